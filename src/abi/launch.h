@@ -1,0 +1,48 @@
+/* What generated code and the device share for one launch. */
+#pragma once
+#include "abi/types.h"
+
+enum {
+    MAX_GROUP_ITEMS = 4096,
+    LAUNCH_ALIGNMENT = 128,       /* of a launch record: that of the widest OpenCL type */
+    LOCAL_MEMORY_ALIGNMENT = 128, /* of every `local` argument */
+};
+
+/* With every id and buffer size below this, 32-bit indices cannot wrap inside a vector. */
+#define NARROW_LAUNCH_LIMIT 0x7c000000
+
+/* The head of a launch record. The kernel's arguments follow it, each at its `argument_info.offset`.
+ * A record does not change while its kernel runs, so a variant may be compiled for any of its words. */
+struct launch {
+    uint64_t global_offset[3]; /* 0 past work_dim */
+    uint64_t global_size[3];   /* 1 past work_dim, like the next two */
+    uint64_t group_count[3];
+    uint32_t local_size[3]; /* as enqueued: the last group of a dimension may be smaller */
+    uint32_t work_dim;
+    uint32_t narrow; /* 1 if offset + size in each dimension, and the size of all that the pointer
+                        arguments reach, are known to lie below NARROW_LAUNCH_LIMIT */
+    uint32_t even;   /* 1 if local_size divides global_size */
+    /* Bit i: argument i points to memory that overlaps no other argument's. */
+    uint64_t distinct_arguments;
+    uint32_t streaming; /* 1 if the buffers together are far larger than the last-level cache */
+    uint32_t reserved;
+    ABI_GLOBAL void *program_data; /* the program-scope variables */
+};
+
+struct services; /* abi/services.h: the calls that kernels make into the driver */
+
+/* What belongs to the thread that runs a range of groups. */
+struct worker {
+    /* The kernel's own `local` variables, then its `local` arguments. Aligned to a page. */
+    ABI_GLOBAL void *local_memory;
+    /* What work-items keep across barriers: `code_item_memory` bytes. Aligned to a page. */
+    ABI_GLOBAL void *item_memory;
+    ABI_GLOBAL const struct services *services;
+    ABI_GLOBAL void *state; /* the driver's, for its services */
+};
+
+#ifndef __OPENCL_C_VERSION__
+/* Runs the groups [first, end), counted with dimension 0 fastest. Long ranges run best: kernels
+ * without barriers run across the groups of a range. */
+typedef void kernel_entry(const struct launch *launch, struct worker *worker, uint64_t first, uint64_t end);
+#endif

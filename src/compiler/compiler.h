@@ -1,0 +1,172 @@
+/* All that the runtime sees of the compiler. Every call is thread-safe and keeps no state, so each
+ * result can be stored and used by another process. */
+#pragma once
+#include "abi/launch.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Bytes from malloc, owned by whoever receives them. */
+struct blob {
+    void *data;
+    size_t size;
+};
+
+enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512, ISA_NEON };
+
+/* What to generate code for. */
+struct target {
+    enum isa isa;
+    unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to 16 */
+};
+
+/* The size of a sub-group, unless the kernel requires another. Sub-groups are runs of linear ids. */
+static inline unsigned target_sub_group_size(struct target target)
+{
+    if (target.lanes > 1)
+        return target.lanes;
+    return target.isa == ISA_AVX512 ? 16 : target.isa == ISA_AVX2 ? 8 : 4;
+}
+
+/* ---- Programs: portable IR, before any builtin is linked ---- */
+
+enum build_status { BUILD_OK, BUILD_BAD_OPTIONS, BUILD_FAILED, BUILD_BAD_INPUT, BUILD_NO_MEMORY };
+
+struct named_text {
+    const char *name, *text;
+    size_t size;
+};
+
+struct compile_request {
+    struct named_text source;
+    const char *options;
+    const struct named_text *headers; /* embedded headers */
+    size_t header_count;
+    const char *extensions;  /* the device's extensions and OpenCL C features, separated by spaces */
+    unsigned device_version; /* 300 or 310 */
+};
+
+struct link_request {
+    const struct blob *inputs;
+    size_t input_count;
+    const char *options;
+};
+
+struct build_result {
+    struct blob ir;
+    char *log;             /* from malloc; NULL if there is nothing to say */
+    struct blob file_list; /* the files that were read or looked for, each path ending in a NUL */
+    bool is_library;       /* linked with -create-library */
+    bool is_repeatable;    /* false if it depends on more than its inputs, such as __TIME__ */
+};
+
+/* ---- Descriptions: one relocatable blob, whose parts are found by offset ---- */
+
+typedef uint32_t info_offset; /* from the start of the program_info */
+
+enum argument_kind {
+    ARGUMENT_VALUE,    /* the bytes themselves */
+    ARGUMENT_GLOBAL,   /* a pointer */
+    ARGUMENT_CONSTANT, /* a pointer */
+    ARGUMENT_LOCAL,    /* a uint64_t offset into worker.local_memory */
+    ARGUMENT_IMAGE,    /* a struct image_descriptor */
+    ARGUMENT_SAMPLER,  /* a uint64_t of CLK_* bits */
+    ARGUMENT_PIPE,     /* a pointer */
+    ARGUMENT_QUEUE,    /* a pointer */
+    ARGUMENT_BLOCK,    /* a pointer to a copy of the block literal */
+};
+
+enum argument_access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE };
+enum { QUALIFIER_CONST = 1, QUALIFIER_RESTRICT = 2, QUALIFIER_VOLATILE = 4, QUALIFIER_PIPE = 8 };
+
+struct argument_info {
+    uint32_t kind, access, qualifiers;
+    uint32_t offset, size; /* in the launch record */
+    info_offset name, type_name;
+};
+
+enum {
+    KERNEL_UNIFORM_GROUPS = 1, /* the local size must divide the global size */
+    KERNEL_PRINTS = 2,
+    KERNEL_ENQUEUES = 4,
+    KERNEL_USES_GROUPS = 8, /* it has barriers, collectives or local memory */
+    KERNEL_HIDDEN = 16,     /* a block, constructor or destructor, which applications do not see */
+    KERNEL_CONSTRUCTOR = 32,
+    KERNEL_DESTRUCTOR = 64,
+    KERNEL_UNOPTIMIZED = 128, /* -cl-opt-disable */
+};
+
+struct kernel_info {
+    info_offset name, attributes;
+    info_offset arguments; /* struct argument_info[argument_count] */
+    uint32_t argument_count;
+    uint32_t flags;
+    uint32_t record_size; /* struct launch and the arguments; a multiple of 8 */
+    /* uint8_t[record_size / 4]: 1 for each word that is worth specializing on. The words of one field
+     * share a group, so they are to be known together: 2 marks a word that continues the last one. */
+    info_offset useful_words;
+    uint32_t required_local_size[3], local_size_hint[3]; /* 0 if not given */
+    uint32_t required_sub_group_size;                    /* 0 if not given */
+    uint64_t local_bytes;   /* where `local` arguments may start in worker.local_memory */
+    uint64_t private_bytes; /* per work-item */
+};
+
+struct program_info {
+    uint32_t kernel_count;
+    info_offset kernels; /* struct kernel_info[kernel_count]; a block's id is its index here */
+    /* The program-scope variables: data_size bytes, of which the first initial_size are given and the
+     * rest zero. Each relocation is the offset of a uint64_t to which the image's address is added. */
+    uint64_t data_size, data_alignment, initial_size, variable_bytes;
+    info_offset initial_data, relocations; /* uint8_t[initial_size], uint64_t[relocation_count] */
+    uint32_t relocation_count;
+};
+
+static inline const void *info_at(const struct program_info *info, info_offset offset)
+{
+    return (const char *)info + offset;
+}
+
+/* ---- Machine code: one variant of one kernel ---- */
+
+struct generate_request {
+    struct blob ir;
+    const struct program_info *program;
+    uint32_t kernel; /* an index into program->kernels */
+    struct target target;
+    /* The variant is right for each launch record that equals `record` in the words for which
+     * `known_words` is not 0. Both may be NULL, for a variant that is right for all. */
+    const struct launch *record;
+    const uint8_t *known_words;
+    bool tuned;  /* spend compile time on speed: the kernel has proved hot */
+    bool report; /* describe the vectorization in the log, with source lines */
+};
+
+/* The start of a code blob. An object file follows it. */
+struct code_info {
+    uint64_t stack_bytes; /* that the entry needs, not counting the driver's services */
+    uint64_t item_bytes;  /* kept for each work-item across barriers */
+    uint32_t lanes;       /* of one vector */
+    uint32_t reserved;
+};
+
+/* How much worker.item_memory a group needs. Rows are padded to whole vectors. */
+static inline uint64_t code_item_memory(const struct code_info *code, const uint32_t local_size[3])
+{
+    uint64_t row = (local_size[0] + code->lanes - 1) / code->lanes * code->lanes;
+    return code->item_bytes * (row * local_size[1] * local_size[2] + 64);
+}
+
+struct loaded_code;
+
+/* A failed call leaves only `log` set. */
+struct compiler_api {
+    enum build_status (*compile)(const struct compile_request *, struct build_result *);
+    enum build_status (*link)(const struct link_request *, struct build_result *);
+    /* Checks that `ir` can run (no undefined symbol, no recursion) and gives its program_info. */
+    enum build_status (*describe)(struct blob ir, struct blob *info, char **log);
+    enum build_status (*generate)(const struct generate_request *, struct blob *code, char **log);
+    struct loaded_code *(*load)(struct blob code, kernel_entry **entry);
+    void (*unload)(struct loaded_code *);
+};
+
+/* The one symbol that libweft-compiler.so exports. */
+const struct compiler_api *weft_compiler_api(void);

@@ -1,0 +1,35 @@
+/* One variant of one kernel on its way to machine code. Every pass takes a unit. */
+#pragma once
+#include "compiler/compiler.h"
+#include "compiler/support/containers.h"
+#include "compiler/support/ir.h"
+#include <llvm-c/TargetMachine.h>
+
+struct plan; /* groups/plan.h: how the kernel's work-items are laid over lanes and loops */
+
+struct unit {
+    const struct generate_request *request;
+    const struct kernel_info *info;
+    struct arena *arena;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTargetMachineRef machine;
+    LLVMTargetDataRef layout;
+    LLVMValueRef kernel; /* what one work-item runs, until it becomes the kernel_entry */
+    struct plan *plan;
+    struct code_info code;
+    uint64_t stack_bytes; /* of the private arrays; the emitter adds what the back end spills */
+    char *log;
+};
+
+/* Logs why the kernel cannot be compiled. Returns false, which a pass passes on. */
+__attribute__((format(printf, 2, 3))) bool unit_fail(struct unit *unit, const char *format, ...);
+
+/* Adds a line to the vectorization report, if one was asked for. `where` is an instruction or NULL. */
+__attribute__((format(printf, 3, 4))) void unit_report(struct unit *unit, LLVMValueRef where,
+                                                       const char *format, ...);
+
+/* Runs LLVM's passes, named as for `opt`, on the whole module or on one function. */
+bool unit_run_passes(struct unit *unit, const char *passes);
+bool unit_run_function_passes(struct unit *unit, LLVMValueRef function, const char *passes);
