@@ -1,0 +1,48 @@
+# The OpenCL C library. Each .cl file becomes bitcode and then an archive of small modules;
+# the target weft-builtins embeds them all behind archive/lookup.h.
+
+add_executable(weft-pack-builtins archive/pack.c)
+target_include_directories(weft-pack-builtins PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(weft-pack-builtins SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)
+target_link_directories(weft-pack-builtins PRIVATE ${WEFT_LLVM_ROOT}/lib)
+target_link_libraries(weft-pack-builtins PRIVATE LLVM)
+target_compile_options(weft-pack-builtins PRIVATE -fno-sanitize=all)
+target_link_options(weft-pack-builtins PRIVATE -fno-sanitize=all)
+set_target_properties(weft-pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Compiler caches turn down OpenCL, so the command says C and Clang is told to read that as OpenCL C.
+set(compile_opencl
+    ${CMAKE_COMMAND} -E env "CCC_OVERRIDE_OPTIONS=#s/^c$/cl/"
+    ${CMAKE_C_COMPILER_LAUNCHER} ${WEFT_LLVM_ROOT}/bin/clang -x c)
+# The full header is needed: Clang's built-in table hides every overload of a name once one is defined.
+set(opencl_flags
+    --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h -I${PROJECT_SOURCE_DIR}/src
+    -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-ident -fno-strict-aliasing
+    -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt -Wall -Wextra -Wno-c23-extensions)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
+foreach(source IN LISTS sources)
+    string(REPLACE / _ name ${source})
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_custom_command(OUTPUT ${stem}.archive
+        COMMAND ${compile_opencl} ${opencl_flags} -MD -MF ${stem}.d -MT ${stem}.archive
+                -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
+        COMMAND weft-pack-builtins ${stem}.bc ${stem}.archive
+        DEPENDS ${source} weft-pack-builtins
+        DEPFILE ${stem}.d
+        BYPRODUCTS ${stem}.bc
+        COMMENT "Building builtins ${source}"
+        VERBATIM)
+    list(APPEND archives ${stem}.archive)
+endforeach()
+
+set(library ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
+add_custom_command(OUTPUT ${library}
+    COMMAND ${CMAKE_COMMAND} -E cat ${archives} > ${library}
+    DEPENDS ${archives})
+
+add_library(weft-builtins STATIC archive/lookup.c)
+target_include_directories(weft-builtins PUBLIC ${PROJECT_SOURCE_DIR}/src PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(archive/lookup.c PROPERTIES OBJECT_DEPENDS ${library})
+# A compiler cache would not notice that the embedded file has changed.
+set_target_properties(weft-builtins PROPERTIES C_COMPILER_LAUNCHER "")
