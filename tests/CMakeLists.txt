@@ -1,0 +1,36 @@
+# Tests are found by where they lie:
+#   AREA/NAME.c        a cmocka program, build/tests/AREA_NAME, that reaches the driver through the loader
+#   unit/NAME.c        a cmocka program linked to the driver's insides
+#   passes/NAME.cl|ll  a FileCheck test, with its commands in RUN comments
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(CMAKE_C_FLAGS_RELEASE "-O1")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support OBJECT ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(test_support PUBLIC -ffp-contract=off)
+target_compile_definitions(test_support PUBLIC
+    BUILD_FOLDER="${PROJECT_BINARY_DIR}" TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA Threads::Threads m)
+
+function(weft_add_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION
+        "OCL_ICD_VENDORS=unset:;PATH=path_list_prepend:${WEFT_LLVM_ROOT}/bin;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(FILTER programs EXCLUDE REGEX "^support/")
+foreach(source ${programs})
+    string(REGEX REPLACE "\\.c$" "" name ${source})
+    string(REPLACE "/" "_" program ${name})
+    add_executable(${program} ${source})
+    target_link_libraries(${program} PRIVATE test_support $<IF:$<BOOL:$<FILTER:${name},INCLUDE,^unit/>>,weft_static,OpenCL>)
+    weft_add_test(${name} ${program})
+endforeach()
+
+file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll)
+foreach(source ${pass_tests})
+    weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+endforeach()
