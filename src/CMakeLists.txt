@@ -1,0 +1,25 @@
+# The driver: libweft.so, which is both the ICD and a library to link to, and libweft.a.
+pkg_check_modules(HWLOC REQUIRED hwloc)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c runtime/*.c devices/*.c util/*.c)
+add_library(weft-objects OBJECT ${sources})
+target_include_directories(weft-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${HWLOC_INCLUDE_DIRS})
+target_compile_definitions(weft-objects PRIVATE
+    WEFT_VERSION="${PROJECT_VERSION}"
+    [[CL_API_ENTRY=__attribute__((visibility("default")))]])
+
+# What both libraries link to. hwloc is not here: the pool opens it when it starts.
+set(libraries Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_library(weft SHARED $<TARGET_OBJECTS:weft-objects>)
+target_link_libraries(weft PRIVATE ${libraries})
+target_include_directories(weft INTERFACE ${PROJECT_SOURCE_DIR}/include)
+# Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
+target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+
+add_library(weft-static STATIC $<TARGET_OBJECTS:weft-objects>)
+set_target_properties(weft-static PROPERTIES OUTPUT_NAME weft)
+target_link_libraries(weft-static PUBLIC ${libraries})
+target_include_directories(weft-static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")

@@ -1,0 +1,21 @@
+/* What entry points do with handles of any kind. */
+#pragma once
+#include "runtime/error.h"
+#include "runtime/object.h"
+
+/* Reports that a handle is not of this type, and gives that type's CL_INVALID_* code:
+ *     if (!object_is(kernel, OBJECT_KERNEL))
+ *         return invalid_handle(OBJECT_KERNEL); */
+cl_int invalid_handle(enum object_type type);
+
+/* The whole of a clRetain* or clRelease*. */
+cl_int retain_handle(void *handle, enum object_type type);
+cl_int release_handle(void *handle, enum object_type type);
+
+/* Ends an entry point that returns a pointer: stores `status`, and gives `result` if it is CL_SUCCESS. */
+static inline void *result_or_null(void *result, cl_int status, cl_int *errcode_ret)
+{
+    if (errcode_ret)
+        *errcode_ret = status;
+    return status == CL_SUCCESS ? result : NULL;
+}

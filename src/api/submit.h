@@ -1,0 +1,32 @@
+/* The one path by which a command is enqueued or recorded.
+ *
+ *     const struct submission to = submission(queue, blocking, wait_count, wait_list, event);
+ *     cl_int status = submission_check(&to);
+ *     ... check the other arguments against to.queue->context, and build the command ...
+ *     return submit(&to, &copy->command); */
+#pragma once
+#include "runtime/command.h"
+#include "runtime/queue.h"
+
+struct recording;
+
+struct submission {
+    cl_command_queue queue; /* when recording, the command-buffer's */
+    cl_uint wait_count;
+    const cl_event *wait_list;
+    cl_event *event;
+    bool blocking;
+    struct recording *recording; /* NULL unless this is a clCommand*KHR call */
+};
+
+static inline struct submission submission(cl_command_queue queue, bool blocking, cl_uint wait_count,
+                                           const cl_event *wait_list, cl_event *event)
+{
+    return (struct submission){queue, wait_count, wait_list, event, blocking, NULL};
+}
+
+/* Checks the queue and the wait list. */
+cl_int submission_check(const struct submission *to);
+
+/* Takes the command, even when it fails. A NULL command gives CL_OUT_OF_HOST_MEMORY. */
+cl_int submit(const struct submission *to, struct command *command);

@@ -1,0 +1,44 @@
+/* A command: one record, built once, whether it is enqueued, recorded or enqueued by a kernel.
+ *
+ * A kind of command is a struct that starts with a `struct command`, and a table of operations. */
+#pragma once
+#include "devices/cpu/pool.h"
+#include "runtime/object.h"
+
+struct command;
+
+/* One run of a command. */
+struct execution {
+    cl_command_queue queue;
+    struct cpu_share cpus; /* of the queue's device */
+    uint64_t end_time;     /* a command that goes on to run children sets this to clock_now() before them */
+};
+
+/* These are called with no lock held, on a worker or on an application thread that is waiting. A recorded
+ * command runs many times, and on several threads at once. An error becomes the event's status. */
+struct command_ops {
+    cl_int (*prepare)(struct command *); /* optional: what profiling leaves out, such as compiling */
+    cl_int (*run)(struct command *, struct execution *);
+    void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
+};
+
+enum { COMMAND_MAX_HELD = 2 };
+
+struct command {
+    const struct command_ops *ops;
+    cl_command_type type;
+    uint32_t size;
+    struct object *held[COMMAND_MAX_HELD];
+};
+
+/* A record of `size` bytes, aligned to 128, of which only the header is set. NULL if memory is short. */
+void *command_create(const struct command_ops *ops, cl_command_type type, size_t size);
+
+/* A command that only takes its place in the order, such as a marker or a zero-copy map. */
+struct command *command_create_empty(cl_command_type type);
+
+/* Keeps an object alive for as long as the command. A kind with more than COMMAND_MAX_HELD holds its own. */
+void command_hold(struct command *command, struct object *object);
+
+/* An enqueued command is destroyed just before its event completes, whether or not it ran. */
+void command_destroy(struct command *command);

@@ -1,0 +1,23 @@
+/* The one list of what the device offers. Queries and the compiler's options derive from it. */
+#pragma once
+#include <stdbool.h>
+
+/* X(name, major, minor, patch) */
+#define DEVICE_EXTENSIONS(X)                  \
+    X(cl_khr_icd, 2, 0, 1)                    \
+    X(cl_khr_byte_addressable_store, 1, 0, 0) \
+    X(cl_khr_create_command_queue, 1, 0, 0)   \
+    X(cl_khr_device_uuid, 1, 0, 0)            \
+    X(cl_khr_extended_versioning, 1, 0, 0)    \
+    X(cl_khr_fp64, 1, 0, 0)
+
+/* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */
+#define DEVICE_C_FEATURES(X) \
+    X(__opencl_c_fp64)       \
+    X(__opencl_c_int64)
+
+/* Both lists, separated by spaces: compile_request.extensions. */
+extern const char device_extensions_and_features[];
+
+/* Whether either list has this name. It searches, so keep it off fast paths. */
+bool device_offers(const char *name);

@@ -1,0 +1,24 @@
+/* A command-queue. */
+#pragma once
+#include "runtime/context.h"
+#include "runtime/schedule.h"
+
+enum { QUEUE_MAX_PROPERTIES = 9 };
+
+struct _cl_command_queue {
+    struct object object;
+    cl_context context;  /* held */
+    cl_device_id device; /* held */
+    _Atomic cl_command_queue_properties flags;
+    cl_uint size; /* of a queue on the device */
+    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
+    size_t properties_size; /* in bytes */
+    struct schedule schedule;
+};
+
+/* NULL if memory is short. */
+cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
+
+/* The default queue on a device of the context, with a hold for the caller to drop. NULL if there is none. */
+cl_command_queue queue_hold_default(cl_context context, cl_device_id device);
+void queue_set_default(cl_command_queue queue);

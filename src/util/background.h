@@ -1,0 +1,21 @@
+/* Work that nobody is waiting for yet, such as compiling ahead of need. */
+#pragma once
+#include <stdbool.h>
+
+enum background_priority {
+    BACKGROUND_SOON, /* shares the CPUs with running kernels: for work that will speed them up */
+    BACKGROUND_IDLE, /* gets almost no time unless a CPU is idle: never wait for such a task */
+};
+
+/* Embed this in the task's data. */
+struct background_task {
+    void (*run)(struct background_task *); /* may free the task */
+    struct background_task *next;
+};
+
+/* Runs the task on a driver thread with a large stack. False if no thread could start. A task that has not
+ * started when the process exits or forks is dropped there; exit waits for one that has. */
+bool background_submit(struct background_task *task, enum background_priority priority);
+
+/* True if the task had not started, and now never will. */
+bool background_cancel(struct background_task *task);

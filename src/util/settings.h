@@ -1,0 +1,26 @@
+/* The one table of WEFT_* environment variables. docs/settings.md describes each. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+/* X(kind, field, variable, default). A kind is flag, number or text. */
+#define SETTINGS(X)                       \
+    X(flag, log, "WEFT_LOG", false)       \
+    X(text, isa, "WEFT_ISA", NULL)        \
+    X(number, lanes, "WEFT_LANES", 0)     \
+    X(number, threads, "WEFT_THREADS", 0) \
+    X(flag, pin, "WEFT_PIN", true)        \
+    X(flag, command_buffer_pending, "WEFT_COMMAND_BUFFER_PENDING", false)
+
+typedef bool setting_flag;
+typedef uint64_t setting_number;
+typedef const char *setting_text;
+
+struct settings {
+#define X(kind, field, variable, fallback) setting_##kind field;
+    SETTINGS(X)
+#undef X
+};
+
+/* Read when the library is loaded. A variable that is empty or malformed keeps its default. */
+const struct settings *settings(void);
