@@ -17,9 +17,9 @@ target_include_directories(weft INTERFACE ${PROJECT_SOURCE_DIR}/include)
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 
-add_library(weft-static STATIC $<TARGET_OBJECTS:weft-objects>)
-set_target_properties(weft-static PROPERTIES OUTPUT_NAME weft)
-target_link_libraries(weft-static PUBLIC ${libraries})
-target_include_directories(weft-static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+add_library(weft_static STATIC $<TARGET_OBJECTS:weft-objects>)
+set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
+target_link_libraries(weft_static PUBLIC ${libraries})
+target_include_directories(weft_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
