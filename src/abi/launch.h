@@ -39,6 +39,9 @@ struct worker {
     ABI_GLOBAL void *item_memory;
     ABI_GLOBAL const struct services *services;
     ABI_GLOBAL void *state; /* the driver's, for its services */
+    /* These tell which space a generic pointer lies in. The entry's frame is just below `stack_top`. */
+    ABI_GLOBAL void *stack_top;
+    uint64_t local_bytes, item_bytes, stack_bytes;
 };
 
 #ifndef __OPENCL_C_VERSION__

@@ -18,7 +18,7 @@ PRIMITIVE_CONST global struct worker *__weft_worker(void);
 /* Returns once every work-item of the group has reached it or has returned. */
 void __weft_barrier(void);
 
-/* Room for the collectives, aligned to 128 bytes: 8 bytes for each work-item, and 256 more. */
+/* Room for the collectives, aligned to 128 bytes: 16 bytes for each work-item, and 256 more. */
 PRIMITIVE_CONST local void *__weft_group_scratch(void);
 
 /* ---- Vectors. A kernel that calls these runs each sub-group as one vector. ---- */
