@@ -44,6 +44,3 @@ add_subdirectory(tools)
 add_subdirectory(examples)
 add_subdirectory(bench)
 add_subdirectory(tests)
-
-# With OCL_ICD_VENDORS naming this folder, any ICD loader finds the built driver and no other.
-file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "${PROJECT_BINARY_DIR}/libweft.so\n")
