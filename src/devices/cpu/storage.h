@@ -1,0 +1,22 @@
+/* The memory behind buffers, images, pipes and shared allocations. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    STORAGE_ALIGNMENT = 128, /* that of the widest OpenCL type */
+    STORAGE_MAX_ALIGNMENT = 2 << 20,
+};
+
+struct storage {
+    void *data;
+    void *mapping; /* NULL if `data` is from the C library's heap */
+    size_t mapping_size;
+};
+
+/* The contents are undefined. `alignment` is a power of two up to STORAGE_MAX_ALIGNMENT, or 0; the
+ * result has at least STORAGE_ALIGNMENT. A failure leaves `storage` zeroed. */
+bool storage_allocate(struct storage *storage, size_t size, size_t alignment);
+
+/* Does nothing to a zeroed struct. */
+void storage_free(struct storage *storage);

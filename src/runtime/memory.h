@@ -1,0 +1,47 @@
+/* A memory object: a buffer, an image or a pipe. Host and device share its one copy of the data. */
+#pragma once
+#include "abi/image.h"
+#include "devices/cpu/storage.h"
+#include "runtime/context.h"
+#include "runtime/mappings.h"
+
+enum { MEMORY_MAX_PROPERTIES = 3 };
+
+struct _cl_mem {
+    struct object object;
+    cl_context context; /* held */
+    cl_mem_object_type type;
+    cl_mem_flags flags; /* with those inherited from the parent */
+    char *data;         /* what a kernel gets for a buffer or a pipe. It never moves */
+    size_t size;
+    struct storage storage; /* zeroed if the data are the parent's or the application's */
+    cl_mem parent;          /* held: what a sub-buffer or an image was made from, or NULL */
+    bool uses_svm;
+    bool has_device_address;
+    struct mappings mappings;
+    struct destructors destructors;
+    cl_mem_properties properties[MEMORY_MAX_PROPERTIES];
+    size_t properties_size; /* in bytes */
+
+    struct image_descriptor image; /* what a kernel gets for an image */
+    cl_uint requested_mip_levels;
+};
+
+/* The data are the parent's if there is one, else `data`, else newly allocated. */
+struct memory_request {
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size;
+    void *data; /* not owned */
+    cl_mem parent;
+    size_t offset; /* into the parent */
+};
+
+/* Reports its failure. */
+cl_int memory_create(const struct memory_request *request, cl_mem *created);
+
+static inline bool memory_is_image(const struct _cl_mem *memory)
+{
+    return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
+}
