@@ -2,6 +2,7 @@
 #pragma once
 #include "runtime/destructors.h"
 #include "runtime/device.h"
+#include "runtime/shared_memory.h"
 #include <pthread.h>
 
 typedef void context_notify(const char *message, const void *detail, size_t detail_size, void *user_data);
@@ -15,6 +16,7 @@ struct _cl_context {
     context_notify *notify;
     void *notify_data;
     struct destructors destructors;
+    struct shared_memory shared_memory;
     pthread_mutex_t lock;                    /* guards the next */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */
 };

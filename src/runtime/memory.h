@@ -45,3 +45,31 @@ static inline bool memory_is_image(const struct _cl_mem *memory)
 {
     return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
 }
+
+/* Counting the layer of an array. 0 for a type that is no image. */
+static inline unsigned image_coordinate_count(cl_mem_object_type type)
+{
+    switch (type) {
+    case CL_MEM_OBJECT_IMAGE1D:
+    case CL_MEM_OBJECT_IMAGE1D_BUFFER:
+        return 1;
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+    case CL_MEM_OBJECT_IMAGE2D:
+        return 2;
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+    case CL_MEM_OBJECT_IMAGE3D:
+        return 3;
+    default:
+        return 0;
+    }
+}
+
+static inline bool image_type_is_array(cl_mem_object_type type)
+{
+    return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+}
+
+static inline bool image_type_has_slices(cl_mem_object_type type)
+{
+    return image_type_is_array(type) || type == CL_MEM_OBJECT_IMAGE3D;
+}

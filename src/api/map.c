@@ -1,0 +1,90 @@
+/* Maps and unmaps buffers and images. A mapped pointer is the object's own memory, so nothing is copied. */
+#include "api/memory_checks.h"
+#include "api/places.h"
+
+static cl_int submit_holding(const struct submission *to, cl_command_type type, cl_mem memory)
+{
+    struct command *command = command_create_empty(type);
+    if (command)
+        command_hold(command, &memory->object);
+    return submit(to, command);
+}
+
+static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place,
+                         cl_map_flags flags)
+{
+    cl_mem memory = place->memory;
+    cl_int status = check_map_flags(memory->context, flags) ?: check_host_access(memory, flags);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!place->box.width)
+        return FAIL(memory->context, CL_INVALID_VALUE, "the region to map is empty");
+    if (!mappings_add(&memory->mappings, place->box.data))
+        return FAIL_NO_MEMORY(memory->context);
+
+    status = submit_holding(to, type, memory);
+    if (status != CL_SUCCESS)
+        mappings_remove(&memory->mappings, place->box.data);
+    return status;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size, cl_uint num_events_in_wait_list,
+                         const cl_event *event_wait_list, cl_event *event, cl_int *errcode_ret)
+{
+    const struct submission to =
+        submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
+    struct place place = {0};
+    cl_int status = submission_check(&to)
+        ?: place_in_buffer(command_queue->context, buffer, offset, size, &place)
+        ?: submit_map(&to, CL_COMMAND_MAP_BUFFER, &place, map_flags);
+    return result_or_null(place.box.data, status, errcode_ret);
+}
+
+static cl_int report_pitches(const struct place *place, size_t *row_pitch, size_t *slice_pitch)
+{
+    cl_context context = place->memory->context;
+    bool has_slices = image_type_has_slices(place->memory->type);
+    if (!row_pitch || (has_slices && !slice_pitch))
+        return FAIL(context, CL_INVALID_VALUE, "image_%s_pitch is NULL", row_pitch ? "slice" : "row");
+    *row_pitch = place->box.row_pitch;
+    if (slice_pitch)
+        *slice_pitch = has_slices ? place->box.slice_pitch : 0;
+    return CL_SUCCESS;
+}
+
+void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_map,
+                        cl_map_flags map_flags, const size_t *origin, const size_t *region,
+                        size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint num_events_in_wait_list,
+                        const cl_event *event_wait_list, cl_event *event, cl_int *errcode_ret)
+{
+    const struct submission to =
+        submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
+    struct place place = {0};
+    cl_int status = submission_check(&to)
+        ?: place_in_image(command_queue->context, image, origin, region, &place)
+        ?: report_pitches(&place, image_row_pitch, image_slice_pitch)
+        ?: submit_map(&to, CL_COMMAND_MAP_IMAGE, &place, map_flags);
+    return result_or_null(place.box.data, status, errcode_ret);
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr,
+                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                               cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
+    cl_int status = submission_check(&to) ?: check_memory(command_queue->context, memobj);
+    if (status != CL_SUCCESS)
+        return status;
+    if (memobj->type == CL_MEM_OBJECT_PIPE)
+        return FAIL(memobj->context, CL_INVALID_MEM_OBJECT, "a pipe is never mapped");
+    if (!mappings_remove(&memobj->mappings, mapped_ptr))
+        return FAIL(memobj->context, CL_INVALID_VALUE, "%p is not a mapping of this memory object",
+                    mapped_ptr);
+
+    status = submit_holding(&to, CL_COMMAND_UNMAP_MEM_OBJECT, memobj);
+    if (status != CL_SUCCESS)
+        mappings_add(&memobj->mappings, mapped_ptr);
+    return status;
+}

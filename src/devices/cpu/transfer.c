@@ -1,0 +1,172 @@
+/* A transfer's bytes are numbered row by row and cut into chunks, which are the pool's units. One that
+ * would only flush the cache uses streaming stores, which also spare reading the target. */
+#include "devices/cpu/transfer.h"
+#include "devices/cpu/machine.h"
+#include "util/common.h"
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    CHUNK_SIZE = 64 << 10,
+    BLOCK_SIZE = MAX_PATTERN_SIZE, /* what one turn of a loop stores */
+    BYTES_PER_NANOSECOND = 32,     /* of one thread, in the cache */
+    SHORTEST_STREAMED_ROW = 1024,
+};
+
+typedef char block __attribute__((vector_size(BLOCK_SIZE), aligned(CACHE_LINE), may_alias));
+
+/* Stores are as wide as the CPU allows. */
+#ifdef __x86_64__
+#define FOR_EACH_ISA __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_ISA
+#endif
+
+struct transfer {
+    struct box target, source;
+    const char *pattern; /* of a fill, repeated to two blocks; NULL for a copy */
+    bool streams;
+};
+
+static char *row_at(const struct box *box, size_t row)
+{
+    return box->data + row / box->height * box->slice_pitch + row % box->height * box->row_pitch;
+}
+
+bool boxes_overlap(const struct box *first, const struct box *second)
+{
+    size_t first_rows = first->height * first->depth, second_rows = second->height * second->depth;
+    if (row_at(first, first_rows - 1) + first->width <= second->data ||
+        row_at(second, second_rows - 1) + second->width <= first->data)
+        return false;
+
+    for (size_t first_row = 0, second_row = 0; first_row < first_rows && second_row < second_rows;) {
+        const char *first_start = row_at(first, first_row), *second_start = row_at(second, second_row);
+        if (first_start + first->width <= second_start)
+            first_row++;
+        else if (second_start + second->width <= first_start)
+            second_row++;
+        else
+            return true;
+    }
+    return false;
+}
+
+static size_t bytes_to_cache_line(const char *address, size_t limit)
+{
+    return min_u64(-(uintptr_t)address % CACHE_LINE, limit);
+}
+
+FOR_EACH_ISA static void stream_span(char *target, const char *source, size_t size)
+{
+    size_t done = bytes_to_cache_line(target, size);
+    memcpy(target, source, done);
+    for (; size - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
+        block bytes;
+        memcpy(&bytes, source + done, BLOCK_SIZE);
+        __builtin_nontemporal_store(bytes, (block *)(target + done));
+    }
+    memcpy(target + done, source + done, size - done);
+}
+
+FOR_EACH_ISA static void fill_span(char *target, const char *pattern, size_t size, bool streams)
+{
+    size_t head = bytes_to_cache_line(target, size), count = (size - head) / BLOCK_SIZE;
+    block bytes, *blocks = (block *)(target + head);
+    memcpy(&bytes, pattern + head, BLOCK_SIZE);
+
+    memcpy(target, pattern, head);
+    for (size_t i = 0; streams && i < count; i++)
+        __builtin_nontemporal_store(bytes, &blocks[i]);
+    for (size_t i = 0; !streams && i < count; i++)
+        blocks[i] = bytes;
+    memcpy(target + head + count * BLOCK_SIZE, pattern + head, (size - head) % BLOCK_SIZE);
+}
+
+static void run_span(const struct transfer *transfer, size_t row, size_t column, size_t size)
+{
+    char *target = row_at(&transfer->target, row) + column;
+    if (transfer->pattern)
+        fill_span(target, transfer->pattern, size, transfer->streams);
+    else if (transfer->streams)
+        stream_span(target, row_at(&transfer->source, row) + column, size);
+    else
+        memmove(target, row_at(&transfer->source, row) + column, size);
+}
+
+/* Streaming stores are weakly ordered even on x86, where a C fence need not cover them. */
+static void finish_streaming(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
+
+static void run_chunks(void *data, uint64_t first, uint64_t end, unsigned thread)
+{
+    (void)thread;
+    const struct transfer *transfer = data;
+    size_t width = transfer->target.width, start = first * CHUNK_SIZE;
+    size_t left = min_u64(end * CHUNK_SIZE, box_volume(&transfer->target)) - start;
+    for (size_t row = start / width, column = start % width; left; row++, column = 0) {
+        size_t size = min_u64(width - column, left);
+        run_span(transfer, row, column, size);
+        left -= size;
+    }
+    if (transfer->streams)
+        finish_streaming();
+}
+
+static bool has_gaps_between_rows(const struct box *box)
+{
+    return box->height > 1 && box->row_pitch != box->width;
+}
+
+/* Each slice becomes one row. */
+static struct box with_rows_joined(const struct box *box)
+{
+    return (struct box){box->data, box->width * box->height, box->depth, 1, box->slice_pitch, 0};
+}
+
+static void join_rows(struct transfer *transfer)
+{
+    while (transfer->target.height * transfer->target.depth > 1 &&
+           !has_gaps_between_rows(&transfer->target) && !has_gaps_between_rows(&transfer->source)) {
+        transfer->target = with_rows_joined(&transfer->target);
+        transfer->source = with_rows_joined(&transfer->source);
+    }
+}
+
+static void run_transfer(struct cpu_share cpus, struct transfer *transfer)
+{
+    size_t volume = box_volume(&transfer->target);
+    if (!volume)
+        return;
+    join_rows(transfer);
+    if (volume <= CHUNK_SIZE) {
+        run_chunks(transfer, 0, 1, 0);
+        return;
+    }
+    size_t touched = transfer->pattern ? volume : 2 * volume;
+    transfer->streams =
+        touched > machine()->last_cache_bytes && transfer->target.width >= SHORTEST_STREAMED_ROW;
+    pool_run(cpus, &(struct range){.run = run_chunks,
+                                   .data = transfer,
+                                   .count = divide_up(volume, CHUNK_SIZE),
+                                   .cost = volume / BYTES_PER_NANOSECOND});
+}
+
+void transfer_copy(struct cpu_share cpus, const struct box *target, const struct box *source)
+{
+    if (memcmp(target, source, sizeof *target) != 0)
+        run_transfer(cpus, &(struct transfer){.target = *target, .source = *source});
+}
+
+void transfer_fill(struct cpu_share cpus, const struct box *target, const void *pattern, size_t pattern_size)
+{
+    char repeated[2 * BLOCK_SIZE];
+    memcpy(repeated, pattern, pattern_size);
+    for (size_t size = pattern_size; size < sizeof repeated; size *= 2)
+        memcpy(repeated + size, repeated, size);
+    run_transfer(cpus, &(struct transfer){.target = *target, .source = *target, .pattern = repeated});
+}

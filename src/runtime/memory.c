@@ -1,0 +1,47 @@
+/* The life of a memory object. */
+#include "runtime/memory.h"
+#include "runtime/error.h"
+#include <stdlib.h>
+
+static void memory_destroy(struct object *object)
+{
+    cl_mem memory = (cl_mem)object;
+    destructors_run(&memory->destructors, memory);
+    mappings_destroy(&memory->mappings);
+    storage_free(&memory->storage);
+    if (memory->parent)
+        object_drop(&memory->parent->object);
+    object_drop(&memory->context->object);
+    free(memory);
+}
+
+cl_int memory_create(const struct memory_request *request, cl_mem *created)
+{
+    cl_mem memory = malloc(sizeof *memory), parent = request->parent;
+    if (!memory)
+        return FAIL_NO_MEMORY(request->context);
+    *memory = (struct _cl_mem){.context = request->context,
+                               .type = request->type,
+                               .flags = request->flags,
+                               .data = request->data,
+                               .size = request->size,
+                               .parent = parent,
+                               .mappings = MAPPINGS_EMPTY};
+    if (parent) {
+        object_hold(&parent->object);
+        memory->data = parent->data + request->offset;
+        memory->uses_svm = parent->uses_svm;
+        memory->has_device_address = parent->has_device_address;
+    } else if (!memory->data) {
+        if (!storage_allocate(&memory->storage, request->size, 0)) {
+            free(memory);
+            return FAIL(request->context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                        "%zu bytes could not be allocated", request->size);
+        }
+        memory->data = memory->storage.data;
+    }
+    object_init(&memory->object, OBJECT_MEMORY, memory_destroy);
+    object_hold(&request->context->object);
+    *created = memory;
+    return CL_SUCCESS;
+}
