@@ -36,15 +36,28 @@ struct image_descriptor {
     uint64_t row_pitch, slice_pitch;           /* the layers of an array are slices */
 };
 
-/* Turns one level of a mipmapped image into the next. */
-static inline void image_step_to_next_level(struct image_descriptor *image)
+static inline uint64_t image_level_size(const struct image_descriptor *image)
 {
-    image->data += image->slice_pitch * image->depth * image->array_size;
+    return image->slice_pitch * image->depth * image->array_size;
+}
+
+/* Gives a mip level the sides and pitches of the next. */
+static inline void image_shrink_to_next_level(struct image_descriptor *image)
+{
     image->width = image->width > 1 ? image->width / 2 : 1;
     image->height = image->height > 1 ? image->height / 2 : 1;
     image->depth = image->depth > 1 ? image->depth / 2 : 1;
     image->row_pitch = (uint64_t)image->width * image->pixel.size;
     image->slice_pitch = image->row_pitch * image->height;
+}
+
+static inline struct image_descriptor image_level(struct image_descriptor image, uint32_t level)
+{
+    for (; level; level--) {
+        image.data += image_level_size(&image);
+        image_shrink_to_next_level(&image);
+    }
+    return image;
 }
 
 /* A sampler argument is a uint64_t of these bits, and the kernel's handle is that number. They are the

@@ -1,6 +1,5 @@
 /* Creates buffers and sub-buffers. */
 #include "api/memory_checks.h"
-#include "devices/cpu/machine.h"
 #include "devices/cpu/transfer.h"
 #include <inttypes.h>
 #include <string.h>
@@ -29,15 +28,12 @@ static void keep_properties(cl_mem buffer, const cl_mem_properties *properties)
 
 static cl_int check_size(cl_context context, size_t size, const void *host_pointer, bool *is_shared)
 {
-    if (!size || size > machine()->max_allocation)
-        return FAIL(context, CL_INVALID_BUFFER_SIZE, "the size, %zu, is not between 1 and %" PRIu64, size,
-                    machine()->max_allocation);
     struct allocation allocation;
     *is_shared = host_pointer && shared_memory_find(&context->shared_memory, host_pointer, &allocation);
     if (*is_shared && size > allocation_bytes_from(&allocation, host_pointer))
         return FAIL(context, CL_INVALID_BUFFER_SIZE,
                     "the buffer reaches past the end of host_ptr's allocation");
-    return CL_SUCCESS;
+    return check_allocation_size(context, size);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,

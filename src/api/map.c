@@ -14,11 +14,9 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cons
                          cl_map_flags flags)
 {
     cl_mem memory = place->memory;
-    cl_int status = check_map_flags(memory->context, flags) ?: check_host_access(memory, flags);
+    cl_int status = check_map(memory->context, flags, place->box.width) ?: check_host_access(memory, flags);
     if (status != CL_SUCCESS)
         return status;
-    if (!place->box.width)
-        return FAIL(memory->context, CL_INVALID_VALUE, "the region to map is empty");
     if (!mappings_add(&memory->mappings, place->box.data))
         return FAIL_NO_MEMORY(memory->context);
 

@@ -1,5 +1,6 @@
 /* The rules that entry points of several kinds of memory share. */
 #include "api/memory_checks.h"
+#include "devices/cpu/machine.h"
 #include "devices/cpu/transfer.h"
 #include <inttypes.h>
 
@@ -31,6 +32,14 @@ cl_int check_image(cl_context context, cl_mem image)
     if (object_is(image, OBJECT_MEMORY) && !memory_is_image(image))
         return FAIL(image->context, CL_INVALID_MEM_OBJECT, "the memory object is not an image");
     return check_memory(context, image);
+}
+
+cl_int check_allocation_size(cl_context context, size_t size)
+{
+    if (!size || size > machine()->max_allocation)
+        return FAIL(context, CL_INVALID_BUFFER_SIZE, "the size, %zu, is not between 1 and %" PRIu64, size,
+                    machine()->max_allocation);
+    return CL_SUCCESS;
 }
 
 static bool has_several(cl_bitfield flags)
@@ -99,8 +108,10 @@ cl_int check_host_access(cl_mem memory, cl_map_flags access)
     return CL_SUCCESS;
 }
 
-cl_int check_map_flags(cl_context context, cl_map_flags flags)
+cl_int check_map(cl_context context, cl_map_flags flags, size_t size)
 {
+    if (!size)
+        return FAIL(context, CL_INVALID_VALUE, "the region to map is empty");
     if (flags != CL_MAP_WRITE_INVALIDATE_REGION && (flags & ~(cl_map_flags)(CL_MAP_READ | CL_MAP_WRITE)))
         return FAIL(context, CL_INVALID_VALUE, "the map flags 0x%" PRIx64 " are not valid", flags);
     return CL_SUCCESS;

@@ -19,6 +19,7 @@ cl_int check_image(cl_context context, cl_mem image);
 
 /* ---- Creation ---- */
 
+cl_int check_allocation_size(cl_context context, size_t size);
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags);
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer);
 
@@ -32,7 +33,7 @@ cl_int check_not_null(cl_context context, const void *pointer, const char *name)
 /* `access` is a set of CL_MAP_* flags, for a read or write as well as for a map. */
 cl_int check_host_access(cl_mem memory, cl_map_flags access);
 
-cl_int check_map_flags(cl_context context, cl_map_flags flags);
+cl_int check_map(cl_context context, cl_map_flags flags, size_t size);
 cl_int check_migration_flags(cl_context context, cl_mem_migration_flags flags);
 
 /* `start` is the offset or the address of what is filled. */

@@ -127,9 +127,7 @@ static cl_int find_level(cl_mem image, const size_t *origin, size_t start[3], st
         return FAIL(image->context, CL_INVALID_MIP_LEVEL, "the image has no mip level %zu", wanted);
     for (unsigned i = 0; i < 3; i++)
         start[i] = wanted && i == level_index ? 0 : origin[i];
-    *level = image->image;
-    while (wanted--)
-        image_step_to_next_level(level);
+    *level = image_level(image->image, wanted);
     return CL_SUCCESS;
 }
 

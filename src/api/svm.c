@@ -1,0 +1,158 @@
+/* Shared virtual memory. Every allocation is fine-grained, with atomics, whatever its flags say. */
+#include "api/builders.h"
+#include "api/memory_checks.h"
+#include "api/pointers.h"
+#include <string.h>
+
+static cl_int check_request(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    if (flags & ~(cl_svm_mem_flags)(KERNEL_ACCESS_FLAGS | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS))
+        return FAIL(context, CL_INVALID_VALUE, "some of the flags are not SVM flags");
+    if ((flags & CL_MEM_SVM_ATOMICS) && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
+        return FAIL(context, CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
+    return check_memory_flags(context, flags & KERNEL_ACCESS_FLAGS)
+        ?: check_allocation_size(context, size)
+        ?: check_alignment(context, alignment, STORAGE_MAX_ALIGNMENT);
+}
+
+void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+    void *pointer = NULL;
+    const struct allocation_kind kind = {.type = CL_MEM_TYPE_UNKNOWN_INTEL};
+    cl_int status = check_context(context)
+        ?: check_request(context, flags, size, alignment)
+        ?: allocate_by_pointer(context, size, alignment, kind, &pointer);
+    return result_or_null(pointer, status, NULL);
+}
+
+void clSVMFree(cl_context context, void *svm_pointer)
+{
+    if (check_context(context) == CL_SUCCESS)
+        free_by_pointer(context, svm_pointer);
+}
+
+typedef void free_function(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
+
+struct free_command {
+    struct command command;
+    free_function *function;
+    void *user_data;
+    cl_uint count;
+    void *pointers[];
+};
+
+static void free_each(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data)
+{
+    (void)user_data;
+    for (cl_uint i = 0; i < count; i++)
+        free_by_pointer(queue->context, pointers[i]);
+}
+
+static cl_int run_free(struct command *command, struct execution *execution)
+{
+    struct free_command *self = (struct free_command *)command;
+    self->function(execution->queue, self->count, self->count ? self->pointers : NULL, self->user_data);
+    return CL_SUCCESS;
+}
+
+static struct command *free_command_create(cl_uint count, void *pointers[], free_function *function,
+                                           void *user_data)
+{
+    static const struct command_ops ops = {.run = run_free};
+    struct free_command *self =
+        command_create(&ops, CL_COMMAND_SVM_FREE, sizeof *self + count * sizeof *pointers);
+    if (!self)
+        return NULL;
+    self->function = function;
+    self->user_data = user_data;
+    self->count = count;
+    if (count)
+        memcpy(self->pointers, pointers, count * sizeof *pointers);
+    return &self->command;
+}
+
+cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
+                        free_function *pfn_free_func, void *user_data, cl_uint num_events_in_wait_list,
+                        const cl_event *event_wait_list, cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
+    cl_int status = submission_check(&to);
+    if (status != CL_SUCCESS)
+        return status;
+    if (!num_svm_pointers != !svm_pointers)
+        return FAIL(command_queue->context, CL_INVALID_VALUE, "svm_pointers and num_svm_pointers disagree");
+    return submit(&to,
+                  free_command_create(num_svm_pointers, svm_pointers, pfn_free_func ?: free_each, user_data));
+}
+
+cl_int submit_svm_copy(const struct submission *to, void *target, const void *source, size_t size)
+{
+    return submit_pointer_copy(to, CL_COMMAND_SVM_MEMCPY, target, source, size);
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr,
+                          const void *src_ptr, size_t size, cl_uint num_events_in_wait_list,
+                          const cl_event *event_wait_list, cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, blocking_copy, num_events_in_wait_list, event_wait_list, event);
+    return submit_svm_copy(&to, dst_ptr, src_ptr, size);
+}
+
+cl_int submit_svm_fill(const struct submission *to, void *target, const void *pattern, size_t pattern_size,
+                       size_t size)
+{
+    return submit_pointer_fill(to, CL_COMMAND_SVM_MEMFILL, target, pattern, pattern_size, size);
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern,
+                           size_t pattern_size, size_t size, cl_uint num_events_in_wait_list,
+                           const cl_event *event_wait_list, cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
+    return submit_svm_fill(&to, svm_ptr, pattern, pattern_size, size);
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags,
+                       void *svm_ptr, size_t size, cl_uint num_events_in_wait_list,
+                       const cl_event *event_wait_list, cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
+    return submission_check(&to)
+        ?: check_map(command_queue->context, flags, size)
+        ?: submit_pointer_hint(&to, CL_COMMAND_SVM_MAP, svm_ptr, size);
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint num_events_in_wait_list,
+                         const cl_event *event_wait_list, cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
+    return submission_check(&to) ?: submit_pointer_hint(&to, CL_COMMAND_SVM_UNMAP, svm_ptr, 0);
+}
+
+static cl_int check_migrants(cl_context context, cl_uint count, const void **pointers, const size_t *sizes)
+{
+    if (!count || !pointers)
+        return FAIL(context, CL_INVALID_VALUE, "the list of pointers is empty");
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
+        status = check_pointer_range(context, pointers[i], sizes ? sizes[i] : 0);
+    return status;
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers,
+                              const void **svm_pointers, const size_t *sizes, cl_mem_migration_flags flags,
+                              cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                              cl_event *event)
+{
+    const struct submission to =
+        submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
+    return submission_check(&to)
+        ?: check_migrants(command_queue->context, num_svm_pointers, svm_pointers, sizes)
+        ?: check_migration_flags(command_queue->context, flags)
+        ?: submit(&to, command_create_empty(CL_COMMAND_SVM_MIGRATE_MEM));
+}
