@@ -42,27 +42,41 @@
     DEFINE_UPDATE(fetch_or, SPACE, T, OPERAND)    \
     DEFINE_UPDATE(fetch_xor, SPACE, T, OPERAND)
 
-/* These move bits, whatever the type. */
-#define DEFINE_ACCESSES(SPACE, T)                                                                          \
-    OVERLOAD void atomic_init(volatile SPACE atomic_##T *object, T value)                                  \
-    {                                                                                                      \
-        *(SPACE T *)object = value;                                                                        \
-    }                                                                                                      \
-    OVERLOAD T atomic_load_explicit(volatile SPACE atomic_##T *object, memory_order order)                 \
-    {                                                                                                      \
-        return AS(T, (SIGNED(T))ORDERED(order, __atomic_load_n, (SPACE SIGNED(T) *)object));               \
-    }                                                                                                      \
-    OVERLOAD void atomic_store_explicit(volatile SPACE atomic_##T *object, T value, memory_order order)    \
-    {                                                                                                      \
-        __atomic_store_n((SPACE SIGNED(T) *)object, AS(SIGNED(T), value), order);                          \
-    }                                                                                                      \
-    OVERLOAD T atomic_exchange_explicit(volatile SPACE atomic_##T *object, T value, memory_order order)    \
-    {                                                                                                      \
-        return AS(T, (SIGNED(T))ORDERED(order, __atomic_exchange_n, (SPACE SIGNED(T) *)object,             \
-                                        AS(SIGNED(T), value)));                                            \
-    }                                                                                                      \
-    DEFINE_OTHER_FORMS(T, atomic_load, (volatile SPACE atomic_##T * object), (object))                     \
-    DEFINE_OTHER_FORMS(void, atomic_store, (volatile SPACE atomic_##T * object, T value), (object, value)) \
+/* Loads, stores and exchanges move bits, whatever the type. */
+#define STORE(SPACE, T, object, value, order) \
+    __atomic_store_n((SPACE SIGNED(T) *)object, *(SIGNED(T) *)&value, order)
+
+#define DEFINE_STORES(SPACE, T, VALUE)                                                                      \
+    OVERLOAD void atomic_store(volatile SPACE atomic_##T *object, VALUE value)                              \
+    {                                                                                                       \
+        STORE(SPACE, T, object, value, __ATOMIC_SEQ_CST);                                                   \
+    }                                                                                                       \
+    OVERLOAD void atomic_store_explicit(volatile SPACE atomic_##T *object, VALUE value, memory_order order) \
+    {                                                                                                       \
+        STORE(SPACE, T, object, value, order);                                                              \
+    }                                                                                                       \
+    OVERLOAD void atomic_store_explicit(volatile SPACE atomic_##T *object, VALUE value, memory_order order, \
+                                        memory_scope)                                                       \
+    {                                                                                                       \
+        STORE(SPACE, T, object, value, order);                                                              \
+    }
+
+#define DEFINE_ACCESSES(SPACE, T)                                                                       \
+    OVERLOAD void atomic_init(volatile SPACE atomic_##T *object, T value)                               \
+    {                                                                                                   \
+        *(SPACE T *)object = value;                                                                     \
+    }                                                                                                   \
+    OVERLOAD T atomic_load_explicit(volatile SPACE atomic_##T *object, memory_order order)              \
+    {                                                                                                   \
+        return AS(T, (SIGNED(T))ORDERED(order, __atomic_load_n, (SPACE SIGNED(T) *)object));            \
+    }                                                                                                   \
+    OVERLOAD T atomic_exchange_explicit(volatile SPACE atomic_##T *object, T value, memory_order order) \
+    {                                                                                                   \
+        return AS(T, (SIGNED(T))ORDERED(order, __atomic_exchange_n, (SPACE SIGNED(T) *)object,          \
+                                        AS(SIGNED(T), value)));                                         \
+    }                                                                                                   \
+    DEFINE_OTHER_FORMS(T, atomic_load, (volatile SPACE atomic_##T * object), (object))                  \
+    DEFINE_STORES(SPACE, T, T)                                                                          \
     DEFINE_OTHER_FORMS(T, atomic_exchange, (volatile SPACE atomic_##T * object, T value), (object, value))
 
 #define COMPARE_EXCHANGE(object, expected, desired, order) \
@@ -111,7 +125,8 @@
     DEFINE_OTHER_FORMS(bool, atomic_flag_test_and_set, (volatile SPACE atomic_flag * flag), (flag))       \
     DEFINE_OTHER_FORMS(void, atomic_flag_clear, (volatile SPACE atomic_flag * flag), (flag))
 
-/* The updates of mixed signs are those of atomic_uintptr_t and atomic_intptr_t. */
+/* The updates of mixed signs are those of atomic_uintptr_t and atomic_intptr_t.
+ * Clang declares the value that is stored in an atomic_half as an atomic_half itself. */
 #define DEFINE_SPACE(SPACE)                    \
     DEFINE_INTEGER(SPACE, int)                 \
     DEFINE_INTEGER(SPACE, uint)                \
@@ -120,6 +135,7 @@
     DEFINE_INTEGER_UPDATES(SPACE, ulong, long) \
     DEFINE_INTEGER_UPDATES(SPACE, long, ulong) \
     FOR_FLOAT_TYPES(DEFINE_FLOAT, SPACE)       \
+    DEFINE_STORES(SPACE, half, atomic_half)    \
     DEFINE_FLAG(SPACE)
 
 DEFINE_SPACE(global)
