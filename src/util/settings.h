@@ -4,12 +4,16 @@
 #include <stdint.h>
 
 /* X(kind, field, variable, default). A kind is flag, number or text. */
-#define SETTINGS(X)                       \
-    X(flag, log, "WEFT_LOG", false)       \
-    X(text, isa, "WEFT_ISA", NULL)        \
-    X(number, lanes, "WEFT_LANES", 0)     \
-    X(number, threads, "WEFT_THREADS", 0) \
-    X(flag, pin, "WEFT_PIN", true)        \
+#define SETTINGS(X)                                  \
+    X(flag, log, "WEFT_LOG", false)                  \
+    X(text, isa, "WEFT_ISA", NULL)                   \
+    X(number, lanes, "WEFT_LANES", 0)                \
+    X(number, threads, "WEFT_THREADS", 0)            \
+    X(flag, pin, "WEFT_PIN", true)                   \
+    X(text, specialize, "WEFT_SPECIALIZE", "auto")   \
+    X(flag, report, "WEFT_REPORT", false)            \
+    X(text, cache_folder, "WEFT_CACHE_DIR", NULL)    \
+    X(number, cache_megabytes, "WEFT_CACHE_MB", 512) \
     X(flag, command_buffer_pending, "WEFT_COMMAND_BUFFER_PENDING", false)
 
 typedef bool setting_flag;

@@ -1,0 +1,240 @@
+/* Entry points that set and describe a kernel's arguments. */
+#include "api/kernel_argument.h"
+#include "api/handles.h"
+#include "api/info.h"
+#include "runtime/memory.h"
+#include "runtime/queue.h"
+#include "runtime/sampler.h"
+#include <string.h>
+
+/* One argument that is being set. */
+struct slot {
+    cl_context context;
+    cl_uint index;
+    const struct argument_info *info;
+    void *bytes;
+    struct binding *binding;
+};
+
+static struct slot slot_at(cl_context context, const struct arguments *arguments, cl_uint index)
+{
+    const struct argument_info *info = &arguments->infos[index];
+    return (struct slot){context, index, info, (char *)arguments->record + info->offset,
+                         &arguments->bindings[index]};
+}
+
+static cl_int invalid_index(cl_context context, const struct arguments *arguments, cl_uint index)
+{
+    return FAIL(context, CL_INVALID_ARG_INDEX, "the kernel has %u arguments, so none has the index %u",
+                arguments->count, index);
+}
+
+static cl_int store(const struct slot *slot, const void *bytes, size_t size, struct binding binding)
+{
+    memcpy(slot->bytes, bytes, size);
+    binding.is_set = true;
+    *slot->binding = binding;
+    return CL_SUCCESS;
+}
+
+static cl_int set_local(const struct slot *slot, size_t size, const void *value)
+{
+    if (value)
+        return FAIL(slot->context, CL_INVALID_ARG_VALUE, "argument %u is local, so it takes no value",
+                    slot->index);
+    if (!size)
+        return FAIL(slot->context, CL_INVALID_ARG_SIZE, "argument %u is local and needs a size", slot->index);
+    *slot->binding = (struct binding){.size = size, .is_set = true};
+    return CL_SUCCESS;
+}
+
+static bool suits(const struct argument_info *info, cl_mem memory)
+{
+    if (info->kind == ARGUMENT_IMAGE)
+        return memory_is_image(memory);
+    return memory->type == (info->kind == ARGUMENT_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER);
+}
+
+static cl_int set_memory(const struct slot *slot, cl_mem memory)
+{
+    const struct argument_info *info = slot->info;
+    if (!memory && (info->kind == ARGUMENT_GLOBAL || info->kind == ARGUMENT_CONSTANT))
+        return store(slot, &(uintptr_t){0}, sizeof(uintptr_t), (struct binding){0});
+    if (!object_is(memory, OBJECT_MEMORY) || !suits(info, memory) || memory->context != slot->context)
+        return FAIL(slot->context, CL_INVALID_MEM_OBJECT, "argument %u must be %s of the kernel's context",
+                    slot->index,
+                    info->kind == ARGUMENT_IMAGE  ? "an image"
+                    : info->kind == ARGUMENT_PIPE ? "a pipe"
+                                                  : "a buffer");
+    struct binding binding = {
+        .object = &memory->object, .start = (uintptr_t)memory->data, .size = memory->size};
+    if (info->kind != ARGUMENT_IMAGE)
+        return store(slot, (const void *)&memory->data, sizeof memory->data, binding);
+    if ((info->access == ACCESS_READ && memory->flags & CL_MEM_WRITE_ONLY) ||
+        (info->access == ACCESS_WRITE && memory->flags & CL_MEM_READ_ONLY))
+        return FAIL(slot->context, CL_INVALID_ARG_VALUE, "the image's flags forbid the access of argument %u",
+                    slot->index);
+    return store(slot, &memory->image, sizeof memory->image, binding);
+}
+
+static cl_int set_sampler(const struct slot *slot, cl_sampler sampler)
+{
+    if (!object_is(sampler, OBJECT_SAMPLER) || sampler->context != slot->context)
+        return FAIL(slot->context, CL_INVALID_SAMPLER,
+                    "argument %u must be a sampler of the kernel's context", slot->index);
+    return store(slot, &sampler->bits, sizeof sampler->bits, (struct binding){0});
+}
+
+static cl_int set_queue(const struct slot *slot, cl_command_queue queue)
+{
+    if (!object_is(queue, OBJECT_QUEUE) || queue->context != slot->context ||
+        !(queue->flags & CL_QUEUE_ON_DEVICE))
+        return FAIL(slot->context, CL_INVALID_DEVICE_QUEUE,
+                    "argument %u must be an on-device queue of the kernel's context", slot->index);
+    return store(slot, (const void *)&queue, sizeof(cl_command_queue),
+                 (struct binding){.object = &queue->object});
+}
+
+cl_int argument_set(cl_context context, const struct arguments *arguments, cl_uint index, size_t size,
+                    const void *value)
+{
+    if (index >= arguments->count)
+        return invalid_index(context, arguments, index);
+    const struct slot slot = slot_at(context, arguments, index);
+    uint32_t kind = slot.info->kind;
+    if (kind == ARGUMENT_LOCAL)
+        return set_local(&slot, size, value);
+
+    size_t expected = kind == ARGUMENT_VALUE ? slot.info->size : sizeof(cl_mem);
+    if (size != expected)
+        return FAIL(context, CL_INVALID_ARG_SIZE, "argument %u has %zu bytes, not %zu", index, expected,
+                    size);
+    if (!value && kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT)
+        return FAIL(context, CL_INVALID_ARG_VALUE, "argument %u needs a value", index);
+    if (kind == ARGUMENT_VALUE)
+        return store(&slot, value, size, (struct binding){0});
+
+    void *handle = NULL;
+    if (value)
+        memcpy((void *)&handle, value, sizeof handle);
+    if (kind == ARGUMENT_SAMPLER)
+        return set_sampler(&slot, handle);
+    return kind == ARGUMENT_QUEUE ? set_queue(&slot, handle) : set_memory(&slot, handle);
+}
+
+cl_int argument_set_pointer(cl_context context, const struct arguments *arguments, cl_uint index,
+                            const void *pointer)
+{
+    if (index >= arguments->count)
+        return invalid_index(context, arguments, index);
+    const struct slot slot = slot_at(context, arguments, index);
+    if (slot.info->kind != ARGUMENT_GLOBAL && slot.info->kind != ARGUMENT_CONSTANT)
+        return FAIL(context, CL_INVALID_ARG_VALUE, "argument %u is not a global or constant pointer", index);
+    struct binding binding = {.size = pointer ? UNKNOWN_REACH : 0};
+    struct allocation allocation;
+    if (pointer && shared_memory_find(&context->shared_memory, pointer, &allocation))
+        binding = (struct binding){.start = (uintptr_t)allocation.storage.data, .size = allocation.size};
+    return store(&slot, (const void *)&pointer, sizeof pointer, binding);
+}
+
+cl_int exec_info_check(cl_context context, cl_kernel_exec_info name, size_t size, const void *value)
+{
+    switch (name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    case WEFT_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+        if (size % sizeof(void *) || (size && !value))
+            return FAIL(context, CL_INVALID_VALUE, "the value must be an array of pointers");
+        return CL_SUCCESS;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+        if (size != sizeof(cl_bool) || !value)
+            return FAIL(context, CL_INVALID_VALUE, "the value must be a cl_bool");
+        return CL_SUCCESS;
+    default:
+        return FAIL(context, CL_INVALID_VALUE, "0x%x names no execution info", name);
+    }
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return invalid_handle(OBJECT_KERNEL);
+    return argument_set(kernel->program->context, &kernel->arguments, arg_index, arg_size, arg_value);
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return invalid_handle(OBJECT_KERNEL);
+    return argument_set_pointer(kernel->program->context, &kernel->arguments, arg_index, arg_value);
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    return clSetKernelArgSVMPointer(kernel, arg_index, arg_value);
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a device address is a host address. */
+    return clSetKernelArgSVMPointer(kernel, arg_index, (const void *)arg_value);
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                           const void *param_value)
+{
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return invalid_handle(OBJECT_KERNEL);
+    return exec_info_check(kernel->program->context, param_name, param_value_size, param_value);
+}
+
+static cl_kernel_arg_address_qualifier address_qualifier(enum argument_kind kind)
+{
+    switch (kind) {
+    case ARGUMENT_GLOBAL:
+    case ARGUMENT_IMAGE:
+        return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case ARGUMENT_CONSTANT:
+        return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case ARGUMENT_LOCAL:
+        return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default:
+        return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    }
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
+                          size_t param_value_size, void *param_value, size_t *param_value_size_ret)
+{
+    static const cl_kernel_arg_access_qualifier access_qualifiers[] = {
+        [ACCESS_NONE] = CL_KERNEL_ARG_ACCESS_NONE,
+        [ACCESS_READ] = CL_KERNEL_ARG_ACCESS_READ_ONLY,
+        [ACCESS_WRITE] = CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+        [ACCESS_READ_WRITE] = CL_KERNEL_ARG_ACCESS_READ_WRITE,
+    };
+    if (!object_is(kernel, OBJECT_KERNEL))
+        return invalid_handle(OBJECT_KERNEL);
+    const struct info_request request = {kernel->program->context, param_value_size, param_value,
+                                         param_value_size_ret};
+    if (arg_indx >= kernel->arguments.count)
+        return invalid_index(request.context, &kernel->arguments, arg_indx);
+    const struct argument_info *argument = &kernel->arguments.infos[arg_indx];
+    const struct program_info *program = kernel->routine->executable->info;
+    switch (param_name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return INFO(&request, cl_kernel_arg_address_qualifier, address_qualifier(argument->kind));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return INFO(&request, cl_kernel_arg_access_qualifier, access_qualifiers[argument->access]);
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return info_string(&request, info_at(program, argument->type_name));
+    case CL_KERNEL_ARG_TYPE_QUALIFIER: /* the QUALIFIER_* bits are those of the API */
+        return INFO(&request, cl_kernel_arg_type_qualifier, argument->qualifiers);
+    case CL_KERNEL_ARG_NAME:
+        return info_string(&request, info_at(program, argument->name));
+    default:
+        return info_unknown(&request, param_name);
+    }
+}

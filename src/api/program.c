@@ -1,0 +1,164 @@
+/* Entry points that create and release programs. */
+#include "api/program.h"
+#include "api/handles.h"
+#include "runtime/program.h"
+#include <stdlib.h>
+#include <string.h>
+
+cl_int device_list_check(cl_context context, const cl_device_id *devices, cl_uint count)
+{
+    if (!devices != !count)
+        return FAIL(context, CL_INVALID_VALUE, "the list of devices must be NULL exactly if its length is 0");
+    for (cl_uint i = 0; i < count; i++)
+        if (!context_has_device(context, devices[i]))
+            return FAIL(context, CL_INVALID_DEVICE, "device %u of the list is not one of the context's", i);
+    return CL_SUCCESS;
+}
+
+/* Takes the text. */
+static cl_program create_from_text(cl_context context, enum program_origin origin, struct blob text,
+                                   cl_int *errcode_ret)
+{
+    cl_program program = text.data ? program_create(context, origin, NULL, 0) : NULL;
+    if (!program) {
+        free(text.data);
+        return result_or_null(NULL, FAIL_NO_MEMORY(context), errcode_ret);
+    }
+    program->text = text;
+    return result_or_null(program, CL_SUCCESS, errcode_ret);
+}
+
+static cl_int check_strings(cl_context context, cl_uint count, const char **strings)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return invalid_handle(OBJECT_CONTEXT);
+    if (!count || !strings)
+        return FAIL(context, CL_INVALID_VALUE, "a program needs at least one string of source");
+    for (cl_uint i = 0; i < count; i++)
+        if (!strings[i])
+            return FAIL(context, CL_INVALID_VALUE, "string %u of the source is NULL", i);
+    return CL_SUCCESS;
+}
+
+/* Applications often count a string's terminator in its length. */
+static size_t string_length(const char **strings, const size_t *lengths, cl_uint index)
+{
+    size_t length = lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
+    while (length && !strings[index][length - 1])
+        length--;
+    return length;
+}
+
+static struct blob join_strings(cl_uint count, const char **strings, const size_t *lengths)
+{
+    size_t size = 0;
+    for (cl_uint i = 0; i < count; i++)
+        size += string_length(strings, lengths, i);
+    char *text = malloc(size + 1), *end = text;
+    if (!text)
+        return (struct blob){0};
+    for (cl_uint i = 0; i < count; i++)
+        end = mempcpy(end, strings[i], string_length(strings, lengths, i));
+    *end = '\0';
+    return (struct blob){text, size};
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret)
+{
+    cl_int status = check_strings(context, count, strings);
+    if (status != CL_SUCCESS)
+        return result_or_null(NULL, status, errcode_ret);
+    return create_from_text(context, ORIGIN_SOURCE, join_strings(count, strings, lengths), errcode_ret);
+}
+
+static cl_int check_required_devices(cl_context context, const cl_device_id *devices, cl_uint count)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return invalid_handle(OBJECT_CONTEXT);
+    if (!count)
+        return FAIL(context, CL_INVALID_VALUE, "the list of devices is empty");
+    return device_list_check(context, devices, count);
+}
+
+static cl_int load_binary(cl_program program, cl_uint index, struct blob bytes)
+{
+    if (!bytes.data || !bytes.size)
+        return FAIL(program->context, CL_INVALID_VALUE, "binary %u is empty", index);
+    struct binary binary;
+    const char *fault = binary_read(&binary, bytes);
+    if (fault)
+        return FAIL(program->context, CL_INVALID_BINARY, "binary %u cannot be used: %s", index, fault);
+    struct build *build = &program->builds[index];
+    build->type = binary.type;
+    build->binary = blob_copy(bytes);
+    return build->binary.data ? CL_SUCCESS : FAIL_NO_MEMORY(program->context);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *binary_status, cl_int *errcode_ret)
+{
+    cl_int status = check_required_devices(context, device_list, num_devices);
+    if (status == CL_SUCCESS && (!lengths || !binaries))
+        status = FAIL(context, CL_INVALID_VALUE, "the binaries or their lengths are NULL");
+    if (status != CL_SUCCESS)
+        return result_or_null(NULL, status, errcode_ret);
+    cl_program program = program_create(context, ORIGIN_BINARY, device_list, num_devices);
+    if (!program)
+        return result_or_null(NULL, FAIL_NO_MEMORY(context), errcode_ret);
+    for (cl_uint i = 0; i < num_devices; i++) {
+        cl_int loaded = load_binary(program, i, (struct blob){(void *)binaries[i], lengths[i]});
+        if (binary_status)
+            binary_status[i] = loaded;
+        if (status == CL_SUCCESS)
+            status = loaded;
+    }
+    if (status != CL_SUCCESS)
+        object_release(&program->object);
+    return result_or_null(program, status, errcode_ret);
+}
+
+cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
+                                             const cl_device_id *device_list, const char *kernel_names,
+                                             cl_int *errcode_ret)
+{
+    (void)kernel_names;
+    cl_int status = check_required_devices(context, device_list, num_devices);
+    if (status == CL_SUCCESS)
+        status = FAIL(context, CL_INVALID_VALUE, "the device has no built-in kernels");
+    return result_or_null(NULL, status, errcode_ret);
+}
+
+cl_int clRetainProgram(cl_program program)
+{
+    return retain_handle(program, OBJECT_PROGRAM);
+}
+
+cl_int clReleaseProgram(cl_program program)
+{
+    return release_handle(program, OBJECT_PROGRAM);
+}
+
+cl_int clSetProgramReleaseCallback(cl_program program, void (*pfn_notify)(cl_program, void *),
+                                   void *user_data)
+{
+    if (!object_is(program, OBJECT_PROGRAM))
+        return invalid_handle(OBJECT_PROGRAM);
+    if (!pfn_notify)
+        return FAIL(program->context, CL_INVALID_VALUE, "the callback is NULL");
+    if (!destructors_add(&program->destructors, (destructor_function *)pfn_notify, user_data))
+        return FAIL_NO_MEMORY(program->context);
+    return CL_SUCCESS;
+}
+
+/* Unloading is a hint, and compiled kernels live in the compiler's library. */
+cl_int clUnloadCompiler(void)
+{
+    return CL_SUCCESS;
+}
+
+cl_int clUnloadPlatformCompiler(cl_platform_id platform)
+{
+    return object_is(platform, OBJECT_PLATFORM) ? CL_SUCCESS : invalid_handle(OBJECT_PLATFORM);
+}

@@ -1,0 +1,124 @@
+/* Finds, identifies, opens and calls the compiler library. */
+#include "runtime/compiler_library.h"
+#include "devices/cpu/workspace.h"
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { COMPILER_STACK_BYTES = 64 << 20 };
+
+static char driver_path[PATH_MAX], library_path[PATH_MAX + 32];
+static struct digest identity;
+static const struct compiler_api *_Atomic api;
+static char load_error[512];
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+/* At load time, because the path may be relative to a working directory that will change. */
+__attribute__((constructor)) static void find_library(void)
+{
+    Dl_info unused;
+    struct link_map *self;
+    if (!dladdr1(driver_path, &unused, (void **)&self, RTLD_DL_LINKMAP))
+        return;
+    if (!realpath(*self->l_name ? self->l_name : "/proc/self/exe", driver_path))
+        return;
+    int folder_length = (int)(strrchr(driver_path, '/') - driver_path);
+    (void)snprintf(library_path, sizeof library_path, "%.*s/libweft-compiler.so", folder_length, driver_path);
+}
+
+bool compiler_is_available(void)
+{
+    return api || access(library_path, R_OK) == 0;
+}
+
+/* The first page of an ELF file holds its build id. */
+static void identify_file(const char *path)
+{
+    char head[4096];
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    ssize_t length = read(file, head, sizeof head);
+    if (length > 0 && fstat(file, &status) == 0) {
+        digest_add(&identity, head, length);
+        digest_add(&identity, &status.st_size, sizeof status.st_size);
+    }
+    close(file);
+}
+
+static void identify(void)
+{
+    identify_file(driver_path);
+    identify_file(library_path);
+}
+
+struct digest compiler_identity(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify);
+    return identity;
+}
+
+static void before_fork(void)
+{
+    pthread_rwlock_wrlock(&fork_lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+static void after_fork_in_child(void)
+{
+    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
+}
+
+static void open_library(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    void *library = dlopen(library_path, RTLD_LAZY | RTLD_LOCAL);
+    const struct compiler_api *(*get_api)(void) = library ? dlsym(library, "weft_compiler_api") : NULL;
+    if (get_api)
+        api = get_api();
+    else
+        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n", dlerror());
+}
+
+struct pending_call {
+    compiler_call *call;
+    void *data;
+    char **log;
+    enum build_status status;
+};
+
+static void make_call(void *data, void *scratch)
+{
+    (void)scratch;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct pending_call *pending = data;
+    pthread_once(&once, open_library);
+    if (!api) {
+        *pending->log = strdup(load_error);
+        pending->status = BUILD_FAILED;
+        return;
+    }
+    pthread_rwlock_rdlock(&fork_lock);
+    pending->status = pending->call(api, pending->data);
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+enum build_status compiler_run(compiler_call *call, void *data, char **log)
+{
+    struct pending_call pending = {call, data, log, BUILD_NO_MEMORY};
+    workspace_run(COMPILER_STACK_BYTES, 0, make_call, &pending);
+    return pending.status;
+}

@@ -1,0 +1,16 @@
+/* libweft-compiler.so, which lies beside the driver and is opened on first need. */
+#pragma once
+#include "compiler/compiler.h"
+#include "runtime/digest.h"
+
+/* Whether the library is installed. Does not load it. */
+bool compiler_is_available(void);
+
+/* Changes whenever the driver or the compiler library does. Does not load it. */
+struct digest compiler_identity(void);
+
+typedef enum build_status compiler_call(const struct compiler_api *compiler, void *data);
+
+/* Runs `call` on a large stack, in the default floating-point mode, and never across a fork. If the
+ * library cannot be loaded, gives BUILD_FAILED and the reason in `log`. */
+enum build_status compiler_run(compiler_call *call, void *data, char **log);

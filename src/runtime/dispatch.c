@@ -1,0 +1,106 @@
+/* Builds a kernel's launch record, with the facts that variants are specialized on, and runs it. */
+#include "runtime/dispatch.h"
+#include "devices/cpu/machine.h"
+#include "runtime/error.h"
+#include "runtime/grid.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
+
+static cl_int prepare(struct command *command)
+{
+    const struct dispatch *dispatch = (struct dispatch *)command;
+    const struct launch *launch = dispatch->arguments.record;
+    char *log = NULL;
+    if (!launch_group_count(launch) || routine_prepare(dispatch->routine, launch, &log))
+        return CL_SUCCESS;
+    cl_int status = FAIL(dispatch->kernel->program->context, CL_OUT_OF_RESOURCES, "kernel %s has no code: %s",
+                         routine_name(dispatch->routine), log ? log : "the host is out of memory");
+    free(log);
+    return status;
+}
+
+static cl_int run(struct command *command, struct execution *execution)
+{
+    const struct dispatch *dispatch = (struct dispatch *)command;
+    const struct grid grid = {dispatch->routine, dispatch->arguments.record, dispatch->local_bytes, NULL};
+    if (grid_run(&grid, execution->cpus))
+        return CL_SUCCESS;
+    return FAIL(dispatch->kernel->program->context, CL_OUT_OF_RESOURCES,
+                "there is no room for the private and local memory of kernel %s", routine_name(grid.routine));
+}
+
+static void destroy(struct command *command)
+{
+    const struct arguments *arguments = &((struct dispatch *)command)->arguments;
+    for (uint32_t i = 0; i < arguments->count; i++)
+        if (arguments->bindings[i].object)
+            object_drop(arguments->bindings[i].object);
+}
+
+static const struct command_ops dispatch_ops = {prepare, run, destroy};
+
+static bool reaches_memory(const struct argument_info *info)
+{
+    return info->kind == ARGUMENT_GLOBAL || info->kind == ARGUMENT_CONSTANT || info->kind == ARGUMENT_IMAGE ||
+           info->kind == ARGUMENT_PIPE;
+}
+
+static bool overlaps_another(const struct arguments *arguments, uint32_t index)
+{
+    const struct binding *own = &arguments->bindings[index];
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const struct binding *other = &arguments->bindings[i];
+        if (i != index && own->start < other->start + other->size && other->start < own->start + own->size &&
+            reaches_memory(&arguments->infos[i]))
+            return true;
+    }
+    return false;
+}
+
+static void describe_memory(const struct arguments *arguments)
+{
+    struct launch *launch = arguments->record;
+    uint64_t total = 0, distinct = 0;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        uint64_t size = arguments->bindings[i].size, bit = i < DISTINCT_BITS ? UINT64_C(1) << i : 0;
+        if (arguments->infos[i].kind == ARGUMENT_LOCAL)
+            distinct |= bit;
+        if (!reaches_memory(&arguments->infos[i]))
+            continue;
+        launch->narrow &= size < NARROW_LAUNCH_LIMIT;
+        total += size == UNKNOWN_REACH ? 0 : size;
+        if (bit && size != UNKNOWN_REACH && !overlaps_another(arguments, i))
+            distinct |= bit;
+    }
+    launch->distinct_arguments = distinct;
+    launch->streaming = total / STREAMING_CACHE_MULTIPLE > machine()->last_cache_bytes;
+}
+
+struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, const struct arguments *arguments,
+                                 const struct ndrange *range)
+{
+    size_t size = arguments_size(routine->info);
+    struct dispatch *dispatch =
+        command_create(&dispatch_ops, CL_COMMAND_NDRANGE_KERNEL, sizeof *dispatch + size);
+    if (!dispatch)
+        return NULL;
+    command_hold(&dispatch->command, &kernel->object);
+    dispatch->kernel = kernel;
+    dispatch->routine = routine;
+    dispatch->arguments = arguments_at(routine, memcpy(dispatch->memory, arguments->record, size));
+    dispatch->local_bytes = routine->info->local_bytes;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const struct binding *binding = &arguments->bindings[i];
+        if (binding->object)
+            object_hold(binding->object);
+        if (arguments->infos[i].kind == ARGUMENT_LOCAL)
+            launch_place_local(dispatch->arguments.record, &arguments->infos[i], binding->size,
+                               &dispatch->local_bytes);
+    }
+    ndrange_write(range, dispatch->arguments.record);
+    describe_memory(&dispatch->arguments);
+    dispatch->arguments.record->program_data = routine->executable->data.data;
+    return dispatch;
+}

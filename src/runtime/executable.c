@@ -1,0 +1,117 @@
+/* The life of an executable. */
+#include "runtime/executable.h"
+#include "devices/cpu/machine.h"
+#include "runtime/compile.h"
+#include "runtime/device.h"
+#include "runtime/grid.h"
+#include "runtime/ndrange.h"
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy(struct object *object)
+{
+    struct executable *executable = (struct executable *)object;
+    for (uint32_t i = 0; i < executable->info->kernel_count; i++)
+        routine_finish(&executable->routines[i]);
+    storage_free(&executable->data);
+    free(executable->info);
+    free(executable->ir.data);
+    free(executable);
+}
+
+static bool load_variables(struct executable *executable)
+{
+    const struct program_info *info = executable->info;
+    if (!info->data_size)
+        return true;
+    if (!storage_allocate(&executable->data, info->data_size, info->data_alignment))
+        return false;
+    char *data = executable->data.data;
+    memcpy(data, info_at(info, info->initial_data), info->initial_size);
+    memset(data + info->initial_size, 0, info->data_size - info->initial_size);
+    const uint64_t *relocations = info_at(info, info->relocations);
+    for (uint32_t i = 0; i < info->relocation_count; i++) {
+        uint64_t address;
+        memcpy(&address, data + relocations[i], sizeof address);
+        address += (uintptr_t)data;
+        memcpy(data + relocations[i], &address, sizeof address);
+    }
+    return true;
+}
+
+/* Runs each kernel that has this flag, as one work-item. */
+static bool run_all(struct executable *executable, uint32_t flag, char **log)
+{
+    _Alignas(LAUNCH_ALIGNMENT) struct launch launch = {.program_data = executable->data.data};
+    ndrange_write(&(struct ndrange){.work_dim = 1, .global_size = {1, 1, 1}, .local_size = {1, 1, 1}},
+                  &launch);
+    for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
+        struct routine *routine = &executable->routines[i];
+        const struct grid grid = {routine, &launch, routine->info->local_bytes, NULL};
+        if (routine->info->flags & flag &&
+            (!routine_prepare(routine, &launch, log) || !grid_run(&grid, device_root()->cpus)))
+            return false;
+    }
+    return true;
+}
+
+/* Takes `info`, even when it fails. */
+static struct executable *allocate(struct blob ir, struct program_info *info)
+{
+    struct executable *executable =
+        calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine));
+    if (!executable) {
+        free(info);
+        return NULL;
+    }
+    executable->object = (struct object){.counts = 1, .destroy = destroy};
+    executable->ir = blob_copy(ir);
+    executable->identity = digest_of(ir.data, ir.size);
+    executable->target = machine()->target;
+    executable->info = info;
+    for (uint32_t i = 0; i < info->kernel_count; i++)
+        routine_init(&executable->routines[i], executable, i);
+    if (executable->ir.data && load_variables(executable))
+        return executable;
+    destroy(&executable->object);
+    return NULL;
+}
+
+enum build_status executable_create(const struct binary *binary, struct executable **created, char **log)
+{
+    struct blob info;
+    enum build_status status = compile_describe(binary->ir, &info, log);
+    if (status != BUILD_OK)
+        return status;
+    struct executable *executable = allocate(binary->ir, info.data);
+    if (!executable)
+        return BUILD_NO_MEMORY;
+    char *constructor_log = NULL;
+    if (!run_all(executable, KERNEL_CONSTRUCTOR, &constructor_log)) {
+        free(*log);
+        *log = constructor_log;
+        object_drop(&executable->object);
+        return BUILD_FAILED;
+    }
+    *created = executable;
+    return BUILD_OK;
+}
+
+void executable_retire(struct executable *executable)
+{
+    char *log = NULL;
+    run_all(executable, KERNEL_DESTRUCTOR, &log);
+    free(log);
+    executable->is_retired = true;
+    object_drop(&executable->object);
+}
+
+struct routine *executable_find(struct executable *executable, const char *name)
+{
+    for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
+        struct routine *routine = &executable->routines[i];
+        if (!(routine->info->flags & KERNEL_HIDDEN) && strcmp(routine_name(routine), name) == 0)
+            return routine;
+    }
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* The shape of a launch: the limits on a kernel's groups, and a good local size. */
+#pragma once
+#include "compiler/compiler.h"
+#include "weft/opencl.h"
+
+/* Past work_dim, the offset is 0 and the sizes are 1. */
+struct ndrange {
+    uint32_t work_dim;
+    size_t offset[3], global_size[3];
+    size_t local_size[3];
+};
+
+/* The most work-items that a group of this kernel may have. */
+size_t ndrange_group_limit(const struct kernel_info *kernel);
+
+/* The rule that a range breaks. The code is CL_SUCCESS if there is none. */
+struct range_fault {
+    cl_int code;
+    const char *rule;
+};
+
+struct range_fault ndrange_check_global(const struct ndrange *range);
+struct range_fault ndrange_check_local(const struct ndrange *range, const struct kernel_info *kernel);
+
+void ndrange_choose_local_size(struct ndrange *range, const struct kernel_info *kernel, unsigned cpu_count);
+
+/* Sets the sizes of a record, `even`, and `narrow` as far as the ids decide it. */
+void ndrange_write(const struct ndrange *range, struct launch *launch);
+
+/* Gives a `local` argument `size` bytes after the first `*local_bytes` of local memory, and counts them. */
+void launch_place_local(struct launch *launch, const struct argument_info *argument, uint64_t size,
+                        uint64_t *local_bytes);
+
+static inline uint64_t launch_group_count(const struct launch *launch)
+{
+    return launch->group_count[0] * launch->group_count[1] * launch->group_count[2];
+}

@@ -1,0 +1,297 @@
+/* The specialization policy.
+ *
+ * A kernel starts on its baseline variant, which is quick to compile. Once that is hot, a tuned variant
+ * is made for the fields that have never changed. If that one stays hot, fields that alternate between a
+ * few values get a variant for each. The last variant that the cap allows knows no field at all. */
+#include "runtime/routine.h"
+#include "devices/cpu/machine.h"
+#include "runtime/executable.h"
+#include "util/background.h"
+#include "util/clock.h"
+#include "util/log.h"
+#include "util/settings.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_TUNED_VARIANTS = 8,
+    MAX_COMPILES_AHEAD = 8, /* in the whole process, so that tuning never queues behind many */
+    LAUNCHES_TO_TRUST = 3,  /* fewer say little about which fields are stable */
+    TRUSTED_HEAT = 2 * MILLISECOND,
+    UNTRUSTED_HEAT = 16 * MILLISECOND,
+    COMPILES_TO_REPAY = 3, /* a tuned variant runs this many compile times before it is refined */
+};
+
+static bool specializes(const char *mode)
+{
+    return strcmp(settings()->specialize, mode) == 0;
+}
+
+static bool may_tune(const struct routine *routine)
+{
+    return !specializes("off") && !(routine->info->flags & KERNEL_UNOPTIMIZED);
+}
+
+void routine_init(struct routine *routine, struct executable *executable, uint32_t index)
+{
+    const struct kernel_info *kernels = info_at(executable->info, executable->info->kernels);
+    *routine = (struct routine){.executable = executable, .info = &kernels[index], .index = index};
+    pthread_mutex_init(&routine->compile_lock, NULL);
+    pthread_mutex_init(&routine->history_lock, NULL);
+}
+
+void routine_finish(struct routine *routine)
+{
+    for (struct variant *variant = routine->variants, *next; variant; variant = next) {
+        next = variant->next;
+        variant_destroy(variant);
+    }
+    free(routine->stored_recipes.data);
+    free(routine->history);
+    pthread_mutex_destroy(&routine->compile_lock);
+    pthread_mutex_destroy(&routine->history_lock);
+}
+
+const char *routine_name(const struct routine *routine)
+{
+    return info_at(routine->executable->info, routine->info->name);
+}
+
+void routine_add(struct routine *routine, struct variant *variant)
+{
+    variant->next = routine->variants;
+    while (!atomic_compare_exchange_weak(&routine->variants, &variant->next, variant)) {
+    }
+}
+
+struct variant *routine_select(const struct routine *routine, const struct launch *launch)
+{
+    struct variant *best = NULL;
+    for (struct variant *variant = routine->variants; variant; variant = variant->next)
+        if ((!best || recipe_rank(variant->recipe) > recipe_rank(best->recipe)) &&
+            recipe_fits(variant->recipe, launch))
+            best = variant;
+    return best;
+}
+
+static bool is_settled(const struct variant *variant)
+{
+    return variant && atomic_load_explicit(&variant->is_final, memory_order_relaxed);
+}
+
+static unsigned tuned_count(const struct routine *routine)
+{
+    unsigned count = 0;
+    for (const struct variant *variant = routine->variants; variant; variant = variant->next)
+        count += variant->recipe->is_tuned;
+    return count;
+}
+
+/* ---- Variants that a launch waits for. These need the compile lock. ---- */
+
+static bool add_baseline(struct routine *routine, bool narrow, char **log)
+{
+    struct variant *variant = variant_create(routine, recipe_general(false, narrow), false, log);
+    if (variant) {
+        variant->is_final = !may_tune(routine);
+        routine_add(routine, variant);
+    }
+    return variant;
+}
+
+static struct blob stored_recipes(struct routine *routine)
+{
+    if (!routine->has_read_recipes && may_tune(routine))
+        routine->stored_recipes = recipes_load(routine);
+    routine->has_read_recipes = true;
+    return routine->stored_recipes;
+}
+
+/* Loads the best variant that an earlier process tuned for such a launch, if it beats `current`. */
+static void add_stored(struct routine *routine, const struct launch *launch, const struct variant *current)
+{
+    const struct recipe *best = NULL;
+    uint32_t best_rank = current ? recipe_rank(current->recipe) : 0;
+    for (const struct recipe *recipe = NULL; (recipe = recipes_next(stored_recipes(routine), recipe));)
+        if (recipe_rank(recipe) > best_rank && recipe_fits(recipe, launch)) {
+            best = recipe;
+            best_rank = recipe_rank(recipe);
+        }
+    if (!best || tuned_count(routine) + 1 >= MAX_TUNED_VARIANTS)
+        return;
+    char *log = NULL;
+    struct recipe *copy = blob_copy((struct blob){(void *)best, recipe_size(best)}).data;
+    struct variant *variant = variant_create(routine, copy, true, &log);
+    free(log);
+    if (variant)
+        routine_add(routine, variant);
+    else
+        routine->stored_recipes.size = 0;
+}
+
+/* ---- Tuning ---- */
+
+/* What to compile for a launch that runs on `current`. NULL if nothing better is to be had. */
+static struct recipe *next_recipe(struct routine *routine, const struct launch *launch,
+                                  const struct variant *current, enum recipe_scope scope)
+{
+    pthread_mutex_lock(&routine->history_lock);
+    struct recipe *recipe = tuned_count(routine) + 1 < MAX_TUNED_VARIANTS && routine->history
+                                ? recipe_for(routine->history, launch, scope)
+                                : recipe_general(true, launch->narrow);
+    pthread_mutex_unlock(&routine->history_lock);
+    if (recipe && (!current || recipe_rank(recipe) > recipe_rank(current->recipe)))
+        return recipe;
+    free(recipe);
+    return NULL;
+}
+
+/* Takes the recipe. */
+static bool add_tuned(struct routine *routine, struct recipe *recipe)
+{
+    char *log = NULL;
+    uint64_t start = clock_now();
+    struct variant *variant = variant_create(routine, recipe, false, &log);
+    routine->tuning_time = clock_now() - start;
+    if (variant) {
+        routine_add(routine, variant);
+        recipes_add(routine, variant->recipe);
+    } else {
+        log_line("kernel %s could not be tuned: %s", routine_name(routine), log ? log : "out of memory");
+    }
+    free(log);
+    return variant;
+}
+
+struct job {
+    struct background_task task;
+    struct routine *routine;
+    struct variant *hot;
+    struct recipe *recipe;
+};
+
+static void job_destroy(struct job *job)
+{
+    object_drop(&job->routine->executable->object);
+    free(job);
+}
+
+static bool job_start(struct job description)
+{
+    struct job *job = malloc(sizeof *job);
+    if (!job)
+        return false;
+    *job = description;
+    object_hold(&job->routine->executable->object);
+    if (background_submit(&job->task, BACKGROUND_SOON))
+        return true;
+    job_destroy(job);
+    return false;
+}
+
+static void tune(struct background_task *task)
+{
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    if (job->routine->executable->is_retired)
+        free(job->recipe);
+    else if (!add_tuned(job->routine, job->recipe))
+        job->hot->is_final = true;
+    job->hot->heat = 0;
+    job->routine->is_tuning = false;
+    job_destroy(job);
+}
+
+static bool is_hot(struct routine *routine, const struct variant *variant, uint64_t heat)
+{
+    if (heat < TRUSTED_HEAT || routine->is_tuning)
+        return false;
+    if (variant->recipe->is_tuned)
+        return heat >= COMPILES_TO_REPAY * max_u64(routine->tuning_time, UNTRUSTED_HEAT);
+    pthread_mutex_lock(&routine->history_lock);
+    bool is_trusted = routine->history && history_launches(routine->history) >= LAUNCHES_TO_TRUST;
+    pthread_mutex_unlock(&routine->history_lock);
+    return is_trusted || heat >= UNTRUSTED_HEAT;
+}
+
+void routine_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,
+                      uint64_t nanoseconds)
+{
+    uint64_t heat =
+        atomic_fetch_add_explicit(&variant->heat, nanoseconds, memory_order_relaxed) + nanoseconds;
+    if (!is_hot(routine, variant, heat) || atomic_exchange(&routine->is_tuning, true))
+        return;
+    enum recipe_scope scope = variant->recipe->is_tuned ? KNOW_ALTERNATING_FIELDS : KNOW_CONSTANT_FIELDS;
+    if (routine_select(routine, launch) == variant) {
+        struct recipe *recipe = next_recipe(routine, launch, variant, scope);
+        if (recipe && job_start((struct job){{.run = tune}, routine, variant, recipe}))
+            return;
+        free(recipe);
+        variant->is_final = true;
+    }
+    routine->is_tuning = false;
+}
+
+/* ---- Getting ready for a launch ---- */
+
+static void observe(struct routine *routine, const struct launch *launch, struct variant *current)
+{
+    pthread_mutex_lock(&routine->history_lock);
+    if (!routine->history)
+        routine->history = history_create(routine->executable->info, routine->info);
+    if (routine->history) {
+        history_observe(routine->history, launch);
+        if (current && current->recipe->is_tuned && history_is_covered(routine->history, current->recipe))
+            current->is_final = true;
+    }
+    pthread_mutex_unlock(&routine->history_lock);
+}
+
+static void tune_now(struct routine *routine, const struct launch *launch)
+{
+    struct recipe *recipe =
+        next_recipe(routine, launch, routine_select(routine, launch), KNOW_ALTERNATING_FIELDS);
+    if (recipe)
+        add_tuned(routine, recipe);
+}
+
+bool routine_prepare(struct routine *routine, const struct launch *launch, char **log)
+{
+    struct variant *current = routine_select(routine, launch);
+    if (is_settled(current))
+        return true;
+    observe(routine, launch, current);
+    pthread_mutex_lock(&routine->compile_lock);
+    add_stored(routine, launch, routine_select(routine, launch));
+    if (specializes("first") && may_tune(routine))
+        tune_now(routine, launch);
+    bool is_ready = routine_select(routine, launch) || add_baseline(routine, launch->narrow, log);
+    pthread_mutex_unlock(&routine->compile_lock);
+    return is_ready;
+}
+
+static atomic_uint compiles_ahead;
+
+static void compile_ahead(struct background_task *task)
+{
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    struct routine *routine = job->routine;
+    char *log = NULL;
+    if (pthread_mutex_trylock(&routine->compile_lock) == 0) {
+        if (!routine->executable->is_retired && !routine->variants && !stored_recipes(routine).size)
+            add_baseline(routine, true, &log);
+        pthread_mutex_unlock(&routine->compile_lock);
+    }
+    free(log);
+    compiles_ahead--;
+    job_destroy(job);
+}
+
+void routine_compile_ahead(struct routine *routine)
+{
+    if (machine()->cpu_count == 1 || specializes("first") || routine->variants ||
+        atomic_exchange(&routine->is_requested, true))
+        return;
+    if (compiles_ahead++ >= MAX_COMPILES_AHEAD ||
+        !job_start((struct job){{.run = compile_ahead}, .routine = routine}))
+        compiles_ahead--;
+}

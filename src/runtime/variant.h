@@ -1,0 +1,32 @@
+/* The machine code of one kernel for one recipe. */
+#pragma once
+#include "runtime/recipe.h"
+#include <stdatomic.h>
+
+struct routine;
+
+struct variant {
+    struct variant *next;
+    struct recipe *recipe;
+    kernel_entry *entry;
+    struct code_info code;
+    struct loaded_code *loaded; /* NULL if it was compiled ahead of time */
+    atomic_bool is_final;       /* no better variant will be made for the launches that it fits */
+    _Atomic uint64_t heat;      /* nanoseconds that it has run while not final */
+};
+
+/* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */
+enum build_status variant_generate(const struct routine *routine, const struct recipe *recipe,
+                                   bool only_cached, struct blob *code, char **log);
+
+/* Generates and loads. Takes the recipe, even when it fails with NULL. `log` may be set either way. */
+struct variant *variant_create(const struct routine *routine, struct recipe *recipe, bool only_cached,
+                               char **log);
+void variant_destroy(struct variant *variant);
+
+/* The recipes that earlier processes tuned the routine for, newest first, one after another. */
+struct blob recipes_load(const struct routine *routine);
+void recipes_add(const struct routine *routine, const struct recipe *recipe);
+
+/* The first of `recipes` for NULL, and NULL after the last. */
+const struct recipe *recipes_next(struct blob recipes, const struct recipe *previous);
