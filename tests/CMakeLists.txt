@@ -2,6 +2,7 @@
 #   AREA/NAME.c        a cmocka program, build/tests/AREA_NAME, that reaches the driver through the loader
 #   unit/NAME.c        a cmocka program linked to the driver's insides
 #   passes/NAME.cl|ll  a FileCheck test, with its commands in RUN comments
+#   random/            the generator of random kernels, of which a quick batch is one test
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_C_FLAGS_RELEASE "-O1")
@@ -21,7 +22,7 @@ function(weft_add_test name)
 endfunction()
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER programs EXCLUDE REGEX "^support/")
+list(FILTER programs EXCLUDE REGEX "^(support|random)/")
 foreach(source ${programs})
     string(REGEX REPLACE "\\.c$" "" name ${source})
     string(REPLACE "/" "_" program ${name})
@@ -34,3 +35,8 @@ file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pass
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
+
+add_executable(random_runner random/runner.c)
+target_link_libraries(random_runner PRIVATE test_support OpenCL)
+weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10
+    --runner $<TARGET_FILE:random_runner> --failures ${PROJECT_BINARY_DIR}/random-failures)

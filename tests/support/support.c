@@ -134,16 +134,17 @@ static size_t whole_pages(size_t bytes)
 
 void *allocate_guarded(size_t bytes)
 {
-    size_t usable = whole_pages(bytes);
-    char *pages = mmap(NULL, whole_pages(usable + 1), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    size_t page = getpagesize(), usable = whole_pages(bytes);
+    char *pages = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    pages += page;
     assert_int_equal(mprotect(pages, usable, PROT_READ | PROT_WRITE), 0);
     return pages + usable - bytes;
 }
 
 void free_guarded(void *memory, size_t bytes)
 {
-    size_t usable = whole_pages(bytes);
-    assert_int_equal(munmap((char *)memory + bytes - usable, whole_pages(usable + 1)), 0);
+    size_t page = getpagesize(), usable = whole_pages(bytes);
+    assert_int_equal(munmap((char *)memory + bytes - usable - page, usable + 2 * page), 0);
 }
 
 cl_int enqueue_range(cl_kernel kernel, struct range range)

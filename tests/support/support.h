@@ -66,7 +66,7 @@ cl_kernel build_kernel(const char *source, const char *options, const char *name
 cl_mem make_buffer(size_t bytes, const void *data);
 void read_buffer(cl_mem buffer, size_t bytes, void *data);
 
-/* Zeroed memory whose last byte is followed by a page that faults. */
+/* Zeroed memory whose last byte is followed by a page that faults, as is the page before its first. */
 void *allocate_guarded(size_t bytes);
 void free_guarded(void *memory, size_t bytes);
 

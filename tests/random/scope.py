@@ -1,0 +1,118 @@
+"""What is known while a kernel is generated: of the whole program, and at one point in it."""
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from math import prod
+from random import Random
+from typing import Callable, Sequence, TypeVar
+
+from launches import Launch
+from tree import INT, UINT, Node, Type
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Variable:
+    text: str
+    type: Type
+    uniform: bool = False  # equal in the whole group, wherever the group is convergent
+    writable: bool = True
+
+
+@dataclass(frozen=True)
+class Index:
+    """An integer expression with bounds that hold in every launch. Unsigned ones wrap if `low` is negative."""
+    text: str
+    low: int
+    high: int
+    uniform: bool = True
+
+
+@dataclass(frozen=True)
+class Array:
+    name: str
+    type: Type
+    count: int
+
+
+@dataclass(frozen=True)
+class Output(Array):
+    """A buffer in which each work-item owns some slots. `place` is an index, with {} for the slot's number."""
+    place: str
+    slots: int
+    twin_of: str = ""  # a buffer that this one may overlap
+    shift: int = 0     # by how many elements, without changing who owns what
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a jump may go. If barriers may follow inside its construct, the group has to jump together."""
+    jump: str
+    convergent: bool
+
+
+@dataclass
+class Program:
+    random: Random
+    features: set[str]
+    launches: list[Launch]
+    index_type: str
+    ids: dict[str, str] = field(default_factory=dict)  # the definitions of x, lid and the like
+    inputs: list[Array] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+    shared: list[Array] = field(default_factory=list)
+    helpers: list[Node] = field(default_factory=list)
+    budget: int = 0  # of statements
+    names: int = 0
+
+    def fresh_name(self, prefix: str) -> str:
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    def most(self, sizes: str, dimensions: slice = slice(3)) -> int:
+        """The largest product of a launch's size, local, groups or offset."""
+        return int(max(prod(getattr(launch, sizes)[dimensions]) for launch in self.launches))
+
+
+@dataclass(frozen=True)
+class Scope:
+    program: Program
+    variables: tuple[Variable, ...] = ()
+    indices: tuple[Index, ...] = ()
+    arrays: tuple[Array, ...] = ()  # private ones
+    records: tuple[str, ...] = ()
+    targets: tuple[Target, ...] = ()
+    convergent: bool = True  # all work-items of the group that have not returned come here together
+    depth: int = 0
+    loops: int = 0
+    in_helper: bool = False
+    # Between two barriers, one shared array may be closed to readers and open to one kind of write.
+    open_array: Array | None = None
+    open_place: str = ""   # the element that each work-item owns
+    open_atomic: str = ""  # or the atomic operation that all may use
+
+    def has(self, feature: str) -> bool:
+        return feature in self.program.features
+
+    def chance(self, probability: float) -> bool:
+        return self.program.random.random() < probability
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return self.program.random.choice(choices)
+
+    def pick_type(self) -> Type:
+        names = {"small_integers": "char uchar short ushort", "longs": "long ulong", "floats": "float float float",
+                 "doubles": "double"}
+        types = [INT, INT, UINT, UINT] + [Type(name) for key in names if self.has(key) for name in names[key].split()]
+        chosen = self.pick(types)
+        if self.has("vectors") and (chosen.is_float or chosen.is_unsigned) and self.chance(0.35):
+            return replace(chosen, lanes=self.pick((2, 2, 3, 4, 4, 4, 8)))
+        return chosen
+
+    def first_made(self, makers: dict[Callable[..., T | None], int], *arguments: object) -> T:
+        """Tries makers at random, by weight, until one has something to offer here."""
+        while True:
+            maker = self.program.random.choices(list(makers), list(makers.values()))[0]
+            if (made := maker(self, *arguments)) is not None:
+                return made
