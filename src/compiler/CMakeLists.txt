@@ -1,0 +1,33 @@
+# libweft-compiler.so. It holds its own Clang, LLVM and libstdc++, and exports one symbol.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(weft-compiler SHARED ${sources})
+target_include_directories(weft-compiler PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(weft-compiler SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)
+target_compile_options(weft-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -DNDEBUG>)
+
+set(clang_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)
+set(weft_header ${PROJECT_SOURCE_DIR}/src/builtins/declarations.h)
+set_source_files_properties(frontend/compile.c PROPERTIES
+    COMPILE_DEFINITIONS "CLANG_HEADER=\"${clang_header}\";WEFT_HEADER=\"${weft_header}\""
+    OBJECT_DEPENDS "${clang_header};${weft_header}")
+
+execute_process(
+    COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-config --link-static --libfiles
+            x86codegen aarch64codegen jitlink passes linker irreader coverage lto option
+            frontenddriver frontendhlsl frontendopenmp windowsdriver plugins
+    OUTPUT_VARIABLE llvm_libraries OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(llvm_libraries)
+set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema APINotes Analysis
+    AnalysisLifetimeSafety ASTMatchers Edit AST Support Lex Basic)
+list(TRANSFORM clang_libraries REPLACE .+ ${WEFT_LLVM_ROOT}/lib/libclang\\0.a)
+target_link_libraries(weft-compiler PRIVATE weft-builtins ${clang_libraries} ${llvm_libraries}
+    ${WEFT_LLVM_ROOT}/lib/libPolly.a ${WEFT_LLVM_ROOT}/lib/libPollyISL.a z zstd m Threads::Threads)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(weft-compiler PROPERTIES LINK_DEPENDS ${exports})
+target_link_options(weft-compiler PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--version-script=${exports},--build-id,--gc-sections,--as-needed,-z,nodelete,-z,pack-relative-relocs
+    LINKER:--wrap=__cxa_atexit # support/job.c
+    LINKER:--wrap=_ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE # bridge/module.cpp
+    $<$<NOT:$<BOOL:${WEFT_SANITIZE}>>:LINKER:--no-undefined>)

@@ -13,6 +13,18 @@ struct blob {
 
 enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512, ISA_NEON };
 
+/* The widest that this CPU has. Weft needs SSE4.2 at the least. */
+static inline enum isa host_isa(void)
+{
+#ifdef __aarch64__
+    return ISA_NEON;
+#else
+    if (__builtin_cpu_supports("x86-64-v4"))
+        return ISA_AVX512;
+    return __builtin_cpu_supports("x86-64-v3") ? ISA_AVX2 : ISA_SSE42;
+#endif
+}
+
 /* What to generate code for. */
 struct target {
     enum isa isa;
@@ -127,6 +139,12 @@ static inline const void *info_at(const struct program_info *info, info_offset o
 
 /* ---- Machine code: one variant of one kernel ---- */
 
+/* For those who work on the compiler. What these ask for is written to the log. */
+struct trace_options {
+    const char *print_after; /* the name of a pass, or "all" */
+    bool time, verify, assembly;
+};
+
 struct generate_request {
     struct blob ir;
     const struct program_info *program;
@@ -137,7 +155,8 @@ struct generate_request {
     const struct launch *record;
     const uint8_t *known_words;
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
-    bool report; /* describe the vectorization in the log, with source lines */
+    bool report; /* describe the vectorization in the log, with source lines if built with -g */
+    struct trace_options trace;
 };
 
 /* The start of a code blob. An object file follows it. */
@@ -157,7 +176,10 @@ static inline uint64_t code_item_memory(const struct code_info *code, const uint
 
 struct loaded_code;
 
-/* A failed call leaves only `log` set. */
+enum { COMPILER_STACK_BYTES = 64 << 20 };
+
+/* Each call needs a stack of COMPILER_STACK_BYTES, the default floating-point mode, and no fork while it
+ * runs. A failed call leaves only `log` set. */
 struct compiler_api {
     enum build_status (*compile)(const struct compile_request *, struct build_result *);
     enum build_status (*link)(const struct link_request *, struct build_result *);

@@ -3,6 +3,7 @@
 #include "compiler/compiler.h"
 #include "compiler/support/containers.h"
 #include "compiler/support/ir.h"
+#include "compiler/support/job.h"
 #include <llvm-c/TargetMachine.h>
 
 struct plan; /* groups/plan.h: how the kernel's work-items are laid over lanes and loops */
@@ -20,7 +21,8 @@ struct unit {
     struct plan *plan;
     struct code_info code;
     uint64_t stack_bytes; /* of the private arrays; the emitter adds what the back end spills */
-    char *log;
+    struct blob result;   /* `code` and the object file, from the emitter */
+    struct job *job;
 };
 
 /* Logs why the kernel cannot be compiled. Returns false, which a pass passes on. */

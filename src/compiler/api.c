@@ -1,0 +1,18 @@
+/* The library's one exported symbol. */
+#include "compiler/frontend/frontend.h"
+#include "compiler/jit/load.h"
+#include "compiler/pipeline.h"
+#include "compiler/program/describe.h"
+
+__attribute__((visibility("default"))) const struct compiler_api *weft_compiler_api(void)
+{
+    static const struct compiler_api api = {
+        .compile = compile_source,
+        .link = link_programs,
+        .describe = describe_program,
+        .generate = generate_code,
+        .load = load_code,
+        .unload = unload_code,
+    };
+    return &api;
+}

@@ -1,0 +1,21 @@
+/* The options of clBuildProgram, clCompileProgram and clLinkProgram. */
+#pragma once
+#include "compiler/support/containers.h"
+#include "compiler/support/job.h"
+
+struct language {
+    const char *name;     /* as in -cl-std= */
+    const char *standard; /* Clang's name for it */
+    unsigned version;     /* of the OpenCL C that it is, or builds on */
+    bool is_cxx;
+};
+
+struct options {
+    const struct language *language;
+    struct list for_clang; /* strings */
+    bool is_unoptimized, creates_library;
+};
+
+/* Both log why they fail. `text` may be NULL. */
+bool parse_compile_options(struct job *job, const char *text, struct options *options);
+bool parse_link_options(struct job *job, const char *text, struct options *options);

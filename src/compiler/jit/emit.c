@@ -1,0 +1,90 @@
+/* Chooses a target from its features alone, and turns the module into a position-independent object. */
+#include "compiler/jit/emit.h"
+#include "compiler/program/module.h"
+#include <pthread.h>
+#include <string.h>
+
+/* For the red zone, a realigned frame, and the C and maths libraries. */
+enum { STACK_MARGIN_BYTES = 16 << 10 };
+
+/* The names are of the psABI's feature levels, which are tuned for no one model. */
+static const struct machine {
+    const char *triple, *level, *features, *vector_bits;
+} machines[] = {
+    [ISA_SSE42] = {"x86_64-unknown-linux-gnu", "x86-64-v2", "", "128"},
+    [ISA_AVX2] = {"x86_64-unknown-linux-gnu", "x86-64-v3", "+fast-gather", "256"},
+    [ISA_AVX512] = {"x86_64-unknown-linux-gnu", "x86-64-v4", "-prefer-256-bit", "512"},
+    [ISA_NEON] = {"aarch64-unknown-linux-gnu", "generic", "+neon", "128"},
+};
+
+static void register_targets(void)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+}
+
+LLVMTargetMachineRef create_target_machine(const struct generate_request *request)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_targets);
+    const struct machine *machine = &machines[request->target.isa];
+    LLVMTargetRef target = NULL;
+    LLVMGetTargetFromTriple(machine->triple, &target, NULL);
+    return LLVMCreateTargetMachine(target, machine->triple, machine->level, machine->features,
+                                   request->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess,
+                                   LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static void prepare_function(struct unit *unit, LLVMValueRef function)
+{
+    const char *bits = machines[unit->request->target.isa].vector_bits;
+    function_set_text(function, "prefer-vector-width", bits);
+    function_set_text(function, "min-legal-vector-width", bits);
+    function_set_text(function, "warn-stack-size", "0"); /* which adds it to job->frame_bytes */
+    ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
+}
+
+static LLVMMemoryBufferRef run_back_end(struct unit *unit, LLVMModuleRef module, LLVMCodeGenFileType type)
+{
+    char *message = NULL;
+    LLVMMemoryBufferRef output = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, module, type, &message, &output))
+        unit_fail(unit, "%s", message);
+    LLVMDisposeMessage(message);
+    return output;
+}
+
+static void log_assembly(struct unit *unit)
+{
+    LLVMMemoryBufferRef text = run_back_end(unit, LLVMCloneModule(unit->module), LLVMAssemblyFile);
+    if (text)
+        job_log(unit->job, "%.*s", (int)LLVMGetBufferSize(text), LLVMGetBufferStart(text));
+    LLVMDisposeMemoryBuffer(text);
+}
+
+bool emit_object(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            prepare_function(unit, function);
+    if (unit->request->trace.assembly)
+        log_assembly(unit);
+    unit->job->frame_bytes = 0;
+    LLVMMemoryBufferRef object = run_back_end(unit, unit->module, LLVMObjectFile);
+    bool succeeded = object && !unit->job->has_errors;
+    if (succeeded) {
+        unit->code.stack_bytes = unit->job->frame_bytes + STACK_MARGIN_BYTES;
+        unit->result = job_allocate_blob(sizeof unit->code + LLVMGetBufferSize(object));
+        memcpy(mempcpy(unit->result.data, &unit->code, sizeof unit->code), LLVMGetBufferStart(object),
+               LLVMGetBufferSize(object));
+    }
+    LLVMDisposeMemoryBuffer(object);
+    return succeeded;
+}

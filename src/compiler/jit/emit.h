@@ -1,0 +1,8 @@
+/* LLVM's back end. */
+#pragma once
+#include "compiler/unit.h"
+
+LLVMTargetMachineRef create_target_machine(const struct generate_request *request);
+
+/* The last pass. It sets unit->result. */
+bool emit_object(struct unit *unit);

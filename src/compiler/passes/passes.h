@@ -1,0 +1,16 @@
+/* The passes that lead from a program to one work-item's function. Each file opens with its contract. */
+#pragma once
+#include "compiler/unit.h"
+
+bool load_kernel(struct unit *unit);
+bool place_program_data(struct unit *unit);
+bool link_builtins(struct unit *unit);
+bool retarget(struct unit *unit);
+bool inline_calls(struct unit *unit);
+bool guard_division(struct unit *unit);
+bool bind_arguments(struct unit *unit);
+bool settle_math(struct unit *unit);
+bool relax_alignment(struct unit *unit);
+
+/* Stands for launch->program_data from place_program_data to bind_arguments. */
+#define PROGRAM_DATA_SYMBOL "weft.program_data"

@@ -1,0 +1,103 @@
+/* The list of passes, and the wrapper that runs, times, verifies and prints each. */
+#include "compiler/pipeline.h"
+#include "compiler/jit/emit.h"
+#include "compiler/passes/passes.h"
+#include <llvm-c/Analysis.h>
+#include <string.h>
+#include <time.h>
+
+struct pass {
+    const char *name;
+    bool (*run)(struct unit *unit);
+    const char *llvm_passes; /* if there is no `run` */
+};
+
+static const struct pass pipeline[] = {
+    /* From a program to what one work-item runs. */
+    {"load", .run = load_kernel},
+    {"program-data", .run = place_program_data},
+    {"link-builtins", .run = link_builtins},
+    {"retarget", .run = retarget},
+    {"promote", .llvm_passes = "function(lower-expect,sroa)"},
+    {"inline", .run = inline_calls},
+    {"guard-division", .run = guard_division},
+    {"bind", .run = bind_arguments},
+    {"simplify", .llvm_passes = "globaldce,function(sroa,early-cse)"},
+    {"settle-math", .run = settle_math},
+    {"relax-alignment", .run = relax_alignment},
+
+    /* From one work-item to a range of groups. */
+
+    {"emit", .run = emit_object},
+};
+
+static double milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void print_module(struct unit *unit, const struct pass *pass)
+{
+    char *text = LLVMPrintModuleToString(unit->module);
+    job_log(unit->job, "; After %s\n%s\n", pass->name, text);
+    LLVMDisposeMessage(text);
+}
+
+static bool verify_module(struct unit *unit, const struct pass *pass)
+{
+    char *message = NULL;
+    bool is_valid = !LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message) ||
+                    unit_fail(unit, "the IR is broken after %s: %s", pass->name, message);
+    LLVMDisposeMessage(message);
+    return is_valid;
+}
+
+static bool run_pass(struct unit *unit, const struct pass *pass)
+{
+    const struct trace_options *trace = &unit->request->trace;
+    double start = trace->time ? milliseconds_now() : 0;
+    if (!(pass->run ? pass->run(unit) : unit_run_passes(unit, pass->llvm_passes)) || unit->job->has_errors)
+        return false;
+    if (trace->time)
+        job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);
+    if (trace->print_after && (!strcmp(trace->print_after, pass->name) || !strcmp(trace->print_after, "all")))
+        print_module(unit, pass);
+    return !trace->verify || verify_module(unit, pass);
+}
+
+static bool run_pipeline(struct unit *unit)
+{
+    for (size_t i = 0; i < sizeof pipeline / sizeof *pipeline; i++)
+        if (!run_pass(unit, &pipeline[i]))
+            return false;
+    return true;
+}
+
+static enum build_status generate(struct job *job, void *data)
+{
+    struct unit *unit = data;
+    const struct generate_request *request = unit->request;
+    unit->info =
+        (const struct kernel_info *)info_at(request->program, request->program->kernels) + request->kernel;
+    unit->job = job;
+    unit->arena = job->arena;
+    unit->context = job->context;
+    unit->builder = LLVMCreateBuilderInContext(job->context);
+    unit->machine = create_target_machine(request);
+    unit->layout = LLVMCreateTargetDataLayout(unit->machine);
+    bool succeeded = run_pipeline(unit);
+    LLVMDisposeBuilder(unit->builder);
+    LLVMDisposeTargetData(unit->layout);
+    LLVMDisposeTargetMachine(unit->machine);
+    return succeeded ? BUILD_OK : BUILD_FAILED;
+}
+
+enum build_status generate_code(const struct generate_request *request, struct blob *code, char **log)
+{
+    struct unit unit = {.request = request, .code.lanes = 1};
+    enum build_status status = job_run(generate, &unit, log);
+    *code = unit.result;
+    return status;
+}

@@ -1,0 +1,165 @@
+/* Walks the call graph below each kernel, and refuses what cannot run. */
+#include "compiler/program/calls.h"
+#include "builtins/archive/lookup.h"
+#include "compiler/bridge/module.h"
+#include "compiler/program/limits.h"
+#include "compiler/program/module.h"
+#include <llvm-c/Target.h>
+#include <string.h>
+
+struct walk {
+    struct call_graph *graph;
+    LLVMValueRef function;
+    struct function_summary *summary;
+    unsigned depth;
+    uint64_t callee_private_bytes;
+    bool failed;
+};
+
+static const char *shown_name(struct job *job, LLVMValueRef global)
+{
+    static const char kernel_body[] = "__clang_ocl_kern_imp_";
+    const char *name = ir_name(global);
+    if (has_prefix(name, kernel_body))
+        return name + strlen(kernel_body);
+    char *demangled = bridge_demangle(name);
+    name = job_format(job, "%s", demangled);
+    LLVMDisposeMessage(demangled);
+    return name;
+}
+
+static bool refuse(struct walk *walk, const char *what, LLVMValueRef global)
+{
+    struct job *job = walk->graph->job;
+    if (!walk->failed)
+        job_fail(job, "in '%s': %s '%s'", shown_name(job, walk->function), what, shown_name(job, global));
+    walk->failed = true;
+    return false;
+}
+
+static uint32_t builtin_flags(const char *name)
+{
+    if (strcmp(name, "printf") == 0)
+        return KERNEL_PRINTS;
+    if (has_prefix(name, "__enqueue_kernel_") || strstr(name, "enqueue_marker") || strstr(name, "_queue") ||
+        strstr(name, "clkevent") || strstr(name, "create_user_event"))
+        return KERNEL_ENQUEUES;
+    if (strstr(name, "barrier") || strstr(name, "work_group_") || strstr(name, "sub_group_"))
+        return KERNEL_USES_GROUPS;
+    return 0;
+}
+
+static bool is_provided(LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    if (LLVMGetIntrinsicID(function))
+        return !bridge_is_target_intrinsic(function);
+    return strcmp(name, "printf") == 0 || strcmp(name, "__translate_sampler_initializer") == 0 ||
+           has_prefix(name, "__enqueue_kernel_") || has_prefix(name, "__get_kernel_") ||
+           builtin_module_find(name).bitcode;
+}
+
+static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef function, unsigned depth);
+
+static bool visit_call(struct walk *walk, LLVMValueRef call)
+{
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (!callee)
+        return refuse(walk, "inline assembly or a call through a pointer in", walk->function);
+    if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
+        return refuse(walk, "the call's types differ from those of", callee);
+    struct function_summary *known = map_get(&walk->graph->summaries, callee);
+    if (known && !known->is_complete)
+        return refuse(walk, "OpenCL forbids recursion, such as this call to", callee);
+    if (!known && LLVMIsDeclaration(callee) && !is_provided(callee))
+        return refuse(walk, "call to undefined function", callee);
+    if (walk->depth == MAX_CALL_DEPTH)
+        return refuse(walk, "calls are nested past the limit at", callee);
+    struct function_summary *summary = summarize(walk->graph, callee, walk->depth + 1);
+    if (!summary)
+        return false;
+    walk->summary->flags |= summary->flags;
+    walk->summary->instructions += summary->instructions;
+    if (summary->private_bytes > walk->callee_private_bytes)
+        walk->callee_private_bytes = summary->private_bytes;
+    list_push(&walk->summary->callees, summary);
+    return true;
+}
+
+static void visit_variable(void *data, LLVMValueRef global)
+{
+    struct walk *walk = data;
+    if (!LLVMIsAGlobalVariable(global))
+        return;
+    if (LLVMIsDeclaration(global))
+        refuse(walk, "use of undefined variable", global);
+    if (pointer_space(global) == SPACE_LOCAL) {
+        list_push(&walk->summary->local_variables, global);
+        walk->summary->flags |= KERNEL_USES_GROUPS;
+    }
+}
+
+static bool visit_alloca(struct walk *walk, LLVMValueRef variable)
+{
+    LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(variable, 0));
+    if (!count)
+        return refuse(walk, "private memory has no fixed size in", walk->function);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(walk->function));
+    walk->summary->private_bytes +=
+        LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
+    return true;
+}
+
+static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        visit_globals(LLVMGetOperand(instruction, i), visit_variable, walk);
+    if (++walk->summary->instructions > MAX_KERNEL_INSTRUCTIONS)
+        return refuse(walk, "there are more instructions than the limit once calls are inlined into",
+                      walk->function);
+    if (LLVMIsAAllocaInst(instruction))
+        return visit_alloca(walk, instruction);
+    return !walk->failed && (!LLVMIsACallInst(instruction) || visit_call(walk, instruction));
+}
+
+static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef function, unsigned depth)
+{
+    struct arena *arena = graph->job->arena;
+    struct function_summary *summary = map_get(&graph->summaries, function);
+    if (summary)
+        return summary;
+    summary = ARENA_NEW(arena, struct function_summary, 1);
+    summary->callees.arena = summary->local_variables.arena = arena;
+    summary->flags = LLVMIsDeclaration(function) ? builtin_flags(ir_name(function)) : 0;
+    map_put(&graph->summaries, function, summary);
+    struct walk walk = {.graph = graph, .function = function, .summary = summary, .depth = depth};
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (!visit_instruction(&walk, instruction))
+                return NULL;
+    summary->private_bytes += walk.callee_private_bytes;
+    summary->is_complete = true;
+    return summary;
+}
+
+const struct function_summary *summarize_kernel(struct call_graph *graph, LLVMValueRef kernel)
+{
+    return summarize(graph, kernel, 0);
+}
+
+struct map reached_local_variables(struct arena *arena, const struct function_summary *summary)
+{
+    struct map variables = {.arena = arena};
+    struct map seen = {.arena = arena};
+    struct list pending = {.arena = arena};
+    for (; summary; summary = list_pop(&pending)) {
+        for (unsigned i = 0; i < summary->local_variables.count; i++)
+            map_add(&variables, summary->local_variables.items[i]);
+        for (unsigned i = 0; i < summary->callees.count; i++) {
+            struct function_summary *callee = summary->callees.items[i];
+            if ((callee->flags & KERNEL_USES_GROUPS) && map_add(&seen, callee))
+                list_push(&pending, callee);
+        }
+    }
+    return variables;
+}

@@ -1,0 +1,24 @@
+/* What a function does, with everything that it calls. */
+#pragma once
+#include "compiler/support/containers.h"
+#include "compiler/support/job.h"
+
+struct call_graph {
+    struct job *job;
+    struct map summaries;
+};
+
+struct function_summary {
+    uint32_t flags; /* KERNEL_PRINTS, KERNEL_ENQUEUES and KERNEL_USES_GROUPS */
+    uint64_t private_bytes;
+    uint64_t instructions; /* once its callees are inlined */
+    struct list callees;   /* their summaries */
+    struct list local_variables;
+    bool is_complete;
+};
+
+/* NULL, with the cause in the log, if `kernel` cannot run. */
+const struct function_summary *summarize_kernel(struct call_graph *graph, LLVMValueRef kernel);
+
+/* The `local` variables of the function and its callees, as a set. */
+struct map reached_local_variables(struct arena *arena, const struct function_summary *summary);

@@ -1,0 +1,215 @@
+/* Describes a program to the runtime: its kernels, their launch records and its data image. */
+#include "compiler/program/describe.h"
+#include "abi/image.h"
+#include "compiler/program/calls.h"
+#include "compiler/program/limits.h"
+#include "compiler/program/module.h"
+#include "compiler/program/signature.h"
+#include "compiler/program/variables.h"
+#include <llvm-c/Target.h>
+#include <string.h>
+
+enum { WORD_BYTES = 4, MAX_SUB_GROUP_SIZE = 64 };
+
+/* A part of the description, which is copied into the blob once all are known. */
+struct part {
+    const void *bytes;
+    size_t size, offset;
+};
+
+struct description {
+    struct blob ir, *result;
+    struct job *job;
+    LLVMModuleRef module;
+    struct call_graph calls;
+    struct list parts;
+    size_t size;
+};
+
+static info_offset add_part(struct description *description, const void *bytes, size_t size)
+{
+    struct part *part = ARENA_NEW(description->job->arena, struct part, 1);
+    *part = (struct part){bytes, size, description->size};
+    list_push(&description->parts, part);
+    description->size = align_up(description->size + size, sizeof(uint64_t));
+    return (info_offset)part->offset;
+}
+
+static info_offset add_text(struct description *description, const char *text)
+{
+    return add_part(description, text, strlen(text) + 1);
+}
+
+static void mark_field(uint8_t *words, size_t offset, size_t size)
+{
+    memset(words + offset / WORD_BYTES, 2, align_up(size, WORD_BYTES) / WORD_BYTES);
+    words[offset / WORD_BYTES] = 1;
+}
+
+static void mark_geometry(uint8_t *words)
+{
+    for (size_t at = 0; at < offsetof(struct launch, local_size); at += sizeof(uint64_t))
+        mark_field(words, at, sizeof(uint64_t));
+    mark_field(words, offsetof(struct launch, local_size), 3 * sizeof(uint32_t));
+    mark_field(words, offsetof(struct launch, work_dim), sizeof(uint32_t));
+    mark_field(words, offsetof(struct launch, narrow), sizeof(uint32_t));
+    mark_field(words, offsetof(struct launch, even), sizeof(uint32_t));
+    mark_field(words, offsetof(struct launch, distinct_arguments), sizeof(uint64_t));
+    mark_field(words, offsetof(struct launch, streaming), sizeof(uint32_t));
+}
+
+/* Integers are sizes, strides and switches. Inside a struct, those narrower than a word share theirs
+ * with padding, which may hold anything. */
+static void mark_integers(uint8_t *words, LLVMTargetDataRef layout, LLVMTypeRef type, size_t offset,
+                          bool is_member)
+{
+    size_t size = LLVMStoreSizeOfType(layout, type);
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            mark_integers(words, layout, LLVMStructGetTypeAtIndex(type, i),
+                          offset + LLVMOffsetOfElement(layout, type, i), true);
+    else if (ir_is_integer(ir_element_type(type)) && (!is_member || (offset | size) % WORD_BYTES == 0))
+        mark_field(words, offset, size);
+}
+
+static void mark_argument(uint8_t *words, LLVMTargetDataRef layout, const struct described_argument *argument)
+{
+    size_t at = argument->info.offset;
+    size_t format = offsetof(struct image_descriptor, channel_order);
+    size_t extent = offsetof(struct image_descriptor, width);
+    if (argument->info.kind == ARGUMENT_VALUE) {
+        mark_integers(words, layout, argument->type, at, false);
+    } else if (argument->info.kind == ARGUMENT_LOCAL || argument->info.kind == ARGUMENT_SAMPLER) {
+        mark_field(words, at, argument->info.size);
+    } else if (argument->info.kind == ARGUMENT_IMAGE) {
+        mark_field(words, at + format, extent - format);
+        mark_field(words, at + extent, sizeof(struct image_descriptor) - extent);
+    }
+}
+
+static bool describe_record(struct description *description, LLVMValueRef kernel, struct kernel_info *info)
+{
+    struct arena *arena = description->job->arena;
+    unsigned count = info->argument_count = LLVMCountParams(kernel);
+    struct described_argument *arguments = ARENA_NEW(arena, struct described_argument, count);
+    uint64_t end = sizeof(struct launch);
+    for (unsigned i = 0; i < count; i++) {
+        arguments[i] = describe_argument(description->job, kernel, i);
+        arguments[i].info.offset = align_up(end, arguments[i].alignment);
+        end = align_up((uint64_t)arguments[i].info.offset + arguments[i].info.size, WORD_BYTES);
+        if (end > MAX_KERNEL_ARGUMENT_BYTES)
+            return job_fail(description->job, "the arguments of '%s' take more than %d bytes",
+                            ir_name(kernel), MAX_KERNEL_ARGUMENT_BYTES);
+    }
+    info->record_size = align_up(end, sizeof(uint64_t));
+    uint8_t *words = ARENA_NEW(arena, uint8_t, info->record_size / WORD_BYTES);
+    struct argument_info *infos = ARENA_NEW(arena, struct argument_info, count);
+    mark_geometry(words);
+    for (unsigned i = 0; i < count; i++) {
+        mark_argument(words, LLVMGetModuleDataLayout(description->module), &arguments[i]);
+        infos[i] = arguments[i].info;
+        infos[i].name = add_text(description, arguments[i].name);
+        infos[i].type_name = add_text(description, arguments[i].type_name);
+        if (infos[i].kind == ARGUMENT_LOCAL)
+            info->flags |= KERNEL_USES_GROUPS;
+    }
+    info->arguments = add_part(description, infos, count * sizeof *infos);
+    info->useful_words = add_part(description, words, info->record_size / WORD_BYTES);
+    return true;
+}
+
+static uint32_t marked_flags(LLVMValueRef kernel)
+{
+    return (function_has_text(kernel, "uniform-work-group-size", "true") ? KERNEL_UNIFORM_GROUPS : 0) |
+           (function_has_text(kernel, MARK_CONSTRUCTOR, "") ? KERNEL_CONSTRUCTOR | KERNEL_HIDDEN : 0) |
+           (function_has_text(kernel, MARK_DESTRUCTOR, "") ? KERNEL_DESTRUCTOR | KERNEL_HIDDEN : 0) |
+           (function_has_text(kernel, MARK_UNOPTIMIZED, "") ? KERNEL_UNOPTIMIZED : 0) |
+           (is_block_kernel(kernel) ? KERNEL_HIDDEN : 0);
+}
+
+static bool describe_kernel(struct description *description, LLVMValueRef kernel, struct kernel_info *info)
+{
+    struct job *job = description->job;
+    const struct function_summary *summary = summarize_kernel(&description->calls, kernel);
+    if (!summary)
+        return false;
+    struct map variables = reached_local_variables(job->arena, summary);
+    if (variables.count)
+        info->local_bytes = align_up(lay_out_local_memory(job->arena, description->module, &variables).size,
+                                     LOCAL_MEMORY_ALIGNMENT);
+    info->private_bytes = summary->private_bytes;
+    info->flags = summary->flags | marked_flags(kernel);
+    info->name = add_text(description, ir_name(kernel));
+    info->attributes = add_text(description, describe_attributes(job, kernel, info));
+    uint32_t size = info->required_sub_group_size;
+    if (size > MAX_SUB_GROUP_SIZE || (size & (size - 1)))
+        return job_fail(job, "'%s' requires sub-groups of %u, which is not a power of two up to %d",
+                        ir_name(kernel), size, MAX_SUB_GROUP_SIZE);
+    return describe_record(description, kernel, info);
+}
+
+static bool describe_kernels(struct description *description, struct program_info *program)
+{
+    FOR_EACH_FUNCTION(function, description->module)
+        program->kernel_count += is_kernel(function);
+    struct kernel_info *info = ARENA_NEW(description->job->arena, struct kernel_info, program->kernel_count);
+    program->kernels = add_part(description, info, program->kernel_count * sizeof *info);
+    FOR_EACH_FUNCTION(function, description->module)
+        if (is_kernel(function) && !describe_kernel(description, function, info++))
+            return false;
+    return true;
+}
+
+static bool describe_data(struct description *description, struct program_info *program)
+{
+    struct job *job = description->job;
+    struct variable_layout layout = lay_out_program_data(job->arena, description->module);
+    if (layout.initial_size > MAX_INITIALIZED_DATA_BYTES)
+        return job_fail(job, "initialized variables take more than %d bytes", MAX_INITIALIZED_DATA_BYTES);
+    uint8_t *image = ARENA_NEW(job->arena, uint8_t, layout.initial_size);
+    struct list addresses = {.arena = job->arena};
+    LLVMValueRef culprit = NULL;
+    if (!write_program_data(&layout, image, &addresses, &culprit))
+        return job_fail(job, "the initializer of '%s' is not a constant, or names an undefined variable",
+                        ir_name(culprit));
+    uint64_t *relocations = ARENA_NEW(job->arena, uint64_t, addresses.count);
+    for (unsigned i = 0; i < addresses.count; i++)
+        relocations[i] = (uint8_t *)addresses.items[i] - image;
+    FOR_EACH_GLOBAL(variable, description->module)
+        if (pointer_space(variable) == SPACE_GLOBAL && !LLVMIsDeclaration(variable))
+            program->variable_bytes += variable_size(variable);
+    program->data_size = layout.size;
+    program->data_alignment = layout.alignment;
+    program->initial_size = layout.initial_size;
+    program->initial_data = add_part(description, image, layout.initial_size);
+    program->relocation_count = addresses.count;
+    program->relocations = add_part(description, relocations, addresses.count * sizeof *relocations);
+    return true;
+}
+
+static enum build_status describe(struct job *job, void *data)
+{
+    struct description *description = data;
+    description->job = description->calls.job = job;
+    description->parts.arena = description->calls.summaries.arena = job->arena;
+    description->module = module_read(job, description->ir);
+    if (!description->module)
+        return BUILD_BAD_INPUT;
+    struct program_info program;
+    memset(&program, 0, sizeof program);
+    add_part(description, &program, sizeof program);
+    if (!describe_kernels(description, &program) || !describe_data(description, &program))
+        return BUILD_FAILED;
+    *description->result = job_allocate_blob(description->size);
+    for (unsigned i = 0; i < description->parts.count; i++) {
+        const struct part *part = description->parts.items[i];
+        memcpy((char *)description->result->data + part->offset, part->bytes, part->size);
+    }
+    return BUILD_OK;
+}
+
+enum build_status describe_program(struct blob ir, struct blob *info, char **log)
+{
+    *info = (struct blob){0};
+    return job_run(describe, &(struct description){.ir = ir, .result = info}, log);
+}

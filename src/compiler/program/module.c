@@ -1,0 +1,110 @@
+/* Reads and writes a program's portable IR, and answers small questions about it. */
+#include "compiler/program/module.h"
+#include "compiler/bridge/module.h"
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/IRReader.h>
+#include <string.h>
+
+LLVMModuleRef module_read(struct job *job, struct blob ir)
+{
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(ir.data, ir.size, "program");
+    LLVMModuleRef module = NULL;
+    char *message = NULL;
+    if (LLVMParseIRInContext2(job->context, buffer, &module, &message))
+        job_log(job, "%s", message);
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+LLVMModuleRef module_read_lazily(struct job *job, struct blob ir)
+{
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(ir.data, ir.size, "program", false);
+    LLVMModuleRef module = NULL;
+    if (LLVMGetBitcodeModuleInContext2(job->context, buffer, &module))
+        LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result)
+{
+    char *message = NULL;
+    bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+    if (broken)
+        job_fail(job, "the program is not well formed: %s", message);
+    LLVMDisposeMessage(message);
+    if (broken)
+        return BUILD_FAILED;
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    result->ir = job_copy_blob(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return BUILD_OK;
+}
+
+LLVMTypeRef handle_type(LLVMContextRef context, const char *name, size_t length)
+{
+    static const char image[] = "spirv.Image";
+    bool is_image = length == strlen(image) && memcmp(name, image, length) == 0;
+    return LLVMPointerTypeInContext(context, is_image ? SPACE_CONSTANT : SPACE_GLOBAL);
+}
+
+bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void function_set_text(LLVMValueRef function, const char *key, const char *text)
+{
+    LLVMAddTargetDependentFunctionAttr(function, key, text);
+}
+
+bool function_has_text(LLVMValueRef function, const char *key, const char *text)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+    unsigned length = 0;
+    const char *found = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute && length == strlen(text) && (length == 0 || memcmp(found, text, length) == 0);
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind(name));
+}
+
+unsigned pointer_space(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+LLVMValueRef build_handle_cast(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
+{
+    if (ir_is_pointer(LLVMTypeOf(value)))
+        return LLVMBuildPointerCast(builder, value, type, "");
+    if (ir_is_pointer(type))
+        return LLVMBuildIntToPtr(builder, value, type, "");
+    return LLVMBuildIntCast2(builder, value, type, false, "");
+}
+
+void visit_globals(LLVMValueRef value, void (*visit)(void *data, LLVMValueRef global), void *data)
+{
+    if (LLVMIsAGlobalAlias(value))
+        visit_globals(LLVMAliasGetAliasee(value), visit, data);
+    else if (LLVMIsAGlobalValue(value))
+        visit(data, value);
+    else if (LLVMIsAConstant(value))
+        for (int i = 0; i < LLVMGetNumOperands(value); i++)
+            visit_globals(LLVMGetOperand(value, i), visit, data);
+}

@@ -1,0 +1,38 @@
+/* What a program's portable IR looks like, and the ways into and out of its bytes. */
+#pragma once
+#include "compiler/support/ir.h"
+#include "compiler/support/job.h"
+
+/* String attributes that mark kernels. */
+#define MARK_CONSTRUCTOR "weft-constructor"
+#define MARK_DESTRUCTOR "weft-destructor"
+#define MARK_UNOPTIMIZED "weft-unoptimized"
+
+/* Both log why they give NULL. `ir` must outlive a lazily read module. */
+LLVMModuleRef module_read(struct job *job, struct blob ir);
+LLVMModuleRef module_read_lazily(struct job *job, struct blob ir);
+
+/* Checks the module, and makes it the result of a build. */
+enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result);
+
+bool is_kernel(LLVMValueRef function);
+bool has_prefix(const char *text, const char *prefix);
+
+void function_set_text(LLVMValueRef function, const char *key, const char *text);
+bool function_has_text(LLVMValueRef function, const char *key, const char *text);
+
+LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name);
+unsigned attribute_kind(const char *name);
+
+unsigned pointer_space(LLVMValueRef pointer);
+
+/* `value` as `type`, where each is an integer or a pointer. */
+LLVMValueRef build_handle_cast(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type);
+
+/* Passes `visit` each function and variable that `value` names, if it is a constant. */
+void visit_globals(LLVMValueRef value, void (*visit)(void *data, LLVMValueRef global), void *data);
+
+static inline uint64_t align_up(uint64_t size, uint64_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}

@@ -1,0 +1,154 @@
+/* Parses weftc's command line. */
+#include "arguments.h"
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "Usage: weftc [OPTION]... FILE\n"
+    "Builds the kernels of FILE: OpenCL C, SPIR-V (.spv), LLVM IR (.ll), or - for standard input.\n"
+    "\n"
+    "  --options TEXT      build options, as for clBuildProgram\n"
+    "  --kernel NAME       only this kernel\n"
+    "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
+    "  --lanes N           1, 2, 4, 8 or 16 work-items in a vector\n"
+    "  --tuned             compile as for a kernel that has proved hot\n"
+    "\n"
+    "  --report            say how each kernel was vectorized\n"
+    "  --print-after PASS  print the IR after a pass that --time lists, or after `all`\n"
+    "  -S, --assembly      print the assembly\n"
+    "  --time              print the CPU time of each pass; without it, the IR is verified after each\n"
+    "\n"
+    "Specialize for launches:\n"
+    "  --local 16x16       of this local size\n"
+    "  --global 1024x768   of this global size, with no offset\n"
+    "  --arg N=VALUE       whose argument N is this integer\n"
+    "  --narrow            whose indices fit 32 bits\n"
+    "  --even              whose local size divides the global size\n"
+    "  --distinct          whose buffers do not overlap\n"
+    "  --streaming         whose buffers are far larger than the cache\n";
+
+static const struct option long_options[] = {
+    {"options", required_argument, NULL, 'o'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"isa", required_argument, NULL, 'i'},
+    {"lanes", required_argument, NULL, 'w'},
+    {"tuned", no_argument, NULL, 'u'},
+    {"report", no_argument, NULL, 'r'},
+    {"print-after", required_argument, NULL, 'p'},
+    {"assembly", no_argument, NULL, 'S'},
+    {"time", no_argument, NULL, 't'},
+    {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'},
+    {"arg", required_argument, NULL, 'a'},
+    {"narrow", no_argument, NULL, 'n'},
+    {"even", no_argument, NULL, 'e'},
+    {"distinct", no_argument, NULL, 'd'},
+    {"streaming", no_argument, NULL, 's'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+void quit(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("weftc: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static enum isa parse_isa(const char *text)
+{
+    static const char *const names[] = {
+        [ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512", [ISA_NEON] = "neon"};
+    for (enum isa isa = ISA_SSE42; isa <= ISA_NEON; isa++)
+        if (strcmp(text, names[isa]) == 0)
+            return isa;
+    quit("unknown instruction set '%s'", text);
+}
+
+static unsigned parse_lanes(const char *text)
+{
+    char *end = NULL;
+    unsigned long lanes = strtoul(text, &end, 10);
+    if (*end || lanes == 0 || lanes > 16 || (lanes & (lanes - 1)))
+        quit("'%s' is not 1, 2, 4, 8 or 16", text);
+    return lanes;
+}
+
+static void parse_sizes(const char *text, uint64_t sizes[3], unsigned *dimensions)
+{
+    sizes[1] = sizes[2] = 1;
+    const char *next = text;
+    for (unsigned count = 1; count <= 3; count++) {
+        char *end = NULL;
+        sizes[count - 1] = strtoull(next, &end, 10);
+        if (sizes[count - 1] == 0 || (*end && *end != 'x'))
+            break;
+        if (count > *dimensions)
+            *dimensions = count;
+        if (!*end)
+            return;
+        next = end + 1;
+    }
+    quit("'%s' is not a size such as 64 or 16x16", text);
+}
+
+static void parse_fixed_argument(const char *text, struct launch_facts *facts)
+{
+    if (facts->argument_count == MAX_FIXED_ARGUMENTS)
+        quit("at most %d arguments can be fixed", MAX_FIXED_ARGUMENTS);
+    struct fixed_argument *argument = &facts->arguments[facts->argument_count++];
+    char *end = NULL;
+    argument->index = strtoul(text, &end, 10);
+    bool has_value = end != text && *end == '=' && end[1];
+    if (has_value)
+        argument->value = strtoull(end + 1, &end, 0);
+    if (!has_value || *end)
+        quit("'%s' is not of the form N=INTEGER", text);
+}
+
+static void take_option(int option, const char *value, struct arguments *arguments)
+{
+    struct generate_request *request = &arguments->request;
+    struct launch_facts *facts = &arguments->facts;
+    /* clang-format off */
+    switch (option) {
+    case 'o': arguments->options = value; break;
+    case 'k': arguments->kernel = value; break;
+    case 'i': request->target.isa = parse_isa(value); break;
+    case 'w': request->target.lanes = parse_lanes(value); break;
+    case 'u': request->tuned = true; break;
+    case 'r': request->report = true; break;
+    case 'p': request->trace.print_after = value; break;
+    case 'S': request->trace.assembly = true; break;
+    case 't': request->trace.time = true; break;
+    case 'l': parse_sizes(value, facts->local_size, &facts->dimensions); break;
+    case 'g': parse_sizes(value, facts->global_size, &facts->dimensions); break;
+    case 'a': parse_fixed_argument(value, facts); break;
+    case 'n': facts->narrow = true; break;
+    case 'e': facts->even = true; break;
+    case 'd': facts->distinct = true; break;
+    case 's': facts->streaming = true; break;
+    case 'h': exit(fputs(usage, stdout) < 0);
+    default: quit("see --help");
+    }
+    /* clang-format on */
+}
+
+struct arguments parse_arguments(int count, char **words)
+{
+    struct arguments arguments = {.options = "", .request.target.isa = host_isa()};
+    for (int option; (option = getopt_long(count, words, "Sh", long_options, NULL)) != -1;)
+        take_option(option, optarg, &arguments);
+    if (optind != count - 1)
+        quit("name one file; see --help");
+    arguments.path = words[optind];
+    arguments.request.trace.verify = !arguments.request.trace.time;
+    return arguments;
+}

@@ -1,0 +1,65 @@
+/* Fills a launch record, and marks the words that it filled. */
+#include "facts.h"
+#include <string.h>
+
+enum { WORD_BYTES = 4 };
+
+struct writer {
+    struct launch *record;
+    uint8_t *known_words;
+};
+
+static void set(struct writer writer, void *field, size_t size, uint64_t value)
+{
+    size_t offset = (char *)field - (char *)writer.record;
+    memcpy(field, &value, size);
+    memset(writer.known_words + offset / WORD_BYTES, 1, (size + WORD_BYTES - 1) / WORD_BYTES);
+}
+
+#define SET(writer, field, value) set(writer, &(writer).record->field, sizeof(writer).record->field, value)
+
+static void write_sizes(const struct launch_facts *facts, struct writer writer)
+{
+    SET(writer, work_dim, facts->dimensions);
+    bool divides = true;
+    for (unsigned i = 0; i < 3; i++) {
+        uint64_t local = facts->local_size[i];
+        uint64_t global = i < facts->dimensions ? facts->global_size[i] : 1;
+        if (local)
+            SET(writer, local_size[i], local);
+        if (global) {
+            SET(writer, global_size[i], global);
+            SET(writer, global_offset[i], 0);
+        }
+        if (local && global)
+            SET(writer, group_count[i], (global + local - 1) / local);
+        divides = divides && local && global && global % local == 0;
+    }
+    if (divides)
+        SET(writer, even, 1);
+}
+
+bool write_facts(const struct launch_facts *facts, const struct program_info *program,
+                 const struct kernel_info *kernel, struct launch *record, uint8_t *known_words)
+{
+    struct writer writer = {record, known_words};
+    if (facts->dimensions)
+        write_sizes(facts, writer);
+    if (facts->narrow)
+        SET(writer, narrow, 1);
+    if (facts->even)
+        SET(writer, even, 1);
+    if (facts->distinct)
+        SET(writer, distinct_arguments, UINT64_MAX);
+    if (facts->streaming)
+        SET(writer, streaming, 1);
+    const struct argument_info *arguments = info_at(program, kernel->arguments);
+    for (unsigned i = 0; i < facts->argument_count; i++) {
+        struct fixed_argument fixed = facts->arguments[i];
+        if (fixed.index >= kernel->argument_count || arguments[fixed.index].size > sizeof fixed.value)
+            quit("argument %u of '%s' is no integer", fixed.index,
+                 (const char *)info_at(program, kernel->name));
+        set(writer, (char *)record + arguments[fixed.index].offset, arguments[fixed.index].size, fixed.value);
+    }
+    return memchr(known_words, 1, kernel->record_size / WORD_BYTES);
+}
