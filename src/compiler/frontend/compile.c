@@ -30,7 +30,8 @@ static const char *const fixed_arguments[] = {
     "-fno-rtti",
     "-fno-spell-checking",
     "-disable-pragma-debug-crash",
-    "-ferror-limit=20",
+    "-ferror-limit",
+    "20",
     "-fdeclare-opencl-builtins",
     "-finclude-default-header",
     "-nostdsysteminc",
@@ -84,7 +85,8 @@ static void add_arguments(struct compilation *compilation)
     const struct language *language = compilation->options.language;
     for (const char *const *argument = fixed_arguments; *argument; argument++)
         add(compilation, *argument);
-    add(compilation, job_format(job, "-fbracket-depth=%d", MAX_BRACKET_DEPTH + 1));
+    add(compilation, "-fbracket-depth");
+    add(compilation, job_format(job, "%d", MAX_BRACKET_DEPTH + 1));
     add(compilation, job_format(job, "-cl-std=%s", language->standard));
     add(compilation, job_format(job, "-D__OPENCL_VERSION__=%u", compilation->request->device_version));
     if (language->is_cxx) {
