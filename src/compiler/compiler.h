@@ -48,8 +48,16 @@ struct named_text {
     size_t size;
 };
 
+struct specialization_constant {
+    uint32_t id, size; /* a boolean takes one byte */
+    uint64_t value;
+};
+
 struct compile_request {
     struct named_text source;
+    bool is_spirv;                                   /* `source` is a SPIR-V module */
+    const struct specialization_constant *constants; /* for SPIR-V; the last of an id counts */
+    size_t constant_count;
     const char *options;
     const struct named_text *headers; /* embedded headers */
     size_t header_count;
@@ -188,6 +196,8 @@ struct compiler_api {
     enum build_status (*generate)(const struct generate_request *, struct blob *code, char **log);
     struct loaded_code *(*load)(struct blob code, kernel_entry **entry);
     void (*unload)(struct loaded_code *);
+    /* Gives an array of struct specialization_constant, or BUILD_BAD_INPUT if `spirv` does not parse. */
+    enum build_status (*list_constants)(struct blob spirv, struct blob *constants, char **log);
 };
 
 /* The one symbol that libweft-compiler.so exports. */
