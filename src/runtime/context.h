@@ -3,7 +3,7 @@
 #include "runtime/destructors.h"
 #include "runtime/device.h"
 #include "runtime/shared_memory.h"
-#include <pthread.h>
+#include "runtime/schedule.h"
 
 typedef void context_notify(const char *message, const void *detail, size_t detail_size, void *user_data);
 
@@ -17,6 +17,7 @@ struct _cl_context {
     void *notify_data;
     struct destructors destructors;
     struct shared_memory shared_memory;
+    struct schedule user_events;
     pthread_mutex_t lock;                    /* guards the next */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */
 };
@@ -24,6 +25,9 @@ struct _cl_context {
 /* Copies both arrays. NULL if memory is short. */
 cl_context context_create(const cl_device_id *devices, cl_uint device_count,
                           const cl_context_properties *properties, size_t properties_size);
+
+/* Where the device is among the context's, or device_count. */
+cl_uint context_device_index(cl_context context, cl_device_id device);
 
 /* False for a handle that is no device, too. */
 bool context_has_device(cl_context context, cl_device_id device);

@@ -45,6 +45,10 @@ struct _cl_device_id {
 };
 
 cl_platform_id platform_get(void);
+
+/* Sets the loader's two words, which every object made afterwards inherits. */
+void platform_set_dispatch(const void *dispatch, void *dispatch_data);
+
 cl_device_id device_root(void);
 
 /* A sub-device, with a copy of `partition`. NULL if memory is short. */

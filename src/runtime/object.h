@@ -55,6 +55,9 @@ static inline void object_retain(struct object *object)
 
 bool object_release(struct object *object);
 
+/* Only for when the last reference or hold has gone. */
+void object_destroy(struct object *object);
+
 /* The driver's own uses. */
 static inline void object_hold(struct object *object)
 {
@@ -63,8 +66,6 @@ static inline void object_hold(struct object *object)
 
 static inline void object_drop(struct object *object)
 {
-    if (atomic_fetch_sub_explicit(&object->counts, 1, memory_order_acq_rel) == 1) {
-        object->type = OBJECT_DESTROYED;
-        object->destroy(object);
-    }
+    if (atomic_fetch_sub_explicit(&object->counts, 1, memory_order_acq_rel) == 1)
+        object_destroy(object);
 }

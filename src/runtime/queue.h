@@ -1,7 +1,6 @@
 /* A command-queue. */
 #pragma once
 #include "runtime/context.h"
-#include "runtime/schedule.h"
 
 enum { QUEUE_MAX_PROPERTIES = 9 };
 
@@ -22,3 +21,6 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
 /* The default queue on a device of the context, with a hold for the caller to drop. NULL if there is none. */
 cl_command_queue queue_hold_default(cl_context context, cl_device_id device);
 void queue_set_default(cl_command_queue queue);
+
+/* Makes the queue the default unless there is one. Returns that other one, with a reference, or NULL. */
+cl_command_queue queue_offer_default(cl_command_queue queue);

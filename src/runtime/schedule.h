@@ -1,6 +1,59 @@
-/* The order of a queue's commands. */
+/* The graph of one queue's unfinished commands.
+ *
+ * A command is blocked until its count of unmet dependencies is zero, then ready until a thread claims it.
+ * Each queue has its own lock, which guards its events too, and no thread holds two. Enqueueing and
+ * completing cost constant time per dependency. */
 #pragma once
+#include "runtime/command.h"
+#include "util/list.h"
+#include <pthread.h>
 
 struct schedule {
-    int unused;
+    pthread_mutex_t lock;
+    pthread_cond_t completed; /* an event that has a sleeper has completed */
+    cl_command_queue queue;   /* NULL in the schedule of a context's user events */
+    struct list unfinished;   /* oldest first */
+    struct list ready;
+    cl_event barrier; /* the newest unfinished one, which later commands wait for */
+    uint64_t next_number;
+    unsigned running, sleepers;
+    _Atomic cl_int fault; /* the error of a command that failed by itself, until a wait reports it */
+
+    /* The backlog's. The link is guarded by its lock. */
+    bool is_in_backlog;
+    struct list backlog_link;
+    uint64_t number_at_last_look;
+    unsigned idle_looks;
 };
+
+/* How soon a worker should come for a queue's ready commands. */
+enum urgency {
+    URGENCY_NONE, /* the caller is about to run them */
+    URGENCY_SOON, /* within a short bound, which costs no system call */
+    URGENCY_NOW,
+};
+
+void schedule_init(struct schedule *schedule, cl_command_queue queue);
+void schedule_destroy(struct schedule *schedule);
+
+/* Takes the command, and gives its event a reference for the caller if `event` is not NULL. */
+cl_int schedule_enqueue(struct schedule *schedule, struct command *command, cl_uint wait_count,
+                        const cl_event *wait_list, enum urgency urgency, cl_event *event);
+
+void schedule_flush(struct schedule *schedule);
+
+/* False if its status was already set. */
+bool schedule_complete_user_event(cl_event event, cl_int status);
+
+/* ---- For the threads that run commands. These are called with the lock held. ---- */
+
+/* NULL if there is none. */
+cl_event schedule_oldest(const struct schedule *schedule);
+cl_event schedule_first_ready(const struct schedule *schedule);
+
+/* Runs and completes a ready command, unlocking meanwhile. The caller has a hold on the queue. `urgency` is for
+ * the commands that are ready besides, or that this one makes ready in other queues. */
+void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgency);
+
+/* Unlocks, and calls for a worker if any command is ready. */
+void schedule_unlock(struct schedule *schedule, enum urgency urgency);

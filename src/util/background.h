@@ -4,7 +4,7 @@
 
 enum background_priority {
     BACKGROUND_SOON, /* shares the CPUs with running kernels: for work that will speed them up */
-    BACKGROUND_IDLE, /* gets almost no time unless a CPU is idle: never wait for such a task */
+    BACKGROUND_IDLE, /* gets little time unless a CPU is idle: avoid waiting for such a task */
 };
 
 /* Embed this in the task's data. */

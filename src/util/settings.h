@@ -26,5 +26,5 @@ struct settings {
 #undef X
 };
 
-/* Read when the library is loaded. A variable that is empty or malformed keeps its default. */
+/* Read once, on first use. A variable that is empty or malformed keeps its default. */
 const struct settings *settings(void);

@@ -1,0 +1,110 @@
+/* Asks the processor and the kernel what this process may use. */
+#include "devices/cpu/machine.h"
+#include "devices/cpu/cgroup.h"
+#include "util/common.h"
+#include "util/settings.h"
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MAX_LANES = 16, GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20 };
+
+static struct machine found;
+
+const char *isa_name(enum isa isa)
+{
+    static const char *const names[] = {
+        [ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512", [ISA_NEON] = "neon"};
+    return names[isa];
+}
+
+static enum isa choose_isa(void)
+{
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    enum isa best = __builtin_cpu_supports("x86-64-v4")   ? ISA_AVX512
+                    : __builtin_cpu_supports("x86-64-v3") ? ISA_AVX2
+                                                          : ISA_SSE42;
+    for (enum isa cap = ISA_SSE42; cap < best && settings()->isa; cap++)
+        if (!strcasecmp(settings()->isa, isa_name(cap)))
+            return cap;
+    return best;
+#else
+    return ISA_NEON;
+#endif
+}
+
+static unsigned count_cpus(uint64_t quota)
+{
+    if (settings()->threads)
+        return min_u64(settings()->threads, MAX_CPUS);
+    cpu_set_t allowed;
+    long count = sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                            : sysconf(_SC_NPROCESSORS_ONLN);
+    return min_u64(min_u64(count, quota), MAX_CPUS);
+}
+
+static uint64_t find_last_cache(void)
+{
+    long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    if (bytes <= 0)
+        bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return bytes > 0 ? (uint64_t)bytes : GUESSED_CACHE_BYTES;
+}
+
+static void examine(void)
+{
+    struct cgroup_limits limits = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+    uint64_t lanes = settings()->lanes;
+    found.target = (struct target){choose_isa(), is_power_of_two(lanes) && lanes <= MAX_LANES ? lanes : 0};
+    found.cpu_count = count_cpus(limits.cpus);
+    found.page_size = sysconf(_SC_PAGESIZE);
+    found.memory_bytes = min_u64(sysconf(_SC_PHYS_PAGES) * found.page_size, limits.memory_bytes);
+    found.max_allocation = round_up(max_u64(found.memory_bytes / 2, LEAST_MAX_ALLOCATION), found.page_size);
+    found.last_cache_bytes = find_last_cache();
+}
+
+const struct machine *machine(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, examine);
+    return &found;
+}
+
+/* Leaves `value` alone if the first processor has no such line. */
+static void read_cpuinfo(const char *key, char *value, size_t size)
+{
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return;
+    for (char line[256]; fgets(line, sizeof line, file) && *line != '\n';) {
+        const char *colon = strstr(line, ": ");
+        if (colon && !strncmp(line, key, strlen(key))) {
+            snprintf(value, size, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);
+            break;
+        }
+    }
+    fclose(file);
+}
+
+void machine_cpu_name(char *name, size_t size)
+{
+    snprintf(name, size, "CPU");
+    read_cpuinfo("model name", name, size);
+}
+
+unsigned machine_megahertz(void)
+{
+    char text[32] = "1000";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "re");
+    bool is_kilohertz = file && fgets(text, sizeof text, file);
+    if (file)
+        fclose(file);
+    if (!is_kilohertz)
+        read_cpuinfo("cpu MHz", text, sizeof text);
+    return strtoul(text, NULL, 10) / (is_kilohertz ? 1000 : 1);
+}

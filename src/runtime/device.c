@@ -1,0 +1,55 @@
+/* The platform, its one device, and that device's sub-devices. */
+#include "runtime/device.h"
+#include "devices/cpu/machine.h"
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Their one reference is never released. */
+static struct _cl_platform_id platform = {{.type = OBJECT_PLATFORM, .counts = OBJECT_ONE_REFERENCE}};
+static struct _cl_device_id root = {.object = {.type = OBJECT_DEVICE, .counts = OBJECT_ONE_REFERENCE}};
+
+cl_platform_id platform_get(void)
+{
+    return &platform;
+}
+
+void platform_set_dispatch(const void *dispatch, void *dispatch_data)
+{
+    platform.object.dispatch = root.object.dispatch = dispatch;
+    platform.object.dispatch_data = root.object.dispatch_data = dispatch_data;
+}
+
+static void count_root_cpus(void)
+{
+    root.cpus.count = machine()->cpu_count;
+}
+
+cl_device_id device_root(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, count_root_cpus);
+    return &root;
+}
+
+static void destroy_part(struct object *object)
+{
+    cl_device_id device = (cl_device_id)object;
+    object_drop(&device->parent->object);
+    free(device);
+}
+
+cl_device_id device_create_part(cl_device_id parent, struct cpu_share cpus,
+                                const cl_device_partition_property *partition, size_t partition_size)
+{
+    cl_device_id device = malloc(sizeof *device + partition_size);
+    if (!device)
+        return NULL;
+    object_init(&device->object, OBJECT_DEVICE, destroy_part);
+    object_hold(&parent->object);
+    device->parent = parent;
+    device->cpus = cpus;
+    device->partition = memcpy(device + 1, partition, partition_size);
+    device->partition_size = partition_size;
+    return device;
+}

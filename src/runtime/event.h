@@ -1,0 +1,49 @@
+/* An event: the status of a command, and its node in the graph of dependencies. */
+#pragma once
+#include "runtime/queue.h"
+
+/* One event's wait for another. It lies in the waiting event, and is listed in the awaited one. */
+struct dependency {
+    cl_event source; /* NULL once it is met */
+    cl_event dependent;
+    struct dependency *next;
+    bool passes_failure; /* false for the wait that a barrier implies */
+};
+
+enum moment { MOMENT_QUEUED, MOMENT_SUBMITTED, MOMENT_STARTED, MOMENT_ENDED, MOMENT_COMPLETED, MOMENT_COUNT };
+
+/* Until it completes, the event of a command has a hold on itself. Fields from `status` on are guarded by the schedule's
+ * lock, though `status` may be read without it. */
+struct _cl_event {
+    struct object object;
+    cl_context context;
+    struct schedule *schedule; /* its queue is held, or for a user event the context */
+    struct command *command;
+    cl_command_type type;
+    bool is_profiled;
+    cl_uint dependency_count;
+
+    _Atomic cl_int status;
+    uint64_t number; /* in its queue */
+    struct list unfinished_link, ready_link;
+    cl_uint unmet;
+    cl_uint first_unmet;   /* no dependency before this one is unmet */
+    bool waits_for_turn;   /* one of `unmet` is for becoming the oldest in the queue */
+    bool follows_all;      /* it depends, perhaps indirectly, on everything older in the queue */
+    bool has_failed_input; /* so its command is skipped */
+    bool has_sleeper;
+    struct dependency *dependents;
+    struct event_callback *callbacks;
+    uint64_t times[MOMENT_COUNT];
+    struct dependency dependencies[];
+};
+
+/* Both give NULL if memory is short. The first leaves the dependencies to be filled in. */
+cl_event event_create(cl_command_queue queue, struct command *command, cl_uint dependency_count,
+                      bool has_reference);
+cl_event event_create_user(cl_context context);
+
+static inline bool event_is_finished(cl_event event)
+{
+    return atomic_load_explicit(&event->status, memory_order_acquire) <= CL_COMPLETE;
+}

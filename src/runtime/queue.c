@@ -1,0 +1,74 @@
+/* Making and destroying queues, and each device's default queue. */
+#include "runtime/queue.h"
+#include "runtime/backlog.h"
+#include <stdlib.h>
+
+/* Locks the context, and gives the place of the device's default queue. */
+static cl_command_queue *lock_default(cl_context context, cl_device_id device)
+{
+    pthread_mutex_lock(&context->lock);
+    return &context->default_device_queues[context_device_index(context, device)];
+}
+
+static void destroy(struct object *object)
+{
+    cl_command_queue queue = (cl_command_queue)object;
+    cl_command_queue *place = lock_default(queue->context, queue->device);
+    if (*place == queue)
+        *place = NULL;
+    pthread_mutex_unlock(&queue->context->lock);
+
+    backlog_remove(&queue->schedule);
+    schedule_destroy(&queue->schedule);
+    object_drop(&queue->device->object);
+    object_drop(&queue->context->object);
+    free(queue);
+}
+
+cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags)
+{
+    cl_command_queue queue = calloc(1, sizeof *queue);
+    if (!queue)
+        return NULL;
+    object_init(&queue->object, OBJECT_QUEUE, destroy);
+    object_hold(&context->object);
+    object_hold(&device->object);
+    queue->context = context;
+    queue->device = device;
+    queue->flags = flags;
+    schedule_init(&queue->schedule, queue);
+    return queue;
+}
+
+/* Adds to the counts of a default queue, unless it is already being destroyed. */
+static bool keep_alive(cl_command_queue queue, uint64_t amount)
+{
+    uint64_t counts = queue ? queue->object.counts : 0;
+    while (counts && !atomic_compare_exchange_weak(&queue->object.counts, &counts, counts + amount))
+        continue;
+    return counts != 0;
+}
+
+cl_command_queue queue_hold_default(cl_context context, cl_device_id device)
+{
+    cl_command_queue queue = *lock_default(context, device);
+    bool is_alive = keep_alive(queue, 1);
+    pthread_mutex_unlock(&context->lock);
+    return is_alive ? queue : NULL;
+}
+
+void queue_set_default(cl_command_queue queue)
+{
+    *lock_default(queue->context, queue->device) = queue;
+    pthread_mutex_unlock(&queue->context->lock);
+}
+
+cl_command_queue queue_offer_default(cl_command_queue queue)
+{
+    cl_command_queue *place = lock_default(queue->context, queue->device);
+    cl_command_queue existing = keep_alive(*place, OBJECT_ONE_REFERENCE) ? *place : NULL;
+    if (!existing)
+        *place = queue;
+    pthread_mutex_unlock(&queue->context->lock);
+    return existing;
+}

@@ -1,0 +1,72 @@
+/* Starting the driver's threads, and waiting without a lock. */
+#include "util/thread.h"
+#include "util/clock.h"
+#include "util/common.h"
+#include <fenv.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* After this long, a spinning thread offers its CPU to others: one of them may be what it waits for. */
+enum { SELFISH_SPIN = 3 * MICROSECOND };
+
+bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    bool started = pthread_attr_setsigmask_np(&attributes, &blocked) == 0 &&
+                   pthread_create(&thread, &attributes, function, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void thread_begin(const char *name)
+{
+    pthread_setname_np(pthread_self(), name);
+    fesetenv(FE_DFL_ENV);
+}
+
+void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout)
+{
+    struct timespec duration = {(time_t)(timeout / SECOND), (long)(timeout % SECOND)};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, timeout ? &duration : NULL);
+}
+
+void futex_wake(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1);
+}
+
+static void pause_cpu(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+}
+
+bool spin_again(struct spin *spin)
+{
+    uint64_t now = clock_now();
+    if (!spin->start)
+        spin->start = now;
+    if (now - spin->start >= spin->limit)
+        return false;
+    if (now - spin->start < SELFISH_SPIN)
+        pause_cpu();
+    else
+        sched_yield();
+    return true;
+}
