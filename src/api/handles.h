@@ -12,6 +12,9 @@ cl_int invalid_handle(enum object_type type);
 cl_int retain_handle(void *handle, enum object_type type);
 cl_int release_handle(void *handle, enum object_type type);
 
+/* Fails with `code` unless the list is NULL exactly when its count is 0. */
+cl_int check_list(cl_context context, cl_int code, const char *name, cl_uint count, const void *list);
+
 /* Ends an entry point that returns a pointer: stores `status`, and gives `result` if it is CL_SUCCESS. */
 static inline void *result_or_null(void *result, cl_int status, cl_int *errcode_ret)
 {

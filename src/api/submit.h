@@ -8,7 +8,11 @@
 #include "runtime/command.h"
 #include "runtime/queue.h"
 
-struct recording;
+/* Where a clCommand*KHR call receives the command that was built for it. */
+struct recording {
+    bool allows_unset_arguments;
+    struct command *command;
+};
 
 struct submission {
     cl_command_queue queue; /* when recording, the command-buffer's */
@@ -25,8 +29,17 @@ static inline struct submission submission(cl_command_queue queue, bool blocking
     return (struct submission){queue, wait_count, wait_list, event, blocking, NULL};
 }
 
+/* Checks that it is a queue, and one on the host. */
+cl_int check_host_queue(cl_command_queue queue);
+
 /* Checks the queue and the wait list. */
 cl_int submission_check(const struct submission *to);
+
+/* Checks each event of a list. `invalid` is the code for a handle that is no event. */
+cl_int check_events(cl_context context, cl_int invalid, cl_uint count, const cl_event *events);
+
+/* For the end of a wait: reports, once, that a command of the queue failed, since it may have no event. */
+cl_int report_fault(cl_command_queue queue);
 
 /* Takes the command, even when it fails. A NULL command gives CL_OUT_OF_HOST_MEMORY. */
 cl_int submit(const struct submission *to, struct command *command);

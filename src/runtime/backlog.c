@@ -118,7 +118,7 @@ static void forget_after_fork(void)
     unlock_backlog();
 }
 
-__attribute__((constructor)) static void open_backlog(void)
+AT_LOAD static void open_backlog(void)
 {
     workers_set_source(run_commands);
     pthread_atfork(lock_backlog, unlock_backlog, forget_after_fork);

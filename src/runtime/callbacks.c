@@ -126,7 +126,7 @@ static void forget_after_fork(void)
     pthread_mutex_init(&caller.start_lock, NULL);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+AT_LOAD static void watch_for_fork(void)
 {
     pthread_atfork(NULL, NULL, forget_after_fork);
 }

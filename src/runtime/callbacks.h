@@ -5,8 +5,8 @@
 
 typedef void event_function(cl_event event, cl_int status, void *user_data);
 
-/* Has `function` called once, when the event reaches or passes `trigger`. False if memory or a thread could not
- * be had. */
+/* Has `function` called once, when the event reaches or passes `trigger`. False if memory or a thread could
+ * not be had. */
 bool callbacks_add(cl_event event, cl_int trigger, event_function *function, void *user_data);
 
 /* Hands over the callbacks that the event's status has made due. Called with its schedule's lock. */

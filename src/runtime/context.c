@@ -9,6 +9,7 @@ static void destroy(struct object *object)
     destructors_run(&context->destructors, context);
     for (cl_uint i = 0; i < context->device_count; i++)
         object_drop(&context->devices[i]->object);
+    shared_memory_destroy(&context->shared_memory);
     schedule_destroy(&context->user_events);
     pthread_mutex_destroy(&context->lock);
     free(context);
@@ -23,6 +24,7 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count,
         return NULL;
     object_init(&context->object, OBJECT_CONTEXT, destroy);
     pthread_mutex_init(&context->lock, NULL);
+    list_init(&context->queues);
     schedule_init(&context->user_events, NULL);
     context->devices = (cl_device_id *)(context + 1);
     context->default_device_queues = (cl_command_queue *)(context->devices + device_count);

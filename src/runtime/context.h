@@ -2,8 +2,8 @@
 #pragma once
 #include "runtime/destructors.h"
 #include "runtime/device.h"
-#include "runtime/shared_memory.h"
 #include "runtime/schedule.h"
+#include "runtime/shared_memory.h"
 
 typedef void context_notify(const char *message, const void *detail, size_t detail_size, void *user_data);
 
@@ -18,7 +18,8 @@ struct _cl_context {
     struct destructors destructors;
     struct shared_memory shared_memory;
     struct schedule user_events;
-    pthread_mutex_t lock;                    /* guards the next */
+    pthread_mutex_t lock;                    /* guards the next two */
+    struct list queues;                      /* not held */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */
 };
 

@@ -1,6 +1,7 @@
 /* Making and destroying queues, and each device's default queue. */
 #include "runtime/queue.h"
 #include "runtime/backlog.h"
+#include "runtime/wait.h"
 #include <stdlib.h>
 
 /* Locks the context, and gives the place of the device's default queue. */
@@ -16,6 +17,7 @@ static void destroy(struct object *object)
     cl_command_queue *place = lock_default(queue->context, queue->device);
     if (*place == queue)
         *place = NULL;
+    list_remove(&queue->context_link);
     pthread_mutex_unlock(&queue->context->lock);
 
     backlog_remove(&queue->schedule);
@@ -37,16 +39,41 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     queue->device = device;
     queue->flags = flags;
     schedule_init(&queue->schedule, queue);
+    pthread_mutex_lock(&context->lock);
+    list_append(&context->queues, &queue->context_link);
+    pthread_mutex_unlock(&context->lock);
     return queue;
 }
 
-/* Adds to the counts of a default queue, unless it is already being destroyed. */
+/* Adds to the counts of a queue that its context knows, unless it is already being destroyed. */
 static bool keep_alive(cl_command_queue queue, uint64_t amount)
 {
     uint64_t counts = queue ? queue->object.counts : 0;
     while (counts && !atomic_compare_exchange_weak(&queue->object.counts, &counts, counts + amount))
         continue;
     return counts != 0;
+}
+
+/* The next queue in the context's list after `link`, held, or NULL. */
+static cl_command_queue hold_next(cl_context context, const struct list *link)
+{
+    cl_command_queue next = NULL;
+    pthread_mutex_lock(&context->lock);
+    for (link = link->next; link != &context->queues && !next; link = link->next) {
+        cl_command_queue queue = CONTAINER_OF(link, struct _cl_command_queue, context_link);
+        next = keep_alive(queue, 1) ? queue : NULL;
+    }
+    pthread_mutex_unlock(&context->lock);
+    return next;
+}
+
+void context_finish(cl_context context)
+{
+    for (cl_command_queue queue = hold_next(context, &context->queues), next; queue; queue = next) {
+        wait_for_queue(queue);
+        next = hold_next(context, &queue->context_link);
+        object_drop(&queue->object);
+    }
 }
 
 cl_command_queue queue_hold_default(cl_context context, cl_device_id device)

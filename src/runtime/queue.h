@@ -2,7 +2,7 @@
 #pragma once
 #include "runtime/context.h"
 
-enum { QUEUE_MAX_PROPERTIES = 9 };
+enum { QUEUE_MAX_PROPERTIES = 5 };
 
 struct _cl_command_queue {
     struct object object;
@@ -12,11 +12,15 @@ struct _cl_command_queue {
     cl_uint size; /* of a queue on the device */
     cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
     size_t properties_size; /* in bytes */
+    struct list context_link;
     struct schedule schedule;
 };
 
 /* NULL if memory is short. */
 cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
+
+/* Waits for the commands that are in any of the context's queues now. */
+void context_finish(cl_context context);
 
 /* The default queue on a device of the context, with a hold for the caller to drop. NULL if there is none. */
 cl_command_queue queue_hold_default(cl_context context, cl_device_id device);

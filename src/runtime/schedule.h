@@ -51,8 +51,8 @@ bool schedule_complete_user_event(cl_event event, cl_int status);
 cl_event schedule_oldest(const struct schedule *schedule);
 cl_event schedule_first_ready(const struct schedule *schedule);
 
-/* Runs and completes a ready command, unlocking meanwhile. The caller has a hold on the queue. `urgency` is for
- * the commands that are ready besides, or that this one makes ready in other queues. */
+/* Runs and completes a ready command, unlocking meanwhile. The caller has a hold on the queue. `urgency` is
+ * for the commands that are ready besides, or that this one makes ready in other queues. */
 void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgency);
 
 /* Unlocks, and calls for a worker if any command is ready. */

@@ -77,15 +77,25 @@ static void sleep_until_finished(cl_event event)
 
 cl_int wait_for_event(cl_event event)
 {
-    if (!event_is_finished(event)) {
-        object_hold(&event->object); /* a callback may release the caller's reference meanwhile */
-        if (!work_towards(event, 0))
-            sleep_until_finished(event);
-        cl_int status = event->status;
-        object_drop(&event->object);
-        return status;
-    }
+    if (!event_is_finished(event) && !work_towards(event, 0))
+        sleep_until_finished(event);
     return event->status;
+}
+
+cl_int wait_for_events(cl_uint count, const cl_event *events)
+{
+    /* A callback may release the application's references meanwhile. */
+    for (cl_uint i = 0; i < count; i++)
+        object_hold(&events[i]->object);
+    /* The last is likely to depend on the others, which then need no worker. */
+    for (cl_uint i = count; i-- > 0;)
+        wait_for_event(events[i]);
+    cl_int worst = CL_COMPLETE;
+    for (cl_uint i = 0; i < count; i++) {
+        worst = events[i]->status < 0 ? events[i]->status : worst;
+        object_drop(&events[i]->object);
+    }
+    return worst;
 }
 
 void wait_for_queue(cl_command_queue queue)

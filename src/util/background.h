@@ -13,8 +13,8 @@ struct background_task {
     struct background_task *next;
 };
 
-/* Runs the task on a driver thread with a large stack. False if no thread could start. A task that has not
- * started when the process exits or forks is dropped there; exit waits for one that has. */
+/* Runs the task on a driver thread with a large stack. False if no thread could start. Neither exit nor the
+ * child of a fork finishes a task. */
 bool background_submit(struct background_task *task, enum background_priority priority);
 
 /* True if the task had not started, and now never will. */

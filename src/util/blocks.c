@@ -89,7 +89,7 @@ static void empty_cache(void *data)
     *own = (struct cache){0};
 }
 
-__attribute__((constructor)) static void open_depot(void)
+AT_LOAD static void open_depot(void)
 {
     pthread_key_create(&depot.thread_end, empty_cache);
     pthread_atfork(lock_depot, unlock_depot, unlock_depot);

@@ -7,6 +7,10 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 
+/* Runs a function when the library is loaded, and before the constructors of a program linked to libweft.a.
+ */
+#define AT_LOAD __attribute__((constructor(101)))
+
 enum { CACHE_LINE = 64 };
 
 static inline uint64_t min_u64(uint64_t a, uint64_t b)

@@ -35,6 +35,9 @@ void thread_begin(const char *name)
 {
     pthread_setname_np(pthread_self(), name);
     fesetenv(FE_DFL_ENV);
+    cpu_set_t allowed;
+    if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout)

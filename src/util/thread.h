@@ -8,7 +8,7 @@
 /* Starts a detached thread that blocks asynchronous signals, so that they stay with the application's. */
 bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes);
 
-/* The first call of a new thread: names it, and drops the floating-point mode that it inherited. */
+/* The first call of a new thread: names it, and drops the floating-point mode and pinning it inherited. */
 void thread_begin(const char *name);
 
 /* Sleeps if *word is `expected`, for at most `timeout` nanoseconds unless that is 0. May return early. */

@@ -67,7 +67,8 @@ static bool run_chunk(struct job *job, unsigned part, unsigned thread)
     } while (!atomic_compare_exchange_weak(steps, &old, rest));
 
     first = job->origin + first * job->step;
-    job->range.run(job->range.data, first, first + min_u64(size * job->step, job->range.count - first), thread);
+    job->range.run(job->range.data, first, first + min_u64(size * job->step, job->range.count - first),
+                   thread);
     return true;
 }
 
@@ -139,9 +140,11 @@ static void divide(struct job *job, uint64_t steps, uint64_t cost)
 {
     uint64_t part_steps = steps / job->width, part_cost = cost ? cost / job->width : LONG_PART;
     job->chunk_divisor = part_cost >= LONG_PART ? 4 : 2;
-    job->least_chunk = max_u64(part_steps / min_u64(divide_up(part_cost + 1, COST_PER_CHUNK), FINEST_SPLIT), 1);
+    job->least_chunk =
+        max_u64(part_steps / min_u64(divide_up(part_cost + 1, COST_PER_CHUNK), FINEST_SPLIT), 1);
     for (uint64_t part = 0; part < job->width; part++)
-        atomic_init(&job->parts[part].steps, steps * part / job->width | steps * (part + 1) / job->width << 32);
+        atomic_init(&job->parts[part].steps,
+                    steps * part / job->width | steps * (part + 1) / job->width << 32);
 }
 
 static uint64_t lead(struct job *job)

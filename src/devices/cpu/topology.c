@@ -8,13 +8,13 @@
 #include <sched.h>
 #include <unistd.h>
 
-#define HWLOC_FUNCTIONS(X) \
-    X(topology_init) \
-    X(topology_set_flags) \
-    X(topology_load) \
-    X(topology_destroy) \
+#define HWLOC_FUNCTIONS(X)    \
+    X(topology_init)          \
+    X(topology_set_flags)     \
+    X(topology_load)          \
+    X(topology_destroy)       \
     X(topology_is_thissystem) \
-    X(get_type_depth) \
+    X(get_type_depth)         \
     X(get_obj_by_depth)
 
 static struct {

@@ -113,7 +113,7 @@ static void forget_after_fork(void)
     memset(workers.worker_of_cpu, 0, sizeof workers.worker_of_cpu);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void)
+AT_LOAD static void watch_for_fork(void)
 {
     pthread_atfork(NULL, NULL, forget_after_fork);
 }
@@ -170,7 +170,8 @@ int workers_nearest(void)
 
 bool worker_offer(unsigned worker, struct worker_task *task)
 {
-    return atomic_compare_exchange_strong(&workers.threads[worker].offer, &(struct worker_task *){NULL}, task);
+    return atomic_compare_exchange_strong(&workers.threads[worker].offer, &(struct worker_task *){NULL},
+                                          task);
 }
 
 bool worker_withdraw(unsigned worker, struct worker_task *task)

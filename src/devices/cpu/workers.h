@@ -33,8 +33,9 @@ bool worker_wake(unsigned worker);
 
 /* ---- Commands ---- */
 
-/* Runs commands until there are none for this worker. Returns whether it ran any. Unless `is_poked`, it is the
- * watcher's routine look, and should leave fresh commands to the thread that may be about to wait for them. */
+/* Runs commands until there are none for this worker. Returns whether it ran any. Unless `is_poked`, it is
+ * the watcher's routine look, and should leave fresh commands to the thread that may be about to wait for
+ * them. */
 typedef bool command_source(unsigned worker, bool is_poked);
 
 void workers_set_source(command_source *source);

@@ -24,9 +24,10 @@ static pthread_key_t thread_end;
 /* Calls function(data, top) with the stack pointer at `top`. The frame pointer keeps backtraces whole. */
 void workspace_call(void *data, void *top, workspace_function *function);
 
-#define ASSEMBLY_FUNCTION(name, body) \
-    __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name ", %function\n" name \
-            ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name "\n.popsection\n")
+#define ASSEMBLY_FUNCTION(name, body)                                                                 \
+    __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name          \
+            ", %function\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name \
+            "\n.popsection\n")
 
 #ifdef __x86_64__
 
@@ -99,7 +100,7 @@ static void unmap(void *data)
     *workspace = (struct workspace){0};
 }
 
-__attribute__((constructor)) static void unmap_when_threads_end(void)
+AT_LOAD static void unmap_when_threads_end(void)
 {
     pthread_key_create(&thread_end, unmap);
 }

@@ -1,0 +1,57 @@
+/* Finding the device, keeping sub-devices, and the timers. */
+#include "runtime/device.h"
+#include "api/handles.h"
+#include "api/platform.h"
+#include "util/clock.h"
+#include <inttypes.h>
+
+cl_int check_device_type(cl_device_type type)
+{
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    if (!(type & known))
+        return FAIL(NULL, CL_INVALID_DEVICE_TYPE, "0x%" PRIx64 " names no type of device", type);
+    if (!(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU)))
+        return FAIL(NULL, CL_DEVICE_NOT_FOUND, "Weft's only device is a CPU");
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint num_entries,
+                      cl_device_id *devices, cl_uint *num_devices)
+{
+    cl_int status = check_platform(platform);
+    if (status == CL_SUCCESS)
+        status = check_room(num_entries, devices, num_devices);
+    if (status == CL_SUCCESS)
+        status = check_device_type(type);
+    if (num_devices)
+        *num_devices = status == CL_SUCCESS;
+    if (devices && status == CL_SUCCESS)
+        *devices = device_root();
+    return status;
+}
+
+cl_int clRetainDevice(cl_device_id device)
+{
+    return device == device_root() ? CL_SUCCESS : retain_handle(device, OBJECT_DEVICE);
+}
+
+cl_int clReleaseDevice(cl_device_id device)
+{
+    return device == device_root() ? CL_SUCCESS : release_handle(device, OBJECT_DEVICE);
+}
+
+cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong *device_timestamp, cl_ulong *host_timestamp)
+{
+    if (!object_is(device, OBJECT_DEVICE))
+        return invalid_handle(OBJECT_DEVICE);
+    if (!device_timestamp || !host_timestamp)
+        return FAIL(NULL, CL_INVALID_VALUE, "there is nowhere to put the time");
+    *device_timestamp = *host_timestamp = clock_now();
+    return CL_SUCCESS;
+}
+
+cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_timestamp)
+{
+    return clGetDeviceAndHostTimer(device, host_timestamp, host_timestamp);
+}

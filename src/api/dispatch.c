@@ -1,0 +1,98 @@
+/* The loader's dispatch table, and entry points by name. */
+#include "api/entry_points.h"
+#include "api/handles.h"
+#include "runtime/device.h"
+#include <string.h>
+
+/* TEMPORARY: lets the library link while entry points are still being written. */
+#define PRAGMA(text) _Pragma(#text)
+#define WEAK(name) PRAGMA(weak name)
+#define SKIP(name, function)
+#pragma clang diagnostic ignored "-Wignored-attributes"
+DISPATCHED_ENTRY_POINTS(WEAK, SKIP)
+EXTENSION_ENTRY_POINTS(WEAK, SKIP)
+
+/* In two slots of the table, this tells a loader that it may dispatch as cl_khr_icd 2.0 describes. */
+#define ICD2_TAG ((void *)0x4F50454E434C3331)
+
+/* The loader exports these whether or not a driver has their extension, so their slots cannot be empty. They
+ * differ only in which argument takes the error code. */
+static cl_int refuse(void)
+{
+    return FAIL(NULL, CL_INVALID_OPERATION, "the function belongs to an extension that Weft does not offer");
+}
+
+static void *refuse_with_3rd(void *first, void *second, cl_int *errcode_ret)
+{
+    (void)first, (void)second;
+    return result_or_null(NULL, refuse(), errcode_ret);
+}
+
+static void *refuse_with_4th(void *first, void *second, void *third, cl_int *errcode_ret)
+{
+    (void)first;
+    return refuse_with_3rd(second, third, errcode_ret);
+}
+
+static void *refuse_with_6th(void *first, void *second, void *third, void *fourth, void *fifth,
+                             cl_int *errcode_ret)
+{
+    (void)first, (void)second;
+    return refuse_with_4th(third, fourth, fifth, errcode_ret);
+}
+
+static void *find_any_function(cl_platform_id platform, const char *name);
+static cl_int set_dispatch_data(cl_platform_id platform, void *data);
+
+struct entry_point {
+    const char *name;
+    void *function;
+};
+
+#define AS(name, function) {#name, (void *)function},
+#define OWN(name) AS(name, name)
+static const struct entry_point dispatched[] = {DISPATCHED_ENTRY_POINTS(OWN, AS)};
+static const struct entry_point extensions[] = {EXTENSION_ENTRY_POINTS(OWN, AS)};
+
+static void *table[COUNT_OF(dispatched)];
+
+AT_LOAD static void fill_table(void)
+{
+    for (size_t i = 0; i < COUNT_OF(dispatched); i++) {
+        void *function = dispatched[i].function;
+        bool is_tagged = function == (void *)clGetPlatformIDs || function == (void *)clUnloadCompiler;
+        table[i] = is_tagged ? ICD2_TAG : function;
+    }
+    platform_set_dispatch(table, NULL);
+}
+
+static void *find(const struct entry_point *entry_points, size_t count, const char *name)
+{
+    for (size_t i = 0; name && i < count; i++)
+        if (!strcmp(entry_points[i].name, name))
+            return entry_points[i].function;
+    return NULL;
+}
+
+static void *find_any_function(cl_platform_id platform, const char *name)
+{
+    return platform == platform_get() ? find(dispatched, COUNT_OF(dispatched), name) : NULL;
+}
+
+static cl_int set_dispatch_data(cl_platform_id platform, void *data)
+{
+    if (platform != platform_get())
+        return invalid_handle(OBJECT_PLATFORM);
+    platform_set_dispatch(table, data);
+    return CL_SUCCESS;
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    return find(extensions, COUNT_OF(extensions), name);
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return platform == platform_get() ? clGetExtensionFunctionAddress(name) : NULL;
+}
