@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "api/platform.h"
 #include "devices/cpu/machine.h"
+#include "runtime/compiler_library.h"
 #include "runtime/device.h"
 #include "runtime/features.h"
 #include <stdio.h>
@@ -38,8 +39,6 @@ static const struct fixed_answer {
     ALWAYS(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
     ALWAYS(CL_DEVICE_VENDOR_ID, cl_uint, 0), /* Weft has neither a PCI nor a Khronos vendor id */
     ALWAYS(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
     ALWAYS(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
     ALWAYS(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
     ALWAYS(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
@@ -199,8 +198,14 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
 #define FEATURE(feature) {CL_MAKE_VERSION(3, 0, 0), #feature},
     static const cl_name_version features[] = {DEVICE_C_FEATURES(FEATURE)};
     switch (name) {
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
+        return INFO(request, cl_bool, compiler_is_available());
     case CL_DEVICE_OPENCL_C_VERSION:
         return info_string(request, offers_opencl_c_2() ? "OpenCL C 2.0 Weft" : "OpenCL C 1.2 Weft");
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
+        return INFO(request, cl_version,
+                    offers_opencl_c_2() ? CL_MAKE_VERSION(2, 0, 0) : CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return answer_language_versions(request);
     case CL_DEVICE_OPENCL_C_FEATURES:

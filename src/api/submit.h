@@ -10,7 +10,6 @@
 
 /* Where a clCommand*KHR call receives the command that was built for it. */
 struct recording {
-    bool allows_unset_arguments;
     struct command *command;
 };
 
