@@ -1,7 +1,7 @@
 /* The one list of entry points. OWN(name) is a function of that name; AS(name, function) is served by
  * another. */
 #pragma once
-#include "weft/opencl.h"
+#include "api/command_buffer.h"
 
 /* Newer than the packaged headers. */
 CL_API_ENTRY cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_queue, cl_kernel kernel,
@@ -168,6 +168,31 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ul
     OWN(clIcdGetPlatformIDsKHR)                                                   \
     AS(clIcdGetFunctionAddressForPlatformKHR, find_any_function)                  \
     AS(clIcdSetPlatformDispatchDataKHR, set_dispatch_data)                        \
+    AS(clCreateCommandBufferKHR, create_command_buffer)                           \
+    AS(clRetainCommandBufferKHR, retain_command_buffer)                           \
+    AS(clReleaseCommandBufferKHR, release_command_buffer)                         \
+    AS(clFinalizeCommandBufferKHR, finalize_command_buffer)                       \
+    AS(clEnqueueCommandBufferKHR, enqueue_command_buffer)                         \
+    AS(clGetCommandBufferInfoKHR, get_command_buffer_info)                        \
+    AS(clCommandBarrierWithWaitListKHR, record_barrier)                           \
+    AS(clCommandCopyBufferKHR, record_copy_buffer)                                \
+    AS(clCommandCopyBufferRectKHR, record_copy_buffer_rect)                       \
+    AS(clCommandCopyBufferToImageKHR, record_copy_buffer_to_image)                \
+    AS(clCommandCopyImageKHR, record_copy_image)                                  \
+    AS(clCommandCopyImageToBufferKHR, record_copy_image_to_buffer)                \
+    AS(clCommandFillBufferKHR, record_fill_buffer)                                \
+    AS(clCommandFillImageKHR, record_fill_image)                                  \
+    AS(clCommandSVMMemcpyKHR, record_svm_copy)                                    \
+    AS(clCommandSVMMemFillKHR, record_svm_fill)                                   \
+    AS(clCommandNDRangeKernelKHR, record_ndrange)                                 \
+    AS(clUpdateMutableCommandsKHR, update_mutable_commands)                       \
+    AS(clGetMutableCommandInfoKHR, get_mutable_command_info)                      \
+    OWN(clCreateSemaphoreWithPropertiesKHR)                                       \
+    OWN(clRetainSemaphoreKHR)                                                     \
+    OWN(clReleaseSemaphoreKHR)                                                    \
+    OWN(clGetSemaphoreInfoKHR)                                                    \
+    OWN(clEnqueueWaitSemaphoresKHR)                                               \
+    OWN(clEnqueueSignalSemaphoresKHR)                                             \
     OWN(clHostMemAllocINTEL)                                                      \
     OWN(clDeviceMemAllocINTEL)                                                    \
     OWN(clSharedMemAllocINTEL)                                                    \

@@ -2,6 +2,7 @@
 #include "api/properties.h"
 #include "runtime/error.h"
 #include <inttypes.h>
+#include <string.h>
 
 cl_int read_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
                        size_t known_count, size_t *size)
@@ -21,4 +22,13 @@ cl_int read_properties(cl_context context, cl_int code, const cl_properties *lis
     }
     *size = list ? (length + 1) * sizeof *list : 0;
     return CL_SUCCESS;
+}
+
+cl_int keep_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
+                       size_t known_count, struct given_properties *given)
+{
+    cl_int status = read_properties(context, code, list, known, known_count, &given->size);
+    if (status == CL_SUCCESS && list)
+        memcpy(given->list, list, given->size);
+    return status;
 }

@@ -1,7 +1,6 @@
 /* Lists of name and value pairs that end in 0. */
 #pragma once
-#include "weft/opencl.h"
-#include <stdbool.h>
+#include "runtime/object.h"
 
 /* A property that a call accepts, and what the list said of it. */
 struct property {
@@ -13,3 +12,7 @@ struct property {
  * or repeated fails with `code`. */
 cl_int read_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
                        size_t known_count, size_t *size);
+
+/* The same for at most two known properties, with a copy of the list. */
+cl_int keep_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
+                       size_t known_count, struct given_properties *given);

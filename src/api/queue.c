@@ -5,7 +5,6 @@
 #include "api/submit.h"
 #include "runtime/features.h"
 #include "runtime/wait.h"
-#include <string.h>
 
 enum { ON_DEVICE_FLAGS = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
 enum { FLAGS, SIZE, PROPERTY_COUNT };
@@ -57,10 +56,10 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                                                     cl_int *errcode_ret)
 {
     struct property known[] = {[FLAGS] = {.name = CL_QUEUE_PROPERTIES}, [SIZE] = {.name = CL_QUEUE_SIZE}};
-    size_t size;
+    struct given_properties given;
     cl_int status = check_device(context, device);
     if (status == CL_SUCCESS)
-        status = read_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &size);
+        status = keep_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given);
     if (status == CL_SUCCESS)
         status = check_properties(context, known);
     if (status != CL_SUCCESS)
@@ -70,9 +69,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (!queue)
         return result_or_null(NULL, FAIL_NO_MEMORY(context), errcode_ret);
     queue->size = known[SIZE].value ? known[SIZE].value : DEVICE_QUEUE_PREFERRED_SIZE;
-    queue->properties_size = size;
-    if (size)
-        memcpy(queue->properties, properties, size);
+    queue->properties = given;
     if (queue->flags & CL_QUEUE_ON_DEVICE_DEFAULT)
         queue = become_default(queue);
     return result_or_null(queue, CL_SUCCESS, errcode_ret);
@@ -175,7 +172,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     case CL_QUEUE_PROPERTIES:
         return INFO(request, cl_command_queue_properties, queue->flags);
     case CL_QUEUE_PROPERTIES_ARRAY:
-        return info_bytes(request, queue->properties, queue->properties_size);
+        return info_bytes(request, queue->properties.list, queue->properties.size);
     case CL_QUEUE_DEVICE_DEFAULT:
         return answer_default(request, queue);
     case CL_QUEUE_SIZE:

@@ -28,6 +28,7 @@ struct command {
     const struct command_ops *ops;
     cl_command_type type;
     uint32_t size;
+    atomic_uint other_owners; /* of a recorded command, which the versions of a command-buffer share */
     struct object *held[COMMAND_MAX_HELD];
 };
 
@@ -39,6 +40,11 @@ struct command *command_create_empty(cl_command_type type);
 
 /* Keeps an object alive for as long as the command. A kind with more than COMMAND_MAX_HELD holds its own. */
 void command_hold(struct command *command, struct object *object);
+
+static inline cl_int command_prepare(struct command *command)
+{
+    return command->ops->prepare ? command->ops->prepare(command) : CL_SUCCESS;
+}
 
 /* An enqueued command is destroyed just before its event completes, whether or not it ran. */
 void command_destroy(struct command *command);

@@ -3,12 +3,15 @@
 #include <stdbool.h>
 
 /* X(name, major, minor, patch) */
-#define DEVICE_EXTENSIONS(X)                  \
-    X(cl_khr_icd, 2, 0, 1)                    \
-    X(cl_khr_byte_addressable_store, 1, 0, 0) \
-    X(cl_khr_create_command_queue, 1, 0, 0)   \
-    X(cl_khr_device_uuid, 1, 0, 0)            \
-    X(cl_khr_extended_versioning, 1, 0, 0)    \
+#define DEVICE_EXTENSIONS(X)                           \
+    X(cl_khr_icd, 2, 0, 1)                             \
+    X(cl_khr_byte_addressable_store, 1, 0, 0)          \
+    X(cl_khr_command_buffer, 0, 9, 8)                  \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5) \
+    X(cl_khr_semaphore, 1, 0, 0)                       \
+    X(cl_khr_create_command_queue, 1, 0, 0)            \
+    X(cl_khr_device_uuid, 1, 0, 0)                     \
+    X(cl_khr_extended_versioning, 1, 0, 0)             \
     X(cl_khr_fp64, 1, 0, 0)
 
 /* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */

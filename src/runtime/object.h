@@ -31,6 +31,12 @@ struct object {
     void (*destroy)(struct object *); /* drops what the object holds, and frees it */
 };
 
+/* The list that an object was made with, for the kinds that have at most two properties. */
+struct given_properties {
+    cl_properties list[2 * 2 + 1];
+    size_t size; /* in bytes */
+};
+
 #define OBJECT_ONE_REFERENCE (UINT64_C(1) << 32)
 
 /* Starts with one reference and no hold. */

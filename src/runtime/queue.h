@@ -2,16 +2,13 @@
 #pragma once
 #include "runtime/context.h"
 
-enum { QUEUE_MAX_PROPERTIES = 5 };
-
 struct _cl_command_queue {
     struct object object;
     cl_context context;  /* held */
     cl_device_id device; /* held */
     _Atomic cl_command_queue_properties flags;
     cl_uint size; /* of a queue on the device */
-    cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
-    size_t properties_size; /* in bytes */
+    struct given_properties properties;
     struct list context_link;
     struct schedule schedule;
 };

@@ -248,7 +248,7 @@ static cl_int execute(cl_event event)
     struct command *command = event->command;
     cl_command_queue queue = event->schedule->queue;
     struct execution execution = {.queue = queue, .cpus = queue->device->cpus};
-    cl_int status = command->ops->prepare ? command->ops->prepare(command) : CL_SUCCESS;
+    cl_int status = command_prepare(command);
     mark_time(event, MOMENT_STARTED);
     if (status == CL_SUCCESS)
         status = command->ops->run(command, &execution);

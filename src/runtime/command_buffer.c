@@ -1,0 +1,197 @@
+/* Storing and replaying recorded commands. A buffer shares its script with its replays in flight, and copies
+ * it before a change; the copies share the commands. */
+#include "runtime/command_buffer.h"
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 8 };
+
+struct script {
+    atomic_uint owners;
+    atomic_bool is_prepared;
+    cl_uint length;
+    size_t capacity;
+    struct command *commands[];
+};
+
+static size_t script_size(size_t capacity)
+{
+    return sizeof(struct script) + capacity * sizeof(struct command *);
+}
+
+static struct script *create_script(size_t capacity)
+{
+    struct script *script = malloc(script_size(capacity));
+    if (script)
+        *script = (struct script){.owners = 1, .capacity = capacity};
+    return script;
+}
+
+static void drop_command(struct command *command)
+{
+    if (command->other_owners-- == 0)
+        command_destroy(command);
+}
+
+static void drop_script(struct script *script)
+{
+    if (--script->owners)
+        return;
+    for (cl_uint i = 0; i < script->length; i++)
+        drop_command(script->commands[i]);
+    free(script);
+}
+
+static void destroy(struct object *object)
+{
+    cl_command_buffer_khr buffer = (cl_command_buffer_khr)object;
+    for (cl_mutable_command_khr handle = buffer->handles, next; handle; handle = next) {
+        next = handle->next;
+        object_release(&handle->object);
+    }
+    drop_script(buffer->script);
+    pthread_mutex_destroy(&buffer->lock);
+    object_drop(&buffer->queue->object);
+    free(buffer);
+}
+
+cl_command_buffer_khr command_buffer_create(cl_command_queue queue)
+{
+    cl_command_buffer_khr buffer = malloc(sizeof *buffer);
+    struct script *script = buffer ? create_script(FIRST_CAPACITY) : NULL;
+    if (!script) {
+        free(buffer);
+        return NULL;
+    }
+    *buffer = (struct _cl_command_buffer_khr){
+        .queue = queue, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .script = script};
+    object_init(&buffer->object, OBJECT_COMMAND_BUFFER, destroy);
+    object_hold(&queue->object);
+    return buffer;
+}
+
+cl_uint command_buffer_length(cl_command_buffer_khr buffer)
+{
+    return buffer->script->length;
+}
+
+struct command *command_buffer_at(cl_command_buffer_khr buffer, cl_uint index)
+{
+    return buffer->script->commands[index];
+}
+
+static bool make_room(cl_command_buffer_khr buffer)
+{
+    if (buffer->script->length < buffer->script->capacity)
+        return true;
+    struct script *larger = realloc(buffer->script, script_size(2 * buffer->script->capacity));
+    if (!larger)
+        return false;
+    larger->capacity *= 2;
+    buffer->script = larger;
+    return true;
+}
+
+static void destroy_handle(struct object *object)
+{
+    free(object);
+}
+
+static cl_mutable_command_khr add_handle(cl_command_buffer_khr buffer)
+{
+    cl_mutable_command_khr handle = malloc(sizeof *handle);
+    if (!handle)
+        return NULL;
+    *handle = (struct _cl_mutable_command_khr){
+        .buffer = buffer, .index = buffer->script->length, .next = buffer->handles};
+    object_init(&handle->object, OBJECT_MUTABLE_COMMAND, destroy_handle);
+    return buffer->handles = handle;
+}
+
+bool command_buffer_append(cl_command_buffer_khr buffer, struct command *command,
+                           cl_mutable_command_khr *handle)
+{
+    if (!make_room(buffer) || (handle && !(*handle = add_handle(buffer))))
+        return false;
+    buffer->script->commands[buffer->script->length++] = command;
+    return true;
+}
+
+bool command_buffer_detach(cl_command_buffer_khr buffer)
+{
+    struct script *shared = buffer->script;
+    if (shared->owners == 1)
+        return true;
+    struct script *copy = create_script(shared->length);
+    if (!copy)
+        return false;
+    for (; copy->length < shared->length; copy->length++) {
+        copy->commands[copy->length] = shared->commands[copy->length];
+        copy->commands[copy->length]->other_owners++;
+    }
+    buffer->script = copy;
+    drop_script(shared);
+    return true;
+}
+
+void command_buffer_replace(cl_command_buffer_khr buffer, cl_uint index, struct command *command)
+{
+    struct command *old = buffer->script->commands[index];
+    buffer->script->commands[index] = command;
+    drop_command(old);
+}
+
+/* ---- Replay ---- */
+
+struct replay {
+    struct command command;
+    cl_command_buffer_khr buffer;
+    struct script *script;
+};
+
+/* Keeps the first compiles out of the profiled time. */
+static cl_int prepare_replay(struct command *command)
+{
+    struct script *script = ((struct replay *)command)->script;
+    if (script->is_prepared)
+        return CL_SUCCESS;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < script->length && status == CL_SUCCESS; i++)
+        status = command_prepare(script->commands[i]);
+    script->is_prepared = status == CL_SUCCESS;
+    return status;
+}
+
+static cl_int run_replay(struct command *command, struct execution *execution)
+{
+    const struct script *script = ((struct replay *)command)->script;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < script->length && status == CL_SUCCESS; i++) {
+        struct command *recorded = script->commands[i];
+        execution->end_time = 0;
+        status = command_prepare(recorded);
+        if (status == CL_SUCCESS)
+            status = recorded->ops->run(recorded, execution);
+    }
+    return status;
+}
+
+static void destroy_replay(struct command *command)
+{
+    struct replay *replay = (struct replay *)command;
+    drop_script(replay->script);
+    replay->buffer->replays--;
+}
+
+struct command *command_buffer_replay(cl_command_buffer_khr buffer)
+{
+    static const struct command_ops ops = {prepare_replay, run_replay, destroy_replay};
+    struct replay *replay = command_create(&ops, CL_COMMAND_COMMAND_BUFFER_KHR, sizeof *replay);
+    if (!replay)
+        return NULL;
+    command_hold(&replay->command, &buffer->object);
+    replay->buffer = buffer;
+    replay->script = buffer->script;
+    buffer->script->owners++;
+    buffer->replays++;
+    return &replay->command;
+}

@@ -1,0 +1,123 @@
+/* Binary semaphores, and the commands that signal them and wait for them. */
+#include "runtime/semaphore.h"
+#include "runtime/error.h"
+#include <stdlib.h>
+
+static void destroy(struct object *object)
+{
+    cl_semaphore_khr semaphore = (cl_semaphore_khr)object;
+    if (semaphore->gate)
+        object_release(&semaphore->gate->object);
+    object_drop(&semaphore->context->object);
+    free(semaphore);
+}
+
+cl_semaphore_khr semaphore_create(cl_context context, cl_device_id device)
+{
+    cl_semaphore_khr semaphore = malloc(sizeof *semaphore);
+    if (!semaphore)
+        return NULL;
+    *semaphore = (struct _cl_semaphore_khr){.context = context, .device = device};
+    object_init(&semaphore->object, OBJECT_SEMAPHORE, destroy);
+    object_hold(&context->object);
+    return semaphore;
+}
+
+/* The gate for the next signal or wait, held. NULL if memory is short. */
+static cl_event hold_gate(cl_semaphore_khr semaphore)
+{
+    pthread_mutex_lock(&semaphore->context->lock);
+    if (!semaphore->gate)
+        semaphore->gate = event_create_user(semaphore->context);
+    cl_event gate = semaphore->gate;
+    if (gate)
+        object_hold(&gate->object);
+    pthread_mutex_unlock(&semaphore->context->lock);
+    return gate;
+}
+
+/* Lets go of the gate once it has both sides, or none because enqueueing failed. */
+static void add_sides(cl_semaphore_khr semaphore, unsigned sides)
+{
+    pthread_mutex_lock(&semaphore->context->lock);
+    semaphore->sides |= sides;
+    if (semaphore->gate && semaphore->sides != SEMAPHORE_SIGNAL && semaphore->sides != SEMAPHORE_WAIT) {
+        object_release(&semaphore->gate->object);
+        semaphore->gate = NULL;
+        semaphore->sides = 0;
+    }
+    pthread_mutex_unlock(&semaphore->context->lock);
+}
+
+struct semaphore_command {
+    struct command command;
+    cl_uint count;
+    struct {
+        cl_semaphore_khr semaphore;
+        cl_event gate;
+    } held[];
+};
+
+static cl_int run(struct command *command, struct execution *execution)
+{
+    (void)execution;
+    struct semaphore_command *own = (struct semaphore_command *)command;
+    bool is_signal = command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR;
+    for (cl_uint i = 0; i < own->count; i++) {
+        own->held[i].semaphore->is_signalled = is_signal;
+        if (is_signal)
+            schedule_complete_user_event(own->held[i].gate, CL_COMPLETE);
+    }
+    return CL_SUCCESS;
+}
+
+static void destroy_command(struct command *command)
+{
+    struct semaphore_command *own = (struct semaphore_command *)command;
+    for (cl_uint i = 0; i < own->count; i++) {
+        /* A signal that never ran passes its failure on. After one that did, this has no effect. */
+        if (command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR)
+            schedule_complete_user_event(own->held[i].gate, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        object_drop(&own->held[i].gate->object);
+        object_drop(&own->held[i].semaphore->object);
+    }
+}
+
+/* Also writes the gates to `gates`. NULL if memory is short. */
+static struct command *create_command(enum semaphore_side side, cl_uint count,
+                                      const cl_semaphore_khr *semaphores, cl_event *gates)
+{
+    static const struct command_ops ops = {.run = run, .destroy = destroy_command};
+    cl_command_type type =
+        side == SEMAPHORE_SIGNAL ? CL_COMMAND_SEMAPHORE_SIGNAL_KHR : CL_COMMAND_SEMAPHORE_WAIT_KHR;
+    struct semaphore_command *own = command_create(&ops, type, sizeof *own + count * sizeof *own->held);
+    if (!own)
+        return NULL;
+    for (own->count = 0; own->count < count; own->count++) {
+        cl_semaphore_khr semaphore = own->held[own->count].semaphore = semaphores[own->count];
+        if (!(gates[own->count] = own->held[own->count].gate = hold_gate(semaphore))) {
+            command_destroy(&own->command);
+            return NULL;
+        }
+        object_hold(&semaphore->object);
+    }
+    return &own->command;
+}
+
+cl_int semaphores_enqueue(cl_command_queue queue, enum semaphore_side side, cl_uint count,
+                          const cl_semaphore_khr *semaphores, cl_uint wait_count, const cl_event *wait_list,
+                          cl_event *event)
+{
+    cl_event *events = malloc(((size_t)wait_count + count) * sizeof *events);
+    struct command *command = events ? create_command(side, count, semaphores, events + wait_count) : NULL;
+    for (cl_uint i = 0; command && i < wait_count; i++)
+        events[i] = wait_list[i];
+    cl_uint event_count = side == SEMAPHORE_WAIT ? wait_count + count : wait_count;
+    cl_int status = command
+                        ? schedule_enqueue(&queue->schedule, command, event_count, events, URGENCY_NOW, event)
+                        : FAIL_NO_MEMORY(queue->context);
+    for (cl_uint i = 0; i < count; i++)
+        add_sides(semaphores[i], status == CL_SUCCESS ? side : 0);
+    free(events);
+    return status;
+}
