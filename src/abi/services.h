@@ -11,10 +11,49 @@ struct print_argument {
     uint8_t count; /* of elements */
 };
 
+/* The range of a launch, laid out like OpenCL C's ndrange_t. */
+struct ndrange {
+    uint32_t work_dim;
+    uint64_t offset[3], global_size[3], local_size[3];
+};
+
+struct device_event;
+
+/* A kernel or a marker that a kernel enqueues. */
+struct enqueue_request {
+    ABI_GLOBAL void *queue;
+    const struct ndrange *range; /* NULL for a marker. The local size is 0 if the driver is to choose */
+    uint64_t kernel_index;       /* an index into program_info.kernels */
+    const void *block;           /* a block literal, which starts with its size and alignment */
+    const uint64_t *local_sizes;
+    uint32_t local_count, wait_count;
+    struct device_event *const *wait_list;
+    struct device_event **event;
+};
+
+/* X(result, name, parameters...), each after a first `struct worker *`. A builtin calls one by declaring
+ * __weft_service_NAME, which passes/lower_services.c resolves.
+ *
+ * For `print`, `types` ends with PRINT_END, and a uint64_t follows for each element of each argument: an
+ * integer extended with zeros, the bits of a double, or an address. */
+#define SERVICES(X)                                                                \
+    X(int32_t, print, const char *format, const struct print_argument *types, ...) \
+    X(int32_t, enqueue, const struct enqueue_request *request)                     \
+    X(void *, default_queue)                                                       \
+    X(uint32_t, group_limit, uint64_t kernel_index)                                \
+    X(uint32_t, sub_group_size)                                                    \
+    X(struct device_event *, create_event)                                         \
+    X(uint32_t, is_valid_event, struct device_event *event)                        \
+    X(void, retain_event, struct device_event *event)                              \
+    X(void, release_event, struct device_event *event)                             \
+    X(void, set_event_status, struct device_event *event, int32_t status)          \
+    X(void, capture_times, struct device_event *event, void *times)
+
 #ifndef __OPENCL_C_VERSION__
 struct services {
-    /* `types` ends with PRINT_END. A uint64_t follows for each element of each argument: an integer
-     * extended with zeros, the bits of a double, or an address. */
-    int (*print)(struct worker *worker, const char *format, const struct print_argument *types, ...);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration. */
+#define X(result, name, ...) result (*name)(struct worker * worker __VA_OPT__(, ) __VA_ARGS__);
+    SERVICES(X)
+#undef X
 };
 #endif

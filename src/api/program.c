@@ -1,6 +1,8 @@
 /* Entry points that create and release programs. */
 #include "api/program.h"
 #include "api/handles.h"
+#include "runtime/compile.h"
+#include "runtime/compiler_library.h"
 #include "runtime/program.h"
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +72,84 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
     return create_from_text(context, ORIGIN_SOURCE, join_strings(count, strings, lengths), errcode_ret);
+}
+
+static cl_int list_constants(cl_context context, struct blob il, struct blob *constants)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return invalid_handle(OBJECT_CONTEXT);
+    if (!compiler_is_available())
+        return FAIL(context, CL_INVALID_OPERATION, "without its compiler library, the device takes no IL");
+    if (!il.data || !il.size)
+        return FAIL(context, CL_INVALID_VALUE, "the IL is empty");
+    char *log = NULL;
+    enum build_status listed = compile_list_constants(il, constants, &log);
+    cl_int status = CL_SUCCESS;
+    if (listed == BUILD_NO_MEMORY)
+        status = FAIL_NO_MEMORY(context);
+    else if (listed != BUILD_OK)
+        status = FAIL(context, CL_INVALID_VALUE, "the IL is not well-formed SPIR-V: %s", log ? log : "");
+    free(log);
+    return status;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret)
+{
+    struct blob module = {(void *)il, length}, constants = {0};
+    cl_int status = list_constants(context, module, &constants);
+    if (status != CL_SUCCESS)
+        return result_or_null(NULL, status, errcode_ret);
+    cl_program program = create_from_text(context, ORIGIN_IL, blob_copy(module), errcode_ret);
+    if (!program) {
+        free(constants.data);
+        return NULL;
+    }
+    program->constants = constants.data;
+    program->constant_count = constants.size / sizeof *program->constants;
+    return program;
+}
+
+cl_program clCreateProgramWithILKHR(cl_context context, const void *il, size_t length, cl_int *errcode_ret)
+{
+    return clCreateProgramWithIL(context, il, length, errcode_ret);
+}
+
+/* Needs the program's lock. */
+static cl_int set_constant(cl_program program, cl_uint id, size_t size, const void *value)
+{
+    size_t index = 0;
+    while (index < program->constant_count && program->constants[index].id != id)
+        index++;
+    if (index == program->constant_count)
+        return CL_INVALID_SPEC_ID;
+    struct specialization_constant constant = program->constants[index];
+    if (!value || size != constant.size || size > sizeof constant.value || program->is_building)
+        return CL_INVALID_VALUE;
+    memcpy(&constant.value, value, size);
+    if (index >= program->set_count) {
+        program->constants[index] = program->constants[program->set_count];
+        index = program->set_count++;
+    }
+    program->constants[index] = constant;
+    return CL_SUCCESS;
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
+                                          const void *spec_value)
+{
+    if (!object_is(program, OBJECT_PROGRAM))
+        return invalid_handle(OBJECT_PROGRAM);
+    if (program->origin != ORIGIN_IL)
+        return FAIL(program->context, CL_INVALID_PROGRAM, "the program was not made from IL");
+    pthread_mutex_lock(&program->lock);
+    cl_int status = set_constant(program, spec_id, spec_size, spec_value);
+    pthread_mutex_unlock(&program->lock);
+    if (status == CL_INVALID_SPEC_ID)
+        return FAIL(program->context, status, "the IL has no specialization constant %u", spec_id);
+    if (status == CL_INVALID_VALUE)
+        return FAIL(program->context, status,
+                    "constant %u needs a value of its own size, and no build under way", spec_id);
+    return status;
 }
 
 static cl_int check_required_devices(cl_context context, const cl_device_id *devices, cl_uint count)

@@ -113,6 +113,7 @@ enum {
     KERNEL_CONSTRUCTOR = 32,
     KERNEL_DESTRUCTOR = 64,
     KERNEL_UNOPTIMIZED = 128, /* -cl-opt-disable */
+    KERNEL_DEBUG = 256,       /* -g */
 };
 
 struct kernel_info {

@@ -18,6 +18,7 @@ static const struct pass pipeline[] = {
     {"program-data", .run = place_program_data},
     {"link-builtins", .run = link_builtins},
     {"retarget", .run = retarget},
+    {"services", .run = lower_services},
     {"promote", .llvm_passes = "function(lower-expect,sroa)"},
     {"inline", .run = inline_calls},
     {"guard-division", .run = guard_division},

@@ -58,6 +58,9 @@ static enum build_status compile(const struct build_order *order, struct build_r
         .header_count = order->header_count,
         .extensions = device_extensions_and_features,
         .device_version = DEVICE_VERSION,
+        .is_spirv = order->program->origin == ORIGIN_IL,
+        .constants = order->program->constants,
+        .constant_count = order->program->set_count,
     };
     enum build_status status = compile_source(&request, result);
     free(options);

@@ -118,6 +118,12 @@ static enum build_status call_describe(const struct compiler_api *compiler, void
     return compiler->describe(*(const struct blob *)call->request, call->output, call->log);
 }
 
+static enum build_status call_list_constants(const struct compiler_api *compiler, void *data)
+{
+    const struct call *call = data;
+    return compiler->list_constants(*(const struct blob *)call->request, call->output, call->log);
+}
+
 static enum build_status call_generate(const struct compiler_api *compiler, void *data)
 {
     const struct call *call = data;
@@ -132,7 +138,8 @@ static void add_named_text(struct digest *key, const struct named_text *text)
 
 static struct digest source_key(const struct compile_request *request)
 {
-    struct digest key = cache_key("source");
+    struct digest key = cache_key(request->is_spirv ? "spirv" : "source");
+    digest_add(&key, request->constants, request->constant_count * sizeof *request->constants);
     add_named_text(&key, &request->source);
     digest_add_text(&key, request->options);
     digest_add_text(&key, request->extensions);
@@ -195,6 +202,11 @@ enum build_status compile_describe(struct blob ir, struct blob *info, char **log
     if (load_result(key, SECTION_DESCRIPTION, info, log, NULL))
         return BUILD_OK;
     return run_and_store(call_describe, (struct call){&ir, NULL, info, log}, key, SECTION_DESCRIPTION);
+}
+
+enum build_status compile_list_constants(struct blob spirv, struct blob *constants, char **log)
+{
+    return compiler_run(call_list_constants, &(struct call){&spirv, NULL, constants, log}, log);
 }
 
 enum build_status compile_generate(const struct generate_request *request, struct digest identity,

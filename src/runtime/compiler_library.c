@@ -12,8 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { COMPILER_STACK_BYTES = 64 << 20 };
-
 static char driver_path[PATH_MAX], library_path[PATH_MAX + 32];
 static struct digest identity;
 static const struct compiler_api *_Atomic api;

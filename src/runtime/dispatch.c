@@ -1,9 +1,7 @@
 /* Builds a kernel's launch record, with the facts that variants are specialized on, and runs it. */
 #include "runtime/dispatch.h"
 #include "devices/cpu/machine.h"
-#include "runtime/error.h"
-#include "runtime/grid.h"
-#include <stdlib.h>
+#include "runtime/family.h"
 #include <string.h>
 
 enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
@@ -11,24 +9,15 @@ enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
 static cl_int prepare(struct command *command)
 {
     const struct dispatch *dispatch = (struct dispatch *)command;
-    const struct launch *launch = dispatch->arguments.record;
-    char *log = NULL;
-    if (!launch_group_count(launch) || routine_prepare(dispatch->routine, launch, &log))
-        return CL_SUCCESS;
-    cl_int status = FAIL(dispatch->kernel->program->context, CL_OUT_OF_RESOURCES, "kernel %s has no code: %s",
-                         routine_name(dispatch->routine), log ? log : "the host is out of memory");
-    free(log);
-    return status;
+    return grid_prepare(&dispatch->grid, dispatch->kernel->program->context);
 }
 
 static cl_int run(struct command *command, struct execution *execution)
 {
-    const struct dispatch *dispatch = (struct dispatch *)command;
-    const struct grid grid = {dispatch->routine, dispatch->arguments.record, dispatch->local_bytes, NULL};
-    if (grid_run(&grid, execution->cpus))
-        return CL_SUCCESS;
-    return FAIL(dispatch->kernel->program->context, CL_OUT_OF_RESOURCES,
-                "there is no room for the private and local memory of kernel %s", routine_name(grid.routine));
+    const struct grid *grid = &((struct dispatch *)command)->grid;
+    if (grid->routine->info->flags & KERNEL_ENQUEUES)
+        return family_run(grid, execution);
+    return grid_run(grid, execution->cpus, execution->queue->context);
 }
 
 static void destroy(struct command *command)
@@ -88,16 +77,15 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, cons
         return NULL;
     command_hold(&dispatch->command, &kernel->object);
     dispatch->kernel = kernel;
-    dispatch->routine = routine;
     dispatch->arguments = arguments_at(routine, memcpy(dispatch->memory, arguments->record, size));
-    dispatch->local_bytes = routine->info->local_bytes;
+    dispatch->grid = (struct grid){routine, dispatch->arguments.record, routine->info->local_bytes, NULL};
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (binding->object)
             object_hold(binding->object);
         if (arguments->infos[i].kind == ARGUMENT_LOCAL)
             launch_place_local(dispatch->arguments.record, &arguments->infos[i], binding->size,
-                               &dispatch->local_bytes);
+                               &dispatch->grid.local_bytes);
     }
     ndrange_write(range, dispatch->arguments.record);
     describe_memory(&dispatch->arguments);

@@ -1,16 +1,16 @@
 /* The command that runs a kernel over a range. */
 #pragma once
 #include "runtime/command.h"
+#include "runtime/grid.h"
 #include "runtime/kernel.h"
 #include "runtime/ndrange.h"
 
 struct dispatch {
     struct command command;
     cl_kernel kernel; /* held */
-    struct routine *routine;
+    struct grid grid;
     struct arguments arguments; /* in `memory`. Their objects are held */
-    uint64_t local_bytes;
-    bool has_local_size; /* from the application */
+    bool has_local_size;        /* from the application */
     _Alignas(LAUNCH_ALIGNMENT) char memory[];
 };
 

@@ -39,7 +39,7 @@ static bool load_variables(struct executable *executable)
     return true;
 }
 
-/* Runs each kernel that has this flag, as one work-item. */
+/* Runs each kernel that has this flag, as one work-item. There is no queue that it could enqueue on. */
 static bool run_all(struct executable *executable, uint32_t flag, char **log)
 {
     _Alignas(LAUNCH_ALIGNMENT) struct launch launch = {.program_data = executable->data.data};
@@ -49,7 +49,8 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
         struct routine *routine = &executable->routines[i];
         const struct grid grid = {routine, &launch, routine->info->local_bytes, NULL};
         if (routine->info->flags & flag &&
-            (!routine_prepare(routine, &launch, log) || !grid_run(&grid, device_root()->cpus)))
+            (routine->info->flags & KERNEL_ENQUEUES || !routine_prepare(routine, &launch, log) ||
+             grid_run(&grid, device_root()->cpus, NULL) != CL_SUCCESS))
             return false;
     }
     return true;

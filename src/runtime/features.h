@@ -12,6 +12,7 @@
     X(cl_khr_create_command_queue, 1, 0, 0)            \
     X(cl_khr_device_uuid, 1, 0, 0)                     \
     X(cl_khr_extended_versioning, 1, 0, 0)             \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0)       \
     X(cl_khr_fp64, 1, 0, 0)
 
 /* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */

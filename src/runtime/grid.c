@@ -1,31 +1,23 @@
 /* Gives each range of groups a variant, a stack, its memory and the driver's services. */
 #include "runtime/grid.h"
 #include "devices/cpu/workspace.h"
+#include "runtime/error.h"
 #include "runtime/ndrange.h"
+#include "runtime/services.h"
 #include "util/clock.h"
 #include "util/common.h"
+#include <stdlib.h>
 
 enum {
     SCRATCH_ALIGNMENT = 4096,
-    PRINT_FLUSH_BYTES = 64 << 10,
+    PICOSECONDS = 1000, /* in a nanosecond */
+    MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
     MIN_CHUNK_ITEMS = 64, /* tiny groups are run several to a vector */
 };
 
-static int print(struct worker *worker, const char *format, const struct print_argument *types, ...)
-{
-    struct worker_state *state = worker->state;
-    va_list elements;
-    va_start(elements, types);
-    int result = print_format(&state->printed, format, types, elements);
-    va_end(elements);
-    if (state->printed.size >= PRINT_FLUSH_BYTES)
-        print_flush(&state->printed);
-    return result;
-}
-
-static const struct services services = {.print = print};
+#define MAX_COST 1e18 /* nanoseconds: sums of a few such still fit */
 
 struct run {
     const struct grid *grid;
@@ -49,7 +41,7 @@ static void enter(void *data, void *scratch)
     struct worker worker = {
         .local_memory = scratch,
         .item_memory = (char *)scratch + slice->local_bytes,
-        .services = &services,
+        .services = &kernel_services,
         .state = &state,
         .stack_top = __builtin_frame_address(0),
         .local_bytes = slice->local_bytes,
@@ -102,26 +94,61 @@ static void learn_item_cost(struct routine *routine, uint64_t guessed, uint64_t 
         atomic_store_explicit(&routine->item_cost, max_u64(measured, 1), memory_order_relaxed);
 }
 
-bool grid_run(const struct grid *grid, struct cpu_share cpus)
+static uint64_t group_items(const struct launch *launch)
 {
-    const struct launch *launch = grid->launch;
-    struct run run = {.grid = grid, .variant = routine_select(grid->routine, launch), .first_slice = 1};
-    uint64_t groups = launch_group_count(launch);
-    if (groups <= 1) {
-        run_groups(&run, 0, groups, 0);
-        return !run.has_failed;
-    }
+    return (uint64_t)launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
+}
 
-    uint64_t known_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    uint64_t item_cost = known_cost ? known_cost : FIRST_ITEM_COST;
-    uint64_t group_items = (uint64_t)launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
-    double items = (double)groups * (double)group_items, cost = items * (double)item_cost / 1000;
-    struct range range = {run_groups, &run, groups, 1, cost < 1e18 ? (uint64_t)cost + 1 : UINT64_C(1) << 60};
-    if (groups / 4 >= (uint64_t)MIN_CHUNK_ITEMS * cpus.count)
-        range.grain = divide_up(MIN_CHUNK_ITEMS, group_items);
-    run.first_slice = range.grain;
-    if (known_cost)
-        run.first_slice *= (uint64_t)SLICE_TIME * 1000 / item_cost / group_items / range.grain + 1;
-    learn_item_cost(grid->routine, known_cost, (uint64_t)((double)pool_run(cpus, &range) * 1000 / items));
-    return !run.has_failed;
+static double all_items(const struct launch *launch)
+{
+    return (double)launch_group_count(launch) * (double)group_items(launch);
+}
+
+uint64_t grid_cost(const struct grid *grid)
+{
+    uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
+    double cost = all_items(grid->launch) * (double)(item_cost ? item_cost : FIRST_ITEM_COST) / PICOSECONDS;
+    return (uint64_t)(cost < MAX_COST ? cost : MAX_COST) + 1;
+}
+
+static void run_on_pool(struct run *run, struct cpu_share cpus)
+{
+    const struct grid *grid = run->grid;
+    uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
+    struct range range = {run_groups, run, launch_group_count(grid->launch), 1, grid_cost(grid)};
+    if (group_items(grid->launch) < MIN_CHUNK_ITEMS &&
+        range.count / MIN_CHUNKS_PER_CPU / cpus.count >= MIN_CHUNK_ITEMS)
+        range.grain = MIN_CHUNK_ITEMS / group_items(grid->launch);
+    run->first_slice = range.grain;
+    if (item_cost && !run->variant->is_final)
+        run->first_slice = round_up(
+            (uint64_t)SLICE_TIME * PICOSECONDS / item_cost / group_items(grid->launch) + 1, range.grain);
+    double measured = (double)pool_run(cpus, &range) * PICOSECONDS / all_items(grid->launch);
+    learn_item_cost(grid->routine, item_cost, (uint64_t)measured);
+}
+
+cl_int grid_prepare(const struct grid *grid, cl_context context)
+{
+    char *log = NULL;
+    if (!launch_group_count(grid->launch) || routine_prepare(grid->routine, grid->launch, &log))
+        return CL_SUCCESS;
+    cl_int status = FAIL(context, CL_OUT_OF_RESOURCES, "kernel %s could not be compiled: %s",
+                         routine_name(grid->routine), log ? log : "the host is out of memory");
+    free(log);
+    return status;
+}
+
+cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context)
+{
+    struct run run = {.grid = grid, .variant = routine_select(grid->routine, grid->launch), .first_slice = 1};
+    uint64_t groups = launch_group_count(grid->launch);
+    if (groups > 1)
+        run_on_pool(&run, cpus);
+    else
+        run_groups(&run, 0, groups, 0);
+    if (!run.has_failed)
+        return CL_SUCCESS;
+    return FAIL(context, CL_OUT_OF_RESOURCES,
+                "there is no room for the private and local memory of kernel %s",
+                routine_name(grid->routine));
 }

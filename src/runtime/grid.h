@@ -1,21 +1,19 @@
 /* Runs all the groups of one launch record on the pool. */
 #pragma once
 #include "devices/cpu/pool.h"
-#include "devices/cpu/printf.h"
 #include "runtime/routine.h"
+#include "weft/opencl.h"
 
 struct grid {
     struct routine *routine;
     const struct launch *launch;
     uint64_t local_bytes; /* the kernel's own and its arguments' */
-    struct child *parent; /* of the kernels that it enqueues; NULL if it cannot */
+    struct brood *brood;  /* runtime/family.h; NULL if the kernel does not enqueue */
 };
 
-/* What `worker.state` points to. */
-struct worker_state {
-    const struct grid *grid;
-    struct print_buffer printed;
-};
+/* Compiles what the run needs. Like the run, it reports a failure to `context`, which may be NULL. */
+cl_int grid_prepare(const struct grid *grid, cl_context context);
+cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context);
 
-/* routine_prepare comes first. False if some groups could not run for lack of memory. */
-bool grid_run(const struct grid *grid, struct cpu_share cpus);
+/* A guess at the nanoseconds that one thread would take. */
+uint64_t grid_cost(const struct grid *grid);

@@ -1,14 +1,10 @@
 /* The shape of a launch: the limits on a kernel's groups, and a good local size. */
 #pragma once
+#include "abi/services.h"
 #include "compiler/compiler.h"
 #include "weft/opencl.h"
 
-/* Past work_dim, the offset is 0 and the sizes are 1. */
-struct ndrange {
-    uint32_t work_dim;
-    size_t offset[3], global_size[3];
-    size_t local_size[3];
-};
+/* In the ranges that these take, the offset is 0 and the sizes are 1 past work_dim. */
 
 /* The most work-items that a group of this kernel may have. */
 size_t ndrange_group_limit(const struct kernel_info *kernel);

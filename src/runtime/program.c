@@ -11,6 +11,7 @@ static void destroy(struct object *object)
     destructors_run(&program->destructors, program);
     pthread_mutex_destroy(&program->lock);
     object_drop(&program->context->object);
+    free(program->constants);
     free(program->text.data);
     free(program);
 }

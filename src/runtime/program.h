@@ -25,6 +25,8 @@ struct _cl_program {
 
     pthread_mutex_t lock; /* guards the rest. Builds do not change while there are kernels */
     bool is_building;
+    struct specialization_constant *constants; /* the IL's, of which the first `set_count` have values */
+    size_t constant_count, set_count;
     unsigned kernel_count;
     struct build builds[]; /* one for each device */
 };

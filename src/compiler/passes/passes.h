@@ -6,6 +6,7 @@ bool load_kernel(struct unit *unit);
 bool place_program_data(struct unit *unit);
 bool link_builtins(struct unit *unit);
 bool retarget(struct unit *unit);
+bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);

@@ -124,6 +124,7 @@ static uint32_t marked_flags(LLVMValueRef kernel)
            (function_has_text(kernel, MARK_CONSTRUCTOR, "") ? KERNEL_CONSTRUCTOR | KERNEL_HIDDEN : 0) |
            (function_has_text(kernel, MARK_DESTRUCTOR, "") ? KERNEL_DESTRUCTOR | KERNEL_HIDDEN : 0) |
            (function_has_text(kernel, MARK_UNOPTIMIZED, "") ? KERNEL_UNOPTIMIZED : 0) |
+           (LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(kernel), "llvm.dbg.cu") ? KERNEL_DEBUG : 0) |
            (is_block_kernel(kernel) ? KERNEL_HIDDEN : 0);
 }
 

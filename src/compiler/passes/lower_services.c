@@ -1,0 +1,147 @@
+/* Turns printf, and the library's calls of the driver's services, into calls through the worker.
+ *
+ * Needs: the library linked in.
+ * Before: printf(format, <2 x float> %v)
+ * After:  worker->services->print(worker, format, {{PRINT_FLOAT, 4, 2}, {PRINT_END}}, i64 %x, i64 %y)
+ *
+ * Every element is a scalar operand, so the vectorizer needs no memory to run the call lane by lane. */
+#include "abi/services.h"
+#include "compiler/passes/passes.h"
+#include <llvm-c/Target.h>
+
+static const struct {
+    const char *name;
+    size_t offset;
+} services[] = {
+#define X(result, name, ...) {"__weft_service_" #name, offsetof(struct services, name)},
+    SERVICES(X)
+#undef X
+};
+
+static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef base, size_t offset,
+                                 enum address_space space)
+{
+    LLVMValueRef bytes = LLVMConstInt(LLVMInt64TypeInContext(unit->context), offset, false);
+    LLVMValueRef address = ir_build_offset(unit->builder, base, bytes);
+    return LLVMBuildLoad2(unit->builder, LLVMPointerTypeInContext(unit->context, space), address, "");
+}
+
+/* The first argument is left for the worker. Those after `fixed_count` are variadic. */
+static void replace_with_service(struct unit *unit, LLVMValueRef call, size_t offset, struct list *arguments,
+                                 unsigned fixed_count, bool is_variadic)
+{
+    LLVMValueRef worker = ir_build_call(unit->builder, "__weft_worker",
+                                        LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL), NULL, 0);
+    LLVMValueRef table = load_pointer(unit, worker, offsetof(struct worker, services), SPACE_GLOBAL);
+    LLVMValueRef function = load_pointer(unit, table, offset, SPACE_PRIVATE);
+    arguments->items[0] = worker;
+    LLVMTypeRef *types = ARENA_NEW(unit->arena, LLVMTypeRef, fixed_count);
+    for (unsigned i = 0; i < fixed_count; i++)
+        types[i] = LLVMTypeOf(arguments->items[i]);
+    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, fixed_count, is_variadic);
+    ir_replace(call, LLVMBuildCall2(unit->builder, type, function, (LLVMValueRef *)arguments->items,
+                                    arguments->count, ""));
+}
+
+static void lower_service(struct unit *unit, LLVMValueRef call, size_t offset)
+{
+    struct list arguments = {.arena = unit->arena};
+    list_push(&arguments, NULL);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        list_push(&arguments, LLVMGetOperand(call, i));
+    replace_with_service(unit, call, offset, &arguments, arguments.count, false);
+}
+
+static enum print_kind kind_of(LLVMTypeRef element)
+{
+    switch (LLVMGetTypeKind(element)) {
+    case LLVMHalfTypeKind:
+    case LLVMFloatTypeKind:
+    case LLVMDoubleTypeKind:
+        return PRINT_FLOAT;
+    case LLVMPointerTypeKind:
+        return PRINT_POINTER;
+    case LLVMIntegerTypeKind:
+        return PRINT_INTEGER;
+    default:
+        return PRINT_END;
+    }
+}
+
+static LLVMValueRef widen(struct unit *unit, LLVMValueRef element, enum print_kind kind)
+{
+    LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
+    if (kind == PRINT_POINTER)
+        return LLVMBuildPtrToInt(unit->builder, element, word, "");
+    if (kind == PRINT_INTEGER)
+        return LLVMBuildIntCast2(unit->builder, element, word, false, "");
+    LLVMValueRef wide = LLVMBuildFPCast(unit->builder, element, LLVMDoubleTypeInContext(unit->context), "");
+    return LLVMBuildBitCast(unit->builder, wide, word, "");
+}
+
+static struct print_argument push_elements(struct unit *unit, LLVMValueRef value, struct list *arguments)
+{
+    LLVMTypeRef type = LLVMTypeOf(value), element_type = ir_element_type(type);
+    enum print_kind kind = kind_of(element_type);
+    if (kind == PRINT_END)
+        return (struct print_argument){PRINT_END, 0, 0};
+    for (unsigned i = 0; i < ir_element_count(type); i++) {
+        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(unit->context), i, false);
+        LLVMValueRef element =
+            ir_is_vector(type) ? LLVMBuildExtractElement(unit->builder, value, index, "") : value;
+        list_push(arguments, widen(unit, element, kind));
+    }
+    uint8_t bytes = LLVMStoreSizeOfType(unit->layout, element_type);
+    return (struct print_argument){kind, bytes < 8 ? bytes : 8, ir_element_count(type)};
+}
+
+static LLVMValueRef constant_bytes(struct unit *unit, const void *bytes, size_t size)
+{
+    LLVMValueRef contents = LLVMConstStringInContext2(unit->context, bytes, size, true);
+    LLVMValueRef global =
+        LLVMAddGlobalInAddressSpace(unit->module, LLVMTypeOf(contents), "print.types", SPACE_CONSTANT);
+    LLVMSetInitializer(global, contents);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
+static void lower_printf(struct unit *unit, LLVMValueRef call, size_t offset)
+{
+    enum { WORKER, FORMAT, TYPES, FIXED_COUNT };
+    unsigned count = LLVMGetNumArgOperands(call);
+    struct print_argument *types = ARENA_NEW(unit->arena, struct print_argument, count);
+    struct list arguments = {.arena = unit->arena};
+    while (arguments.count < FIXED_COUNT)
+        list_push(&arguments, NULL);
+    for (unsigned i = 1; i < count; i++)
+        types[i - 1] = push_elements(unit, LLVMGetOperand(call, i), &arguments);
+    arguments.items[FORMAT] = LLVMGetOperand(call, 0);
+    arguments.items[TYPES] = constant_bytes(unit, types, count * sizeof *types);
+    replace_with_service(unit, call, offset, &arguments, FIXED_COUNT, true);
+}
+
+static void lower_calls(struct unit *unit, const char *name, size_t offset,
+                        void (*lower)(struct unit *, LLVMValueRef call, size_t offset))
+{
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+    if (!function || !LLVMIsDeclaration(function))
+        return;
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(function));) {
+        LLVMPositionBuilderBefore(unit->builder, LLVMGetUser(use));
+        lower(unit, LLVMGetUser(use), offset);
+    }
+    LLVMDeleteFunction(function);
+}
+
+bool lower_services(struct unit *unit)
+{
+    LLVMValueRef print = LLVMGetNamedFunction(unit->module, "printf");
+    if (print && LLVMIsDeclaration(print) &&
+        (!LLVMCountParams(print) || !ir_is_pointer(LLVMTypeOf(LLVMGetParam(print, 0)))))
+        return unit_fail(unit, "printf is declared without a format");
+    lower_calls(unit, "printf", offsetof(struct services, print), lower_printf);
+    for (size_t i = 0; i < sizeof services / sizeof *services; i++)
+        lower_calls(unit, services[i].name, services[i].offset, lower_service);
+    return true;
+}
