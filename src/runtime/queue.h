@@ -7,7 +7,8 @@ struct _cl_command_queue {
     cl_context context;  /* held */
     cl_device_id device; /* held */
     _Atomic cl_command_queue_properties flags;
-    cl_uint size; /* of a queue on the device */
+    cl_uint size;                /* of a queue on the device */
+    _Atomic uint64_t used_bytes; /* of that size */
     struct given_properties properties;
     struct list context_link;
     struct schedule schedule;
