@@ -20,20 +20,30 @@ set(opencl_flags
     -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-ident -fno-strict-aliasing
     -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt -Wall -Wextra -Wno-c23-extensions)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
-foreach(source IN LISTS sources)
-    string(REPLACE / _ name ${source})
+# Further arguments are flags for Clang.
+function(add_builtins name source)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_custom_command(OUTPUT ${stem}.archive
-        COMMAND ${compile_opencl} ${opencl_flags} -MD -MF ${stem}.d -MT ${stem}.archive
+        COMMAND ${compile_opencl} ${opencl_flags} ${ARGN} -MD -MF ${stem}.d -MT ${stem}.archive
                 -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${stem}.bc
         COMMAND weft-pack-builtins ${stem}.bc ${stem}.archive
         DEPENDS ${source} weft-pack-builtins
         DEPFILE ${stem}.d
         BYPRODUCTS ${stem}.bc
-        COMMENT "Building builtins ${source}"
+        COMMENT "Building builtins ${name}"
         VERBATIM)
-    list(APPEND archives ${stem}.archive)
+    set(archives ${archives} ${stem}.archive PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
+foreach(source IN LISTS sources)
+    string(REPLACE / _ name ${source})
+    if(source MATCHES ^math/real/)
+        add_builtins(${name}.float ${source} -DREAL_BITS=32)
+        add_builtins(${name}.double ${source} -DREAL_BITS=64)
+    else()
+        add_builtins(${name} ${source})
+    endif()
 endforeach()
 
 set(library ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)

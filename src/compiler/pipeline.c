@@ -16,7 +16,9 @@ static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
     {"load", .run = load_kernel},
     {"program-data", .run = place_program_data},
+    {"relax-math", .run = relax_math},
     {"link-builtins", .run = link_builtins},
+    {"fold-target", .run = fold_target_queries},
     {"retarget", .run = retarget},
     {"services", .run = lower_services},
     {"promote", .llvm_passes = "function(lower-expect,sroa)"},
@@ -29,6 +31,7 @@ static const struct pass pipeline[] = {
 
     /* From one work-item to a range of groups. */
 
+    {"lower-lanewise", .run = lower_lanewise},
     {"emit", .run = emit_object},
 };
 

@@ -122,10 +122,9 @@ int main(int argc, char **argv)
     if (argc != 3)
         errx(EXIT_FAILURE, "usage: %s BITCODE ARCHIVE", argv[0]);
     LLVMModuleRef module = read_module(argv[1]);
-    run_passes(
-        module,
-        "function(sroa),always-inline,"
-        "function(lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)");
+    run_passes(module, "function(sroa),always-inline,"
+                       "function(lower-expect,sroa,early-cse,simplifycfg,loop(loop-rotate,loop-unroll-full),"
+                       "instcombine<no-verify-fixpoint>,simplifycfg)");
 
     struct packer packer = {.output = fopen(argv[2], "wb")};
     if (!packer.output)

@@ -1,5 +1,6 @@
-/* The functions that LLVM's back ends call where an instruction set lacks an operation. */
+/* The functions that LLVM's back ends call where an instruction set lacks an operation, and SLEEF's. */
 #include "compiler/jit/symbols.h"
+#include "compiler/jit/sleef.h"
 #include <stddef.h>
 #include <string.h>
 
@@ -21,12 +22,16 @@
 #define DECLARE(name) void runtime_##name(void) __asm__(#name);
 #define ENTRY(name) {#name, runtime_##name},
 
+#define DECLARE_SLEEF(...) SLEEF_SYMBOLS(DECLARE, __VA_ARGS__)
+#define SLEEF_ENTRY(...) SLEEF_SYMBOLS(ENTRY, __VA_ARGS__)
+
 RUNTIME_SYMBOLS(DECLARE)
+SLEEF_HOST_ENTRIES(DECLARE_SLEEF)
 
 static const struct {
     const char *name;
     void (*function)(void);
-} symbols[] = {RUNTIME_SYMBOLS(ENTRY)};
+} symbols[] = {RUNTIME_SYMBOLS(ENTRY) SLEEF_HOST_ENTRIES(SLEEF_ENTRY)};
 
 void *find_runtime_symbol(const char *name)
 {

@@ -4,7 +4,9 @@
 
 bool load_kernel(struct unit *unit);
 bool place_program_data(struct unit *unit);
+bool relax_math(struct unit *unit);
 bool link_builtins(struct unit *unit);
+bool fold_target_queries(struct unit *unit);
 bool retarget(struct unit *unit);
 bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
@@ -12,6 +14,9 @@ bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
 bool settle_math(struct unit *unit);
 bool relax_alignment(struct unit *unit);
+
+/* This one follows the vectorizer. */
+bool lower_lanewise(struct unit *unit);
 
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"

@@ -1,0 +1,180 @@
+/* Polynomials, lowest term first. Written by scripts/coefficients.sollya: do not edit. */
+#pragma once
+
+#if REAL_BITS == 32
+/* exp(x) = 1 + x P(x); error 2^-23 */
+static constant real exp_terms[] = {0x1.fffff6p-1f, 0x1.fffdc4p-2f, 0x1.555a7ap-3f, 0x1.573adcp-5f,
+                                    0x1.0fa43p-7f};
+/* exp2(x) = 1 + x P(x); error 2^-23 */
+static constant real exp2_terms[] = {0x1.62e42ap-1f, 0x1.ebf9bap-3f, 0x1.c6b69cp-5f, 0x1.3ceb06p-7f,
+                                     0x1.5bfc72p-10f};
+/* exp10(x) = 1 + x P(x); error 2^-23 */
+static constant real exp10_terms[] = {0x1.26bb16p1f, 0x1.5350d2p1f, 0x1.047448p1f, 0x1.2d81a4p0f,
+                                      0x1.12b5c8p-1f};
+/* expm1(x) = x + x^2 P(x); error 2^-26 */
+static constant real expm1_terms[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555714p-5f, 0x1.1227a4p-7f,
+                                      0x1.6b766cp-10f};
+/* sinh(x) = x + x^3 P(x^2); error 2^-26 */
+static constant real sinh_terms[] = {0x1.5554bp-3f, 0x1.1227b2p-7f};
+/* cosh(x) = 1 + x^2 P(x^2); error 2^-33 */
+static constant real cosh_terms[] = {0x1p-1f, 0x1.5554e4p-5f, 0x1.6d515ep-10f};
+/* log1p(x) = x + x^2 P(x); error 2^-27 */
+static constant real log_terms[] = {-0x1p-1f,        0x1.5555a6p-2f,  -0x1.00004ep-2f,
+                                    0x1.9968eap-3f,  -0x1.54eb3ep-3f, 0x1.288588p-3f,
+                                    -0x1.0db768p-3f, 0x1.ad45e2p-4f,  -0x1.721e2ep-5f};
+/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-35 */
+static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1.a522fcp-2f, 0x1.641156p-2f};
+/* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
+static constant real cbrt_terms[] = {0x1.5553aep-2f, 0x1.ca1ef4p-3f, 0x1.665404p-3f};
+/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-27 */
+static constant real sin_terms[] = {-0x1.55554ap-3f, 0x1.110e92p-7f, -0x1.9f64aep-13f, 0x1.5d2308p-19f};
+/* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-27 */
+static constant real short_sin_terms[] = {-0x1.555544p-3f, 0x1.1106aap-7f, -0x1.990d7ep-13f};
+/* cos(x) = 1 + x^2 P(x^2) up to pi/4; error 2^-24 */
+static constant real short_cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.63f92cp-10f};
+/* sinpi(x) = x P(x^2); error 2^-25 */
+static constant real sinpi_terms[] = {0x1.921fb6p1f, -0x1.4abbd8p2f, 0x1.466b26p1f, -0x1.328004p-1f,
+                                      0x1.407998p-4f};
+/* log2(1 + x) = x P(x); error 2^-22 */
+static constant real rough_log2_terms[] = {0x1.71547ap0f,  -0x1.7154dep-1f, 0x1.ec62fap-2f, -0x1.70fcbap-2f,
+                                           0x1.29122cp-2f, -0x1.00a734p-2f, 0x1.a16ebp-3f,  -0x1.88669p-4f};
+/* sin(2 pi x) = x P(x^2); error 2^-21 */
+static constant real turn_sin_terms[] = {0x1.921fb4p2f,  -0x1.4abb98p5f, 0x1.466694p6f,
+                                         -0x1.327782p6f, 0x1.4ad13cp5f,  -0x1.8f8616p3f};
+/* cos(2 pi x) = 1 + x^2 P(x^2); error 2^-20 */
+static constant real turn_cos_terms[] = {-0x1.3bd326p4f, 0x1.03b89ep6f, -0x1.5525ep6f, 0x1.d6d358p5f,
+                                         -0x1.529e64p4f};
+/* asin(x) = x + x^3 P(x^2); error 2^-27 */
+static constant real asin_terms[] = {0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f,
+                                     0x1.5959aap-5f};
+/* atan(x) = x + x^3 P(x^2); error 2^-23 */
+static constant real atan_terms[] = {-0x1.5552dep-2f, 0x1.99127cp-3f, -0x1.1f916ap-3f, 0x1.985134p-4f,
+                                     -0x1.ed3512p-5f, 0x1.95465p-6f,  -0x1.3c158p-8f};
+/* erf(x) = x P(x^2) below 1; error 2^-24 */
+static constant real erf_terms[] = {0x1.20dd74p0f,  -0x1.81266p-2f, 0x1.ce077cp-4f,
+                                    -0x1.b5937p-6f, 0x1.420828p-8f, -0x1.268bc2p-11f};
+/* erfc(1 + x) = exp2(P(x)); error 2^-22 */
+static constant real erf_tail_terms[] = {-0x1.558ebap1f, -0x1.e74f62p1f, -0x1.37b492p0f, -0x1.c7d756p-5f,
+                                         0x1.1e4d14p-7f};
+/* erfc(x) exp(x^2) (x + k) = P((x - k) / (x + k)), where k is 2; error 2^-24 */
+static constant real erfc_terms[] = {0x1.058672p0f,  -0x1.5fd38cp-1f,  0x1.1e2d2cp-2f,
+                                     -0x1.2a7ep-5f,  -0x1.5ff424p-6f,  0x1.a66892p-8f,
+                                     0x1.86794cp-9f, -0x1.912f38p-11f, -0x1.e9e5a2p-12f};
+/* tgamma(2 + x) = 1 + x P(x); error 2^-25 */
+static constant real gamma_terms[] = {0x1.b0ee62p-2f,   0x1.a5b978p-2f, 0x1.4e1f4cp-4f,  0x1.30221p-4f,
+                                      -0x1.85dbf6p-13f, 0x1.6c12bap-7f, -0x1.b8092ap-9f, 0x1.37016p-9f};
+/* lgamma(2 + x) = x P(x); error 2^-24 */
+static constant real lgamma_terms[] = {0x1.b0ee6p-2f,   0x1.4a34ccp-2f, -0x1.13e104p-4f,  0x1.513406p-6f,
+                                       -0x1.e2c3fep-8f, 0x1.79bb32p-9f, -0x1.581536p-10f, 0x1.2763f6p-11f};
+/* Stirling's correction = P(1 / x^2) / x from 8 on; error 2^-25 */
+static constant real stirling_terms[] = {0x1.55554ep-4f, -0x1.6a715cp-9f};
+#else
+/* exp(x) = 1 + x P(x); error 2^-57 */
+static constant real exp_terms[] = {0x1p0,
+                                    0x1.000000000000cp-1,
+                                    0x1.555555555551bp-3,
+                                    0x1.555555554fe5p-5,
+                                    0x1.111111111f981p-7,
+                                    0x1.6c16c185f1882p-10,
+                                    0x1.a01a0155e8eecp-13,
+                                    0x1.a01995f91b397p-16,
+                                    0x1.71dec4db8c436p-19,
+                                    0x1.28b0bd813db1fp-22,
+                                    0x1.ae17328d3b19p-26};
+/* exp2(x) = 1 + x P(x); error 2^-57 */
+static constant real exp2_terms[] = {0x1.62e42fefa39efp-1,  0x1.ebfbdff82c5a6p-3,  0x1.c6b08d704a12cp-5,
+                                     0x1.3b2ab6fb9fd9dp-7,  0x1.5d87fe789e99p-10,  0x1.4309130f6fc36p-13,
+                                     0x1.ffcbfc667752fp-17, 0x1.62bfc64f78edcp-20, 0x1.b52522db2536dp-24,
+                                     0x1.e61d57b36be8ap-28, 0x1.e972f12c4fed4p-32};
+/* exp10(x) = 1 + x P(x); error 2^-57 */
+static constant real exp10_terms[] = {0x1.26bb1bbb55516p1,   0x1.53524c73cea76p1,  0x1.0470591de2b43p1,
+                                      0x1.2bd7609fd5312p0,   0x1.1429ffd2216d5p-1, 0x1.a7ed70a108e89p-3,
+                                      0x1.16e4dee47c5e3p-4,  0x1.41165fa6161e3p-6, 0x1.4899f5cfd9f2cp-8,
+                                      0x1.2f7315760c984p-10, 0x1.f73b5e74e53d8p-13};
+/* expm1(x) = x + x^2 P(x); error 2^-55 */
+static constant real expm1_terms[] = {0x1.0000000000005p-1,  0x1.555555555553bp-3,  0x1.55555555520fap-5,
+                                      0x1.11111111187a4p-7,  0x1.6c16c17f362bdp-10, 0x1.a01a0178599dap-13,
+                                      0x1.a019a687152b2p-16, 0x1.71de7f9a53c39p-19, 0x1.28a2ad546d98ep-22,
+                                      0x1.ae7aa22635443p-26};
+/* sinh(x) = x + x^3 P(x^2); error 2^-61 */
+static constant real sinh_terms[] = {0x1.5555555555559p-3, 0x1.111111110f64cp-7, 0x1.a01a01b00978dp-13,
+                                     0x1.71ddf7fb7de97p-19, 0x1.af5f5613a2544p-26};
+/* cosh(x) = 1 + x^2 P(x^2); error 2^-58 */
+static constant real cosh_terms[] = {0x1.000000000000bp-1, 0x1.5555555550243p-5, 0x1.6c16c18549d25p-10,
+                                     0x1.a01997674a05p-16, 0x1.28afa28a90a67p-22};
+/* 2 atanh(x) = 2x + x^3 P(x^2); error 2^-56 */
+static constant real log_terms[] = {0x1.5555555555773p-1, 0x1.99999998f1715p-2, 0x1.249249b1b1f96p-2,
+                                    0x1.c71c01a6b34d6p-3, 0x1.7474d8d52341fp-3, 0x1.385390f33c8acp-3,
+                                    0x1.3ab8d260d29cep-3};
+/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2), from its second term; error 2^-62 */
+static constant real precise_log2_terms[] = {0x1.2776c50efa632p-1, 0x1.a61762a5853e8p-2, 0x1.484b153b6e25fp-2,
+                                             0x1.0c9a1097c6ff8p-2, 0x1.c6b9805822c96p-3, 0x1.85a34ff95d94ap-3,
+                                             0x1.968bc56b21c76p-3};
+/* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
+static constant real cbrt_terms[] = {0x1.5553aebd2804ap-2, 0x1.ca1ef4e97acccp-3, 0x1.665371dcb4b68p-3};
+/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-61 */
+static constant real sin_terms[] = {-0x1.5555555555555p-3,  0x1.11111111110c9p-7,   -0x1.a01a01a014eb7p-13,
+                                    0x1.71de3a52aac61p-19,  -0x1.ae6454d9685afp-26, 0x1.6123ce537809ap-33,
+                                    -0x1.ae43dd3d9e3fdp-41, 0x1.883c2e1cbb4ecp-49};
+/* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-58 */
+static constant real short_sin_terms[] = {-0x1.5555555555548p-3,  0x1.111111110f75fp-7,
+                                          -0x1.a01a019bf28a8p-13, 0x1.71de355f77afdp-19,
+                                          -0x1.ae5e54da5248dp-26, 0x1.5d8e56d847a0fp-33};
+/* cos(x) = 1 + x^2 P(x^2) up to pi/4; error 2^-53 */
+static constant real short_cos_terms[] = {-0x1.fffffffffff96p-2,  0x1.555555554f06ep-5,
+                                          -0x1.6c16c16407987p-10, 0x1.a019f81a6f377p-16,
+                                          -0x1.27df4540492dap-22, 0x1.1b8b648933a73p-29};
+/* sinpi(x) = x P(x^2); error 2^-54 */
+static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
+                                      -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
+                                      0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
+/* asin(x) = x + x^3 P(x^2); error 2^-56 */
+static constant real asin_terms[] = {0x1.555555555539p-3,  0x1.333333336e80fp-4,  0x1.6db6db427a4f8p-5,
+                                     0x1.f1c72c38fb342p-6, 0x1.6e89f440197a7p-6,  0x1.1c6be1a687738p-6,
+                                     0x1.c6fdc1aaa5333p-7, 0x1.8ec2fca604435p-7,  0x1.abcf5cd7c44efp-8,
+                                     0x1.3ff4a990b2879p-6, -0x1.09d32833a0d94p-6, 0x1.056d6c8139f2bp-5};
+/* atan(x) = x + x^3 P(x^2); error 2^-52 */
+static constant real atan_terms[] = {-0x1.5555555554f94p-2, 0x1.999999992d9d6p-3,   -0x1.2492490e3671dp-3,
+                                     0x1.c71c6d0a0884fp-4,  -0x1.745cc9b4ac06fp-4,  0x1.3b1067c5506f3p-4,
+                                     -0x1.10f7f9200247bp-4, 0x1.e0c8e31b15e04p-5,   -0x1.aa83ab5c19c4ap-5,
+                                     0x1.76e9f0fd2a4cfp-5,  -0x1.3d1dc876f3654p-5,  0x1.eea38f8e7a32p-6,
+                                     -0x1.51db0320ef527p-6, 0x1.7e3965afa27efp-7,   -0x1.50a1a06c11707p-8,
+                                     0x1.aab006faffedfp-10, -0x1.56f9bec88f0d8p-12, 0x1.0500e3f490988p-15};
+/* erf(x) = x P(x^2) below 1; error 2^-56 */
+static constant real erf_terms[] = {0x1.20dd750429b6dp0,    -0x1.812746b0379b2p-2,  0x1.ce2f21a0408d1p-4,
+                                    -0x1.b82ce311ee09bp-6,  0x1.565bccf7e2856p-8,   -0x1.c02db0149d904p-11,
+                                    0x1.f9a2b75531772p-14,  -0x1.f4ca204c771c4p-17, 0x1.b97e44280cf91p-20,
+                                    -0x1.5bfe7638444d1p-23, 0x1.d6e3ddfeb015dp-27,  -0x1.ab15c51d25c29p-31};
+/* erfc(1 + x) = exp2(P(x)); error 2^-53 */
+static constant real erf_tail_terms[] = {
+    -0x1.558eada6637f5p1,   -0x1.e75328fe789e4p1,   -0x1.37627e9b6ca0bp0,   -0x1.eb31365fc3f8fp-5,
+    0x1.da575dec8b453p-7,   -0x1.7603452f9e152p-9,  0x1.66efb6f9d35ecp-12,  0x1.3fb55df7e9498p-15,
+    -0x1.4bd7dc8748fbbp-15, 0x1.e227286f534c6p-17,  -0x1.d1a3fcd9502e7p-19, 0x1.2fc347a593021p-21,
+    -0x1.b2b8437033a93p-25, -0x1.673ad4881da1cp-31, 0x1.748ffe84f3e91p-31,  -0x1.c521af71bb893p-35};
+/* erfc(x) exp(x^2) (x + k) = P((x - k) / (x + k)), where k is 4; error 2^-52 */
+static constant real erfc_terms[] = {0x1.18932bf08e154p0,    -0x1.f3fe31ecb49e6p-1,  0x1.8be202d26c6ecp-1,
+                                     -0x1.14eacb1acf441p-1,  0x1.52cac23710c6ap-2,   -0x1.645fd8a528a08p-3,
+                                     0x1.38dbd2c88f1ddp-4,   -0x1.b00c04ff31da7p-6,  0x1.908f47779bbffp-8,
+                                     -0x1.269ba3bb3b427p-12, -0x1.dd287337d65c2p-12, 0x1.72d0653bbd111p-13,
+                                     -0x1.e773ad4a6a5e3p-19, -0x1.3ca84fc81c4b3p-16, 0x1.3a5755c4a0fbcp-18,
+                                     0x1.83f53343cc688p-20,  -0x1.bc2ecdd7ef5c4p-21, -0x1.935a0ae46c0b7p-24,
+                                     0x1.c35ba538622aep-24,  0x1.0c6a03cc68677p-27,  -0x1.bd98dae68aa08p-28};
+/* tgamma(2 + x) = 1 + x P(x); error 2^-55 */
+static constant real gamma_terms[] = {0x1.b0ee6072093cdp-2,   0x1.a5b978b96bebfp-2,   0x1.4e2399846576cp-4,
+                                      0x1.301fbb0f256f8p-4,   -0x1.17f3743ccd53ep-12, 0x1.6d7eeacaa4838p-7,
+                                      -0x1.75e6e81ee0e77p-9,  0x1.13c44952cdbaap-9,   -0x1.e21f65e47123dp-11,
+                                      0x1.011af8220056cp-11,  -0x1.f93d531467eap-13,  0x1.fe48fddb4162cp-14,
+                                      -0x1.ff56b6b2e62aap-15, 0x1.00273ce4d4224p-15,  -0x1.ea10cd6c96c97p-17,
+                                      0x1.ea439aee932f2p-18,  -0x1.5546b00fac036p-18, 0x1.5583731213862p-19};
+/* lgamma(2 + x) = x P(x); error 2^-55 */
+static constant real lgamma_terms[] = {0x1.b0ee6072093cep-2,   0x1.4a34cc4a60fa6p-2,   -0x1.13e001a557555p-4,
+                                       0x1.51322ac7d831bp-6,   -0x1.e404fc21d904bp-8,  0x1.7add6eadff7f7p-9,
+                                       -0x1.38ac5bfce0e87p-10, 0x1.0b36af58585cap-11,  -0x1.d3fd6a92320e4p-13,
+                                       0x1.a127ce0afcd41p-14,  -0x1.78d8f82e2248fp-15, 0x1.5808a05e69423p-16,
+                                       -0x1.3d4cead6aec8fp-17, 0x1.2621e25f4bd1ep-18,  -0x1.08fc9f0ca1da3p-19,
+                                       0x1.f025c5a63e78fp-21,  -0x1.37fe52844d495p-21, 0x1.272859eacf634p-22};
+/* Stirling's correction = P(1 / x^2) / x from 8 on; error 2^-54 */
+static constant real stirling_terms[] = {0x1.5555555555553p-4,  -0x1.6c16c16bbe2d1p-9,
+                                         0x1.a019fd7d69091p-11, -0x1.380efc344e133p-11,
+                                         0x1.b71161ddc1bp-11,   -0x1.b2d17eb1e8a9fp-10};
+#endif

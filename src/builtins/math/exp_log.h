@@ -1,0 +1,128 @@
+/* The argument reductions that exponentials, logarithms and their relatives share. */
+#pragma once
+#include "builtins/math/real.h"
+
+/* Each high part has so few bits that its product with an exponent is exact. */
+#define LN2_HIGH PICK(0x1.62e4p-1f, 0x1.62e42fefa38p-1)
+#define LN2_LOW PICK(0x1.7f7d1cp-20f, 0x1.ef35793c7673p-45)
+#define LOG10_2_HIGH PICK(0x1.344p-2f, 0x1.34413509f78p-2)
+#define LOG10_2_LOW PICK(0x1.3509f8p-18f, 0x1.fef311f12b358p-46)
+#define LOG2_10 PICK(0x1.a934fp1f, 0x1.a934f0979a371p1)
+
+/* Beyond these, exp2 and exp give 0 or infinity. */
+#define EXP2_LIMIT PICK(160.0f, 1100.0)
+#define EXP_LIMIT PICK(110.0f, 760.0)
+
+/* An integer exponent of 2, and what is left once it has been taken out. */
+struct reduced {
+    real exponent, rest;
+};
+
+INLINE real limit_size(real x, real limit)
+{
+    return at_least(at_most(x, limit), -limit);
+}
+
+INLINE real nearest_multiple(real x, real factor)
+{
+    return mul_add(x, factor, ROUNDER) - ROUNDER;
+}
+
+/* exp(x) = 2^exponent exp(rest), where |rest| <= log(2) / 2. */
+INLINE struct reduced reduce_for_exp(real x)
+{
+    real exponent = nearest_multiple(x, M_LOG2E);
+    return (struct reduced){exponent, mul_add(exponent, -LN2_LOW, mul_add(exponent, -LN2_HIGH, x))};
+}
+
+/* exp(x), for |x| up to EXP_LIMIT. */
+INLINE real exp_in_range(real x)
+{
+    struct reduced parts = reduce_for_exp(x);
+    return scale(mul_add(POLYNOMIAL(exp, parts.rest), parts.rest, 1), parts.exponent);
+}
+
+/* 2^(exponent + rest), where |rest| <= 1/2. */
+INLINE real exp2_of_parts(real exponent, real rest)
+{
+    return scale(mul_add(POLYNOMIAL(exp2, rest), rest, 1), exponent);
+}
+
+INLINE real exp2_in_range(real x)
+{
+    real exponent = nearest_integer(x);
+    return exp2_of_parts(exponent, x - exponent);
+}
+
+/* expm1(x), for |x| up to log(2) / 2. */
+INLINE real expm1_near_zero(real x)
+{
+    return mul_add(POLYNOMIAL(expm1, x), x * x, x);
+}
+
+INLINE struct reduced reduce_normal_for_log(real x)
+{
+    real_bits shifted = bits_of(x) + (bits_of(1) - bits_of(0.75f));
+    real mantissa = from_bits((shifted & (EXPONENT_UNIT - 1)) + bits_of(0.75f));
+    return (struct reduced){exponent_field(shifted) - EXPONENT_BIAS, mantissa - 1};
+}
+
+/* x = 2^exponent (1 + rest), where -1/4 <= rest < 1/2. For 0 and infinity the exponent is infinite and
+ * the rest is finite. Below 0 the exponent is a NaN. So logarithms need no special cases of their own. */
+INLINE struct reduced reduce_for_log(real x)
+{
+    if (__weft_target_has_avx512()) {
+        real mantissa = LANEWISE(getmant)(x);
+        return (struct reduced){LANEWISE(getexp)(x) - LANEWISE(getexp)(mantissa), mantissa - 1};
+    }
+    struct reduced parts = reduce_normal_for_log(x);
+    if (RARELY(!(x >= SMALLEST_NORMAL && x < INFINITY))) {
+        parts = reduce_normal_for_log(x * EXPONENT_UNIT);
+        real exponent = x == 0 ? -INFINITY : x < INFINITY ? parts.exponent - FRACTION_BITS : x;
+        parts.exponent = x >= 0 ? exponent : NAN;
+    }
+    return parts;
+}
+
+/* log1p(x), for x from -1/4 to 1/2. */
+INLINE real log1p_near_zero(real x)
+{
+    if (!IS_DOUBLE)
+        return mul_add(POLYNOMIAL(log, x), x * x, x);
+    /* This is 2 atanh(ratio). Since 2 ratio = x - x ratio, the division's error hardly counts. */
+    real ratio = x / (2 + x), square = ratio * ratio;
+    return mul_add(mul_add(POLYNOMIAL(log, square), square, -x), ratio, x);
+}
+
+INLINE real log_of_parts(struct reduced parts)
+{
+    return mul_add(parts.exponent, M_LN2, log1p_near_zero(parts.rest));
+}
+
+/* Reduces 1 + x without rounding the sum. */
+INLINE struct reduced reduce_for_log1p(real x)
+{
+    real exponent = reduce_for_log(1 + x).exponent;
+    real rest = scale(x, -exponent) + (scale(1, -exponent) - 1);
+    return (struct reduced){exponent, is_infinite(exponent) ? 0 : rest};
+}
+
+/* Up to this exponent, the errors of repeated multiplication stay below 16 ulp. */
+#define SMALL_EXPONENT 16
+
+INLINE bool is_small_exponent(real y)
+{
+    return y == at_least(at_most(nearest_integer(y), SMALL_EXPONENT), 0);
+}
+
+/* When n is known to the compiler, only the multiplications that it needs remain. */
+INLINE real small_power(real x, int n)
+{
+    real result = 1;
+#pragma unroll
+    for (int bit = 1; bit <= SMALL_EXPONENT; bit *= 2) {
+        result = (n & bit) != 0 ? result * x : result;
+        x *= x;
+    }
+    return result;
+}

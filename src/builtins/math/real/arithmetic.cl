@@ -1,0 +1,116 @@
+/* Multiply-adds, comparisons and the common functions. */
+#include "builtins/math/real.h"
+
+/* A sum that was rounded to odd can be rounded again to a narrower type without harm: Boldo and
+ * Melquiond, Emulation of a FMA and Correctly Rounded Sums, 2008. */
+static real add_rounding_to_odd(real a, real b)
+{
+    real sum = a + b, error = sum_error(a, b, sum);
+    real_bits towards_zero = bits_of(sum) - (has_sign(sum) != has_sign(error));
+    return magnitude(error) > 0 ? from_bits(towards_zero | 1) : sum;
+}
+
+/* The product of two numbers of the next narrower type is exact in this one. */
+#if IS_DOUBLE
+OVERLOAD float fma(float a, float b, float c)
+{
+    return __weft_target_has_fma() ? __builtin_elementwise_fma(a, b, c) : add_rounding_to_odd((real)a * b, c);
+}
+
+OVERLOAD double fma(double a, double b, double c)
+{
+    return __builtin_elementwise_fma(a, b, c);
+}
+#else
+OVERLOAD half fma(half a, half b, half c)
+{
+    return add_rounding_to_odd((real)a * b, c);
+}
+#endif
+
+OVERLOAD real mad(real a, real b, real c)
+{
+    return mul_add(a, b, c);
+}
+
+/* LLVM's own maximum leaves open which zero it returns, so variants of a kernel could differ. */
+INLINE real larger_number(real x, real y)
+{
+    return is_nan(y) ? x : at_least(y, x);
+}
+
+INLINE real smaller_number(real x, real y)
+{
+    return is_nan(y) ? x : at_most(y, x);
+}
+
+OVERLOAD real fmax(real x, real y)
+{
+    return larger_number(x, y);
+}
+
+OVERLOAD real fmin(real x, real y)
+{
+    return smaller_number(x, y);
+}
+
+OVERLOAD real maxmag(real x, real y)
+{
+    return magnitude(x) > magnitude(y) ? x : magnitude(y) > magnitude(x) ? y : larger_number(x, y);
+}
+
+OVERLOAD real minmag(real x, real y)
+{
+    return magnitude(x) < magnitude(y) ? x : magnitude(y) < magnitude(x) ? y : smaller_number(x, y);
+}
+
+OVERLOAD real fdim(real x, real y)
+{
+    return x <= y ? 0 : x - y;
+}
+
+OVERLOAD real max(real x, real y)
+{
+    return at_least(x, y);
+}
+
+OVERLOAD real min(real x, real y)
+{
+    return at_most(x, y);
+}
+
+OVERLOAD real clamp(real x, real low, real high)
+{
+    return smaller_number(larger_number(x, low), high);
+}
+
+OVERLOAD real mix(real x, real y, real share)
+{
+    return mul_add(y - x, share, x);
+}
+
+OVERLOAD real step(real edge, real x)
+{
+    return x < edge ? 0.0f : 1.0f;
+}
+
+OVERLOAD real smoothstep(real low, real high, real x)
+{
+    real share = smaller_number(larger_number((x - low) / (high - low), 0), 1);
+    return share * share * mul_add(share, -2, 3);
+}
+
+OVERLOAD real sign(real x)
+{
+    return magnitude(x) > 0 ? with_sign(1, x) : is_nan(x) ? 0 : x;
+}
+
+OVERLOAD real degrees(real angle)
+{
+    return angle * (real)(180 / M_PI);
+}
+
+OVERLOAD real radians(real angle)
+{
+    return angle * (real)(M_PI / 180);
+}

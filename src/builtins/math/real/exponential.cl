@@ -1,0 +1,51 @@
+/* Exponentials and logarithms. */
+#include "builtins/math/exp_log.h"
+
+OVERLOAD real exp(real x)
+{
+    return exp_in_range(limit_size(x, EXP_LIMIT));
+}
+
+OVERLOAD real exp2(real x)
+{
+    /* AVX-512 scales by any exponent, and an infinite one overrides the NaN that is left beside it. */
+    return exp2_in_range(__weft_target_has_avx512() ? x : limit_size(x, EXP2_LIMIT));
+}
+
+OVERLOAD real exp10(real x)
+{
+    x = limit_size(x, EXP2_LIMIT / LOG2_10);
+    real exponent = nearest_multiple(x, LOG2_10);
+    real rest = mul_add(exponent, -LOG10_2_LOW, mul_add(exponent, -LOG10_2_HIGH, x));
+    return scale(mul_add(POLYNOMIAL(exp10, rest), rest, 1), exponent);
+}
+
+OVERLOAD real expm1(real x)
+{
+    struct reduced parts = reduce_for_exp(at_least(at_most(x, EXP_LIMIT), -REAL_BITS));
+    real offset = 1 - power_of_two(-at_most(parts.exponent, REAL_BITS));
+    return with_sign(scale(expm1_near_zero(parts.rest) + offset, parts.exponent), x);
+}
+
+OVERLOAD real log(real x)
+{
+    return log_of_parts(reduce_for_log(x));
+}
+
+OVERLOAD real log2(real x)
+{
+    struct reduced parts = reduce_for_log(x);
+    return mul_add(log1p_near_zero(parts.rest), M_LOG2E, parts.exponent);
+}
+
+OVERLOAD real log10(real x)
+{
+    struct reduced parts = reduce_for_log(x);
+    real low = mul_add(log1p_near_zero(parts.rest), M_LOG10E, parts.exponent * LOG10_2_LOW);
+    return mul_add(parts.exponent, LOG10_2_HIGH, low);
+}
+
+OVERLOAD real log1p(real x)
+{
+    return with_sign(log_of_parts(reduce_for_log1p(x)), x);
+}

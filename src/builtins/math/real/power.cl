@@ -1,0 +1,99 @@
+/* Powers with any exponent. */
+#include "builtins/math/exp_log.h"
+
+/* The first two coefficients of log2((1 + x) / (1 - x)), each in two parts. */
+#define LINEAR_HIGH PICK(0x1.715476p1f, 0x1.71547652b82fep1)
+#define LINEAR_LOW PICK(0x1.4ae0cp-25f, 0x1.777d0ffda0d24p-55)
+#define CUBIC_HIGH 0x1.ec709dc3a03fdp-1
+#define CUBIC_LOW 0x1.d27f05548af0cp-55
+
+/* A number that is kept as a sum. `low` is a small share of it. */
+struct sum {
+    real high, low;
+};
+
+/* Adds a b, keeping what the high part loses. */
+INLINE struct sum add_product(struct sum sum, real a, real b)
+{
+    real high = fused(a, b, sum.high);
+    return (struct sum){high, sum.low + fused(a, b, sum.high - high)};
+}
+
+/* log2(x), with enough extra bits to be multiplied by the largest exponent. */
+INLINE struct sum precise_log2(real x)
+{
+    struct reduced parts = reduce_for_log(x);
+    real inverse = 1 / (2 + parts.rest), ratio = parts.rest * inverse, square = ratio * ratio;
+    real ratio_error = fused(-ratio, parts.rest, mul_add(ratio, -2, parts.rest)) * inverse;
+    real correction = ratio_error * mul_add(square, LINEAR_HIGH, LINEAR_HIGH);
+    struct sum sum = add_product((struct sum){parts.exponent, correction}, ratio, LINEAR_HIGH);
+    real higher_terms = POLYNOMIAL(precise_log2, square);
+    if (IS_DOUBLE) {
+        real cube = ratio * square;
+        real cube_error = mul_add(ratio, fused(ratio, ratio, -square), fused(ratio, square, -cube));
+        sum = add_product(sum, cube, CUBIC_HIGH);
+        sum.low = mul_add(cube_error, CUBIC_HIGH, sum.low);
+        higher_terms = mul_add(higher_terms, square, CUBIC_LOW);
+    }
+    sum.low = mul_add(mul_add(higher_terms, square, LINEAR_LOW), ratio, sum.low);
+    return sum;
+}
+
+/* 2^(y logarithm). It is a NaN where that product is 0 times infinity. */
+INLINE real raise(struct sum logarithm, real y)
+{
+    real exponent = nearest_multiple(logarithm.high + logarithm.low, y);
+    real rest = mul_add(logarithm.low, y, fused(logarithm.high, y, -exponent));
+    real rough = logarithm.high * y;
+    return magnitude(rough) > EXP2_LIMIT ? (rough > 0 ? INFINITY : 0) : exp2_of_parts(exponent, rest);
+}
+
+/* |x|^(y (1 + y_error)), with the sign of x if `is_odd`. */
+INLINE real raise_signed(real x, real y, real y_error, bool is_odd)
+{
+    struct sum logarithm = precise_log2(magnitude(x));
+    logarithm.low = mul_add(logarithm.high, y_error, logarithm.low);
+    return flip_sign(raise(logarithm, y), is_odd ? bits_of(x) : 0);
+}
+
+/* Completes `result`, which is |x|^y, for a base that is not positive and for 1^infinity. */
+INLINE real correct_power(real result, real x, real y)
+{
+    bool is_integer = nearest_integer(y) == y;
+    bool is_odd = is_integer && nearest_integer(0.5f * y) != 0.5f * y;
+    result = x == 1 || (x == -1 && is_integer) ? 1 : result;
+    return !is_integer && x < 0 && x > -INFINITY ? NAN : flip_sign(result, is_odd ? bits_of(x) : 0);
+}
+
+OVERLOAD real pow(real x, real y)
+{
+    if (is_small_exponent(y))
+        return small_power(x, (int)y);
+    real result = raise(precise_log2(magnitude(x)), y);
+    if (RARELY(!(x > 0) || is_nan(result)))
+        result = correct_power(result, x, y);
+    return result;
+}
+
+OVERLOAD real powr(real x, real y)
+{
+    return raise(precise_log2(x), y);
+}
+
+OVERLOAD real pown(real x, int n)
+{
+    if ((uint)n <= SMALL_EXPONENT)
+        return small_power(x, n);
+    real y = n, y_error = 0;
+    if (!IS_DOUBLE && RARELY(magnitude(y) >= 0x1p24f))
+        y_error = (real)((double)n - y) / y;
+    return raise_signed(x, y, y_error, n & 1);
+}
+
+OVERLOAD real rootn(real x, int n)
+{
+    real y = 1 / (real)n;
+    bool is_odd = n & 1;
+    real result = raise_signed(x, y, fused(-y, n, 1), is_odd);
+    return n == 0 || (x < 0 && !is_odd) ? NAN : result;
+}

@@ -1,0 +1,79 @@
+/* The error and gamma functions. */
+#include "builtins/math/exp_log.h"
+
+#define ERFC_POLE PICK(2.0f, 4.0) /* the k of erfc_terms */
+#define STIRLING_START 8
+#define HALF_LOG_TWO_PI 0.91893853320467274178
+
+/* Past this, the recurrence would gather too many rounding errors. */
+#define RECURRENCE_LIMIT 16
+
+OVERLOAD real erf(real x)
+{
+    real size = magnitude(x);
+    real beyond_one = at_most(size, PICK(4, 6)) - 1;
+    real large = 1 - exp2_in_range(POLYNOMIAL(erf_tail, beyond_one));
+    return size < 1 ? POLYNOMIAL(erf, x * x) * x : with_sign(large, x);
+}
+
+OVERLOAD real erfc(real x)
+{
+    real size = at_most(magnitude(x), PICK(10.125f, 27.375));
+    real inverse = 1 / (size + ERFC_POLE);
+    real factor = POLYNOMIAL(erfc, (size - ERFC_POLE) * inverse) * inverse;
+    real square = size * size;
+    real rest = exp_in_range(-square) * mul_add(fused(-size, size, square), factor, factor);
+    return x < 0 ? 2 - rest : rest;
+}
+
+/* Gamma(x) is Gamma(2 + rest) times `product`, or over it if `is_below`. */
+struct recurrence {
+    real rest, product;
+    bool is_below;
+};
+
+INLINE struct recurrence step_to_two(real x)
+{
+    real nearest = nearest_integer(x);
+    struct recurrence steps = {.rest = x - nearest, .product = 1, .is_below = nearest < 2};
+    real factor = steps.is_below ? x : 2 + steps.rest;
+    for (real count = magnitude(nearest - 2); count > 0; count--, factor++)
+        steps.product *= factor;
+    return steps;
+}
+
+INLINE bool is_pole(real x)
+{
+    return x <= 0 && nearest_integer(x) == x;
+}
+
+OVERLOAD real tgamma(real x)
+{
+    struct recurrence steps = step_to_two(limit_size(x, RECURRENCE_LIMIT));
+    real near_two = mul_add(POLYNOMIAL(gamma, steps.rest), steps.rest, 1);
+    real result = steps.is_below ? near_two / steps.product : near_two * steps.product;
+    if (RARELY(magnitude(x) > RECURRENCE_LIMIT))
+        result = __weft_lanewise_tgamma_double(x); /* SLEEF's float version is not accurate enough */
+    return is_pole(x) && x != 0 ? NAN : result;
+}
+
+OVERLOAD real lgamma(real x)
+{
+    bool is_large = x > STIRLING_START;
+    struct recurrence steps = step_to_two(is_large ? 2 : at_least(x, -RECURRENCE_LIMIT));
+    real logarithm = log_of_parts(reduce_for_log(is_large ? x : magnitude(steps.product)));
+    real small = mul_add(POLYNOMIAL(lgamma, steps.rest), steps.rest, steps.is_below ? -logarithm : logarithm);
+    real inverse = 1 / x;
+    real correction = mul_add(POLYNOMIAL(stirling, inverse * inverse), inverse, HALF_LOG_TWO_PI - 0.5);
+    real result = is_large ? mul_add(x - 0.5f, logarithm - 1, correction) : small;
+    if (RARELY(x < -RECURRENCE_LIMIT))
+        result = LANEWISE(lgamma)(x);
+    return result;
+}
+
+OVERLOAD real lgamma_r(real x, int *sign)
+{
+    bool is_negative = x < 0 && (x - 2 * integer_below(0.5f * integer_below(x)) >= 1);
+    *sign = is_pole(x) ? 0 : is_negative ? -1 : 1;
+    return lgamma(x);
+}

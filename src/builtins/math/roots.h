@@ -1,0 +1,47 @@
+/* Square roots that the geometric functions share with rsqrt and hypot. */
+#pragma once
+#include "builtins/math/real.h"
+
+/* One step from the estimate. With miss = (1 - x estimate^2) / 2, the root is
+ * estimate (1 + miss + 3/2 miss^2 + 5/2 miss^3 + ...). */
+INLINE real refine_inverse_root(real estimate, real root)
+{
+    real half_root = from_bits(bits_of(root) - EXPONENT_UNIT); /* spares the multipliers */
+    real miss = mul_add(-half_root, estimate, 0.5f);
+    if (IS_DOUBLE)
+        miss = mul_add(mul_add(miss, 2.5f, 1.5f), miss * miss, miss);
+    else if (!__weft_target_has_avx512())
+        miss = mul_add(1.5f * miss, miss, miss);
+    return mul_add(estimate, miss, estimate);
+}
+
+INLINE real inverse_root(real x)
+{
+    if (!(IS_DOUBLE ? __weft_target_has_avx512() : __weft_target_has_estimates() && __weft_target_has_fma()))
+        return 1 / square_root(x);
+    real estimate = LANEWISE(rsqrt)(x), root = x * estimate;
+    real result = refine_inverse_root(estimate, root);
+    if (__weft_target_has_avx512())
+        return is_nan(root) ? estimate : result;
+    if (RARELY(!(root < INFINITY)))
+        result = 1 / square_root(x);
+    return result;
+}
+
+/* Whether a sum of squares has neither overflowed nor lost bits to underflow. */
+INLINE bool is_safe_sum(real squares)
+{
+    real_bits lowest = bits_of(PICK(0x1p-100f, 0x1p-900));
+    return bits_of(squares) - lowest < bits_of(INFINITY) - lowest;
+}
+
+/* The power of 2 by which to multiply the terms of a sum that was not safe. */
+INLINE real rescue_factor(real squares)
+{
+    return squares < 1 ? PICK(0x1p100f, 0x1p600) : PICK(0x1p-66f, 0x1p-600);
+}
+
+INLINE real inverse_rescue_factor(real squares)
+{
+    return squares < 1 ? PICK(0x1p-100f, 0x1p-600) : PICK(0x1p66f, 0x1p600);
+}
