@@ -1,29 +1,13 @@
 /* Creates buffers and sub-buffers. */
 #include "api/memory_checks.h"
+#include "api/properties.h"
 #include "devices/cpu/transfer.h"
-#include <inttypes.h>
-#include <string.h>
 
-/* The one property is that of cl_ext_buffer_device_address. */
-static cl_int check_properties(cl_context context, const cl_mem_properties *properties)
+static cl_int check_device_address(cl_context context, cl_mem_properties value)
 {
-    if (!properties || !properties[0])
-        return CL_SUCCESS;
-    cl_mem_properties refused =
-        properties[0] == WEFT_MEM_DEVICE_PRIVATE_ADDRESS_EXT ? properties[2] : properties[0];
-    if (refused)
-        return FAIL(context, CL_INVALID_PROPERTY, "the property 0x%" PRIx64 " is unknown or repeated",
-                    refused);
-    if (properties[1] != CL_TRUE && properties[1] != CL_FALSE)
+    if (value != CL_TRUE && value != CL_FALSE)
         return FAIL(context, CL_INVALID_PROPERTY, "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT takes a cl_bool");
     return CL_SUCCESS;
-}
-
-static void keep_properties(cl_mem buffer, const cl_mem_properties *properties)
-{
-    buffer->has_device_address = properties[0] && properties[1];
-    buffer->properties_size = properties[0] ? sizeof buffer->properties : sizeof *properties;
-    memcpy(buffer->properties, properties, buffer->properties_size);
 }
 
 static cl_int check_size(cl_context context, size_t size, const void *host_pointer, bool *is_shared)
@@ -44,10 +28,13 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
                                            .flags = flags ?: CL_MEM_READ_WRITE,
                                            .size = size,
                                            .data = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL};
+    struct property device_address = {.name = WEFT_MEM_DEVICE_PRIVATE_ADDRESS_EXT, .value = CL_FALSE};
+    struct given_properties given;
     cl_mem buffer = NULL;
     bool is_shared = false;
     cl_int status = check_context(context)
-                        ?: check_properties(context, properties)
+                        ?: keep_properties(context, CL_INVALID_PROPERTY, properties, &device_address, 1, &given)
+ ?: check_device_address(context, device_address.value)
                         ?: check_memory_flags(context, flags)
                         ?: check_size(context, size, host_ptr, &is_shared)
                         ?: check_host_pointer(context, flags, host_ptr)
@@ -56,8 +43,8 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         return result_or_null(NULL, status, errcode_ret);
 
     buffer->uses_svm = is_shared && request.data;
-    if (properties)
-        keep_properties(buffer, properties);
+    buffer->has_device_address = device_address.value;
+    buffer->properties = given;
     if (flags & CL_MEM_COPY_HOST_PTR) {
         const struct box target = box_of_bytes(buffer->data, size), source = box_of_bytes(host_ptr, size);
         transfer_copy(context->devices[0]->cpus, &target, &source);

@@ -1,5 +1,6 @@
 /* Creates images. A descriptor is filled in step by step as the arguments are checked. */
 #include "api/memory_checks.h"
+#include "api/properties.h"
 #include "devices/cpu/machine.h"
 #include "devices/cpu/transfer.h"
 #include "runtime/image_format.h"
@@ -203,23 +204,17 @@ static cl_int create_image(cl_context context, cl_mem_flags flags, const cl_imag
         ?: create_described(context, all_flags, desc, image, host_pointer, created);
 }
 
-static cl_int check_no_properties(cl_context context, const cl_mem_properties *properties)
-{
-    if (properties && properties[0])
-        return FAIL(context, CL_INVALID_PROPERTY, "images have no properties");
-    return CL_SUCCESS;
-}
-
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *image_format,
                                    const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
 {
+    struct given_properties given;
     cl_mem image = NULL;
     cl_int status = check_context(context)
-        ?: check_no_properties(context, properties)
+        ?: keep_properties(context, CL_INVALID_PROPERTY, properties, NULL, 0, &given)
         ?: create_image(context, flags, image_format, image_desc, host_ptr, &image);
-    if (image && properties)
-        image->properties_size = sizeof *properties;
+    if (image)
+        image->properties = given;
     return result_or_null(image, status, errcode_ret);
 }
 

@@ -2,85 +2,71 @@
 #include "runtime/sampler.h"
 #include "api/info.h"
 #include "api/memory_checks.h"
+#include "api/properties.h"
 #include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
-static bool is_filter(cl_sampler_properties value)
-{
-    return value == CL_FILTER_NEAREST || value == CL_FILTER_LINEAR;
-}
+enum { NORMALIZED, ADDRESSING, FILTER, MIP_FILTER, LOD_MIN, LOD_MAX, PROPERTY_COUNT };
 
-/* A float property lies in the low bytes of its value. */
-static bool read_float(cl_sampler_properties value, float *result)
+static cl_int check_choice(cl_context context, const struct property *property, cl_properties first,
+                           cl_properties last)
 {
-    memcpy(result, &value, sizeof *result);
-    return !isnan(*result);
-}
-
-/* False if the name or the value is not valid. */
-static bool apply_property(struct sampler_settings *settings, cl_sampler_properties name,
-                           cl_sampler_properties value)
-{
-    switch (name) {
-    case CL_SAMPLER_NORMALIZED_COORDS:
-        settings->normalized = value;
-        return value == CL_TRUE || value == CL_FALSE;
-    case CL_SAMPLER_ADDRESSING_MODE:
-        settings->addressing = value;
-        return value >= CL_ADDRESS_NONE && value <= CL_ADDRESS_MIRRORED_REPEAT;
-    case CL_SAMPLER_FILTER_MODE:
-        settings->filter = value;
-        return is_filter(value);
-    case CL_SAMPLER_MIP_FILTER_MODE:
-        settings->mip_filter = value;
-        return is_filter(value);
-    case CL_SAMPLER_LOD_MIN:
-        return read_float(value, &settings->lod_min);
-    case CL_SAMPLER_LOD_MAX:
-        return read_float(value, &settings->lod_max);
-    default:
-        return false;
-    }
-}
-
-/* `length` leaves out the final 0. */
-static cl_int read_properties(cl_context context, const cl_sampler_properties *properties,
-                              struct sampler_settings *settings, size_t *length)
-{
-    *settings = (struct sampler_settings){CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, CL_FILTER_NEAREST,
-                                          0,       FLT_MAX};
-    for (*length = 0; properties && properties[*length]; *length += 2) {
-        cl_sampler_properties name = properties[*length], value = properties[*length + 1];
-        for (size_t earlier = 0; earlier < *length; earlier += 2)
-            if (properties[earlier] == name)
-                return FAIL(context, CL_INVALID_VALUE, "the sampler property 0x%" PRIx64 " is repeated",
-                            name);
-        if (!apply_property(settings, name, value))
-            return FAIL(context, CL_INVALID_VALUE, "0x%" PRIx64 " = 0x%" PRIx64 " is not a sampler property",
-                        name, value);
-    }
+    if (property->value < first || property->value > last)
+        return FAIL(context, CL_INVALID_VALUE,
+                    "0x%" PRIx64 " is no value for the sampler property 0x%" PRIx64, property->value,
+                    property->name);
     return CL_SUCCESS;
+}
+
+/* A float lies in the low bytes of its property's value. */
+static float float_or(const struct property *property, float fallback)
+{
+    if (property->is_given)
+        memcpy(&fallback, &property->value, sizeof fallback);
+    return fallback;
+}
+
+static cl_int read_settings(cl_context context, const cl_sampler_properties *properties,
+                            struct sampler_settings *settings, size_t *size)
+{
+    struct property known[PROPERTY_COUNT] = {
+        [NORMALIZED] = {.name = CL_SAMPLER_NORMALIZED_COORDS, .value = CL_TRUE},
+        [ADDRESSING] = {.name = CL_SAMPLER_ADDRESSING_MODE, .value = CL_ADDRESS_CLAMP},
+        [FILTER] = {.name = CL_SAMPLER_FILTER_MODE, .value = CL_FILTER_NEAREST},
+        [MIP_FILTER] = {.name = CL_SAMPLER_MIP_FILTER_MODE, .value = CL_FILTER_NEAREST},
+        [LOD_MIN] = {.name = CL_SAMPLER_LOD_MIN},
+        [LOD_MAX] = {.name = CL_SAMPLER_LOD_MAX},
+    };
+    cl_int status = read_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, size)
+        ?: check_choice(context, &known[NORMALIZED], CL_FALSE, CL_TRUE)
+        ?: check_choice(context, &known[ADDRESSING], CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT)
+        ?: check_choice(context, &known[FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR)
+        ?: check_choice(context, &known[MIP_FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR);
+    *settings = (struct sampler_settings){.normalized = known[NORMALIZED].value,
+                                          .addressing = known[ADDRESSING].value,
+                                          .filter = known[FILTER].value,
+                                          .mip_filter = known[MIP_FILTER].value,
+                                          .lod_min = float_or(&known[LOD_MIN], 0),
+                                          .lod_max = float_or(&known[LOD_MAX], FLT_MAX)};
+    return status;
 }
 
 cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties *sampler_properties,
                                          cl_int *errcode_ret)
 {
     struct sampler_settings settings;
-    size_t length = 0;
-    cl_int status =
-        check_context(context) ?: read_properties(context, sampler_properties, &settings, &length);
+    size_t size = 0;
+    cl_int status = check_context(context) ?: read_settings(context, sampler_properties, &settings, &size);
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
     cl_sampler sampler = sampler_create(context, &settings);
     if (!sampler)
         return result_or_null(NULL, FAIL_NO_MEMORY(context), errcode_ret);
-    if (sampler_properties) {
-        sampler->properties_size = (length + 1) * sizeof *sampler_properties;
-        memcpy(sampler->properties, sampler_properties, sampler->properties_size);
-    }
+    sampler->properties_size = size;
+    if (size)
+        memcpy(sampler->properties, sampler_properties, size);
     return result_or_null(sampler, CL_SUCCESS, errcode_ret);
 }
 

@@ -77,12 +77,9 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    cl_int status = submission_check(&to);
-    if (status != CL_SUCCESS)
-        return status;
-    if (!num_svm_pointers != !svm_pointers)
-        return FAIL(command_queue->context, CL_INVALID_VALUE, "svm_pointers and num_svm_pointers disagree");
-    return submit(&to,
+    return submission_check(&to)
+ ?: check_list(command_queue->context, CL_INVALID_VALUE, "svm_pointers", num_svm_pointers, svm_pointers)
+ ?: submit(&to,
                   free_command_create(num_svm_pointers, svm_pointers, pfn_free_func ?: free_each, user_data));
 }
 

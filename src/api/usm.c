@@ -2,6 +2,7 @@
 #include "api/info.h"
 #include "api/memory_checks.h"
 #include "api/pointers.h"
+#include "api/properties.h"
 
 enum {
     PLACEMENT_FLAGS = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL
@@ -15,14 +16,14 @@ static cl_int check_device(cl_context context, const struct allocation_kind *kin
     return CL_SUCCESS;
 }
 
-static cl_int read_properties(cl_context context, const cl_mem_properties_intel *properties,
-                              struct allocation_kind *kind)
+static cl_int read_flags(cl_context context, const cl_mem_properties_intel *properties,
+                         struct allocation_kind *kind)
 {
-    if (!properties || !properties[0])
-        return CL_SUCCESS;
-    if (properties[0] != CL_MEM_ALLOC_FLAGS_INTEL || properties[2])
-        return FAIL(context, CL_INVALID_PROPERTY, "the one property is CL_MEM_ALLOC_FLAGS_INTEL, given once");
-    kind->flags = properties[1];
+    struct property flags = {.name = CL_MEM_ALLOC_FLAGS_INTEL};
+    cl_int status = read_properties(context, CL_INVALID_PROPERTY, properties, &flags, 1, &(size_t){0});
+    if (status != CL_SUCCESS)
+        return status;
+    kind->flags = flags.value;
     cl_bitfield allowed =
         CL_MEM_ALLOC_WRITE_COMBINED_INTEL | (kind->type == CL_MEM_TYPE_SHARED_INTEL ? PLACEMENT_FLAGS : 0);
     if ((kind->flags & ~allowed) || (kind->flags & PLACEMENT_FLAGS) == PLACEMENT_FLAGS)
@@ -37,7 +38,7 @@ static void *allocate(cl_context context, struct allocation_kind kind,
     void *pointer = NULL;
     cl_int status = check_context(context)
         ?: check_device(context, &kind)
-        ?: read_properties(context, properties, &kind)
+        ?: read_flags(context, properties, &kind)
         ?: check_alignment(context, alignment, DEVICE_MEMORY_ALIGNMENT)
         ?: check_allocation_size(context, size)
         ?: allocate_by_pointer(context, size, alignment, kind, &pointer);
@@ -70,6 +71,13 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
 cl_int clMemFreeINTEL(cl_context context, void *ptr)
 {
     return check_context(context) ?: free_by_pointer(context, ptr);
+}
+
+cl_int clMemBlockingFreeINTEL(cl_context context, void *ptr)
+{
+    if (ptr && object_is(context, OBJECT_CONTEXT))
+        context_finish(context);
+    return clMemFreeINTEL(context, ptr);
 }
 
 cl_int clGetMemAllocInfoINTEL(cl_context context, const void *ptr, cl_mem_info_intel param_name,

@@ -9,6 +9,14 @@
     X(cl_khr_command_buffer, 0, 9, 8)                  \
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5) \
     X(cl_khr_semaphore, 1, 0, 0)                       \
+    X(cl_khr_3d_image_writes, 1, 0, 0)                 \
+    X(cl_khr_depth_images, 1, 0, 0)                    \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)             \
+    X(cl_khr_mipmap_image, 1, 0, 0)                    \
+    X(cl_khr_mipmap_image_writes, 1, 0, 0)             \
+    X(cl_khr_srgb_image_writes, 1, 0, 0)               \
+    X(cl_ext_buffer_device_address, 1, 0, 2)           \
+    X(cl_intel_unified_shared_memory, 1, 1, 0)         \
     X(cl_khr_create_command_queue, 1, 0, 0)            \
     X(cl_khr_device_uuid, 1, 0, 0)                     \
     X(cl_khr_extended_versioning, 1, 0, 0)             \
@@ -16,8 +24,11 @@
     X(cl_khr_fp64, 1, 0, 0)
 
 /* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */
-#define DEVICE_C_FEATURES(X) \
-    X(__opencl_c_fp64)       \
+#define DEVICE_C_FEATURES(X)        \
+    X(__opencl_c_images)            \
+    X(__opencl_c_3d_image_writes)   \
+    X(__opencl_c_read_write_images) \
+    X(__opencl_c_fp64)              \
     X(__opencl_c_int64)
 
 /* Both lists, separated by spaces: compile_request.extensions. */

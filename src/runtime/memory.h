@@ -5,8 +5,6 @@
 #include "runtime/context.h"
 #include "runtime/mappings.h"
 
-enum { MEMORY_MAX_PROPERTIES = 3 };
-
 struct _cl_mem {
     struct object object;
     cl_context context; /* held */
@@ -20,8 +18,7 @@ struct _cl_mem {
     bool has_device_address;
     struct mappings mappings;
     struct destructors destructors;
-    cl_mem_properties properties[MEMORY_MAX_PROPERTIES];
-    size_t properties_size; /* in bytes */
+    struct given_properties properties;
 
     struct image_descriptor image; /* what a kernel gets for an image */
     cl_uint requested_mip_levels;
