@@ -24,18 +24,11 @@ const char *isa_name(enum isa isa)
 
 static enum isa choose_isa(void)
 {
-#ifdef __x86_64__
-    __builtin_cpu_init();
-    enum isa best = __builtin_cpu_supports("x86-64-v4")   ? ISA_AVX512
-                    : __builtin_cpu_supports("x86-64-v3") ? ISA_AVX2
-                                                          : ISA_SSE42;
-    for (enum isa cap = ISA_SSE42; cap < best && settings()->isa; cap++)
+    enum isa best = host_isa();
+    for (enum isa cap = ISA_SSE42; cap < best && best != ISA_NEON && settings()->isa; cap++)
         if (!strcasecmp(settings()->isa, isa_name(cap)))
             return cap;
     return best;
-#else
-    return ISA_NEON;
-#endif
 }
 
 static unsigned count_cpus(uint64_t quota)
