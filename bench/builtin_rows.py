@@ -1,0 +1,102 @@
+"""The rows of `bench/compare builtins`, and the workload that each stands for."""
+import re
+from dataclasses import dataclass
+from typing import Any
+
+ELEMENTS = 16384  # few enough to stay in the cache
+STEPS = 128
+
+# Operands move a little at each step, so that no call can be hoisted out of the loop.
+WORKLOAD = """\
+//: options -cl-std=CL3.0 {options}
+//: buffer in {storage} {inputs} uniform {low} {high}
+//: buffer out {sum_storage} {elements} zero check {tolerance}
+{directives}
+//: run measure {items} 128 in out {storage}:{drift} {arguments}
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef {type} T;
+{declarations}
+kernel void measure(global {storage}{width} *in, global {sum_storage}{width} *out, {storage} drift{parameters})
+{{
+    size_t id = get_global_id(0), size = get_global_size(0);
+    {storage}{width} a = in[id], b = in[id + size], c = in[id + 2 * size];
+    {sum_storage}{width} sum = 0;
+    for (int step = 0; step < {steps}; step++, a += drift, b -= drift, c += drift) {{
+        T x = convert_{type}(a), y = convert_{type}(b), z = convert_{type}(c), second;
+        int{width} n = (int)(id + step) % 13 - 6, count;
+        sum += convert_{sum_storage}{width}({call});
+    }}
+    out[id] = sum;
+}}
+"""
+
+# The type of buffer that carries each type; the rest travel as int.
+STORAGE = {"half": "float", "float": "float", "double": "double", "long": "long", "ulong": "long"}
+
+
+@dataclass
+class Row:
+    """Sums `call`, an expression of x, y and z of `type`, which lie between `low` and `high`.
+
+    It may also use the int n, and T second and int count for further results. The sum is of `result`,
+    a scalar type that is the operands' by default. `directives`, `parameters` and `arguments` add
+    buffers and images."""
+    name: str
+    type: str
+    call: str
+    low: float
+    high: float
+    result: str = ""
+    tolerance: float = 1e-3
+    options: str = ""
+    declarations: str = ""
+    directives: str = ""
+    parameters: str = ""
+    arguments: str = ""
+
+    def workload(self) -> str:
+        element = self.type.rstrip("0123456789")
+        width = self.type.removeprefix(element)
+        storage = STORAGE.get(element, "int")
+        return WORKLOAD.format_map(vars(self) | {
+            "storage": storage, "sum_storage": STORAGE.get(self.result or element, "int"), "width": width,
+            "elements": ELEMENTS, "inputs": 3 * ELEMENTS, "items": ELEMENTS // int(width or 1), "steps": STEPS,
+            "drift": (self.high - self.low) * 1e-6 if storage in ("float", "double") else 7919,
+            "parameters": self.parameters and f", {self.parameters}"})
+
+
+def family(types: str, calls: str, low: float, high: float, **details: Any) -> list[Row]:
+    """A row for each type and each call. Calls are separated by `;`, and a bare name is called on x."""
+    rows = []
+    for call in map(str.strip, calls.split(";")):
+        name = re.findall(r"\w+", call)[0]
+        rows += [Row(f"{name}_{type}", type, call if "(" in call else f"{call}(x)", low, high, **details)
+                 for type in types.split()]
+    return rows
+
+
+REALS = "float double"
+MATHS = [
+    *family("float float4 double double4 half", "exp; sin", -8, 8, tolerance=1e-1),
+    *family("float float4 double double4 half", "log; rsqrt", 0.1, 100, tolerance=1e-2),
+    *family(REALS, "exp2; exp10; expm1; cos; sinpi; cospi; atan; atanpi; sinh; cosh; tanh; asinh; erf; erfc", -4, 4),
+    *family(REALS, "sincos(x, &second) + second; atan2(x, y); hypot(x, y); cbrt", -8, 8, tolerance=1e-2),
+    *family(REALS, "tan; tanpi", -0.45, 0.45),
+    *family(REALS, "asin; acos; atanh", -0.99, 0.99),
+    *family(REALS, "log2; log10; log1p; sqrt; acosh; lgamma; tgamma", 1, 12),
+    *family("float float4 double", "pow(x, y)", 0.1, 8),
+    *family(REALS, "powr(x, y); pown(x, n); rootn(x, n | 1)", 0.1, 8),
+    *family(REALS, "fmod(x * 30, y); remainder(x * 32, y); remquo(x * 32, y, &count) + (count & 7)", 1, 10),
+    *family(REALS, "floor; round; fract(x, &second) + second; frexp(x, &count) + count; ldexp(x, n)", -99, 99),
+    *family("float", "ilogb; modf(x, &second) + second; nextafter(x, y); fdim(x, y); maxmag(x, y)", -99, 99),
+    *family("float float8 double", "fma(x, y, z); fmax(x, y)", 0, 9),
+    *family("float", "native_exp; native_log; native_sin; native_rsqrt; native_recip; native_sqrt; "
+            "native_divide(x, y); native_powr(x, y); half_exp; half_cos", 0.1, 3, tolerance=1e-1),
+]
+COMMON = family("float float4", "clamp(x, y, y + 1); mix(x, y, z); smoothstep(y, y + 1, x); sign(x - y)", 0, 1)
+GEOMETRIC = [
+    *family("float4 double4", "dot(x, y) * z; length(x) * z; normalize; cross(x, y)", -2, 2, tolerance=1e-2),
+    *family("float2", "distance(x, y) * z; fast_normalize", -2, 2, tolerance=1e-1),
+]
+
+ROWS = {row.name: row for row in [*MATHS, *COMMON, *GEOMETRIC]}
