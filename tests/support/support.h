@@ -29,6 +29,8 @@
 
 /* OpenCL C written as tokens. Preprocessor lines need a string. */
 #define SOURCE(...) #__VA_ARGS__
+/* The same, after the C preprocessor has expanded the macros in it. */
+#define SOURCE_WITH_MACROS(...) SOURCE(__VA_ARGS__)
 
 #define assert_status(call, expected) check_status(call, expected, #call, __FILE__, __LINE__)
 #define assert_ok(call) check_status(call, CL_SUCCESS, #call, __FILE__, __LINE__)

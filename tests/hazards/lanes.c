@@ -1,0 +1,131 @@
+/* What one work-item computes must not depend on its neighbours in a vector. */
+#include "support/support.h"
+#include <math.h>
+#include <stdio.h>
+
+enum { ITEMS = 64 };
+
+static void check_divisions(const char *type, int64_t smallest)
+{
+    static const char source[] =
+        SOURCE(kernel void test(global long *left, global long *right, long uniform) {
+            size_t i = get_global_id(0);
+            T a = left[i], b = right[i], by = uniform;
+            left[i] = (T)(a / b);
+            right[i] = (T)(a % b);
+            left[64 + i] = (T)(a / by + a % by);
+        });
+    char options[32];
+    snprintf(options, sizeof options, "-DT=%s", type);
+    cl_kernel kernel = build_kernel(source, options, "test");
+    for (int64_t uniform = -1; uniform <= 0; uniform++) {
+        int64_t left[2 * ITEMS] = {0}, right[ITEMS];
+        for (int i = 0; i < ITEMS; i++) {
+            left[i] = i % 3 == 1 ? smallest : 100 + i % 20;
+            right[i] = i % 3 == 0 ? 0 : i % 3 == 1 ? -1 : i;
+        }
+        run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(left), ARRAY(right), VALUE(uniform));
+        for (int i = 2; i < ITEMS; i += 3) {
+            assert_int_equal(left[i], (100 + i % 20) / i);
+            assert_int_equal(right[i], (100 + i % 20) % i);
+        }
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void undefined_divisions_raise_no_signal(void **state)
+{
+    (void)state;
+    check_divisions("char", INT8_MIN);
+    check_divisions("int", INT32_MIN);
+    check_divisions("uint", 0);
+    check_divisions("long", INT64_MIN);
+}
+
+#define FUNCTIONS(X) X(sin) X(cos) X(tan) X(exp) X(log) X(cbrt) X(atan) X(sinh) X(erf) X(tgamma)
+#define CALL(function) *next++ = function(x);
+#define LISTED(function) function,
+
+static void check_maths(const char *type, double tolerance)
+{
+    static double (*const references[])(double) = {FUNCTIONS(LISTED)};
+    static const double odd_values[] = {1e-42, 1e-310, 3e38, 1e300, -1e22, INFINITY, -INFINITY, NAN};
+    static const char source[] =
+        SOURCE_WITH_MACROS(kernel void test(global double *input, global double *output, int count) {
+            T x = input[get_global_id(0)];
+            global double *next = output + get_global_id(0) * count;
+            FUNCTIONS(CALL)
+        });
+    char options[32];
+    snprintf(options, sizeof options, "-DT=%s", type);
+    cl_kernel kernel = build_kernel(source, options, "test");
+    int count = COUNT_OF(references);
+    double input[ITEMS], calm[ITEMS][COUNT_OF(references)] = {0},
+                         disturbed[ITEMS][COUNT_OF(references)] = {0};
+    for (int i = 0; i < ITEMS; i++)
+        input[i] = (float)(0.05 + i * 0.37);
+    run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(input), ARRAY(calm), VALUE(count));
+    for (int i = 0; i < ITEMS * count; i++)
+        assert_true(fabs(calm[i / count][i % count] / references[i % count](input[i / count]) - 1) <
+                    tolerance);
+
+    for (size_t odd = 0; odd < COUNT_OF(odd_values); odd++) {
+        for (int i = 0; i < ITEMS; i += 2)
+            input[i] = odd_values[odd];
+        run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(input), ARRAY(disturbed), VALUE(count));
+        for (int i = 1; i < ITEMS; i += 2)
+            assert_memory_equal(disturbed[i], calm[i], sizeof *calm);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void extreme_arguments_leave_their_neighbours_alone(void **state)
+{
+    (void)state;
+    check_maths("float", 4e-6);
+    check_maths("double", 1e-14);
+}
+
+static size_t sub_group_query(cl_kernel kernel, cl_kernel_sub_group_info name, size_t local_size)
+{
+    size_t answer;
+    assert_ok(clGetKernelSubGroupInfo(kernel, device, name, sizeof local_size, &local_size, sizeof answer,
+                                      &answer, NULL));
+    return answer;
+}
+
+static void host_and_kernel_agree_on_sub_groups(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global uint4 * seen) {
+        seen[get_global_id(0)] =
+            (uint4)(get_num_sub_groups(), get_max_sub_group_size(), get_sub_group_id(), get_sub_group_size());
+    });
+    static const size_t local_sizes[] = {1, 3, 37, ITEMS};
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0", "test");
+    for (size_t i = 0; i < COUNT_OF(local_sizes); i++) {
+        size_t size = local_sizes[i];
+        size_t count = sub_group_query(kernel, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, size);
+        size_t largest = sub_group_query(kernel, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, size);
+        assert_int_equal(count, (size + largest - 1) / largest);
+        cl_uint seen[ITEMS][4] = {0};
+        run_kernel(kernel, RANGE(size, size), ARRAY(seen));
+        for (size_t item = 0; item < size; item++) {
+            size_t number = item / largest;
+            cl_uint expected[] = {count, largest, number,
+                                  number + 1 < count ? largest : size - number * largest};
+            assert_memory_equal(seen[item], expected, sizeof expected);
+        }
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(undefined_divisions_raise_no_signal),
+        cmocka_unit_test(extreme_arguments_leave_their_neighbours_alone),
+        cmocka_unit_test(host_and_kernel_agree_on_sub_groups),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}

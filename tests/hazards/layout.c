@@ -1,0 +1,132 @@
+/* Large private arrays, structs by value, and arguments that share memory. */
+#include "support/support.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+static void check_private_array(uint32_t length, const char *between)
+{
+    static const char source[] = SOURCE(kernel void test(global uint * results) {
+        uint id = get_global_id(0), array[LENGTH], sum = 0;
+        for (uint i = id % 61; i < LENGTH; i += LENGTH / 16)
+            array[i] = id ^ i;
+        BETWEEN;
+        for (uint i = results[id] % 61; i < LENGTH; i += LENGTH / 16)
+            sum += array[i];
+        results[id] = sum;
+    });
+    char options[96];
+    size_t items;
+    snprintf(options, sizeof options, "-DLENGTH=%u -DBETWEEN=%s", length, between);
+    cl_kernel kernel = build_kernel(source, options, "test");
+    assert_ok(
+        clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL));
+    uint32_t *results = malloc(items * sizeof *results);
+    for (uint32_t id = 0; id < items; id++)
+        results[id] = id;
+    run_kernel(kernel, RANGE(items, items), BYTES(results, items * sizeof *results));
+    for (uint32_t id = 0; id < items; id++) {
+        uint32_t sum = 0;
+        for (uint32_t i = id % 61; i < length; i += length / 16)
+            sum += id ^ i;
+        assert_int_equal(results[id], sum);
+    }
+    free(results);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void large_private_arrays_run_at_the_reported_group_size(void **state)
+{
+    (void)state;
+    check_private_array(1 << 12, "barrier(CLK_LOCAL_MEM_FENCE)");
+    check_private_array(1 << 18, "barrier(CLK_LOCAL_MEM_FENCE)");
+    check_private_array(1 << 20, "");
+}
+
+static void structs_by_value_have_opencl_layout(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(
+        typedef struct {
+            char tag;
+            double weight;
+            char flag;
+            float3 place;
+            short list[3];
+        } record;
+        kernel void test(char before, record given, char after, global record *copies) {
+            size_t id = get_global_id(0);
+            given.list[id % 3] += id + before * after;
+            given.place.z += id;
+            copies[id] = given;
+        });
+    struct record {
+        cl_char tag;
+        cl_double weight;
+        cl_char flag;
+        cl_float3 place;
+        cl_short list[3];
+    } given = {-3, 0.1, 7, {.s = {1, 2, 3}}, {10, 20, 30}}, copies[21] = {0};
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(COUNT_OF(copies), 0), VALUE((cl_char){5}), VALUE(given), VALUE((cl_char){-2}),
+               ARRAY(copies));
+    for (int id = 0; id < (int)COUNT_OF(copies); id++) {
+        struct record expected = given, *copy = &copies[id];
+        expected.list[id % 3] += id - 10;
+        expected.place.s[2] += id;
+        assert_true(copy->tag == -3 && copy->weight == 0.1 && copy->flag == 7);
+        assert_memory_equal(copy->place.s, expected.place.s, 3 * sizeof(float));
+        assert_memory_equal(copy->list, expected.list, sizeof expected.list);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+enum { ROW = 256, ROWS = 4 };
+
+static void check_overlap(cl_kernel kernel, size_t rows_apart)
+{
+    int values[ROWS * ROW], expected[ROWS * ROW], *second = expected + rows_apart * ROW;
+    for (int i = 0; i < ROWS * ROW; i++)
+        values[i] = expected[i] = i;
+    cl_int status;
+    cl_buffer_region region = {rows_apart * ROW * sizeof(int), ROW * sizeof(int)};
+    cl_mem whole = make_buffer(sizeof values, values);
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    assert_ok(status);
+    run_kernel(kernel, RANGE(ROW, 32), VALUE(whole), VALUE(*(rows_apart ? &part : &whole)));
+    for (int i = 0; i < ROW; i++) {
+        for (int round = 0; round < 3; round++) {
+            second[i] += expected[i] + expected[ROW + i];
+            expected[i] ^= second[i] + round;
+        }
+    }
+    read_buffer(whole, sizeof values, values);
+    assert_memory_equal(values, expected, sizeof values);
+    assert_ok(clReleaseMemObject(part));
+    assert_ok(clReleaseMemObject(whole));
+}
+
+static void arguments_may_share_memory(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global int *first, global int *second) {
+        int i = get_global_id(0);
+        for (int round = 0; round < 3; round++) {
+            second[i] += first[i] + first[get_global_size(0) + i];
+            first[i] ^= second[i] + round;
+        }
+    });
+    cl_kernel kernel = build_kernel(source, "", "test");
+    for (size_t rows_apart = ROWS; rows_apart--;)
+        check_overlap(kernel, rows_apart);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(large_private_arrays_run_at_the_reported_group_size),
+        cmocka_unit_test(structs_by_value_have_opencl_layout),
+        cmocka_unit_test(arguments_may_share_memory),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
