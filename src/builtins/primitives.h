@@ -1,6 +1,7 @@
 /* What the library cannot say in OpenCL C. These are only declared; the compiler resolves them. */
 #pragma once
 #include "abi/launch.h"
+#include "abi/vector_operation.h"
 
 #define PRIMITIVE_CONST __attribute__((const))
 
@@ -30,18 +31,6 @@ void __weft_vector_barrier(void);
 
 /* Bit i is set if lane i is active and its `condition` is true. */
 ulong __weft_vector_ballot(bool condition);
-
-enum vector_operation {
-    VECTOR_ADD,
-    VECTOR_MUL,
-    VECTOR_MIN, /* signed, or fmin */
-    VECTOR_MAX,
-    VECTOR_UNSIGNED_MIN,
-    VECTOR_UNSIGNED_MAX,
-    VECTOR_AND,
-    VECTOR_OR,
-    VECTOR_XOR,
-};
 
 /* shuffle: the `value` of lane `source`, which is taken modulo the size.
  * reduce:  the fold over each run of `cluster` lanes; 0 stands for the whole vector.

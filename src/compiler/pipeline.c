@@ -1,5 +1,6 @@
 /* The list of passes, and the wrapper that runs, times, verifies and prints each. */
 #include "compiler/pipeline.h"
+#include "compiler/groups/passes.h"
 #include "compiler/jit/emit.h"
 #include "compiler/passes/passes.h"
 #include <llvm-c/Analysis.h>
@@ -9,8 +10,12 @@
 struct pass {
     const char *name;
     bool (*run)(struct unit *unit);
-    const char *llvm_passes; /* if there is no `run` */
+    const char *llvm_passes;  /* if there is no `run` */
+    const char *tuned_passes; /* if not NULL, these instead for a tuned variant */
 };
+
+#define SCALARIZE "scalarizer<load-store;variable-insert-extract>"
+#define COMBINE "instcombine<no-verify-fixpoint>"
 
 static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
@@ -27,11 +32,32 @@ static const struct pass pipeline[] = {
     {"bind", .run = bind_arguments},
     {"simplify", .llvm_passes = "globaldce,function(sroa,early-cse)"},
     {"settle-math", .run = settle_math},
-    {"relax-alignment", .run = relax_alignment},
 
     /* From one work-item to a range of groups. */
+    {"copies", .run = expand_copies},
+    {"scalarize", .llvm_passes = "function(" SCALARIZE ",instsimplify,simplifycfg)"},
+    {"relax-alignment", .run = relax_alignment},
+    {"specialize", .run = specialize_launch},
+    {"separate", .run = separate_objects},
+    {"optimize", .llvm_passes = "function(early-cse," COMBINE ",simplifycfg)",
+     .tuned_passes = "function(early-cse," COMBINE
+                     ",simplifycfg,correlated-propagation,loop-mssa(loop-rotate,licm)," COMBINE
+                     ",loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn<no-pre>,sccp," COMBINE
+                     ",correlated-propagation,loop-mssa(licm),dse,simplifycfg)"},
+    {"rescalarize", .llvm_passes = "function(" SCALARIZE ")"},
+    {"addresses", .run = narrow_addresses},
+    {"place", .run = place_items},
+    {"private-arrays", .run = interleave_private_arrays},
+    {"regions", .run = split_regions},
+    {"vectorize", .run = vectorize_regions},
+    {"entry", .run = build_entry},
 
+    /* To machine code. */
     {"lower-lanewise", .run = lower_lanewise},
+    {"clean-up",
+     .llvm_passes = "globaldce,function(sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm))",
+     .tuned_passes = "globaldce,function(sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm),"
+                     "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
     {"emit", .run = emit_object},
 };
 
@@ -62,7 +88,9 @@ static bool run_pass(struct unit *unit, const struct pass *pass)
 {
     const struct trace_options *trace = &unit->request->trace;
     double start = trace->time ? milliseconds_now() : 0;
-    if (!(pass->run ? pass->run(unit) : unit_run_passes(unit, pass->llvm_passes)) || unit->job->has_errors)
+    const char *llvm_passes =
+        unit->request->tuned && pass->tuned_passes ? pass->tuned_passes : pass->llvm_passes;
+    if (!(pass->run ? pass->run(unit) : unit_run_passes(unit, llvm_passes)) || unit->job->has_errors)
         return false;
     if (trace->time)
         job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);

@@ -1,5 +1,9 @@
 #include "compiler/bridge/edit.h"
+#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
 
@@ -7,4 +11,71 @@ LLVMValueRef bridge_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTyp
                                     LLVMValueRef *arguments, unsigned count)
 {
     return wrap(unwrap(builder)->CreateIntrinsic(unwrap(result), id, ArrayRef(unwrap(arguments), count)));
+}
+
+void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type)
+{
+    unwrap(instruction)->mutateType(unwrap(type));
+}
+
+void bridge_drop_facts(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+    unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_invariant_load});
+}
+
+LLVMValueRef bridge_fold(LLVMValueRef instruction)
+{
+    auto *original = unwrap<Instruction>(instruction);
+    Value *simpler = simplifyInstruction(original, original->getDataLayout());
+    if (!simpler)
+        return instruction;
+    original->replaceAllUsesWith(simpler);
+    original->eraseFromParent();
+    return wrap(simpler);
+}
+
+void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position)
+{
+    unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(position)->getIterator());
+}
+
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef first)
+{
+    auto *instruction = unwrap<Instruction>(first);
+    return wrap(instruction->getParent()->splitBasicBlock(instruction));
+}
+
+LLVMValueRef bridge_clone_function(LLVMValueRef function)
+{
+    ValueToValueMapTy clones;
+    return wrap(CloneFunction(unwrap<Function>(function), clones));
+}
+
+void bridge_make_nonatomic(LLVMValueRef instruction)
+{
+    if (auto *update = dyn_cast<AtomicRMWInst>(unwrap(instruction)))
+        lowerAtomicRMWInst(update);
+    else
+        lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(instruction));
+}
+
+LLVMValueRef bridge_build_atomic_result(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old,
+                                        LLVMValueRef operand)
+{
+    auto operation = unwrap<AtomicRMWInst>(atomic)->getOperation();
+    return wrap(buildAtomicRMWValue(operation, *unwrap(builder), unwrap(old), unwrap(operand)));
+}
+
+void bridge_expect_successor(LLVMValueRef branch, unsigned likely)
+{
+    MDBuilder metadata(unwrap(branch)->getContext());
+    unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_prof,
+                                             likely ? metadata.createUnlikelyBranchWeights()
+                                                    : metadata.createLikelyBranchWeights());
+}
+
+void bridge_copy_alias_facts(LLVMValueRef from, LLVMValueRef to)
+{
+    unwrap<Instruction>(to)->setAAMetadata(unwrap<Instruction>(from)->getAAMetadata());
 }

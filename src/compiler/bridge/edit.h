@@ -9,4 +9,32 @@ LLVM_C_EXTERN_C_BEGIN
 LLVMValueRef bridge_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result,
                                     LLVMValueRef *arguments, unsigned count);
 
+/* For a clone that is not yet inserted, and whose operands have changed type. */
+void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
+
+/* Drops the flags, attributes and metadata that hold only where the instruction stood. */
+void bridge_drop_facts(LLVMValueRef instruction);
+
+/* Replaces an instruction by a simpler value, if there is one, and returns what stands for it. */
+LLVMValueRef bridge_fold(LLVMValueRef instruction);
+
+void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position);
+
+/* Moves `first` and what follows it to a new block, and branches there. */
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef first);
+
+LLVMValueRef bridge_clone_function(LLVMValueRef function);
+
+/* Turns an atomicrmw or cmpxchg into a plain load and store. */
+void bridge_make_nonatomic(LLVMValueRef instruction);
+
+/* What an atomicrmw stores, for scalars or vectors. */
+LLVMValueRef bridge_build_atomic_result(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old,
+                                        LLVMValueRef operand);
+
+/* Marks a two-way branch as nearly always going to the successor `likely`. */
+void bridge_expect_successor(LLVMValueRef branch, unsigned likely);
+
+void bridge_copy_alias_facts(LLVMValueRef from, LLVMValueRef to);
+
 LLVM_C_EXTERN_C_END

@@ -1,0 +1,13 @@
+/* The passes that turn the code of one work-item into the code of whole groups, in their order. */
+#pragma once
+#include "compiler/unit.h"
+
+bool specialize_launch(struct unit *unit);
+bool expand_copies(struct unit *unit);
+bool separate_objects(struct unit *unit);
+bool narrow_addresses(struct unit *unit);
+bool place_items(struct unit *unit);
+bool interleave_private_arrays(struct unit *unit);
+bool split_regions(struct unit *unit);
+bool vectorize_regions(struct unit *unit);
+bool build_entry(struct unit *unit);

@@ -1,0 +1,78 @@
+/* What is known of the launches that a variant serves, and how their work-items are laid out.
+ * The entry runs a box of work-items at a time: one group, or several where groups share nothing. It
+ * runs each region of the kernel over the whole box, a tile at a time. */
+#pragma once
+#include "compiler/support/emit.h"
+#include "compiler/unit.h"
+#include "compiler/vectorize/tile.h"
+
+/* Stand-ins that the entry function resolves. All but the last take an i32: a dimension or an index. */
+#define CALL_EXTENT "__weft_extent"           /* i32: the size of the box */
+#define CALL_FIRST_GROUP "__weft_first_group" /* i64: the id of the box's first group */
+#define CALL_STORAGE "__weft_storage"         /* ptr: where a `struct storage` lies */
+#define CALL_SHARED "__weft_shared."          /* followed by an index: a shared storage's value */
+
+struct launch_facts {
+    uint64_t global_size[3], local_size[3]; /* 0 where not known */
+    uint64_t distinct_arguments;
+    bool is_narrow, is_even, is_streaming;
+};
+
+/* Memory that lasts from one region to the next. */
+struct storage {
+    unsigned index;
+    LLVMTypeRef type;
+    unsigned alignment;
+    bool is_per_item; /* else shared: what a region stores there is seen from the next region on */
+};
+
+/* The code from the kernel's start, or from a barrier, up to the next barriers. */
+struct region {
+    unsigned index;
+    LLVMValueRef function;
+    struct list successors;
+    bool returns;
+    struct list shared_stores;
+
+    struct tile tile, edge_tile;
+    LLVMValueRef tile_function; /* runs a whole tile, or declines; may be NULL */
+    LLVMValueRef edge_function; /* runs what lies in the box of one vector; NULL if never needed */
+};
+
+struct plan {
+    const char *name; /* of the entry function */
+    struct launch_facts facts;
+    bool has_barriers;
+    bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
+    bool spans[3];      /* a box may span several groups in this dimension */
+    struct tile vector; /* how the lanes of one vector lie */
+    struct list storages, regions;
+    struct storage *next_region; /* the index of the region to run next, or UINT32_MAX */
+};
+
+struct storage *plan_add_storage(struct unit *unit, LLVMTypeRef type, unsigned alignment, bool is_per_item);
+
+/* The size of every box in a dimension, or 0 if it varies. */
+uint64_t plan_extent(const struct plan *plan, unsigned dimension);
+
+/* Whether tiles of this kind fill every box exactly. */
+bool plan_is_filled_by(const struct plan *plan, const struct tile *tile);
+
+/* These emit code for a work-item, at the builder. */
+LLVMValueRef plan_build_call(struct unit *unit, const char *name, LLVMTypeRef type, unsigned argument);
+LLVMValueRef plan_build_position(struct unit *unit, unsigned dimension);
+LLVMValueRef plan_build_storage(struct unit *unit, const struct storage *storage);
+
+/* Reads `bytes` of the launch record as an integer, or gives the constant if the variant knows them. */
+LLVMValueRef plan_build_launch_field(struct unit *unit, size_t offset, unsigned bytes);
+
+/* The i32 size of a whole group, and the size of a group of a given i64 id, which may be smaller. */
+LLVMValueRef plan_build_enqueued_size(struct unit *unit, unsigned dimension);
+LLVMValueRef plan_build_local_size(struct unit *unit, unsigned dimension, LLVMValueRef group);
+
+/* A work-item's i32 index in per-item storage, consecutive within a vector, and the bound on it. */
+LLVMValueRef plan_build_slot(struct unit *unit);
+LLVMValueRef plan_build_slot_count(struct unit *unit);
+
+/* The bytes of the launch record, or NULL unless the variant knows them all. */
+const void *plan_known_bytes(const struct unit *unit, size_t offset, size_t size);

@@ -1,0 +1,147 @@
+/* Gives each work-item its own copy of the allocas that are left. Where an array's address does not
+ * escape, the copies are interleaved element by element, so that the same index in every lane is one
+ * vector access:
+ *
+ *     array + offset  ->  array + offset * items + item * element size
+ *
+ * In a kernel with barriers the copies are those of the whole group, and else those of a tile. */
+#include "compiler/bridge/analysis.h"
+#include "compiler/groups/passes.h"
+#include "compiler/groups/plan.h"
+#include <sys/param.h>
+
+enum {
+    ARRAY_ALIGNMENT = 64,
+    LARGEST_NARROW_ARRAY = 16 << 10, /* whose copies in any group can be reached with 32 bits */
+};
+
+struct array {
+    LLVMValueRef variable;
+    uint64_t size;
+    struct list accesses;
+    unsigned element_size; /* the largest that is accessed */
+};
+
+/* Fails if the pointer is put to any use but aligned accesses. */
+static bool collect_accesses(const struct unit *unit, struct array *array, LLVMValueRef pointer)
+{
+    FOR_EACH_USE(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAGetElementPtrInst(user)) {
+            if (!collect_accesses(unit, array, user))
+                return false;
+            continue;
+        }
+        if (ir_access_pointer(user) != pointer || ir_is_pointer(ir_access_type(user)))
+            return false;
+        unsigned size = LLVMStoreSizeOfType(unit->layout, ir_access_type(user));
+        if (!powerof2(size) || size > MIN(LLVMGetAlignment(user), LLVMGetAlignment(array->variable)))
+            return false;
+        array->element_size = MAX(array->element_size, size);
+        list_push(&array->accesses, user);
+    }
+    return true;
+}
+
+static LLVMTypeRef offset_type(const struct unit *unit, const struct array *array)
+{
+    return LLVMIntTypeInContext(unit->context, array->size > LARGEST_NARROW_ARRAY ? 64 : 32);
+}
+
+static LLVMValueRef build_item(struct unit *unit, LLVMTypeRef type, bool is_count)
+{
+    LLVMValueRef value;
+    if (unit->plan->has_barriers)
+        value = is_count ? plan_build_slot_count(unit) : plan_build_slot(unit);
+    else
+        value = ir_build_pure_call(unit->builder, is_count ? CALL_ITEM_COUNT : CALL_ITEM,
+                                   LLVMInt32TypeInContext(unit->context), NULL, 0);
+    return LLVMBuildZExt(unit->builder, value, type, "");
+}
+
+static LLVMValueRef build_copies(struct unit *unit, const struct array *array)
+{
+    LLVMTypeRef type = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), array->size);
+    unsigned alignment = MAX(ARRAY_ALIGNMENT, LLVMGetAlignment(array->variable));
+    if (unit->plan->has_barriers)
+        return plan_build_storage(unit, plan_add_storage(unit, type, alignment, true));
+    LLVMValueRef copies = LLVMBuildAlloca(unit->builder, type, "");
+    LLVMSetAlignment(copies, alignment);
+    return copies;
+}
+
+/* The variable part of an access's offset, with its constant part in `constant`. */
+static LLVMValueRef build_offset(struct unit *unit, LLVMValueRef pointer, LLVMTypeRef type, int64_t *constant)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef offset = LLVMConstNull(type);
+    for (*constant = 0; !LLVMIsAAllocaInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        unsigned count = LLVMGetNumOperands(pointer);
+        LLVMValueRef indices[count];
+        int64_t scales[count];
+        *constant += bridge_split_offset(pointer, indices, scales, &count);
+        for (unsigned i = 0; i < count; i++) {
+            LLVMValueRef index = LLVMBuildIntCast2(builder, indices[i], type, true, "");
+            offset = LLVMBuildAdd(builder, LLVMBuildMul(builder, index, ir_integer(type, scales[i]), ""),
+                                  offset, "");
+        }
+    }
+    return offset;
+}
+
+static void interleave_access(struct unit *unit, const struct array *array, LLVMValueRef copies,
+                              LLVMValueRef access)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = offset_type(unit, array);
+    LLVMPositionBuilderBefore(builder, access);
+    int64_t constant;
+    LLVMValueRef offset = build_offset(unit, ir_access_pointer(access), type, &constant);
+    LLVMValueRef count = build_item(unit, type, true);
+    LLVMValueRef within =
+        LLVMBuildMul(builder, build_item(unit, type, false), ir_integer(type, array->element_size), "");
+    if (LLVMStoreSizeOfType(unit->layout, ir_access_type(access)) < array->element_size) {
+        offset = LLVMBuildAdd(builder, offset, ir_integer(type, constant), "");
+        within =
+            LLVMBuildAdd(builder, within,
+                         LLVMBuildAnd(builder, offset, ir_integer(type, array->element_size - 1), ""), "");
+        offset = LLVMBuildAnd(builder, offset, ir_integer(type, -(uint64_t)array->element_size), "");
+    } else if (constant < 0 || (uint64_t)constant >= array->size) {
+        offset = LLVMBuildAdd(builder, offset, ir_integer(type, constant), "");
+    } else {
+        copies =
+            ir_build_offset(builder, copies, LLVMBuildMul(builder, count, ir_integer(type, constant), ""));
+    }
+    ir_set_access_pointer(
+        access, ir_build_offset(builder, copies,
+                                LLVMBuildAdd(builder, LLVMBuildMul(builder, offset, count, ""), within, "")));
+}
+
+static void place_array(struct unit *unit, LLVMValueRef variable)
+{
+    uint64_t size =
+        LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(variable)) * ir_constant_operand(variable, 0);
+    struct array array = {
+        variable, roundup(MAX(size, 1), MAX(8, LLVMGetAlignment(variable))), {.arena = unit->arena}, 1};
+    LLVMPositionBuilderBefore(unit->builder, variable);
+    LLVMValueRef copies = build_copies(unit, &array);
+    if (collect_accesses(unit, &array, variable)) {
+        for (unsigned i = 0; i < array.accesses.count; i++)
+            interleave_access(unit, &array, copies, array.accesses.items[i]);
+    } else {
+        LLVMTypeRef type = offset_type(unit, &array);
+        LLVMValueRef start =
+            LLVMBuildMul(unit->builder, build_item(unit, type, false), ir_integer(type, array.size), "");
+        copies = ir_build_offset(unit->builder, copies, start);
+    }
+    ir_replace(variable, copies);
+}
+
+bool interleave_private_arrays(struct unit *unit)
+{
+    struct list instructions = ir_instructions(unit->arena, unit->kernel);
+    for (unsigned i = 0; i < instructions.count; i++)
+        if (LLVMIsAAllocaInst(instructions.items[i]))
+            place_array(unit, instructions.items[i]);
+    return unit_run_function_passes(unit, unit->kernel, "dce");
+}

@@ -1,0 +1,163 @@
+#include "compiler/support/emit.h"
+#include <string.h>
+
+LLVMValueRef ir_bool(LLVMContextRef context, bool value)
+{
+    return LLVMConstInt(LLVMInt1TypeInContext(context), value, false);
+}
+
+LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t value)
+{
+    unsigned count = ir_element_count(type);
+    LLVMValueRef elements[count];
+    elements[0] = LLVMConstIntOfArbitraryPrecision(ir_element_type(type), 1, &value);
+    for (unsigned i = 1; i < count; i++)
+        elements[i] = elements[0];
+    return ir_is_vector(type) ? LLVMConstVector(elements, count) : elements[0];
+}
+
+LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                                LLVMValueRef *arguments, unsigned count)
+{
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
+    LLVMValueRef call = ir_build_call(builder, name, result, arguments, count);
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+        ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, attributes[i], 0);
+    return call;
+}
+
+LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable)
+{
+    return LLVMBuildLoad2(builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder)
+{
+    return LLVMAppendBasicBlockInContext(LLVMGetBuilderContext(builder),
+                                         LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), "");
+}
+
+struct counted_loop ir_begin_loop(LLVMBuilderRef builder, LLVMValueRef start)
+{
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
+    LLVMBasicBlockRef header = ir_add_block(builder);
+    LLVMBuildBr(builder, header);
+    LLVMPositionBuilderAtEnd(builder, header);
+    struct counted_loop loop = {LLVMBuildPhi(builder, LLVMTypeOf(start), "")};
+    LLVMAddIncoming(loop.index, &start, &before, 1);
+    return loop;
+}
+
+LLVMValueRef ir_end_loop(LLVMBuilderRef builder, const struct counted_loop *loop, LLVMValueRef step,
+                         LLVMValueRef end)
+{
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(builder);
+    LLVMBasicBlockRef after = ir_add_block(builder);
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, loop->index, step, "");
+    LLVMAddIncoming(loop->index, &next, &latch, 1);
+    LLVMValueRef branch = LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, next, end, ""),
+                                          LLVMGetInstructionParent(loop->index), after);
+    LLVMPositionBuilderAtEnd(builder, after);
+    return branch;
+}
+
+LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != from)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
+static unsigned metadata_kind(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(instruction), kind, strlen(kind));
+}
+
+void ir_set_metadata(LLVMValueRef instruction, const char *kind, LLVMValueRef node)
+{
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), node);
+}
+
+LLVMValueRef ir_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
+}
+
+void ir_copy_metadata(LLVMValueRef from, LLVMValueRef to, const char *kind)
+{
+    ir_set_metadata(to, kind, ir_metadata(from, kind));
+}
+
+LLVMValueRef ir_access_pointer(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMStore:
+        return LLVMGetOperand(instruction, 1);
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return LLVMGetOperand(instruction, 0);
+    default:
+        return NULL;
+    }
+}
+
+void ir_set_access_pointer(LLVMValueRef access, LLVMValueRef pointer)
+{
+    LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, pointer);
+}
+
+LLVMTypeRef ir_access_type(LLVMValueRef access)
+{
+    if (LLVMIsALoadInst(access))
+        return LLVMTypeOf(access);
+    return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
+}
+
+bool ir_is_scalar(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind != LLVMVectorTypeKind && kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind;
+}
+
+struct list ir_instructions(struct arena *arena, LLVMValueRef function)
+{
+    struct list instructions = {.arena = arena};
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            list_push(&instructions, instruction);
+    return instructions;
+}
+
+LLVMValueRef ir_bound_call(LLVMValueRef call, uint64_t end)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(call));
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeReturnIndex,
+        LLVMCreateConstantRangeAttribute(LLVMGetValueContext(call), kind, width, &(uint64_t){0}, &end));
+    return call;
+}
+
+LLVMValueRef ir_mark_invariant(LLVMValueRef load)
+{
+    LLVMContextRef context = LLVMGetValueContext(load);
+    ir_set_metadata(load, "invariant.load",
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    return load;
+}
+
+unsigned ir_constant_operand(LLVMValueRef instruction, unsigned index)
+{
+    LLVMValueRef operand = LLVMIsAConstantInt(LLVMGetOperand(instruction, index));
+    return operand ? LLVMConstIntGetZExtValue(operand) : 0;
+}
+
+LLVMValueRef ir_first_after_phis(LLVMBasicBlockRef block)
+{
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}

@@ -1,0 +1,265 @@
+#include "compiler/vectorize/addresses.h"
+#include "compiler/bridge/analysis.h"
+#include "compiler/bridge/edit.h"
+#include "compiler/vectorize/flow.h"
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { MAX_DEPTH = 6, MAX_OBJECTS = 4, LARGEST_UNIT = 8 };
+
+struct term {
+    LLVMValueRef value;
+    uint32_t factor;
+    uintptr_t rank;
+};
+
+/* root + unit * (terms + constant) + bytes */
+struct address {
+    LLVMValueRef root;
+    struct list terms;
+    unsigned unit;
+    uint32_t constant;
+    int64_t bytes;
+};
+
+struct rewriter {
+    struct unit *unit;
+    object_test *is_small;
+    LLVMTypeRef index_type;
+    struct map ranks;       /* instruction -> its place in the flow, so outer loops' terms come first */
+    struct map offsets;     /* phi or select of pointers into one object -> its offset in bytes */
+    struct list unfinished; /* those whose offsets still lack operands */
+};
+
+LLVMValueRef address_split(LLVMValueRef pointer, int64_t *offset)
+{
+    for (*offset = 0; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        unsigned count = LLVMGetNumOperands(pointer);
+        LLVMValueRef indices[count];
+        int64_t scales[count];
+        int64_t constant = bridge_split_offset(pointer, indices, scales, &count);
+        if (count || constant < -ADDRESS_SLACK || constant > ADDRESS_SLACK)
+            break;
+        *offset += constant;
+    }
+    return pointer;
+}
+
+static bool is_wide(LLVMValueRef value)
+{
+    return LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32 && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
+static void add_leaf(const struct rewriter *rewriter, struct address *address, LLVMValueRef value,
+                     uint32_t factor)
+{
+    struct term *term = ARENA_NEW(rewriter->unit->arena, struct term, 1);
+    *term = (struct term){value, factor, (uintptr_t)map_get(&rewriter->ranks, value)};
+    list_push(&address->terms, term);
+}
+
+static void add_term(const struct rewriter *rewriter, struct address *address, LLVMValueRef value,
+                     uint32_t factor, unsigned depth)
+{
+    LLVMOpcode opcode = depth < MAX_DEPTH && is_wide(value) ? LLVMGetInstructionOpcode(value) : 0;
+    bool is_resize = opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc;
+    LLVMValueRef right = opcode && LLVMIsABinaryOperator(value) ? LLVMGetOperand(value, 1) : NULL;
+    uint64_t constant = LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
+    if (LLVMIsAConstantInt(value)) {
+        address->constant += factor * (uint32_t)LLVMConstIntGetSExtValue(value);
+    } else if (is_resize && is_wide(LLVMGetOperand(value, 0))) {
+        add_term(rewriter, address, LLVMGetOperand(value, 0), factor, depth);
+    } else if (opcode == LLVMAdd || opcode == LLVMSub || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
+        add_term(rewriter, address, LLVMGetOperand(value, 0), factor, depth + 1);
+        add_term(rewriter, address, right, opcode == LLVMSub ? -factor : factor, depth + 1);
+    } else if (constant && (opcode == LLVMMul || (opcode == LLVMShl && constant < 32))) {
+        factor = opcode == LLVMMul ? factor * (uint32_t)constant : factor << constant;
+        add_term(rewriter, address, LLVMGetOperand(value, 0), factor, depth + 1);
+    } else {
+        add_leaf(rewriter, address, value, factor);
+    }
+}
+
+/* Makes the unit small enough to divide `scale`. */
+static void refine_unit(struct address *address, int64_t scale)
+{
+    for (; scale % address->unit; address->unit /= 2) {
+        address->constant *= 2;
+        for (unsigned i = 0; i < address->terms.count; i++)
+            ((struct term *)address->terms.items[i])->factor *= 2;
+    }
+}
+
+static void add_indices(const struct rewriter *rewriter, struct address *address,
+                        LLVMValueRef element_pointer)
+{
+    unsigned count = LLVMGetNumOperands(element_pointer);
+    LLVMValueRef indices[count];
+    int64_t scales[count];
+    address->bytes += bridge_split_offset(element_pointer, indices, scales, &count);
+    for (unsigned i = 0; i < count; i++) {
+        refine_unit(address, scales[i]);
+        add_term(rewriter, address, indices[i], (uint32_t)(scales[i] / address->unit), 0);
+    }
+}
+
+/* Its operands follow in `finish_offset`, since a phi may depend on itself. */
+static LLVMValueRef offset_of_choice(struct rewriter *rewriter, LLVMValueRef choice)
+{
+    LLVMBuilderRef builder = rewriter->unit->builder;
+    LLVMValueRef offset = map_get(&rewriter->offsets, choice);
+    if (offset)
+        return offset;
+    LLVMPositionBuilderBefore(builder, choice);
+    if (LLVMIsAPHINode(choice)) {
+        offset = LLVMBuildPhi(builder, rewriter->index_type, "");
+    } else {
+        offset = LLVMInstructionClone(choice);
+        bridge_set_type(offset, rewriter->index_type);
+        LLVMInsertIntoBuilder(builder, offset);
+    }
+    map_put(&rewriter->offsets, choice, offset);
+    map_put(&rewriter->ranks, offset, map_get(&rewriter->ranks, choice));
+    list_push(&rewriter->unfinished, choice);
+    return offset;
+}
+
+static struct address trace(struct rewriter *rewriter, LLVMValueRef pointer)
+{
+    struct address address = {pointer, {.arena = rewriter->unit->arena}, LARGEST_UNIT, 0, 0};
+    for (; LLVMIsAGetElementPtrInst(address.root) || LLVMIsAAddrSpaceCastInst(address.root);
+         address.root = LLVMGetOperand(address.root, 0))
+        if (LLVMIsAGetElementPtrInst(address.root))
+            add_indices(rewriter, &address, address.root);
+    LLVMValueRef object;
+    bool is_choice = LLVMIsAPHINode(address.root) || LLVMIsASelectInst(address.root);
+    if (is_choice && bridge_underlying_objects(address.root, &object, 1) == 1 && !LLVMIsAConstant(object)) {
+        refine_unit(&address, 1);
+        add_leaf(rewriter, &address, offset_of_choice(rewriter, address.root), 1);
+        address.root = object;
+    }
+    return address;
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const struct term *first = *(const struct term *const *)a;
+    const struct term *second = *(const struct term *const *)b;
+    return (first->rank > second->rank) - (first->rank < second->rank);
+}
+
+static LLVMValueRef build_term(const struct rewriter *rewriter, const struct term *term)
+{
+    LLVMBuilderRef builder = rewriter->unit->builder;
+    LLVMValueRef value = term->value;
+    bool is_extension = LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+    value = LLVMBuildIntCast2(builder, is_extension ? LLVMGetOperand(value, 0) : value, rewriter->index_type,
+                              !LLVMIsAZExtInst(value), "");
+    return term->factor == 1
+               ? value
+               : LLVMBuildMul(builder, value, ir_integer(rewriter->index_type, term->factor), "");
+}
+
+static LLVMValueRef build_index(const struct rewriter *rewriter, const struct address *address)
+{
+    LLVMValueRef sum = address->constant || !address->terms.count
+                           ? ir_integer(rewriter->index_type, address->constant)
+                           : NULL;
+    if (address->terms.count)
+        qsort(address->terms.items, address->terms.count, sizeof *address->terms.items, by_rank);
+    for (unsigned i = 0; i < address->terms.count; i++) {
+        LLVMValueRef term = build_term(rewriter, address->terms.items[i]);
+        sum = sum ? LLVMBuildAdd(rewriter->unit->builder, term, sum, "") : term;
+    }
+    return sum;
+}
+
+static void fold_bytes(struct address *address)
+{
+    refine_unit(address, 1);
+    address->constant += (uint32_t)address->bytes;
+    address->bytes = 0;
+}
+
+static LLVMValueRef build_offset(struct rewriter *rewriter, LLVMValueRef pointer, LLVMValueRef position)
+{
+    struct address address = trace(rewriter, pointer);
+    fold_bytes(&address);
+    LLVMPositionBuilderBefore(rewriter->unit->builder, position);
+    return build_index(rewriter, &address);
+}
+
+static void finish_offset(struct rewriter *rewriter, LLVMValueRef choice)
+{
+    LLVMValueRef offset = map_get(&rewriter->offsets, choice);
+    for (unsigned i = 1; LLVMIsASelectInst(choice) && i <= 2; i++)
+        LLVMSetOperand(offset, i, build_offset(rewriter, LLVMGetOperand(choice, i), offset));
+    for (unsigned i = 0; LLVMIsAPHINode(choice) && i < LLVMCountIncoming(choice); i++) {
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(choice, i);
+        LLVMValueRef incoming =
+            build_offset(rewriter, LLVMGetIncomingValue(choice, i), LLVMGetBasicBlockTerminator(from));
+        LLVMAddIncoming(offset, &incoming, &from, 1);
+    }
+}
+
+static bool points_into_small_objects(const struct rewriter *rewriter, LLVMValueRef pointer)
+{
+    LLVMValueRef objects[MAX_OBJECTS];
+    unsigned count = bridge_underlying_objects(pointer, objects, MAX_OBJECTS);
+    for (unsigned i = 0; i < count; i++)
+        if (i == MAX_OBJECTS || !rewriter->is_small(rewriter->unit, objects[i]))
+            return false;
+    return true;
+}
+
+static void rewrite_access(struct rewriter *rewriter, LLVMValueRef access)
+{
+    LLVMBuilderRef builder = rewriter->unit->builder;
+    LLVMContextRef context = rewriter->unit->context;
+    struct address address = trace(rewriter, ir_access_pointer(access));
+    if (address.bytes < -ADDRESS_SLACK / 2 || address.bytes > ADDRESS_SLACK / 2)
+        fold_bytes(&address);
+    int64_t constant_bytes = (int64_t)(int32_t)address.constant * address.unit;
+    if (llabs(constant_bytes) < ADDRESS_SLACK / 2) {
+        address.bytes += constant_bytes;
+        address.constant = 0;
+    }
+    LLVMPositionBuilderBefore(builder, access);
+    LLVMValueRef pointer = address.root;
+    LLVMValueRef index = build_index(rewriter, &address);
+    if (!LLVMIsNull(index))
+        pointer =
+            LLVMBuildGEP2(builder, LLVMIntTypeInContext(context, 8 * address.unit), pointer, &index, 1, "");
+    if (address.bytes)
+        pointer =
+            ir_build_offset(builder, pointer, ir_integer(LLVMInt64TypeInContext(context), address.bytes));
+    ir_set_access_pointer(access, pointer);
+}
+
+void addresses_rewrite(struct unit *unit, LLVMValueRef function, object_test *is_small)
+{
+    struct arena *arena = unit->arena;
+    struct rewriter rewriter = {unit,
+                                is_small,
+                                LLVMInt32TypeInContext(unit->context),
+                                {.arena = arena},
+                                {.arena = arena},
+                                {.arena = arena}};
+    const struct flow *flow = flow_describe(unit, function);
+    struct list accesses = {.arena = arena};
+    for (unsigned i = 0; i < flow->count; i++) {
+        if (!flow->nodes[i]->block)
+            continue;
+        FOR_EACH_INSTRUCTION(instruction, flow->nodes[i]->block) {
+            map_put(&rewriter.ranks, instruction,
+                    (void *)(uintptr_t)(rewriter.ranks.count + 1)); // NOLINT(performance-no-int-to-ptr)
+            if (ir_access_pointer(instruction) &&
+                points_into_small_objects(&rewriter, ir_access_pointer(instruction)))
+                list_push(&accesses, instruction);
+        }
+    }
+    for (unsigned i = 0; i < accesses.count; i++)
+        rewrite_access(&rewriter, accesses.items[i]);
+    for (LLVMValueRef choice; (choice = list_pop(&rewriter.unfinished));)
+        finish_offset(&rewriter, choice);
+}

@@ -1,0 +1,111 @@
+#include "compiler/vectorize/cross_lane.h"
+#include "compiler/vectorize/lanes.h"
+
+LLVMValueRef lanes_combine(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef a,
+                           LLVMValueRef b)
+{
+    static const char *const extremes[][2] = {
+        [VECTOR_MIN] = {"llvm.minnum", "llvm.smin"},
+        [VECTOR_MAX] = {"llvm.maxnum", "llvm.smax"},
+        [VECTOR_UNSIGNED_MIN] = {"llvm.minnum", "llvm.umin"},
+        [VECTOR_UNSIGNED_MAX] = {"llvm.maxnum", "llvm.umax"},
+    };
+    bool is_integer = ir_is_integer(ir_element_type(LLVMTypeOf(a)));
+    switch (operation) {
+    case VECTOR_ADD:
+        return LLVMBuildBinOp(builder, is_integer ? LLVMAdd : LLVMFAdd, a, b, "");
+    case VECTOR_MUL:
+        return LLVMBuildBinOp(builder, is_integer ? LLVMMul : LLVMFMul, a, b, "");
+    case VECTOR_AND:
+        return LLVMBuildAnd(builder, a, b, "");
+    case VECTOR_OR:
+        return LLVMBuildOr(builder, a, b, "");
+    case VECTOR_XOR:
+        return LLVMBuildXor(builder, a, b, "");
+    default:
+        return ir_build_intrinsic(builder, extremes[operation][is_integer], LLVMTypeOf(a),
+                                  (LLVMValueRef[]){a, b}, 2);
+    }
+}
+
+LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
+                          unsigned cluster)
+{
+    unsigned lanes = ir_element_count(LLVMTypeOf(vector));
+    for (unsigned distance = 1; distance < cluster && distance < lanes; distance *= 2) {
+        int partners[MAX_LANES];
+        for (unsigned i = 0; i < lanes; i++)
+            partners[i] = (int)(i ^ distance);
+        vector =
+            lanes_combine(builder, operation, vector, lanes_shuffle(builder, vector, NULL, partners, lanes));
+    }
+    return vector;
+}
+
+static LLVMValueRef shift_up(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef filler,
+                             unsigned distance)
+{
+    unsigned lanes = ir_element_count(LLVMTypeOf(vector));
+    int sources[MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++)
+        sources[i] = (int)(lanes + i - distance);
+    return lanes_shuffle(builder, filler, vector, sources, lanes);
+}
+
+LLVMValueRef lanes_scan(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
+                        LLVMValueRef identity)
+{
+    for (unsigned distance = 1; distance < ir_element_count(LLVMTypeOf(vector)); distance *= 2)
+        vector = lanes_combine(builder, operation, shift_up(builder, vector, identity, distance), vector);
+    return shift_up(builder, vector, identity, 1);
+}
+
+/* The back end knows this pattern as a permute by a vector of indices. */
+static LLVMValueRef build_permute(struct widener *widener, LLVMValueRef vector, LLVMValueRef sources)
+{
+    LLVMBuilderRef builder = widener->builder;
+    sources = LLVMBuildAnd(builder, LLVMBuildFreeze(builder, sources, ""),
+                           ir_integer(LLVMTypeOf(sources), widener->lanes - 1), "");
+    LLVMValueRef result = vector = LLVMBuildFreeze(builder, vector, "");
+    for (unsigned i = 0; i < widener->lanes; i++)
+        result =
+            lanes_insert(builder, result,
+                         LLVMBuildExtractElement(builder, vector, lanes_extract(builder, sources, i), ""), i);
+    return result;
+}
+
+static LLVMValueRef build_primitive(struct widener *widener, LLVMValueRef call, LLVMValueRef mask,
+                                    LLVMValueRef first, LLVMValueRef second)
+{
+    LLVMBuilderRef builder = widener->builder;
+    if (ir_calls(call, "__weft_vector_ballot"))
+        return wide_splat(widener,
+                          LLVMBuildZExt(builder, mask_bits(builder, mask_where(builder, mask, first)),
+                                        LLVMTypeOf(call), ""));
+    if (ir_calls_prefix(call, "__weft_vector_shuffle"))
+        return build_permute(widener, first, second);
+    LLVMValueRef values = wide_select(widener, mask, first, second);
+    if (ir_calls_prefix(call, "__weft_vector_scan"))
+        return lanes_scan(builder, ir_constant_operand(call, 2), values, second);
+    unsigned cluster = ir_constant_operand(call, 3);
+    return lanes_reduce(builder, ir_constant_operand(call, 2), values, cluster ? cluster : widener->lanes);
+}
+
+bool is_cross_lane(LLVMValueRef instruction)
+{
+    return ir_calls_prefix(instruction, "__weft_vector_");
+}
+
+void widen_cross_lane(struct widener *widener, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (ir_calls(call, "__weft_vector_barrier")) {
+        LLVMBuildFence(widener->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+        return;
+    }
+    struct vectors first = wide_vectors(widener, LLVMGetOperand(call, 0));
+    struct vectors second = count > 1 ? wide_vectors(widener, LLVMGetOperand(call, 1)) : first;
+    struct wide *wide = wide_define(widener, call);
+    for (unsigned v = 0; v < widener->vectors; v++)
+        wide->vectors.at[v] = build_primitive(widener, call, widener->mask.at[v], first.at[v], second.at[v]);
+}

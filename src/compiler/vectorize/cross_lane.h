@@ -1,0 +1,18 @@
+/* Operations among the lanes of one vector: the __weft_vector_* primitives behind sub-groups. */
+#pragma once
+#include "abi/vector_operation.h"
+#include "compiler/vectorize/widener.h"
+
+bool is_cross_lane(LLVMValueRef instruction);
+void widen_cross_lane(struct widener *widener, LLVMValueRef call);
+
+LLVMValueRef lanes_combine(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef a,
+                           LLVMValueRef b);
+
+/* Gives each lane the fold of its run of `cluster` lanes. */
+LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
+                          unsigned cluster);
+
+/* Gives each lane the fold of the lanes before it. `identity` is a vector. */
+LLVMValueRef lanes_scan(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
+                        LLVMValueRef identity);

@@ -1,0 +1,141 @@
+/* The operands go to the stack as arrays, a loop over the mask's bits runs the scalar instruction, and
+ * its results come back the same way. */
+#include "compiler/vectorize/each_item.h"
+#include "compiler/vectorize/lanes.h"
+#include <sys/param.h>
+
+/* An array with an element for each item, or one column for each member of the type. */
+struct column {
+    LLVMTypeRef type, stored_type;
+    LLVMValueRef array;
+    struct column *members;
+};
+
+static struct column new_column(struct widener *widener, LLVMTypeRef type)
+{
+    struct column column = {type, type, NULL, NULL};
+    unsigned count = member_count(type);
+    if (count) {
+        column.members = ARENA_NEW(widener->unit->arena, struct column, count);
+        for (unsigned i = 0; i < count; i++)
+            column.members[i] = new_column(widener, member_type(type, i));
+        return column;
+    }
+    /* A vector packs odd widths tighter than an array does. */
+    if (ir_is_integer(type))
+        column.stored_type =
+            LLVMIntTypeInContext(widener->unit->context, 8 * LLVMABISizeOfType(widener->unit->layout, type));
+    column.array = ir_build_variable(
+        widener->builder, LLVMArrayType2(wide_type(widener, column.stored_type), widener->vectors));
+    return column;
+}
+
+/* These two move an item's value or a whole vector's, as `is_wide` says; `index` counts in that unit. */
+static void column_write(struct widener *widener, const struct column *column, bool is_wide,
+                         LLVMValueRef index, LLVMValueRef value)
+{
+    LLVMBuilderRef builder = widener->builder;
+    for (unsigned i = 0; i < member_count(column->type); i++)
+        column_write(widener, &column->members[i], is_wide, index, member_extract(builder, value, i));
+    if (column->members)
+        return;
+    LLVMTypeRef stored = is_wide ? wide_type(widener, column->stored_type) : column->stored_type;
+    LLVMBuildStore(builder, LLVMBuildZExtOrBitCast(builder, value, stored, ""),
+                   LLVMBuildGEP2(builder, stored, column->array, &index, 1, ""));
+}
+
+static LLVMValueRef column_read(struct widener *widener, const struct column *column, bool is_wide,
+                                LLVMValueRef index)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef type = is_wide ? wide_type(widener, column->type) : column->type;
+    if (column->members) {
+        LLVMValueRef value = LLVMGetPoison(type);
+        for (unsigned i = 0; i < member_count(column->type); i++)
+            value =
+                member_insert(builder, value, column_read(widener, &column->members[i], is_wide, index), i);
+        return value;
+    }
+    LLVMTypeRef stored = is_wide ? wide_type(widener, column->stored_type) : column->stored_type;
+    LLVMValueRef value =
+        LLVMBuildLoad2(builder, stored, LLVMBuildGEP2(builder, stored, column->array, &index, 1, ""), "");
+    return LLVMBuildTruncOrBitCast(builder, value, type, "");
+}
+
+struct scalar_run {
+    LLVMValueRef instruction;
+    struct column *operands; /* without a type where the operand is uniform */
+    struct column result;
+};
+
+static void run_item(struct widener *widener, const struct scalar_run *run, LLVMValueRef item)
+{
+    LLVMValueRef clone = LLVMInstructionClone(run->instruction);
+    for (int i = 0; i < LLVMGetNumOperands(clone); i++)
+        LLVMSetOperand(clone, i,
+                       run->operands[i].type ? column_read(widener, &run->operands[i], false, item)
+                                             : wide_base(widener, LLVMGetOperand(clone, i)));
+    LLVMInsertIntoBuilder(widener->builder, clone);
+    if (run->result.type)
+        column_write(widener, &run->result, false, item, clone);
+}
+
+/* Runs the items of `count` vectors from `first` on, at most 64 items. */
+static void run_vectors(struct widener *widener, const struct scalar_run *run, unsigned first, unsigned count)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
+    LLVMValueRef first_item = ir_integer(word, (uint64_t)first * widener->lanes);
+    if (masks_are_full(widener->mask.at + first, count)) {
+        struct counted_loop loop = ir_begin_loop(builder, first_item);
+        run_item(widener, run, loop.index);
+        ir_end_loop(builder, &loop, ir_integer(word, 1),
+                    ir_integer(word, (uint64_t)(first + count) * widener->lanes));
+        return;
+    }
+    LLVMValueRef left = ir_build_variable(builder, word);
+    LLVMValueRef bits = LLVMBuildZExt(
+        builder, mask_bits(builder, lanes_concatenate(builder, widener->mask.at + first, count)), word, "");
+    LLVMBasicBlockRef body = ir_add_block(widener->builder);
+    LLVMBasicBlockRef done = ir_add_block(widener->builder);
+    LLVMBuildStore(builder, bits, left);
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, bits, ""), body, done);
+
+    LLVMPositionBuilderAtEnd(builder, body);
+    bits = ir_read_variable(builder, left);
+    LLVMValueRef lowest = ir_build_intrinsic(
+        builder, "llvm.cttz", word, (LLVMValueRef[]){bits, ir_bool(widener->unit->context, true)}, 2);
+    run_item(widener, run, LLVMBuildAdd(builder, lowest, first_item, ""));
+    bits = LLVMBuildAnd(builder, bits, LLVMBuildSub(builder, bits, ir_integer(word, 1), ""), "");
+    LLVMBuildStore(builder, bits, left);
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, bits, ""), body, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
+struct vectors each_item_run(struct widener *widener, LLVMValueRef instruction)
+{
+    LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
+    unsigned count = LLVMGetNumOperands(instruction);
+    struct scalar_run run = {instruction, ARENA_NEW(widener->unit->arena, struct column, count), {0}};
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (is_uniform(widener->shapes, operand))
+            continue;
+        struct vectors vectors = wide_vectors(widener, operand);
+        run.operands[i] = new_column(widener, LLVMTypeOf(operand));
+        for (unsigned v = 0; v < widener->vectors; v++)
+            column_write(widener, &run.operands[i], true, ir_integer(word, v), vectors.at[v]);
+    }
+    if (LLVMGetFirstUse(instruction))
+        run.result = new_column(widener, LLVMTypeOf(instruction));
+
+    unsigned step = MIN(widener->vectors, 64 / widener->lanes);
+    for (unsigned first = 0; first < widener->vectors; first += step)
+        run_vectors(widener, &run, first, step);
+
+    struct vectors results = {0};
+    for (unsigned v = 0; run.result.type && v < widener->vectors; v++)
+        results.at[v] = column_read(widener, &run.result, true, ir_integer(word, v));
+    unit_report(widener->unit, instruction, "runs lane by lane");
+    return results;
+}

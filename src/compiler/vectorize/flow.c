@@ -1,0 +1,119 @@
+#include "compiler/vectorize/flow.h"
+#include "compiler/bridge/analysis.h"
+
+/* An inactive lane may pass anywhere, so no place is unreachable to a vector. */
+static void return_instead_of_unreachable(struct unit *unit, LLVMValueRef function)
+{
+    FOR_EACH_BLOCK(block, function) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAUnreachableInst(terminator)) {
+            LLVMInstructionEraseFromParent(terminator);
+            LLVMPositionBuilderAtEnd(unit->builder, block);
+            LLVMBuildRetVoid(unit->builder);
+        }
+    }
+}
+
+bool flow_prepare(struct unit *unit, LLVMValueRef function)
+{
+    if (!unit_run_function_passes(unit, function, "lower-switch,unreachableblockelim"))
+        return false;
+    return_instead_of_unreachable(unit, function);
+    return unit_run_function_passes(unit, function, "mergereturn,fix-irreducible,loop-simplify,lcssa");
+}
+
+struct node *flow_node_of(const struct flow *flow, LLVMValueRef instruction)
+{
+    return map_get(&flow->by_block, LLVMGetInstructionParent(instruction));
+}
+
+/* A node with what it takes to place it. */
+struct tree_node {
+    struct node node;
+    struct list children; /* of the dominator tree, in reverse post-order */
+};
+
+static bool loop_encloses(const struct loop *outer, const struct loop *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner == outer;
+}
+
+static struct loop *start_loop(struct flow *flow, struct arena *arena, struct node *header,
+                               LLVMBasicBlockRef outer)
+{
+    struct loop *loop = ARENA_NEW(arena, struct loop, 1);
+    struct loop *parent = outer ? ((struct node *)map_get(&flow->by_block, outer))->loop : NULL;
+    *loop = (struct loop){
+        header, ARENA_NEW(arena, struct node, 1), parent, parent ? parent->depth + 1 : 1, {.arena = arena}};
+    *loop->end = (struct node){.loop = loop, .dominator = header};
+    return loop;
+}
+
+static struct tree_node *add_block(struct flow *flow, struct arena *arena, const struct block_facts *facts)
+{
+    struct tree_node *tree = ARENA_NEW(arena, struct tree_node, 1);
+    struct node *node = &tree->node;
+    tree->children.arena = arena;
+    node->block = facts->block;
+    map_put(&flow->by_block, facts->block, node);
+    if (facts->header == facts->block)
+        node->loop = start_loop(flow, arena, node, facts->outer_header);
+    else if (facts->header)
+        node->loop = ((struct node *)map_get(&flow->by_block, facts->header))->loop;
+    if (facts->dominator) {
+        node->dominator = map_get(&flow->by_block, facts->dominator);
+        while (!loop_encloses(node->dominator->loop, node->loop))
+            node->dominator = node->dominator->loop->header->dominator;
+        list_push(&((struct tree_node *)node->dominator)->children, tree);
+    }
+    return tree;
+}
+
+/* A pre-order walk of the dominator tree, which closes a loop after all that its header dominates. */
+static void place_nodes(struct flow *flow, struct arena *arena, struct tree_node *root)
+{
+    struct list stack = {.arena = arena};
+    list_push(&stack, root);
+    for (struct node *node; (node = list_pop(&stack));) {
+        node->index = flow->count;
+        flow->nodes[flow->count++] = node;
+        if (!node->block)
+            continue;
+        if (node_is_header(node))
+            list_push(&stack, node->loop->end);
+        for (void *child; (child = list_pop(&((struct tree_node *)node)->children));)
+            list_push(&stack, child);
+    }
+}
+
+static void link_successors(struct flow *flow, struct node *node)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(node->block);
+    node->successor_count = LLVMGetNumSuccessors(terminator);
+    for (unsigned i = 0; i < node->successor_count; i++) {
+        struct node *successor = map_get(&flow->by_block, LLVMGetSuccessor(terminator, i));
+        node->successors[i] = successor->index <= node->index ? successor->loop->end : successor;
+        for (struct loop *left = node->loop; left && !loop_contains(left, successor); left = left->parent)
+            list_push(&left->exits, successor);
+    }
+}
+
+struct flow *flow_describe(struct unit *unit, LLVMValueRef function)
+{
+    struct arena *arena = unit->arena;
+    struct block_facts *facts = ARENA_NEW(arena, struct block_facts, LLVMCountBasicBlocks(function));
+    unsigned blocks = bridge_describe_blocks(function, facts);
+    struct flow *flow = ARENA_NEW(arena, struct flow, 1);
+    *flow = (struct flow){function, ARENA_NEW(arena, struct node *, 2 * blocks), 0, {.arena = arena}};
+
+    struct tree_node *root = add_block(flow, arena, &facts[0]);
+    for (unsigned i = 1; i < blocks; i++)
+        add_block(flow, arena, &facts[i]);
+    place_nodes(flow, arena, root);
+    for (unsigned i = 0; i < flow->count; i++)
+        if (flow->nodes[i]->block)
+            link_successors(flow, flow->nodes[i]);
+    return flow;
+}

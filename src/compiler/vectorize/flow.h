@@ -1,0 +1,54 @@
+/* A function's control flow as an acyclic graph, in the order in which vectorized code runs it.
+ * The order is topological, and keeps together both each loop and what each block dominates. A loop
+ * gains a last node, its end, to which its back edge leads. */
+#pragma once
+#include "compiler/support/emit.h"
+#include "compiler/unit.h"
+
+struct loop {
+    struct node *header, *end;
+    struct loop *parent;
+    unsigned depth;
+    struct list exits; /* the nodes outside that it leads to */
+};
+
+struct node {
+    LLVMBasicBlockRef block; /* NULL for a loop's end */
+    unsigned index;
+    struct loop *loop;
+    /* The immediate dominator; where that lies in a loop that this node is outside of, the preheader. */
+    struct node *dominator;
+    struct node *successors[2];
+    unsigned successor_count;
+};
+
+struct flow {
+    LLVMValueRef function;
+    struct node **nodes;
+    unsigned count;
+    struct map by_block;
+};
+
+/* Gives a function the form that `flow_describe` needs: two-way branches, one return, and reducible
+ * loops with one latch, whose values leave through phis. */
+bool flow_prepare(struct unit *unit, LLVMValueRef function);
+
+struct flow *flow_describe(struct unit *unit, LLVMValueRef function);
+
+struct node *flow_node_of(const struct flow *flow, LLVMValueRef instruction);
+
+static inline bool loop_contains(const struct loop *loop, const struct node *node)
+{
+    return loop->header->index <= node->index && node->index <= loop->end->index;
+}
+
+static inline bool node_is_header(const struct node *node)
+{
+    return node->loop && node->loop->header == node;
+}
+
+/* The block that an edge really leads to: for a back edge, the header. */
+static inline struct node *node_target(const struct node *node, unsigned edge)
+{
+    return node->successors[edge]->block ? node->successors[edge] : node->successors[edge]->loop->header;
+}

@@ -1,0 +1,8 @@
+#pragma once
+#include "compiler/vectorize/widener.h"
+
+/* Emits what an instruction, other than a phi or a branch, does for the active items. */
+void widen_instruction(struct widener *widener, LLVMValueRef instruction);
+
+/* Gives a value that has its vectors the base of its guessed shape, and the test of that guess. */
+void widen_test(struct widener *widener, LLVMValueRef instruction);

@@ -1,0 +1,155 @@
+/* Widens loads and stores: chooses from the address's shape how each vector reaches its rows. */
+#include "compiler/vectorize/memory.h"
+#include "compiler/vectorize/lanes.h"
+#include "compiler/vectorize/rows.h"
+
+static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
+{
+    return bytes ? ir_build_offset(widener->builder, pointer,
+                                   ir_integer(LLVMInt64TypeInContext(widener->unit->context), bytes))
+                 : pointer;
+}
+
+/* One scalar root and a vector of narrow indices is the form that gather instructions take. */
+static struct vectors row_pointers(struct widener *widener, const struct bundle *bundle)
+{
+    LLVMValueRef pointer = bundle->pointer;
+    bool has_root = LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
+                    is_uniform(widener->shapes, LLVMGetOperand(pointer, 0));
+    struct vectors vectors = wide_vectors(widener, has_root ? LLVMGetOperand(pointer, 1) : pointer);
+    LLVMValueRef root =
+        has_root ? add_bytes(widener, wide_base(widener, LLVMGetOperand(pointer, 0)), bundle->offset) : NULL;
+    for (unsigned v = 0; v < widener->vectors; v++)
+        vectors.at[v] = has_root ? LLVMBuildGEP2(widener->builder, LLVMGetGEPSourceElementType(pointer), root,
+                                                 &vectors.at[v], 1, "")
+                                 : add_bytes(widener, vectors.at[v], bundle->offset);
+    return vectors;
+}
+
+static void move_scattered(struct widener *widener, const struct bundle *bundle, struct rows rows,
+                           struct columns *columns)
+{
+    struct vectors pointers = row_pointers(widener, bundle);
+    for (unsigned v = 0; v < widener->vectors; v++) {
+        rows.mask = widener->mask.at[v];
+        rows.pointer = pointers.at[v];
+        rows_move(widener, &rows, columns->at[v]);
+    }
+}
+
+static void move_regular(struct widener *widener, const struct bundle *bundle, struct rows rows, bool is_full,
+                         struct columns *columns)
+{
+    int64_t offsets[MAX_LANES];
+    rows.pointer = wide_base(widener, bundle->pointer);
+    rows.offsets = offsets;
+    for (unsigned v = 0; v < widener->vectors; v++) {
+        for (unsigned lane = 0; lane < widener->lanes; lane++)
+            offsets[lane] = bundle->offset + shape_offset(shape_of(widener->shapes, bundle->pointer),
+                                                          v * widener->lanes + lane);
+        rows.mask = is_full ? LLVMConstAllOnes(LLVMTypeOf(widener->mask.at[v])) : widener->mask.at[v];
+        rows_move(widener, &rows, columns->at[v]);
+    }
+}
+
+/* Only AVX-512 masks every access for free. AVX2 can mask a load of words at little cost. */
+static bool masks_cheaply(const struct widener *widener, const struct bundle *bundle, bool is_store)
+{
+    enum isa isa = widener->unit->request->target.isa;
+    return isa == ISA_AVX512 || (isa == ISA_AVX2 && !is_store && bundle->element_size >= 4);
+}
+
+void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_store, LLVMTypeRef element,
+                 struct columns *columns)
+{
+    enum shape_kind kind = shape_of(widener->shapes, bundle->pointer)->kind;
+    struct rows rows = {
+        .original = bundle->anchor, .is_store = is_store, .element = element, .length = bundle->length};
+    bool tests_mask =
+        !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
+    if (kind == SHAPE_VARYING) {
+        unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
+        move_scattered(widener, bundle, rows, columns);
+        return;
+    }
+    if (kind != SHAPE_GUESSED && !tests_mask) {
+        move_regular(widener, bundle, rows, false, columns);
+        return;
+    }
+    LLVMValueRef is_plain = wide_holds(widener, bundle->pointer);
+    if (tests_mask)
+        is_plain = LLVMBuildAnd(widener->builder, is_plain,
+                                masks_all(widener->builder, widener->mask.at, widener->vectors), "");
+    struct columns plain = *columns;
+    struct choice choice = choice_begin(widener, is_plain);
+    move_regular(widener, bundle, rows, tests_mask, &plain);
+    choice_otherwise(widener, &choice);
+    if (kind == SHAPE_GUESSED)
+        move_scattered(widener, bundle, rows, columns);
+    else
+        move_regular(widener, bundle, rows, false, columns);
+    choice_end(widener, &choice, plain.at[0], columns->at[0],
+               is_store ? 0 : widener->vectors * MAX_ROW_LENGTH);
+}
+
+/* Of the values that items store to one place, any active item's may stay. */
+static void store_to_one_place(struct widener *widener, LLVMValueRef store)
+{
+    LLVMBuilderRef builder = widener->builder;
+    struct vectors values = wide_vectors(widener, LLVMGetOperand(store, 0));
+    LLVMValueRef value = values.at[0];
+    LLVMValueRef mask = widener->mask.at[0];
+    for (unsigned v = 1; v < widener->vectors; v++) {
+        value = wide_select(widener, widener->mask.at[v], values.at[v], value);
+        mask = LLVMBuildOr(builder, mask, widener->mask.at[v], "");
+    }
+    LLVMValueRef bits = mask_bits(builder, mask);
+    LLVMValueRef after = ir_build_intrinsic(builder, "llvm.ctlz", LLVMTypeOf(bits),
+                                            (LLVMValueRef[]){bits, ir_bool(widener->unit->context, true)}, 2);
+    LLVMValueRef last = LLVMBuildSub(builder, ir_integer(LLVMTypeOf(bits), widener->lanes - 1), after, "");
+    access_like(store, LLVMBuildStore(builder, LLVMBuildExtractElement(builder, value, last, ""),
+                                      wide_base(widener, LLVMGetOperand(store, 1))));
+}
+
+/* The members of a row agree in size, but not always in type. */
+static LLVMTypeRef common_type(const struct widener *widener, const struct bundle *bundle)
+{
+    LLVMTypeRef type = ir_access_type(bundle->anchor);
+    for (unsigned i = 0; i < bundle->length; i++)
+        if (bundle->members[i] && (ir_access_type(bundle->members[i]) != type || ir_is_pointer(type)))
+            return LLVMIntTypeInContext(widener->unit->context, 8 * bundle->element_size);
+    return type;
+}
+
+static LLVMValueRef reinterpret(struct widener *widener, LLVMValueRef vector, LLVMTypeRef element)
+{
+    LLVMOpcode opcode = ir_is_pointer(element)                               ? LLVMIntToPtr
+                        : ir_is_pointer(ir_element_type(LLVMTypeOf(vector))) ? LLVMPtrToInt
+                                                                             : LLVMBitCast;
+    return LLVMBuildCast(widener->builder, opcode, vector, wide_type(widener, element), "");
+}
+
+void widen_access(struct widener *widener, LLVMValueRef access)
+{
+    const struct bundle *bundle = map_get(&widener->bundles, access);
+    bool is_store = LLVMIsAStoreInst(access);
+    if (access != bundle->anchor)
+        return;
+    if (is_uniform(widener->shapes, bundle->pointer)) {
+        store_to_one_place(widener, access);
+        return;
+    }
+    LLVMTypeRef element = common_type(widener, bundle);
+    struct columns columns = {0};
+    for (unsigned i = 0; is_store && i < bundle->length; i++) {
+        struct vectors values = wide_vectors(widener, LLVMGetOperand(bundle->members[i], 0));
+        for (unsigned v = 0; v < widener->vectors; v++)
+            columns.at[v][i] = reinterpret(widener, values.at[v], element);
+    }
+    bundle_move(widener, bundle, is_store, element, &columns);
+    for (unsigned i = 0; !is_store && i < bundle->length; i++) {
+        struct wide *wide = bundle->members[i] ? wide_define(widener, bundle->members[i]) : NULL;
+        for (unsigned v = 0; wide && v < widener->vectors; v++)
+            wide->vectors.at[v] = reinterpret(widener, columns.at[v][i], LLVMTypeOf(bundle->members[i]));
+    }
+}

@@ -1,0 +1,14 @@
+#pragma once
+#include "compiler/vectorize/bundles.h"
+#include "compiler/vectorize/widener.h"
+
+/* Emits a load's or store's whole bundle if it is the anchor. */
+void widen_access(struct widener *widener, LLVMValueRef access);
+
+/* For each vector of the tile, the columns of a bundle's rows. */
+struct columns {
+    LLVMValueRef at[MAX_VECTORS][MAX_ROW_LENGTH];
+};
+
+void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_store, LLVMTypeRef element,
+                 struct columns *columns);

@@ -1,0 +1,206 @@
+/* The rows of a vector, padded to a power of two and laid end to end, make as many "dense" vectors as
+ * there are columns. Memory is moved to and from those, and shuffles do the rest. */
+#include "compiler/vectorize/rows.h"
+#include "compiler/vectorize/lanes.h"
+#include "compiler/vectorize/windows.h"
+#include <sys/param.h>
+
+static unsigned padded_length(const struct rows *rows)
+{
+    unsigned length = 1;
+    while (length < rows->length)
+        length *= 2;
+    return length;
+}
+
+static int64_t element_size(const struct widener *widener, const struct rows *rows)
+{
+    return (int64_t)LLVMStoreSizeOfType(widener->unit->layout, rows->element);
+}
+
+static struct scattering dense_vector(const struct widener *widener, const struct rows *rows, unsigned index)
+{
+    struct scattering scattering = {
+        rows->pointer, rows->element, rows->original, rows->mask, INT64_MAX, INT64_MIN, {0}, {0}};
+    int64_t size = element_size(widener, rows);
+    for (unsigned i = 0; i < widener->lanes; i++) {
+        unsigned lane = (index * widener->lanes + i) / padded_length(rows);
+        unsigned column = (index * widener->lanes + i) % padded_length(rows);
+        scattering.offsets[i] = rows->offsets[lane] + column * size;
+        scattering.owners[i] = column < rows->length ? (int)lane : ANY_LANE;
+        scattering.first = MIN(scattering.first, rows->offsets[i]);
+        scattering.end = MAX(scattering.end, rows->offsets[i] + rows->length * size);
+    }
+    return scattering;
+}
+
+static bool has_shared_rows(const struct widener *widener, const struct rows *rows)
+{
+    for (unsigned i = 0; i < widener->lanes; i++)
+        for (unsigned j = 0; j < i; j++)
+            if (rows->offsets[i] == rows->offsets[j])
+                return true;
+    return false;
+}
+
+/* A masked window costs several times a plain one, so sparse rows under a mask go lane by lane. */
+static bool suits_windows(const struct widener *widener, const struct rows *rows)
+{
+    if (!rows->offsets)
+        return false;
+    if (mask_is_full(rows->mask))
+        return true;
+    struct scattering scattering = dense_vector(widener, rows, 0);
+    return windows_count(widener, &scattering) * padded_length(rows) <=
+               MAX(widener->lanes / 2, 2 * padded_length(rows)) &&
+           !(rows->is_store && has_shared_rows(widener, rows));
+}
+
+static void move_by_windows(struct widener *widener, const struct rows *rows, LLVMValueRef *dense)
+{
+    for (unsigned i = 0; i < padded_length(rows); i++) {
+        struct scattering scattering = dense_vector(widener, rows, i);
+        if (rows->is_store)
+            windows_store(widener, &scattering, dense[i]);
+        else
+            dense[i] = windows_load(widener, &scattering);
+    }
+}
+
+static LLVMValueRef lane_pointers(struct widener *widener, const struct rows *rows)
+{
+    if (!rows->offsets)
+        return rows->pointer;
+    LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
+    return ir_build_offset(widener->builder, rows->pointer,
+                           lanes_constant(word, rows->offsets, widener->lanes));
+}
+
+static bool has_gather_instruction(const struct widener *widener, const struct rows *rows)
+{
+    enum isa isa = widener->unit->request->target.isa;
+    return rows->length == 1 && element_size(widener, rows) >= 4 &&
+           (isa == ISA_AVX512 || (isa == ISA_AVX2 && !rows->is_store));
+}
+
+static void move_by_instruction(struct widener *widener, const struct rows *rows, LLVMValueRef *column)
+{
+    LLVMValueRef pointers = lane_pointers(widener, rows);
+    LLVMTypeRef type = wide_type(widener, rows->element);
+    if (rows->is_store)
+        access_like(rows->original, ir_build_intrinsic(widener->builder, "llvm.masked.scatter",
+                                                       LLVMVoidTypeInContext(widener->unit->context),
+                                                       (LLVMValueRef[]){*column, pointers, rows->mask}, 3));
+    else
+        *column =
+            access_like(rows->original,
+                        ir_build_intrinsic(widener->builder, "llvm.masked.gather", type,
+                                           (LLVMValueRef[]){pointers, rows->mask, LLVMGetPoison(type)}, 3));
+}
+
+/* Lanes leave a vector fastest by way of memory, which `volatile` keeps LLVM from undoing. */
+static void unpack(struct widener *widener, LLVMValueRef vector, LLVMValueRef *scalars)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef element = ir_element_type(LLVMTypeOf(vector));
+    LLVMValueRef room = widener_scratch(widener);
+    LLVMSetVolatile(LLVMBuildStore(builder, vector, room), true);
+    for (unsigned i = 0; i < widener->lanes; i++) {
+        LLVMValueRef index = ir_integer(LLVMInt64TypeInContext(widener->unit->context), i);
+        scalars[i] =
+            LLVMBuildLoad2(builder, element, LLVMBuildGEP2(builder, element, room, &index, 1, ""), "");
+        LLVMSetVolatile(scalars[i], true);
+    }
+}
+
+/* Inactive lanes are pointed at scratch memory, so that none needs a branch. */
+static void unpack_pointers(struct widener *widener, const struct rows *rows, LLVMValueRef *pointers)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef vector = lane_pointers(widener, rows);
+    if (!mask_is_full(rows->mask)) {
+        LLVMValueRef nowhere =
+            LLVMBuildPointerCast(builder, widener_scratch(widener), ir_element_type(LLVMTypeOf(vector)), "");
+        vector = LLVMBuildSelect(builder, rows->mask, vector, wide_splat(widener, nowhere), "");
+    }
+    bool has_root = LLVMIsAGetElementPtrInst(vector) && LLVMGetNumOperands(vector) == 2 &&
+                    ir_is_pointer(LLVMTypeOf(LLVMGetOperand(vector, 0)));
+    unpack(widener, has_root ? LLVMGetOperand(vector, 1) : vector, pointers);
+    for (unsigned i = 0; has_root && i < widener->lanes; i++)
+        pointers[i] = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(vector), LLVMGetOperand(vector, 0),
+                                    &pointers[i], 1, "");
+}
+
+static void move_by_lanes(struct widener *widener, const struct rows *rows, LLVMValueRef *dense)
+{
+    LLVMBuilderRef builder = widener->builder;
+    unsigned padded = padded_length(rows);
+    LLVMValueRef pointers[MAX_LANES];
+    LLVMValueRef loaded[MAX_LANES];
+    unpack_pointers(widener, rows, pointers);
+    LLVMValueRef matrix = rows->is_store ? lanes_concatenate(builder, dense, padded) : NULL;
+    for (unsigned i = 0; i < widener->lanes; i++) {
+        if (rows->is_store) {
+            access_like(
+                rows->original,
+                LLVMBuildStore(builder, lanes_slice(builder, matrix, i * padded, rows->length), pointers[i]));
+        } else {
+            LLVMValueRef row =
+                LLVMBuildLoad2(builder, LLVMVectorType(rows->element, rows->length), pointers[i], "");
+            loaded[i] = lanes_slice(builder, access_like(rows->original, row), 0, padded);
+        }
+    }
+    unsigned rows_per_vector = MAX(1, widener->lanes / padded);
+    for (unsigned i = 0; !rows->is_store && i < padded; i++) {
+        LLVMValueRef joined =
+            lanes_concatenate(builder, loaded + i * widener->lanes / padded, rows_per_vector);
+        dense[i] = lanes_slice(builder, joined, i * widener->lanes % padded, widener->lanes);
+    }
+}
+
+/* A row of a few bytes is one element, and shifts part it faster than shuffles do. */
+static void move_as_words(struct widener *widener, const struct rows *rows, LLVMValueRef *columns)
+{
+    LLVMBuilderRef builder = widener->builder;
+    uint64_t bits = 8 * element_size(widener, rows);
+    struct rows words = *rows;
+    words.element = LLVMIntTypeInContext(widener->unit->context, bits * rows->length);
+    words.length = 1;
+    LLVMTypeRef type = wide_type(widener, words.element);
+    LLVMTypeRef part_type = wide_type(widener, LLVMIntTypeInContext(widener->unit->context, bits));
+    LLVMValueRef word[MAX_ROW_LENGTH] = {LLVMConstNull(type)};
+    for (unsigned i = 0; rows->is_store && i < rows->length; i++) {
+        LLVMValueRef part = LLVMBuildZExt(
+            builder, LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, columns[i], ""), part_type, ""), type,
+            "");
+        word[0] =
+            LLVMBuildOr(builder, word[0], LLVMBuildShl(builder, part, ir_integer(type, i * bits), ""), "");
+    }
+    rows_move(widener, &words, word);
+    for (unsigned i = 0; !rows->is_store && i < rows->length; i++) {
+        LLVMValueRef part = LLVMBuildTrunc(
+            builder, LLVMBuildLShr(builder, word[0], ir_integer(type, i * bits), ""), part_type, "");
+        columns[i] = LLVMBuildBitCast(builder, part, wide_type(widener, rows->element), "");
+    }
+}
+
+void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *columns)
+{
+    unsigned padded = padded_length(rows);
+    if (padded > 1 && padded == rows->length && padded * element_size(widener, rows) <= 4) {
+        move_as_words(widener, rows, columns);
+        return;
+    }
+    for (unsigned i = rows->length; i < padded; i++)
+        columns[i] = LLVMGetPoison(wide_type(widener, rows->element));
+    if (rows->is_store)
+        lanes_interleave(widener->builder, columns, padded);
+    if (suits_windows(widener, rows))
+        move_by_windows(widener, rows, columns);
+    else if (has_gather_instruction(widener, rows))
+        move_by_instruction(widener, rows, columns);
+    else
+        move_by_lanes(widener, rows, columns);
+    if (!rows->is_store)
+        lanes_deinterleave(widener->builder, columns, padded);
+}

@@ -1,0 +1,19 @@
+/* Moves one vector's rows between memory and columns. Each lane has a row of `length` elements; column c
+ * is the vector of every row's element c. Inactive lanes touch no memory of the program's. */
+#pragma once
+#include "compiler/vectorize/bundles.h"
+#include "compiler/vectorize/widener.h"
+
+struct rows {
+    LLVMValueRef original; /* the access that this stands for */
+    bool is_store;
+    LLVMTypeRef element;
+    unsigned length;
+    LLVMValueRef mask;
+    /* Either a pointer and a constant offset for each lane, or a vector of pointers and no offsets. */
+    LLVMValueRef pointer;
+    const int64_t *offsets;
+};
+
+/* `columns` has room for MAX_ROW_LENGTH, and a store overwrites it. */
+void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *columns);

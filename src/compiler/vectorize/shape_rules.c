@@ -1,0 +1,369 @@
+/* How each operation turns its operands' shapes into its own. Arithmetic wraps, so sums and constant
+ * multiples of affine values are affine. Other operations are affine where the known low bits prove
+ * it, and else guessed to be where they usually are. */
+#include "compiler/vectorize/shape_rules.h"
+#include "compiler/bridge/analysis.h"
+#include "compiler/vectorize/addresses.h"
+#include <string.h>
+#include <sys/param.h>
+
+static unsigned bit_width(LLVMTypeRef type)
+{
+    return ir_is_integer(type) ? LLVMGetIntTypeWidth(type) : 64;
+}
+
+static bool can_be_affine(LLVMTypeRef type)
+{
+    return ir_is_pointer(type) || (ir_is_integer(type) && bit_width(type) > 1 && bit_width(type) <= 64);
+}
+
+static uint64_t low_mask(unsigned bits)
+{
+    return bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
+}
+
+static int64_t sign_extend(uint64_t value, unsigned bits)
+{
+    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+static unsigned item_count(const struct shapes *shapes)
+{
+    return tile_items(shapes->tile);
+}
+
+static bool same_offsets(const struct shapes *shapes, const struct shape *a, const struct shape *b)
+{
+    if (!a->offsets || !b->offsets)
+        return a->offsets == b->offsets;
+    return memcmp(a->offsets, b->offsets, item_count(shapes) * sizeof *a->offsets) == 0;
+}
+
+bool shape_equal(const struct shapes *shapes, const struct shape *a, const struct shape *b)
+{
+    return a->kind == b->kind && a->known_bits == b->known_bits && a->low_bits == b->low_bits &&
+           a->is_tested == b->is_tested && same_offsets(shapes, a, b);
+}
+
+bool shape_is_constant(const struct shape *shape, LLVMTypeRef type)
+{
+    return shape->kind <= SHAPE_AFFINE && ir_is_integer(type) && shape->known_bits >= bit_width(type);
+}
+
+/* The shape of a result whose items differ as `values` do, and whose lowest `known` bits are theirs. */
+static struct shape from_values(const struct shapes *shapes, enum shape_kind kind, const uint64_t *values,
+                                unsigned known, LLVMTypeRef type)
+{
+    unsigned width = bit_width(type);
+    known = MIN(known, width);
+    struct shape shape = {.kind = kind, .known_bits = known, .low_bits = values[0] & low_mask(known)};
+    int64_t *offsets = ARENA_NEW(shapes->unit->arena, int64_t, item_count(shapes));
+    for (unsigned i = 0; i < item_count(shapes); i++) {
+        offsets[i] = sign_extend(values[i] - values[0], width);
+        if (offsets[i])
+            shape.offsets = offsets;
+    }
+    if (kind != SHAPE_GUESSED)
+        shape.kind = shape.offsets ? SHAPE_AFFINE : SHAPE_UNIFORM;
+    return shape;
+}
+
+struct shape shape_with_bits(const struct shapes *shapes, LLVMValueRef value)
+{
+    struct shape shape = *shape_of(shapes, value);
+    uint64_t bits;
+    if (shape.kind != SHAPE_UNIFORM || !ir_is_integer(LLVMTypeOf(value)) || !can_be_affine(LLVMTypeOf(value)))
+        return shape;
+    unsigned known = bridge_known_low_bits(value, &bits);
+    if (known > shape.known_bits) {
+        shape.known_bits = known;
+        shape.low_bits = bits & low_mask(known);
+    }
+    return shape;
+}
+
+/* a + scale * b */
+static struct shape add_scaled(const struct shapes *shapes, struct shape a, uint64_t scale, struct shape b,
+                               LLVMTypeRef type)
+{
+    if (!shape_has_base(&a) || !shape_has_base(&b))
+        return VARYING_SHAPE;
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    for (unsigned i = 0; i < item_count(shapes); i++)
+        values[i] = a.low_bits + shape_offset(&a, i) + scale * (b.low_bits + shape_offset(&b, i));
+    unsigned scaled_known = scale ? b.known_bits + __builtin_ctzll(scale) : 64;
+    return from_values(shapes, MAX(a.kind, b.kind), values, MIN(a.known_bits, scaled_known), type);
+}
+
+static struct shape scaled(const struct shapes *shapes, uint64_t scale, struct shape shape, LLVMTypeRef type)
+{
+    return add_scaled(shapes, (struct shape){.kind = SHAPE_UNIFORM, .known_bits = 64}, scale, shape, type);
+}
+
+static struct shape guess(const int64_t *offsets)
+{
+    return (struct shape){.kind = SHAPE_GUESSED, .offsets = offsets, .is_tested = true};
+}
+
+uint64_t shape_span(const struct shapes *shapes, const struct shape *shape)
+{
+    int64_t least = 0;
+    int64_t most = 0;
+    for (unsigned i = 0; i < item_count(shapes); i++) {
+        least = MIN(least, shape_offset(shape, i));
+        most = MAX(most, shape_offset(shape, i));
+    }
+    return (uint64_t)most - (uint64_t)least;
+}
+
+/* Writes each item's known low bits. True if the items agree in all higher bits. */
+static bool split_low_bits(const struct shapes *shapes, const struct shape *shape, unsigned width,
+                           uint64_t *low)
+{
+    bool carries = false;
+    for (unsigned i = 0; i < item_count(shapes); i++) {
+        uint64_t sum = (shape->low_bits + shape_offset(shape, i)) & low_mask(width);
+        low[i] = sum & low_mask(shape->known_bits);
+        carries |= low[i] != sum;
+    }
+    return !carries;
+}
+
+static struct shape derive_bitwise(const struct shapes *shapes, LLVMOpcode opcode, struct shape a,
+                                   struct shape b, LLVMTypeRef type)
+{
+    if (a.offsets && b.offsets)
+        return VARYING_SHAPE;
+    if (b.offsets)
+        return derive_bitwise(shapes, opcode, b, a, type);
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    bool is_constant = b.known_bits >= bit_width(type);
+    bool keeps_low_only = opcode == LLVMAnd && is_constant && b.low_bits <= low_mask(a.known_bits);
+    bool is_exact = split_low_bits(shapes, &a, bit_width(type), values) || keeps_low_only;
+    uint64_t differing = 0;
+    for (unsigned i = item_count(shapes); i-- > 0;)
+        differing |= values[i] ^ values[0];
+    if (is_exact && differing <= low_mask(b.known_bits)) {
+        for (unsigned i = 0; i < item_count(shapes); i++)
+            values[i] = opcode == LLVMAnd  ? values[i] & b.low_bits
+                        : opcode == LLVMOr ? values[i] | b.low_bits
+                                           : values[i] ^ b.low_bits;
+        unsigned known = keeps_low_only ? 64 : MIN(a.known_bits, b.known_bits);
+        return from_values(shapes, MAX(a.kind, b.kind), values, known, type);
+    }
+    /* An unknown operand is likely to be a mask of many low bits, or a high bit to flip. */
+    uint64_t touched = opcode == LLVMAnd ? ~b.low_bits : b.low_bits;
+    uint64_t reach = low_mask(64 - __builtin_clzll(shape_span(shapes, &a) | 1));
+    if (!is_constant || !(touched & reach))
+        return guess(a.offsets);
+    return opcode == LLVMAnd && !(b.low_bits & reach) ? guess(NULL) : VARYING_SHAPE;
+}
+
+static struct shape derive_division(const struct shapes *shapes, bool is_remainder, struct shape a,
+                                    uint64_t divisor, LLVMTypeRef type)
+{
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    bool divides_offsets = divisor > 0;
+    for (unsigned i = 0; divides_offsets && i < item_count(shapes); i++) {
+        divides_offsets = shape_offset(&a, i) % (int64_t)divisor == 0;
+        values[i] = is_remainder ? 0 : shape_offset(&a, i) / (int64_t)divisor;
+    }
+    if (divides_offsets)
+        return guess(from_values(shapes, SHAPE_GUESSED, values, 0, type).offsets);
+    if (divisor && divisor <= shape_span(shapes, &a))
+        return VARYING_SHAPE;
+    return guess(is_remainder ? a.offsets : NULL);
+}
+
+static struct shape derive_right_shift(const struct shapes *shapes, bool is_signed, struct shape a,
+                                       unsigned amount, LLVMTypeRef type)
+{
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    unsigned width = bit_width(type);
+    if (!split_low_bits(shapes, &a, width, values))
+        return derive_division(shapes, false, a, (uint64_t)1 << MIN(amount, 62), type);
+    bool is_constant = a.known_bits >= width;
+    for (unsigned i = 0; i < item_count(shapes); i++)
+        values[i] = is_signed ? (uint64_t)(sign_extend(values[i], width) >> amount) : values[i] >> amount;
+    return from_values(shapes, a.kind, values, is_constant ? 64 : a.known_bits - MIN(amount, a.known_bits),
+                       type);
+}
+
+static struct shape derive_extension(const struct shapes *shapes, bool is_signed, struct shape a,
+                                     unsigned from, LLVMTypeRef type)
+{
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    if (!split_low_bits(shapes, &a, from, values))
+        return guess(a.offsets);
+    for (unsigned i = 0; is_signed && i < item_count(shapes); i++)
+        values[i] = sign_extend(values[i], from);
+    return from_values(shapes, a.kind, values, a.known_bits >= from ? 64 : a.known_bits, type);
+}
+
+/* An index narrower than a pointer comes from addresses.c, which vouches that it does not wrap. */
+static struct shape derive_element_pointer(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    unsigned count = LLVMGetNumOperands(instruction);
+    LLVMValueRef indices[count];
+    int64_t scales[count];
+    bridge_split_offset(instruction, indices, scales, &count);
+    struct shape shape = *shape_of(shapes, LLVMGetOperand(instruction, 0));
+    for (unsigned i = 0; i < count; i++) {
+        const struct shape *index = shape_of(shapes, indices[i]);
+        if (bit_width(LLVMTypeOf(indices[i])) < 64 && shape_span(shapes, index) * scales[i] > ADDRESS_SLACK)
+            return VARYING_SHAPE;
+        shape = add_scaled(shapes, shape, scales[i], *index, LLVMTypeOf(instruction));
+    }
+    return shape;
+}
+
+struct shape shape_merge(const struct shapes *shapes, struct shape a, struct shape b)
+{
+    if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_UNKNOWN) {
+        a = a.kind == SHAPE_UNKNOWN ? b : a;
+        b = a;
+    }
+    if (!shape_has_base(&a) || !shape_has_base(&b) || !same_offsets(shapes, &a, &b))
+        return VARYING_SHAPE;
+    unsigned agreeing = a.low_bits == b.low_bits ? 64 : __builtin_ctzll(a.low_bits ^ b.low_bits);
+    unsigned known = MIN(agreeing, MIN(a.known_bits, b.known_bits));
+    return (struct shape){MAX(a.kind, b.kind), a.offsets, known, a.low_bits & low_mask(known), false};
+}
+
+struct shape shape_blend(const struct shapes *shapes, struct shape a, struct shape b)
+{
+    if (!shape_has_base(&a) || !shape_has_base(&b) || (!a.offsets && !b.offsets))
+        return VARYING_SHAPE;
+    if (a.offsets && b.offsets && !same_offsets(shapes, &a, &b))
+        return VARYING_SHAPE;
+    return guess(a.offsets ? a.offsets : b.offsets);
+}
+
+static struct shape derive_select(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    struct shape a = shape_with_bits(shapes, LLVMGetOperand(instruction, 1));
+    struct shape b = shape_with_bits(shapes, LLVMGetOperand(instruction, 2));
+    if (is_uniform(shapes, LLVMGetOperand(instruction, 0)) && same_offsets(shapes, &a, &b))
+        return shape_merge(shapes, a, b);
+    return shape_blend(shapes, a, b);
+}
+
+static bool is_minimum_or_maximum(LLVMValueRef call)
+{
+    return ir_calls_prefix(call, "llvm.smin.") || ir_calls_prefix(call, "llvm.smax.") ||
+           ir_calls_prefix(call, "llvm.umin.") || ir_calls_prefix(call, "llvm.umax.");
+}
+
+static struct shape derive_binary(const struct shapes *shapes, LLVMValueRef instruction, struct shape a)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    struct shape b = shape_with_bits(shapes, LLVMGetOperand(instruction, 1));
+    bool b_is_constant = b.kind == SHAPE_UNIFORM && b.known_bits >= bit_width(type);
+    bool is_shift = b_is_constant && b.low_bits < bit_width(type);
+    if (!shape_has_base(&b))
+        return VARYING_SHAPE;
+    switch (opcode) {
+    case LLVMAdd:
+        return add_scaled(shapes, a, 1, b, type);
+    case LLVMSub:
+        return add_scaled(shapes, a, UINT64_MAX, b, type);
+    case LLVMMul:
+        if (!a.offsets && !b.offsets)
+            return (struct shape){.kind = SHAPE_GUESSED};
+        return b_is_constant ? scaled(shapes, b.low_bits, a, type) : VARYING_SHAPE;
+    case LLVMShl:
+        return is_shift ? scaled(shapes, (uint64_t)1 << b.low_bits, a, type) : VARYING_SHAPE;
+    case LLVMLShr:
+    case LLVMAShr:
+        if (is_shift)
+            return derive_right_shift(shapes, opcode == LLVMAShr, a, b.low_bits, type);
+        return b.offsets ? VARYING_SHAPE : guess(NULL);
+    case LLVMOr:
+        return LLVMGetIsDisjoint(instruction) ? add_scaled(shapes, a, 1, b, type)
+                                              : derive_bitwise(shapes, opcode, a, b, type);
+    case LLVMXor:
+        if (b_is_constant && b.low_bits == low_mask(bit_width(type)))
+            return add_scaled(shapes, b, UINT64_MAX, a, type);
+        return derive_bitwise(shapes, opcode, a, b, type);
+    case LLVMAnd:
+        return derive_bitwise(shapes, opcode, a, b, type);
+    default:
+        if (b.offsets)
+            return VARYING_SHAPE;
+        return derive_division(shapes, opcode == LLVMURem || opcode == LLVMSRem, a,
+                               b_is_constant && b.low_bits <= INT32_MAX ? b.low_bits : 0, type);
+    }
+}
+
+/* For an integer or a pointer with some operand that is not uniform. */
+static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    LLVMValueRef first = LLVMGetOperand(instruction, 0);
+    if (opcode == LLVMSelect)
+        return derive_select(shapes, instruction);
+    struct shape a = shape_with_bits(shapes, first);
+    if (!shape_has_base(&a) || !can_be_affine(LLVMTypeOf(first)))
+        return VARYING_SHAPE;
+    if (LLVMIsABinaryOperator(instruction))
+        return derive_binary(shapes, instruction, a);
+    if (is_minimum_or_maximum(instruction)) {
+        struct shape b = *shape_of(shapes, LLVMGetOperand(instruction, 1));
+        return shape_has_base(&b) && !a.offsets && !b.offsets ? guess(NULL) : shape_blend(shapes, a, b);
+    }
+    switch (opcode) {
+    case LLVMGetElementPtr:
+        return derive_element_pointer(shapes, instruction);
+    case LLVMZExt:
+    case LLVMSExt:
+        return derive_extension(shapes, opcode == LLVMSExt, a, bit_width(LLVMTypeOf(first)),
+                                LLVMTypeOf(instruction));
+    case LLVMTrunc:
+    case LLVMFreeze:
+    case LLVMAddrSpaceCast:
+    case LLVMPtrToInt:
+        return scaled(shapes, 1, a, LLVMTypeOf(instruction));
+    default:
+        return VARYING_SHAPE;
+    }
+}
+
+static struct shape derive_position(const struct shapes *shapes, LLVMValueRef call)
+{
+    const struct tile *tile = shapes->tile;
+    uint64_t values[MAX_TILE_ITEMS] = {0};
+    bool is_item = ir_calls(call, CALL_ITEM);
+    unsigned dimension = is_item ? 0 : LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+    for (unsigned i = 0; i < item_count(shapes); i++)
+        values[i] = is_item                     ? i
+                    : dimension == tile->across ? i % tile->columns
+                    : dimension == tile->down   ? i / tile->columns
+                                                : 0;
+    unsigned known = is_item || tile->covers[dimension] ? 64 : __builtin_ctz(tile_extent(tile, dimension));
+    return from_values(shapes, SHAPE_AFFINE, values, known, LLVMTypeOf(call));
+}
+
+/* Whether running the instruction once does for all items that give it the same operands. */
+static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return shapes->tile || !bridge_has_side_effects(instruction);
+    return LLVMIsAStoreInst(instruction) || LLVMIsAFenceInst(instruction) ||
+           !bridge_has_side_effects(instruction);
+}
+
+struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    if (ir_calls(instruction, CALL_POSITION) || ir_calls(instruction, CALL_ITEM))
+        return shapes->tile ? derive_position(shapes, instruction) : VARYING_SHAPE;
+    if (!runs_once(shapes, instruction))
+        return VARYING_SHAPE;
+    bool all_uniform = true;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        all_uniform &= is_uniform(shapes, LLVMGetOperand(instruction, i));
+    if (all_uniform)
+        return UNIFORM_SHAPE;
+    return shapes->tile && can_be_affine(LLVMTypeOf(instruction)) ? derive_arithmetic(shapes, instruction)
+                                                                  : VARYING_SHAPE;
+}

@@ -1,0 +1,11 @@
+/* Whole-function vectorization: from a function that runs one work-item to one that runs a tile.
+ * Karrenberg and Hack, "Whole-Function Vectorization", 2011.
+ *
+ * Needs: a function `void ()` from `flow_prepare`, whose short vectors are split and whose addresses are
+ *        in the form of addresses.h. Its allocas have room for one item.
+ * Gives: a new function `i1 ()`, which is false if an assumption failed and nothing was done. */
+#pragma once
+#include "compiler/unit.h"
+#include "compiler/vectorize/tile.h"
+
+LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const struct tile *tile);
