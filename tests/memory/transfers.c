@@ -67,6 +67,10 @@ static void transfers_larger_than_the_cache_are_exact(void **state)
     assert_ok(clEnqueueReadBuffer(queue, second, CL_TRUE, 16, size - 18, read + 1, 0, NULL, NULL));
     assert_true(memcmp(read + 2, model + 3, size - 20) == 0);
     assert_int_equal(read[1] | read[size - 18] | read[size - 17], 0);
+
+    assert_ok(clEnqueueFillBuffer(queue, first, "", 1, 7, size - 12, 0, NULL, NULL));
+    memset(model + 7, 0, size - 12);
+    assert_holds(first, model, size);
     assert_ok(clReleaseMemObject(first) | clReleaseMemObject(second));
     free(model);
     free(read);

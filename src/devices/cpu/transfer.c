@@ -69,6 +69,21 @@ FOR_EACH_ISA static void stream_span(char *target, const char *source, size_t si
     memcpy(target + done, source + done, size - done);
 }
 
+/* AMD's CPUs zero cache lines in memory twice as fast as they can store to them. False on others. */
+static bool stream_zeros(block *blocks, size_t count)
+{
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("clzero"))
+        return false;
+    for (char *line = (char *)blocks; line < (char *)(blocks + count); line += CACHE_LINE)
+        __asm__ volatile("clzero" : : "a"(line) : "memory");
+    return true;
+#else
+    (void)blocks, (void)count;
+    return false;
+#endif
+}
+
 FOR_EACH_ISA static void fill_span(char *target, const char *pattern, size_t size, bool streams)
 {
     size_t head = bytes_to_cache_line(target, size), count = (size - head) / BLOCK_SIZE;
@@ -76,10 +91,12 @@ FOR_EACH_ISA static void fill_span(char *target, const char *pattern, size_t siz
     memcpy(&bytes, pattern + head, BLOCK_SIZE);
 
     memcpy(target, pattern, head);
-    for (size_t i = 0; streams && i < count; i++)
-        __builtin_nontemporal_store(bytes, &blocks[i]);
-    for (size_t i = 0; !streams && i < count; i++)
-        blocks[i] = bytes;
+    if (!streams)
+        for (size_t i = 0; i < count; i++)
+            blocks[i] = bytes;
+    else if (__builtin_reduce_or(bytes) || !stream_zeros(blocks, count))
+        for (size_t i = 0; i < count; i++)
+            __builtin_nontemporal_store(bytes, &blocks[i]);
     memcpy(target + head + count * BLOCK_SIZE, pattern + head, (size - head) % BLOCK_SIZE);
 }
 
