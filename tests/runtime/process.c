@@ -1,0 +1,290 @@
+/* Living in someone else's process. Each scenario runs in a new process, which must end cleanly. */
+#include "support/child.h"
+#include "support/events.h"
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fenv.h>
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* The sanitizers have threads, signal handlers and huge mappings of their own. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
+
+enum { ITEMS = 1 << 16 };
+
+static const char source[] = SOURCE(kernel void third(global float *p, int step) {
+    float table[40000];
+    for (int i = 0; i < 40000; i += step)
+        table[i] = p[get_global_id(0)];
+    p[get_global_id(0)] = table[get_global_id(0) % 2 * step] / 3;
+});
+
+/* Builds and runs a kernel with a large stack, whose results show the rounding mode. */
+static void use_driver(void)
+{
+    static float values[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        values[i] = 1;
+    cl_kernel kernel = build_kernel(source, "-cl-fp32-correctly-rounded-divide-sqrt", "third");
+    run_kernel(kernel, RANGE(ITEMS, 16), ARRAY(values), VALUE((int){20000}));
+    assert_ok(clReleaseKernel(kernel));
+    for (int i = 0; i < ITEMS; i++)
+        assert_true(values[i] == 0x1.555556p-2f);
+}
+
+static void open_and_use_driver(void)
+{
+    open_device(NULL);
+    use_driver();
+}
+
+static void count_callback(cl_event event, cl_int status, void *counter)
+{
+    (void)event, (void)status;
+    count_call(counter);
+}
+
+static void use_callback(void)
+{
+    atomic_int calls = 0;
+    cl_event event = enqueue_call(queue, count_call, &calls, NULL);
+    assert_ok(clSetEventCallback(event, CL_COMPLETE, count_callback, &calls) | clReleaseEvent(event));
+    assert_true(reaches(&calls, 2));
+}
+
+static bool file_mentions(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "r");
+    bool found = false;
+    for (char line[1024]; file && !found && fgets(line, sizeof line, file);)
+        found = strstr(line, text);
+    if (file)
+        fclose(file);
+    return found;
+}
+
+/* Calls `visit` with the status file of each of the driver's lasting threads, and counts them. */
+static int visit_driver_threads(void (*visit)(const char *path, pid_t thread))
+{
+    int count = 0;
+    DIR *folder = opendir("/proc/self/task");
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "/proc/self/task/%s/status", entry->d_name);
+        if (!file_mentions(path, "weft-worker") && !file_mentions(path, "weft-callbacks"))
+            continue;
+        count++;
+        if (visit)
+            visit(path, (pid_t)strtol(entry->d_name, NULL, 10));
+    }
+    closedir(folder);
+    return count;
+}
+
+static uint64_t status_field(const char *path, const char *name, int base)
+{
+    uint64_t value = 0;
+    FILE *file = fopen(path, "r");
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (!strncmp(line, name, strlen(name)))
+            value = strtoull(line + strlen(name), NULL, base);
+    fclose(file);
+    return value;
+}
+
+static void opening_loads_and_starts_nothing(void)
+{
+    open_device(NULL);
+    char text[4096];
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof text, text, NULL));
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_PARTITION_AFFINITY_DOMAIN, sizeof text, text, NULL));
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_COMPILER_AVAILABLE, sizeof text, text, NULL));
+    assert_false(file_mentions("/proc/self/maps", "libhwloc"));
+    assert_false(file_mentions("/proc/self/maps", "libweft-compiler"));
+    assert_int_equal(visit_driver_threads(NULL), 0);
+}
+
+static void check_blocked_signals(const char *path, pid_t thread)
+{
+    (void)thread;
+    uint64_t blocked = status_field(path, "SigBlk:", 16);
+    assert_true(blocked >> (SIGINT - 1) & blocked >> (SIGTERM - 1) & blocked >> (SIGCHLD - 1) & 1);
+    assert_false(blocked >> (SIGSEGV - 1) & 1);
+}
+
+static void signals_stay_with_the_host(void)
+{
+    const uint64_t ordinary = (UINT64_C(1) << 31) - 1; /* the next ones are the C library's own */
+    uint64_t caught = status_field("/proc/self/status", "SigCgt:", 16);
+    open_and_use_driver();
+    use_callback();
+    assert_int_equal(status_field("/proc/self/status", "SigCgt:", 16) & ordinary, caught & ordinary);
+    assert_true(visit_driver_threads(check_blocked_signals) >= 2);
+}
+
+static void *use_with_other_rounding(void *unused)
+{
+    fesetround(FE_DOWNWARD);
+    use_driver();
+    assert_int_equal(fegetround(), FE_DOWNWARD);
+    return unused;
+}
+
+static void a_small_stack_and_another_rounding_mode_do_not_matter(void)
+{
+    open_device(NULL);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN + (32 << 10));
+    assert_int_equal(pthread_create(&thread, &attributes, use_with_other_rounding, NULL), 0);
+    pthread_join(thread, NULL);
+}
+
+static void keep_workers_busy(void)
+{
+    static atomic_int calls;
+    for (int i = 0; i < 20000; i++)
+        release_events(enqueue_call(queue, count_call, &calls, NULL));
+    assert_ok(clFlush(queue));
+}
+
+static void use_in_child(void)
+{
+    open_and_use_driver();
+    use_callback();
+}
+
+static void a_forked_child_can_work(void)
+{
+    open_and_use_driver();
+    use_callback();
+    for (int i = 0; i < 3 && !IS_SANITIZED; i++) {
+        keep_workers_busy();
+        assert_true(succeeds_in_child(use_in_child));
+    }
+    use_driver();
+}
+
+static void calls_from_atexit_work(void)
+{
+    atexit(use_in_child); /* registered first, so it runs after anything that the driver registers */
+    open_and_use_driver();
+}
+
+static void exit_with_work_in_flight(void)
+{
+    open_device(NULL);
+    cl_kernel kernel = build_kernel("kernel void spin(volatile global int *p) { while (!*p); }", "", "spin");
+    cl_mem never_set = make_buffer(sizeof(int), NULL);
+    cl_event event;
+    assert_ok(clSetKernelArg(kernel, 0, sizeof never_set, &never_set) | clEnqueueTask(queue, kernel, 0, NULL, &event));
+    while (status_of(event) != CL_RUNNING)
+        sched_yield();
+    keep_workers_busy();
+    exit(EXIT_SUCCESS);
+}
+
+static void dlclose_leaves_running_threads_their_code(void)
+{
+    void *library = dlopen(BUILD_FOLDER "/libweft.so", RTLD_NOW | RTLD_LOCAL);
+#define DIRECT(function) ((__typeof__(function) *)dlsym(library, #function))
+    assert_ok(DIRECT(clGetDeviceIDs)(NULL, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+    context = DIRECT(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
+    queue = DIRECT(clCreateCommandQueue)(context, device, 0, NULL);
+    static atomic_int calls;
+    cl_event event;
+    assert_ok(DIRECT(clEnqueueMarker)(queue, &event));
+    assert_ok(DIRECT(clSetEventCallback)(event, CL_COMPLETE, count_callback, &calls));
+    assert_int_equal(dlclose(library), 0);
+    assert_true(reaches(&calls, 1));
+    assert_true(file_mentions("/proc/self/maps", "libweft.so"));
+}
+
+static cpu_set_t one_cpu;
+
+static void check_affinity(const char *path, pid_t thread)
+{
+    (void)path;
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(thread, sizeof allowed, &allowed), 0);
+    assert_true(CPU_EQUAL(&allowed, &one_cpu));
+}
+
+static void it_stays_inside_the_affinity_mask(void)
+{
+    CPU_SET(sched_getcpu(), &one_cpu);
+    assert_int_equal(sched_setaffinity(0, sizeof one_cpu, &one_cpu), 0);
+    use_in_child();
+    cl_uint units;
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    assert_int_equal(units, 1);
+    assert_int_equal(visit_driver_threads(check_affinity), 2);
+}
+
+static void a_limit_on_address_space_gives_an_error_code(void)
+{
+    open_and_use_driver();
+    if (IS_SANITIZED)
+        return;
+    rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + (200 << 20);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+    cl_int status;
+    assert_null(clCreateBuffer(context, 0, 400 << 20, NULL, &status));
+    assert_status(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    use_callback();
+}
+
+static uint64_t activity;
+
+static void add_activity(const char *path, pid_t thread)
+{
+    (void)thread;
+    static uint64_t times_awake;
+    activity += status_field(path, "voluntary_ctxt_switches:", 10);
+    if (!file_mentions(path, "(sleeping)"))
+        activity += ++times_awake;
+}
+
+static void idle_threads_never_wake(void)
+{
+    use_in_child();
+    cl_event never_set = make_user_event();
+    assert_ok(clEnqueueBarrierWithWaitList(queue, 1, &never_set, NULL) | clFlush(queue));
+    uint64_t before;
+    do { /* until the scenario's time is up, if they keep waking */
+        before = activity;
+        activity = 0;
+        usleep(50000);
+        visit_driver_threads(add_activity);
+    } while (activity != before);
+    assert_ok(clSetUserEventStatus(never_set, CL_COMPLETE) | clReleaseEvent(never_set));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_in_child(opening_loads_and_starts_nothing),
+        test_in_child(signals_stay_with_the_host),
+        test_in_child(a_small_stack_and_another_rounding_mode_do_not_matter),
+        test_in_child(a_forked_child_can_work),
+        test_in_child(calls_from_atexit_work),
+        test_in_child(exit_with_work_in_flight),
+        test_in_child(dlclose_leaves_running_threads_their_code),
+        test_in_child(it_stays_inside_the_affinity_mask),
+        test_in_child(a_limit_on_address_space_gives_an_error_code),
+        test_in_child(idle_threads_never_wake),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,249 @@
+/* Eight threads use queues, user events, callbacks and command-buffers at random, and a model says what must
+ * have happened. usage: runtime_stress [SECONDS [SEED]]
+ *
+ * In a round, the threads add nodes to one graph. A node waits for earlier nodes of any thread. The model: a
+ * node fails exactly if something that it waits for fails; it runs once if it does not, and only after those
+ * and after its thread's earlier nodes in the same in-order queue; and each callback is called once. */
+#include "support/command_buffers.h"
+#include "support/events.h"
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { THREADS = 8, QUEUES = 4, STEPS = 40, MAX_INPUTS = 3, NODES = THREADS * STEPS, QUICK_ROUNDS = 60 };
+enum kind { USER, CALL, MARKER, BARRIER, REPLAY, KINDS };
+
+struct node {
+    enum kind kind;
+    cl_event event;
+    bool must_fail;
+    atomic_bool is_set; /* of a user event */
+    struct node *inputs[MAX_INPUTS], *predecessor;
+    cl_uint input_count;
+    atomic_int runs, callbacks;
+};
+
+static struct command_buffer_functions khr;
+static double seconds;
+static uint64_t first_seed = 1;
+
+/* The round's. A node is listed once it has its event. */
+static struct node nodes[THREADS][STEPS], *_Atomic listed[NODES];
+static atomic_int listed_count, callbacks_due, callbacks_made, violations;
+static cl_command_queue queues[QUEUES]; /* the odd ones are out of order */
+static cl_mem cells[THREADS];           /* each step's REPLAY fills its own cell */
+
+#define EXPECT(condition) expect(condition, #condition)
+
+static void expect(bool holds, const char *text)
+{
+    if (!holds && violations++ < 10)
+        fprintf(stderr, "violated: %s\n", text);
+}
+
+static void run_node(void *argument)
+{
+    struct node *node = *(struct node **)argument;
+    for (cl_uint i = 0; i < node->input_count; i++)
+        EXPECT(node->inputs[i]->kind == USER ? node->inputs[i]->is_set
+                                             : node->inputs[i]->kind != CALL || node->inputs[i]->runs);
+    EXPECT(!node->predecessor || node->predecessor->must_fail || node->predecessor->runs);
+    node->runs++;
+}
+
+static void note_callback(cl_event event, cl_int status, void *data)
+{
+    struct node *node = data;
+    EXPECT(event == node->event && (status < 0) == node->must_fail);
+    EXPECT(clReleaseEvent(event) == CL_SUCCESS);
+    node->callbacks--;
+    callbacks_made++;
+}
+
+struct actor {
+    int index, step;
+    uint64_t seed;
+    struct node *last_call[QUEUES];
+};
+
+static unsigned choose(struct actor *actor, unsigned count)
+{
+    return next_random(&actor->seed) % count;
+}
+
+/* One of the latest, which are likely to be unfinished. May be NULL. */
+static struct node *choose_node(struct actor *actor)
+{
+    int index = listed_count - 1 - (int)choose(actor, 12);
+    return index >= 0 ? listed[index] : NULL;
+}
+
+static cl_int enqueue_replay(struct actor *actor, cl_command_queue on, const cl_event *inputs,
+                             struct node *node)
+{
+    cl_int status;
+    cl_command_buffer_khr commands = khr.create(1, &on, NULL, &status);
+    status |=
+        khr.fill(commands, NULL, NULL, cells[actor->index], "\1", 1, actor->step, 1, 0, NULL, NULL, NULL);
+    status |= khr.finalize(commands);
+    status |= khr.enqueue(0, NULL, commands, node->input_count, inputs, &node->event);
+    return status | khr.release(commands);
+}
+
+static cl_int enqueue_node(struct actor *actor, struct node *node)
+{
+    cl_event events[MAX_INPUTS];
+    for (unsigned tries = choose(actor, MAX_INPUTS + 1); tries; tries--) {
+        struct node *input = choose_node(actor);
+        if (!input)
+            continue;
+        events[node->input_count] = input->event;
+        node->inputs[node->input_count++] = input;
+        node->must_fail |= input->must_fail;
+    }
+    const cl_event *inputs = node->input_count ? events : NULL;
+    unsigned which = choose(actor, QUEUES);
+    switch (node->kind) {
+    case CALL:
+        node->predecessor = which % 2 ? NULL : actor->last_call[which];
+        actor->last_call[which] = node;
+        return clEnqueueNativeKernel(queues[which], run_node, &node, sizeof node, 0, NULL, NULL,
+                                     node->input_count, inputs, &node->event);
+    case MARKER:
+        return clEnqueueMarkerWithWaitList(queues[which], node->input_count, inputs, &node->event);
+    case BARRIER:
+        return clEnqueueBarrierWithWaitList(queues[which], node->input_count, inputs, &node->event);
+    default:
+        return enqueue_replay(actor, queues[which], inputs, node);
+    }
+}
+
+static void add_node(struct actor *actor)
+{
+    struct node *node = &nodes[actor->index][actor->step];
+    node->kind = choose(actor, 2) ? CALL : choose(actor, KINDS);
+    if (node->kind == USER) {
+        node->must_fail = choose(actor, 8) == 0;
+        node->event = clCreateUserEvent(context, NULL);
+    } else {
+        EXPECT(enqueue_node(actor, node) == CL_SUCCESS);
+    }
+    listed[listed_count++] = node;
+}
+
+/* A thread does this before it waits, so every wait ends. */
+static void set_own_user_events(struct actor *actor)
+{
+    for (struct node *node = nodes[actor->index]; node <= &nodes[actor->index][actor->step]; node++)
+        if (node->kind == USER && !atomic_exchange(&node->is_set, true))
+            EXPECT(clSetUserEventStatus(node->event, node->must_fail ? -1 : CL_COMPLETE) == CL_SUCCESS);
+}
+
+static void disturb(struct actor *actor, struct node *node)
+{
+    cl_command_queue some_queue = queues[choose(actor, QUEUES)];
+    switch (choose(actor, 16)) {
+    case 0:
+        set_own_user_events(actor);
+        EXPECT((clWaitForEvents(1, &node->event) != CL_SUCCESS) == node->must_fail);
+        EXPECT(node->kind != CALL || node->runs == !node->must_fail);
+        break;
+    case 1:
+        set_own_user_events(actor);
+        EXPECT(clFinish(some_queue) == CL_SUCCESS);
+        break;
+    case 2:
+        EXPECT(clRetainCommandQueue(some_queue) == CL_SUCCESS &&
+               clReleaseCommandQueue(some_queue) == CL_SUCCESS);
+        break;
+    case 3:
+        EXPECT(status_of(node->event) >= 0 || node->must_fail);
+        break;
+    case 4:
+    case 5:
+        node->callbacks++;
+        callbacks_due++;
+        EXPECT(clRetainEvent(node->event) == CL_SUCCESS);
+        EXPECT(clSetEventCallback(node->event, CL_COMPLETE, note_callback, node) == CL_SUCCESS);
+        break;
+    }
+}
+
+static void *act(void *data)
+{
+    struct actor *actor = data;
+    for (;; actor->step++) {
+        add_node(actor);
+        struct node *node = choose_node(actor);
+        if (node)
+            disturb(actor, node);
+        if (actor->step == STEPS - 1)
+            break;
+    }
+    set_own_user_events(actor);
+    return NULL;
+}
+
+static void check_thread(int thread)
+{
+    char filled[STEPS];
+    for (struct node *node = nodes[thread]; node < nodes[thread] + STEPS; node++)
+        EXPECT((clWaitForEvents(1, &node->event) != CL_SUCCESS) == node->must_fail);
+    read_buffer(cells[thread], STEPS, filled);
+    for (int step = 0; step < STEPS; step++) {
+        const struct node *node = &nodes[thread][step];
+        EXPECT(node->runs == (node->kind == CALL && !node->must_fail));
+        EXPECT(filled[step] == (node->kind == REPLAY && !node->must_fail));
+        EXPECT(node->callbacks == 0);
+        assert_ok(clReleaseEvent(node->event));
+    }
+    assert_ok(clReleaseMemObject(cells[thread]));
+}
+
+static void play_round(uint64_t seed)
+{
+    memset(nodes, 0, sizeof nodes);
+    memset(listed, 0, sizeof listed);
+    listed_count = 0;
+    for (int i = 0; i < QUEUES; i++)
+        queues[i] = make_queue(i % 2 ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+
+    pthread_t threads[THREADS];
+    struct actor actors[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        cells[i] = make_buffer(STEPS, NULL);
+        actors[i] = (struct actor){.index = i, .seed = seed * THREADS + i};
+        assert_int_equal(pthread_create(&threads[i], NULL, act, &actors[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+
+    for (int i = 0; i < QUEUES; i++)
+        assert_ok(clReleaseCommandQueue(queues[i]));
+    assert_true(reaches(&callbacks_made, callbacks_due));
+    for (int i = 0; i < THREADS; i++)
+        check_thread(i);
+    if (violations)
+        fail_msg("the round with seed %lu broke the model", seed);
+}
+
+static void random_use_follows_the_model(void **state)
+{
+    (void)state;
+    khr = find_command_buffer_functions();
+    time_t start = time(NULL);
+    uint64_t round = 0;
+    while (round < QUICK_ROUNDS || difftime(time(NULL), start) < seconds)
+        play_round(first_seed + round++);
+    print_message("%lu rounds\n", round);
+}
+
+int main(int argc, char **argv)
+{
+    seconds = argc > 1 ? strtod(argv[1], NULL) : 0;
+    first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : first_seed;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_use_follows_the_model)};
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}

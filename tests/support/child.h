@@ -1,0 +1,11 @@
+/* Tests that need a process of their own, because they change it or end it. */
+#pragma once
+#include "support/support.h"
+
+/* Whether a forked child runs the function and exits with success within a minute. */
+bool succeeds_in_child(void (*function)(void));
+
+void run_state_in_child(void **state);
+
+/* Like cmocka_unit_test, for a function without parameters. */
+#define test_in_child(function) {#function, run_state_in_child, NULL, NULL, (void *)function}
