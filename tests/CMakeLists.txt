@@ -31,6 +31,14 @@ foreach(source ${programs})
     weft_add_test(${name} ${program})
 endforeach()
 
+weft_add_test(runtime/command_buffers-pending env WEFT_COMMAND_BUFFER_PENDING=1 $<TARGET_FILE:runtime_command_buffers>)
+
+# This one fails the driver's allocations, and lies beside the compiler library so that it can build kernels.
+foreach(function malloc calloc realloc aligned_alloc strdup mmap pthread_create)
+    target_link_options(unit_shortage PRIVATE LINKER:--wrap=${function})
+endforeach()
+set_target_properties(unit_shortage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll)
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})

@@ -189,7 +189,8 @@ static void exit_with_work_in_flight(void)
     cl_kernel kernel = build_kernel("kernel void spin(volatile global int *p) { while (!*p); }", "", "spin");
     cl_mem never_set = make_buffer(sizeof(int), NULL);
     cl_event event;
-    assert_ok(clSetKernelArg(kernel, 0, sizeof never_set, &never_set) | clEnqueueTask(queue, kernel, 0, NULL, &event));
+    assert_ok(clSetKernelArg(kernel, 0, sizeof never_set, &never_set) |
+              clEnqueueTask(queue, kernel, 0, NULL, &event));
     while (status_of(event) != CL_RUNNING)
         sched_yield();
     keep_workers_busy();

@@ -21,7 +21,8 @@ static cl_uint units_of(cl_device_id of)
 }
 
 /* Checks the sizes of the parts, where a last size stands for all the rest, and returns the last part. */
-static cl_device_id split(cl_device_id parent, const cl_device_partition_property *how, cl_uint count, const cl_uint *sizes)
+static cl_device_id split(cl_device_id parent, const cl_device_partition_property *how, cl_uint count,
+                          const cl_uint *sizes)
 {
     cl_device_id parts[MAX_PARTS];
     cl_uint made;
@@ -47,7 +48,8 @@ static void check_work_on(cl_device_id part)
     device = part;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = make_queue(0);
-    cl_kernel kernel = build_kernel("kernel void count(global int *p) { p[get_global_id(0)]++; }", "", "count");
+    cl_kernel kernel =
+        build_kernel("kernel void count(global int *p) { p[get_global_id(0)]++; }", "", "count");
     run_kernel(kernel, RANGE(ITEMS, 64), ARRAY(counts));
     rounds++;
     for (int i = 0; i < ITEMS; i++)
@@ -66,7 +68,8 @@ static void eight_nodes_of_32_cpus(void)
     assert_int_equal(units_of(root), 256);
     check_work_on(root);
     cl_device_id node = split(root, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA), 8, SIZES(32));
-    cl_device_id cache = split(node, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE), 2, SIZES(16));
+    cl_device_id cache =
+        split(node, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE), 2, SIZES(16));
     cl_device_partition_property chosen[3];
     assert_ok(clGetDeviceInfo(cache, CL_DEVICE_PARTITION_TYPE, sizeof chosen, chosen, NULL));
     assert_int_equal(chosen[1], CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE);
@@ -81,7 +84,10 @@ static void eight_nodes_of_32_cpus(void)
 static void open_object(FILE *xml, const char *type, int first, int count)
 {
     unsigned cpus = ((1U << count) - 1) << first;
-    fprintf(xml, "<object type=%s cpuset=\"0x%x\" complete_cpuset=\"0x%x\" nodeset=\"0x1\" complete_nodeset=\"0x1\">\n", type, cpus, cpus);
+    fprintf(xml,
+            "<object type=%s cpuset=\"0x%x\" complete_cpuset=\"0x%x\" nodeset=\"0x1\" "
+            "complete_nodeset=\"0x1\">\n",
+            type, cpus, cpus);
 }
 
 /* Two large cores of two threads each, and four small cores that share one second-level cache. */
@@ -109,7 +115,8 @@ static void hybrid_cores(void)
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(xml));
     open_machine("HWLOC_XMLFILE", path, "8");
-    check_work_on(split(device, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE), 3, SIZES(2, 2, 4)));
+    check_work_on(
+        split(device, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE), 3, SIZES(2, 2, 4)));
 }
 
 static void impossible_partitions_are_refused(void)
@@ -118,10 +125,14 @@ static void impossible_partitions_are_refused(void)
     cl_device_id part;
     cl_uint count;
     assert_status(clCreateSubDevices(device, NULL, 0, NULL, &count), CL_INVALID_VALUE);
-    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 0), 0, NULL, &count), CL_INVALID_VALUE);
-    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 5), 0, NULL, &count), CL_DEVICE_PARTITION_FAILED);
-    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 2), 1, &part, NULL), CL_INVALID_VALUE);
-    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_BY_COUNTS, 3, 2, 0), 0, NULL, &count), CL_INVALID_DEVICE_PARTITION_COUNT);
+    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 0), 0, NULL, &count),
+                  CL_INVALID_VALUE);
+    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 5), 0, NULL, &count),
+                  CL_DEVICE_PARTITION_FAILED);
+    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 2), 1, &part, NULL),
+                  CL_INVALID_VALUE);
+    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_BY_COUNTS, 3, 2, 0), 0, NULL, &count),
+                  CL_INVALID_DEVICE_PARTITION_COUNT);
     assert_status(clCreateSubDevices(device, HOW(BY_DOMAIN, 3), 0, NULL, &count), CL_INVALID_VALUE);
 }
 

@@ -49,7 +49,8 @@ static void every_unit_runs_once(void **state)
     (void)state;
     unsigned seed = 1;
     for (int i = 0; i < 600; i++) {
-        struct tally tally = {.grain = 1 + rand_r(&seed) % 9, .cpus.first = rand_r(&seed) % THREADS, .nests = i % 8 == 0};
+        struct tally tally = {
+            .grain = 1 + rand_r(&seed) % 9, .cpus.first = rand_r(&seed) % THREADS, .nests = i % 8 == 0};
         tally.cpus.count = 1 + rand_r(&seed) % (THREADS - tally.cpus.first);
         uint64_t cost = (UINT64_C(1) << rand_r(&seed) % 30) - 1;
         assert_int_equal(count_faults(&tally, rand_r(&seed) % (i % 2 ? 20 : MAX_UNITS), cost), 0);

@@ -24,10 +24,10 @@ static bool should_fail(void)
     return true;
 }
 
-#define WRAP(type, name, failure, parameters, arguments) \
-    type __real_##name parameters; \
-    type __wrap_##name parameters \
-    { \
+#define WRAP(type, name, failure, parameters, arguments)          \
+    type __real_##name parameters;                                \
+    type __wrap_##name parameters                                 \
+    {                                                             \
         return should_fail() ? failure : __real_##name arguments; \
     }
 
@@ -36,20 +36,28 @@ WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, NULL, (void *old, size_t size), (old, size))
 WRAP(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
 WRAP(char *, strdup, NULL, (const char *text), (text))
-WRAP(void *, mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset), (at, size, access, flags, file, offset))
-WRAP(int, pthread_create, EAGAIN, (pthread_t * thread, const pthread_attr_t *attributes, void *(*function)(void *), void *data), (thread, attributes, function, data))
+WRAP(void *, mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
+     (at, size, access, flags, file, offset))
+WRAP(int, pthread_create, EAGAIN,
+     (pthread_t * thread, const pthread_attr_t *attributes, void *(*function)(void *), void *data),
+     (thread, attributes, function, data))
 
 static bool is_shortage(cl_int status)
 {
     if (status == CL_SUCCESS)
         return false;
-    assert_true(status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES || status == CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    assert_true(status == CL_OUT_OF_HOST_MEMORY || status == CL_OUT_OF_RESOURCES ||
+                status == CL_MEM_OBJECT_ALLOCATION_FAILURE);
     assert_int_equal(shared->errors++, 0);
     return true;
 }
 
-#define RETRY(call) while (is_shortage(call)) continue
-#define MAKE(object, function, ...) for (cl_int status; object = function(__VA_ARGS__, &status), is_shortage(status);) continue
+#define RETRY(call)           \
+    while (is_shortage(call)) \
+    continue
+#define MAKE(object, function, ...)                                                    \
+    for (cl_int status; object = function(__VA_ARGS__, &status), is_shortage(status);) \
+    continue
 
 static void count_callback(cl_event event, cl_int status, void *counter)
 {
@@ -60,7 +68,8 @@ static void count_callback(cl_event event, cl_int status, void *counter)
 /* A command that fails while it runs is reported by the next wait. */
 static cl_int fill_and_replay(cl_mem buffer, cl_command_buffer_khr commands, int *values)
 {
-    cl_int status = clEnqueueFillBuffer(queue, buffer, &(int){40}, sizeof(int), 0, ITEMS * sizeof(int), 0, NULL, NULL);
+    cl_int status =
+        clEnqueueFillBuffer(queue, buffer, &(int){40}, sizeof(int), 0, ITEMS * sizeof(int), 0, NULL, NULL);
     if (status == CL_SUCCESS)
         status = find_command_buffer_functions().enqueue(0, NULL, commands, 0, NULL, NULL);
     if (status == CL_SUCCESS)
@@ -77,7 +86,8 @@ static void compute(cl_kernel kernel, cl_mem buffer)
     MAKE(commands, khr.create, 1, &queue, NULL);
     RETRY(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
     for (int i = 0; i < 2; i++)
-        RETRY(khr.ndrange(commands, NULL, NULL, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL, &handle));
+        RETRY(khr.ndrange(commands, NULL, NULL, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL,
+                          &handle));
     assert_ok(khr.finalize(commands));
     RETRY(fill_and_replay(buffer, commands, values));
     assert_int_equal(values[0], 42);
@@ -106,7 +116,8 @@ static void typical_program(void)
     cl_kernel kernel;
     cl_mem buffer;
     is_armed = true;
-    assert_ok(clGetPlatformIDs(1, &platform, NULL) | clGetDeviceIDs(NULL, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+    assert_ok(clGetPlatformIDs(1, &platform, NULL) |
+              clGetDeviceIDs(NULL, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
     MAKE(context, clCreateContext, NULL, 1, &device, NULL, NULL);
     MAKE(queue, clCreateCommandQueue, context, device, 0);
     MAKE(buffer, clCreateBuffer, context, 0, ITEMS * sizeof(int), NULL);
