@@ -21,3 +21,6 @@ add_library(weft_static STATIC $<TARGET_OBJECTS:weft-objects>)
 set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_static PUBLIC ${libraries})
 target_include_directories(weft_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+# OCL_ICD_VENDORS=build/vendors runs any program on this build.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")

@@ -4,14 +4,6 @@
 #include "runtime/device.h"
 #include <string.h>
 
-/* TEMPORARY: lets the library link while entry points are still being written. */
-#define PRAGMA(text) _Pragma(#text)
-#define WEAK(name) PRAGMA(weak name)
-#define SKIP(name, function)
-#pragma clang diagnostic ignored "-Wignored-attributes"
-DISPATCHED_ENTRY_POINTS(WEAK, SKIP)
-EXTENSION_ENTRY_POINTS(WEAK, SKIP)
-
 /* In two slots of the table, this tells a loader that it may dispatch as cl_khr_icd 2.0 describes. */
 #define ICD2_TAG ((void *)0x4F50454E434C3331)
 
