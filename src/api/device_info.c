@@ -284,6 +284,8 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
         return INFO(request, size_t, sub_group_size);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
         return INFO(request, cl_uint, if_offered("__opencl_c_subgroups", MAX_GROUP_ITEMS / sub_group_size));
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return INFO(request, size_t, 4, 8, 16, 32, 64);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
         return INFO(request, cl_uint, native_width(sizeof(cl_char)));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:

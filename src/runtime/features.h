@@ -17,6 +17,34 @@
     X(cl_khr_srgb_image_writes, 1, 0, 0)               \
     X(cl_ext_buffer_device_address, 1, 0, 2)           \
     X(cl_intel_unified_shared_memory, 1, 1, 0)         \
+    X(cl_khr_fp16, 1, 0, 0)                            \
+    X(cl_khr_global_int32_base_atomics, 1, 0, 0)       \
+    X(cl_khr_global_int32_extended_atomics, 1, 0, 0)   \
+    X(cl_khr_local_int32_base_atomics, 1, 0, 0)        \
+    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)    \
+    X(cl_khr_int64_base_atomics, 1, 0, 0)              \
+    X(cl_khr_int64_extended_atomics, 1, 0, 0)          \
+    X(cl_khr_subgroup_extended_types, 1, 0, 0)         \
+    X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)       \
+    X(cl_khr_subgroup_ballot, 1, 0, 0)                 \
+    X(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0) \
+    X(cl_khr_subgroup_shuffle, 1, 0, 0)                \
+    X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)       \
+    X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)       \
+    X(cl_khr_subgroup_rotate, 1, 0, 0)                 \
+    X(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)   \
+    X(cl_khr_extended_async_copies, 1, 0, 0)           \
+    X(cl_khr_async_work_group_copy_fence, 1, 0, 0)     \
+    X(cl_khr_extended_bit_ops, 1, 0, 0)                \
+    X(cl_khr_expect_assume, 1, 0, 0)                   \
+    X(cl_khr_kernel_clock, 1, 0, 0)                    \
+    X(cl_khr_integer_dot_product, 2, 0, 0)             \
+    X(cl_ext_float_atomics, 1, 0, 0)                   \
+    X(cl_intel_subgroups, 1, 0, 0)                     \
+    X(cl_intel_subgroups_char, 1, 0, 0)                \
+    X(cl_intel_subgroups_short, 1, 1, 0)               \
+    X(cl_intel_subgroups_long, 1, 0, 0)                \
+    X(cl_intel_required_subgroup_size, 1, 0, 0)        \
     X(cl_khr_create_command_queue, 1, 0, 0)            \
     X(cl_khr_device_uuid, 1, 0, 0)                     \
     X(cl_khr_extended_versioning, 1, 0, 0)             \
@@ -24,11 +52,37 @@
     X(cl_khr_fp64, 1, 0, 0)
 
 /* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */
-#define DEVICE_C_FEATURES(X)        \
-    X(__opencl_c_images)            \
-    X(__opencl_c_3d_image_writes)   \
-    X(__opencl_c_read_write_images) \
-    X(__opencl_c_fp64)              \
+#define DEVICE_C_FEATURES(X)                              \
+    X(__opencl_c_images)                                  \
+    X(__opencl_c_3d_image_writes)                         \
+    X(__opencl_c_read_write_images)                       \
+    X(__opencl_c_generic_address_space)                   \
+    X(__opencl_c_work_group_collective_functions)         \
+    X(__opencl_c_subgroups)                               \
+    X(__opencl_c_atomic_order_acq_rel)                    \
+    X(__opencl_c_atomic_order_seq_cst)                    \
+    X(__opencl_c_atomic_scope_device)                     \
+    X(__opencl_c_atomic_scope_all_devices)                \
+    X(__opencl_c_integer_dot_product_input_4x8bit)        \
+    X(__opencl_c_integer_dot_product_input_4x8bit_packed) \
+    X(__opencl_c_kernel_clock_scope_device)               \
+    X(__opencl_c_kernel_clock_scope_work_group)           \
+    X(__opencl_c_kernel_clock_scope_sub_group)            \
+    X(__opencl_c_ext_fp16_global_atomic_load_store)       \
+    X(__opencl_c_ext_fp16_global_atomic_add)              \
+    X(__opencl_c_ext_fp16_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp16_local_atomic_load_store)        \
+    X(__opencl_c_ext_fp16_local_atomic_add)               \
+    X(__opencl_c_ext_fp16_local_atomic_min_max)           \
+    X(__opencl_c_ext_fp32_global_atomic_add)              \
+    X(__opencl_c_ext_fp32_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp32_local_atomic_add)               \
+    X(__opencl_c_ext_fp32_local_atomic_min_max)           \
+    X(__opencl_c_ext_fp64_global_atomic_add)              \
+    X(__opencl_c_ext_fp64_global_atomic_min_max)          \
+    X(__opencl_c_ext_fp64_local_atomic_add)               \
+    X(__opencl_c_ext_fp64_local_atomic_min_max)           \
+    X(__opencl_c_fp64)                                    \
     X(__opencl_c_int64)
 
 /* Both lists, separated by spaces: compile_request.extensions. */
