@@ -316,8 +316,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return INFO(request, cl_platform_id, platform_get());
     case CL_DEVICE_VENDOR:
         return info_string(request, "Weft");
-    case CL_DEVICE_PROFILE:
-        return info_string(request, "FULL_PROFILE");
+    case CL_DEVICE_PROFILE: /* only the embedded profile may lack a compiler */
+        return info_string(request, compiler_is_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
     case CL_DEVICE_VERSION:
         return info_version(request);
     case CL_DEVICE_NUMERIC_VERSION:

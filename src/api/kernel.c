@@ -2,7 +2,6 @@
 #include "runtime/kernel.h"
 #include "api/handles.h"
 #include "api/info.h"
-#include "devices/cpu/machine.h"
 #include "runtime/ndrange.h"
 #include <string.h>
 
@@ -146,7 +145,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
 }
 
 /* With one device in the program, `device` may be NULL. */
-static cl_int describe_on_device(cl_kernel kernel, cl_device_id device, const struct kernel_info **info)
+static cl_int find_routine(cl_kernel kernel, cl_device_id device, const struct routine **found)
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return invalid_handle(OBJECT_KERNEL);
@@ -155,23 +154,25 @@ static cl_int describe_on_device(cl_kernel kernel, cl_device_id device, const st
         !device && program->device_count == 1 ? kernel->routine : kernel_routine(kernel, device);
     if (!routine)
         return FAIL(program->context, CL_INVALID_DEVICE, "the kernel was not built for that device");
-    *info = routine->info;
+    *found = routine;
     return CL_SUCCESS;
 }
 
-static size_t sub_group_size(const struct kernel_info *info)
+static size_t sub_group_size(const struct routine *routine)
 {
+    const struct kernel_info *info = routine->info;
     return info->required_sub_group_size ? info->required_sub_group_size
-                                         : target_sub_group_size(machine()->target);
+                                         : target_sub_group_size(routine->executable->target);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
                                 size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {
-    const struct kernel_info *info = NULL;
-    cl_int status = describe_on_device(kernel, device, &info);
-    if (!info)
+    const struct routine *routine = NULL;
+    cl_int status = find_routine(kernel, device, &routine);
+    if (!routine)
         return status;
+    const struct kernel_info *info = routine->info;
     const struct info_request request = {kernel->program->context, param_value_size, param_value,
                                          param_value_size_ret};
     const uint32_t *required = info->required_local_size;
@@ -183,7 +184,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return INFO(&request, cl_ulong, arguments_local_bytes(&kernel->arguments, info));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO(&request, size_t, min_u64(sub_group_size(info), ndrange_group_limit(info)));
+        return INFO(&request, size_t, min_u64(sub_group_size(routine), ndrange_group_limit(info)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return INFO(&request, cl_ulong, info->private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
@@ -194,12 +195,12 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 }
 
 /* The answer has as many dimensions as fit in the application's buffer. */
-static cl_int answer_local_size(const struct info_request *request, const struct kernel_info *info,
+static cl_int answer_local_size(const struct info_request *request, const struct routine *routine,
                                 size_t count)
 {
-    const uint32_t *required = info->required_local_size;
-    size_t size = sub_group_size(info), local[3] = {count * size, 1, 1};
-    bool exists = count && count <= ndrange_group_limit(info) / size;
+    const uint32_t *required = routine->info->required_local_size;
+    size_t size = sub_group_size(routine), local[3] = {count * size, 1, 1};
+    bool exists = count && count <= ndrange_group_limit(routine->info) / size;
     if (required[0]) {
         for (unsigned i = 0; i < 3; i++)
             local[i] = required[i];
@@ -211,7 +212,7 @@ static cl_int answer_local_size(const struct info_request *request, const struct
     return info_bytes(request, local, max_u64(1, min_u64(dimensions, 3)) * sizeof(size_t));
 }
 
-static cl_int answer_for_input(const struct info_request *request, const struct kernel_info *info,
+static cl_int answer_for_input(const struct info_request *request, const struct routine *routine,
                                cl_kernel_sub_group_info name, size_t input_size, const size_t *input)
 {
     size_t most = name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT ? 1 : 3, items = 1;
@@ -220,29 +221,30 @@ static cl_int answer_for_input(const struct info_request *request, const struct 
     for (size_t i = 0; i < input_size / sizeof *input; i++)
         items *= input[i];
     if (name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT)
-        return answer_local_size(request, info, *input);
+        return answer_local_size(request, routine, *input);
     if (name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
-        return INFO(request, size_t, divide_up(items, sub_group_size(info)));
-    return INFO(request, size_t, sub_group_size(info));
+        return INFO(request, size_t, divide_up(items, sub_group_size(routine)));
+    return INFO(request, size_t, sub_group_size(routine));
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name,
                                size_t input_value_size, const void *input_value, size_t param_value_size,
                                void *param_value, size_t *param_value_size_ret)
 {
-    const struct kernel_info *info = NULL;
-    cl_int status = describe_on_device(kernel, device, &info);
-    if (!info)
+    const struct routine *routine = NULL;
+    cl_int status = find_routine(kernel, device, &routine);
+    if (!routine)
         return status;
+    const struct kernel_info *info = routine->info;
     const struct info_request request = {kernel->program->context, param_value_size, param_value,
                                          param_value_size_ret};
     switch (param_name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        return answer_for_input(&request, info, param_name, input_value_size, input_value);
+        return answer_for_input(&request, routine, param_name, input_value_size, input_value);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(info)));
+        return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(routine)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return INFO(&request, size_t, 0);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:

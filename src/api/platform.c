@@ -1,6 +1,7 @@
 /* The platform's entry points. */
 #include "api/platform.h"
 #include "api/handles.h"
+#include "runtime/compiler_library.h"
 #include "runtime/device.h"
 #include "runtime/features.h"
 
@@ -70,7 +71,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     const struct info_request *request = &(struct info_request){NULL, size, value, size_ret};
     switch (name) {
     case CL_PLATFORM_PROFILE:
-        return info_string(request, "FULL_PROFILE");
+        return info_string(request, compiler_is_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
     case CL_PLATFORM_VERSION:
         return info_version(request);
     case CL_PLATFORM_NUMERIC_VERSION:

@@ -166,6 +166,7 @@ struct generate_request {
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
     bool report; /* describe the vectorization in the log, with source lines if built with -g */
     struct trace_options trace;
+    const char *symbol; /* of the entry; NULL to name it after the kernel */
 };
 
 /* The start of a code blob. An object file follows it. */

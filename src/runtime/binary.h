@@ -5,6 +5,7 @@
 struct binary {
     uint64_t type; /* a cl_program_binary_type */
     struct blob ir;
+    struct blob native; /* runtime/native.h; may be empty */
 };
 
 /* Its data is NULL if memory ran out. */

@@ -3,18 +3,19 @@
 #pragma once
 #include "compiler/compiler.h"
 
-/* These numbers are stored in binaries, so they never change. */
 enum section {
+    /* These are in program binaries, so their numbers never change. */
     SECTION_TYPE = 0,
     SECTION_IR = 1,
-    SECTION_DRIVER = 2,
-    SECTION_DESCRIPTION = 3,
-    SECTION_MACHINE_CODE = 4,
-    SECTION_LOG = 5,
-    SECTION_FILES = 6,
-    SECTION_FILE_CONTENTS = 7,
-    SECTION_KEY = 8,
-    SECTION_RECIPES = 9,
+    SECTION_NATIVE = 2,
+    /* These are read only by the release that wrote them. */
+    SECTION_KEY,
+    SECTION_DESCRIPTION,
+    SECTION_MACHINE_CODE,
+    SECTION_RECIPES,
+    SECTION_LOG,
+    SECTION_FILES,
+    SECTION_FILE_CONTENTS,
     SECTION_COUNT
 };
 

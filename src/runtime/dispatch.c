@@ -51,19 +51,17 @@ static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 static void describe_memory(const struct arguments *arguments)
 {
     struct launch *launch = arguments->record;
-    uint64_t total = 0, distinct = 0;
+    uint64_t total = 0;
+    launch->distinct_arguments = UINT64_MAX;
     for (uint32_t i = 0; i < arguments->count; i++) {
-        uint64_t size = arguments->bindings[i].size, bit = i < DISTINCT_BITS ? UINT64_C(1) << i : 0;
-        if (arguments->infos[i].kind == ARGUMENT_LOCAL)
-            distinct |= bit;
+        uint64_t size = arguments->bindings[i].size;
         if (!reaches_memory(&arguments->infos[i]))
             continue;
         launch->narrow &= size < NARROW_LAUNCH_LIMIT;
         total += size == UNKNOWN_REACH ? 0 : size;
-        if (bit && size != UNKNOWN_REACH && !overlaps_another(arguments, i))
-            distinct |= bit;
+        if (i < DISTINCT_BITS && (size == UNKNOWN_REACH || overlaps_another(arguments, i)))
+            launch->distinct_arguments &= ~(UINT64_C(1) << i);
     }
-    launch->distinct_arguments = distinct;
     launch->streaming = total / STREAMING_CACHE_MULTIPLE > machine()->last_cache_bytes;
 }
 

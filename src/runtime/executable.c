@@ -2,6 +2,7 @@
 #include "runtime/executable.h"
 #include "devices/cpu/machine.h"
 #include "runtime/compile.h"
+#include "runtime/compiler_library.h"
 #include "runtime/device.h"
 #include "runtime/grid.h"
 #include "runtime/ndrange.h"
@@ -13,6 +14,7 @@ static void destroy(struct object *object)
     struct executable *executable = (struct executable *)object;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
         routine_finish(&executable->routines[i]);
+    native_library_close(&executable->library);
     storage_free(&executable->data);
     free(executable->info);
     free(executable->ir.data);
@@ -59,8 +61,7 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
 /* Takes `info`, even when it fails. */
 static struct executable *allocate(struct blob ir, struct program_info *info)
 {
-    struct executable *executable =
-        calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine));
+    struct executable *executable = info ? calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine)) : NULL;
     if (!executable) {
         free(info);
         return NULL;
@@ -78,15 +79,61 @@ static struct executable *allocate(struct blob ir, struct program_info *info)
     return NULL;
 }
 
-enum build_status executable_create(const struct binary *binary, struct executable **created, char **log)
+static bool add_native_variant(struct executable *executable, const struct native_variant *native, unsigned number)
 {
+    const struct recipe *recipe = native_recipe(native);
+    struct variant *variant = calloc(1, sizeof *variant);
+    if (!variant)
+        return false;
+    variant->recipe = recipe_copy(recipe);
+    variant->entry = native_library_entry(&executable->library, number);
+    variant->code = native->code;
+    variant->is_final = !compiler_is_available();
+    routine_add(&executable->routines[native->kernel], variant);
+    return variant->recipe && variant->entry;
+}
+
+/* NULL if the binary has no machine code that can run here. */
+static struct executable *create_from_native(const struct binary *binary)
+{
+    struct native_code native;
+    if (!native_read(&native, binary->native, machine()->target.isa))
+        return NULL;
+    struct executable *executable = allocate(binary->ir, blob_copy(native.description).data);
+    if (!executable)
+        return NULL;
+    executable->target = native.target;
+    bool is_whole = native_library_open(&executable->library, native.shared_object);
+    const struct native_variant *variant = NULL;
+    for (unsigned number = 0; is_whole && (variant = native_next(&native, variant)); number++)
+        is_whole = add_native_variant(executable, variant, number);
+    if (is_whole)
+        return executable;
+    destroy(&executable->object);
+    return NULL;
+}
+
+static enum build_status create_from_ir(struct blob ir, struct executable **created, char **log)
+{
+    if (!compiler_is_available()) {
+        *log = strdup("error: the binary has no machine code that loads on this CPU with this release of Weft, "
+                      "and there is no compiler library to make some\n");
+        return BUILD_BAD_INPUT;
+    }
     struct blob info;
-    enum build_status status = compile_describe(binary->ir, &info, log);
+    enum build_status status = compile_describe(ir, &info, log);
     if (status != BUILD_OK)
         return status;
-    struct executable *executable = allocate(binary->ir, info.data);
-    if (!executable)
-        return BUILD_NO_MEMORY;
+    *created = allocate(ir, info.data);
+    return *created ? BUILD_OK : BUILD_NO_MEMORY;
+}
+
+enum build_status executable_create(const struct binary *binary, struct executable **created, char **log)
+{
+    struct executable *executable = create_from_native(binary);
+    enum build_status status = executable ? BUILD_OK : create_from_ir(binary->ir, &executable, log);
+    if (status != BUILD_OK)
+        return status;
     char *constructor_log = NULL;
     if (!run_all(executable, KERNEL_CONSTRUCTOR, &constructor_log)) {
         free(*log);

@@ -3,6 +3,7 @@
 #include "devices/cpu/storage.h"
 #include "runtime/binary.h"
 #include "runtime/digest.h"
+#include "runtime/native.h"
 #include "runtime/object.h"
 #include "runtime/routine.h"
 
@@ -13,6 +14,7 @@ struct executable {
     struct target target;
     struct program_info *info;
     struct storage data;
+    struct native_library library;
     atomic_bool is_retired; /* its program has let go, so nothing will run again */
     struct routine routines[];
 };

@@ -22,6 +22,12 @@ bool recipe_equals(const struct recipe *a, const struct recipe *b)
     return a->word_count == b->word_count && memcmp(a, b, recipe_size(a)) == 0;
 }
 
+struct recipe *recipe_copy(const struct recipe *recipe)
+{
+    struct recipe *copy = malloc(recipe_size(recipe));
+    return copy ? memcpy(copy, recipe, recipe_size(recipe)) : NULL;
+}
+
 struct history *history_create(const struct program_info *program, const struct kernel_info *kernel)
 {
     const uint8_t *useful = info_at(program, kernel->useful_words);

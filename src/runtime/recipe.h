@@ -38,10 +38,13 @@ static inline bool recipe_fits(const struct recipe *recipe, const struct launch 
 
 bool recipe_equals(const struct recipe *a, const struct recipe *b);
 
+/* From malloc, like every recipe below. NULL if memory is short. */
+struct recipe *recipe_copy(const struct recipe *recipe);
+
 /* The values that each field of one kernel's launch records has had. Not thread-safe. */
 struct history;
 
-/* From malloc, like recipes. NULL if memory is short. */
+/* From malloc. NULL if memory is short. */
 struct history *history_create(const struct program_info *program, const struct kernel_info *kernel);
 void history_observe(struct history *history, const struct launch *launch);
 uint64_t history_launches(const struct history *history);

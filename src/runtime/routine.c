@@ -120,8 +120,7 @@ static void add_stored(struct routine *routine, const struct launch *launch, con
     if (!best || tuned_count(routine) + 1 >= MAX_TUNED_VARIANTS)
         return;
     char *log = NULL;
-    struct recipe *copy = blob_copy((struct blob){(void *)best, recipe_size(best)}).data;
-    struct variant *variant = variant_create(routine, copy, true, &log);
+    struct variant *variant = variant_create(routine, recipe_copy(best), true, &log);
     free(log);
     if (variant)
         routine_add(routine, variant);

@@ -10,6 +10,7 @@ static const char usage[] =
     "Usage: weftc [OPTION]... FILE\n"
     "Builds the kernels of FILE: OpenCL C, SPIR-V (.spv), LLVM IR (.ll), or - for standard input.\n"
     "\n"
+    "  -o, --output FILE   write a program binary that runs without the compiler library\n"
     "  --options TEXT      build options, as for clBuildProgram\n"
     "  --kernel NAME       only this kernel\n"
     "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
@@ -31,7 +32,8 @@ static const char usage[] =
     "  --streaming         whose buffers are far larger than the cache\n";
 
 static const struct option long_options[] = {
-    {"options", required_argument, NULL, 'o'},
+    {"output", required_argument, NULL, 'o'},
+    {"options", required_argument, NULL, 'O'},
     {"kernel", required_argument, NULL, 'k'},
     {"isa", required_argument, NULL, 'i'},
     {"lanes", required_argument, NULL, 'w'},
@@ -119,7 +121,8 @@ static void take_option(int option, const char *value, struct arguments *argumen
     struct launch_facts *facts = &arguments->facts;
     /* clang-format off */
     switch (option) {
-    case 'o': arguments->options = value; break;
+    case 'o': arguments->output = value; break;
+    case 'O': arguments->options = value; break;
     case 'k': arguments->kernel = value; break;
     case 'i': request->target.isa = parse_isa(value); break;
     case 'w': request->target.lanes = parse_lanes(value); break;
@@ -144,7 +147,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
 struct arguments parse_arguments(int count, char **words)
 {
     struct arguments arguments = {.options = "", .request.target.isa = host_isa()};
-    for (int option; (option = getopt_long(count, words, "Sh", long_options, NULL)) != -1;)
+    for (int option; (option = getopt_long(count, words, "o:Sh", long_options, NULL)) != -1;)
         take_option(option, optarg, &arguments);
     if (optind != count - 1)
         quit("name one file; see --help");

@@ -17,7 +17,7 @@ struct launch_facts {
 };
 
 struct arguments {
-    const char *path, *options, *kernel;
+    const char *path, *options, *kernel, *output;
     struct generate_request request; /* without the program */
     struct launch_facts facts;
 };

@@ -1,7 +1,8 @@
 /* weftc builds a program as the driver would, and shows what the compiler makes of it. */
+#include "bundle.h"
 #include "facts.h"
+#include "files.h"
 #include "runtime/features.h"
-#include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,21 +11,6 @@
 
 #define EXTENSION_NAME(name, ...) #name " "
 #define FEATURE_NAME(name) #name " "
-
-static struct blob read_file(const char *path)
-{
-    FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!in || !out)
-        quit("%s: %s", path, strerror(errno));
-    for (int byte; (byte = getc_unlocked(in)) != EOF;)
-        (void)putc_unlocked(byte, out);
-    if (ferror(in) || fclose(out) || fclose(in))
-        quit("%s: %s", path, strerror(errno));
-    return (struct blob){text, size};
-}
 
 static bool has_extension(const char *path, const char *extension)
 {
@@ -72,24 +58,42 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
     return result.ir;
 }
 
-static void generate(const struct compiler_api *compiler, const struct arguments *arguments,
-                     struct generate_request request, const struct kernel_info *kernel)
+/* `bundle` is NULL unless a binary is being written. */
+static void generate(const struct arguments *arguments, struct generate_request request,
+                     const struct launch_facts *facts, struct bundle *bundle)
 {
+    const struct kernel_info *kernel =
+        (const struct kernel_info *)info_at(request.program, request.program->kernels) + request.kernel;
     struct launch *record = calloc(1, kernel->record_size);
     uint8_t *known_words = calloc(1, kernel->record_size);
     if (!record || !known_words)
         quit("out of memory");
-    if (write_facts(&arguments->facts, request.program, kernel, record, known_words)) {
+    if (write_facts(facts, request.program, kernel, record, known_words)) {
         request.record = record;
         request.known_words = known_words;
     }
+    request.symbol = bundle ? bundle_next_symbol(bundle) : NULL;
     struct blob code;
     char *log = NULL;
-    enum build_status status = compiler->generate(&request, &code, &log);
+    enum build_status status = weft_compiler_api()->generate(&request, &code, &log);
     finish_step(arguments, info_at(request.program, kernel->name), status, log);
+    if (bundle)
+        bundle_add(bundle, &request, code);
     free(code.data);
     free(known_words);
     free(record);
+}
+
+/* Every kernel gets a variant for any launch and one for narrow launches, besides that for the facts. */
+static void generate_for_binary(const struct arguments *arguments, struct generate_request request,
+                                bool is_chosen, struct bundle *bundle)
+{
+    const struct launch_facts *facts = &arguments->facts;
+    request.tuned = true;
+    generate(arguments, request, &(struct launch_facts){0}, bundle);
+    generate(arguments, request, &(struct launch_facts){.narrow = true}, bundle);
+    if (is_chosen && (facts->dimensions || facts->argument_count || facts->even || facts->distinct || facts->streaming))
+        generate(arguments, request, facts, bundle);
 }
 
 static void *run(void *data)
@@ -106,15 +110,20 @@ static void *run(void *data)
     request.program = info.data;
     const struct kernel_info *kernels = info_at(request.program, request.program->kernels);
     bool found = !arguments->kernel;
+    struct bundle bundle = {0};
     for (request.kernel = 0; request.kernel < request.program->kernel_count; request.kernel++) {
         const struct kernel_info *kernel = &kernels[request.kernel];
-        if (arguments->kernel && strcmp(arguments->kernel, info_at(request.program, kernel->name)) != 0)
-            continue;
-        generate(compiler, arguments, request, kernel);
-        found = true;
+        bool is_chosen = !arguments->kernel || strcmp(arguments->kernel, info_at(request.program, kernel->name)) == 0;
+        if (arguments->output)
+            generate_for_binary(arguments, request, is_chosen && !(kernel->flags & KERNEL_HIDDEN), &bundle);
+        else if (is_chosen)
+            generate(arguments, request, &arguments->facts, NULL);
+        found |= is_chosen;
     }
     if (!found)
         quit("there is no kernel '%s'", arguments->kernel);
+    if (arguments->output)
+        bundle_write(&bundle, &request, info, arguments->output);
     free(info.data);
     free(request.ir.data);
     return NULL;

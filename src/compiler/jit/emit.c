@@ -74,6 +74,8 @@ bool emit_object(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         if (!LLVMIsDeclaration(function))
             prepare_function(unit, function);
+    if (unit->request->symbol)
+        LLVMSetValueName2(unit->kernel, unit->request->symbol, strlen(unit->request->symbol));
     if (unit->request->trace.assembly)
         log_assembly(unit);
     unit->job->frame_bytes = 0;
