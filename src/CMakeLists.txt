@@ -29,6 +29,7 @@ target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 add_library(weft_static STATIC $<TARGET_OBJECTS:weft-objects>)
 set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_static PUBLIC ${libraries})
+target_link_options(weft_static INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)
 target_include_directories(weft_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 # OCL_ICD_VENDORS=build/vendors runs any program on this build.

@@ -12,9 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define LIBRARY_NAME "libweft-compiler.so"
+
 static char driver_path[PATH_MAX], library_path[PATH_MAX + 32];
+static bool is_linked_statically, is_installed;
 static struct digest identity;
-static const struct compiler_api *_Atomic api;
+static const struct compiler_api *api;
 static char load_error[512];
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
 
@@ -25,15 +28,28 @@ __attribute__((constructor)) static void find_library(void)
     struct link_map *self;
     if (!dladdr1(driver_path, &unused, (void **)&self, RTLD_DL_LINKMAP))
         return;
-    if (!realpath(*self->l_name ? self->l_name : "/proc/self/exe", driver_path))
+    is_linked_statically = !*self->l_name;
+    if (!realpath(is_linked_statically ? "/proc/self/exe" : self->l_name, driver_path))
         return;
     int folder_length = (int)(strrchr(driver_path, '/') - driver_path);
-    (void)snprintf(library_path, sizeof library_path, "%.*s/libweft-compiler.so", folder_length, driver_path);
+    (void)snprintf(library_path, sizeof library_path, "%.*s/" LIBRARY_NAME, folder_length, driver_path);
+}
+
+/* A program that holds libweft.a may instead have the library on its run path, which only loading tells. */
+static void search_run_path(void)
+{
+    is_installed = access(library_path, R_OK) == 0;
+    void *library = !is_installed && is_linked_statically ? dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    struct link_map *found;
+    if (library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&found) == 0)
+        is_installed = realpath(found->l_name, library_path);
 }
 
 bool compiler_is_available(void)
 {
-    return api || access(library_path, R_OK) == 0;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, search_run_path);
+    return is_installed;
 }
 
 /* The first page of an ELF file holds its build id. */
@@ -55,7 +71,8 @@ static void identify_file(const char *path)
 static void identify(void)
 {
     identify_file(driver_path);
-    identify_file(library_path);
+    if (compiler_is_available())
+        identify_file(library_path);
 }
 
 struct digest compiler_identity(void)
@@ -83,12 +100,12 @@ static void after_fork_in_child(void)
 static void open_library(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-    void *library = dlopen(library_path, RTLD_LAZY | RTLD_LOCAL);
+    void *library = compiler_is_available() ? dlopen(library_path, RTLD_LAZY | RTLD_LOCAL) : NULL;
     const struct compiler_api *(*get_api)(void) = library ? dlsym(library, "weft_compiler_api") : NULL;
     if (get_api)
         api = get_api();
     else
-        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n", dlerror());
+        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n", is_installed ? dlerror() : "it is not beside the driver");
 }
 
 struct pending_call {

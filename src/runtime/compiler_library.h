@@ -3,10 +3,10 @@
 #include "compiler/compiler.h"
 #include "runtime/digest.h"
 
-/* Whether the library is installed. Does not load it. */
+/* Whether the library is installed. This and the next do not load one that is beside the driver. */
 bool compiler_is_available(void);
 
-/* Changes whenever the driver or the compiler library does. Does not load it. */
+/* Changes whenever the driver or the compiler library does. */
 struct digest compiler_identity(void);
 
 typedef enum build_status compiler_call(const struct compiler_api *compiler, void *data);

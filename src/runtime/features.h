@@ -82,6 +82,8 @@
     X(__opencl_c_ext_fp64_global_atomic_min_max)          \
     X(__opencl_c_ext_fp64_local_atomic_add)               \
     X(__opencl_c_ext_fp64_local_atomic_min_max)           \
+    X(__opencl_c_device_enqueue) \
+    X(__opencl_c_program_scope_global_variables) \
     X(__opencl_c_fp64)                                    \
     X(__opencl_c_int64)
 

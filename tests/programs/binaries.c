@@ -1,0 +1,110 @@
+/* Program binaries: stored ones, damaged ones, and those that weftc compiles ahead of time. */
+#include "support/support.h"
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIXTURES TESTS_FOLDER "/programs/fixtures/"
+
+enum { ITEMS = 32, GROUP = 8 };
+
+static unsigned char bytes[1 << 20];
+
+static size_t read_bytes(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, sizeof bytes - 1, file);
+    bytes[size] = '\0';
+    assert_int_equal(fclose(file), 0);
+    return size;
+}
+
+static cl_program from_bytes(size_t size, cl_int expected)
+{
+    cl_int status, binary_status;
+    cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char *[]){bytes},
+                                                   &binary_status, &status);
+    assert_status(status, expected);
+    assert_status(binary_status, expected);
+    return program;
+}
+
+static void check_rotation(size_t size, size_t group)
+{
+    cl_program program = from_bytes(size, CL_SUCCESS);
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "rotate_group");
+    const struct {
+        cl_char scale;
+        cl_double unused;
+    } settings = {3, 0};
+    int values[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        values[i] = i;
+    run_kernel(kernel, RANGE(ITEMS, group), ARRAY(values), LOCAL(group * sizeof(int)), VALUE(settings));
+    for (size_t i = 0; i < ITEMS; i++)
+        assert_int_equal(values[i], (i / group * group + (i + 1) % group) * 3 + (i % 2 ? 200 : 100));
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(program));
+}
+
+static void a_binary_of_the_first_release_still_runs(void **state)
+{
+    (void)state;
+    check_rotation(read_bytes(FIXTURES "rotate-0.1.0.bin"), GROUP);
+}
+
+static void a_binary_runs_like_its_source(void **state)
+{
+    (void)state;
+    size_t size;
+    read_bytes(FIXTURES "rotate.cl");
+    cl_program program = build_program((char *)bytes, NULL);
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(void *), (void *[]){bytes}, NULL));
+    assert_ok(clReleaseProgram(program));
+    check_rotation(size, GROUP);
+}
+
+static void any_damage_is_refused(void **state)
+{
+    (void)state;
+    size_t size = read_bytes(FIXTURES "rotate-0.1.0.bin");
+    assert_null(from_bytes(size + 1, CL_INVALID_BINARY));
+    for (size_t at = 0; at < size; at++) {
+        assert_null(from_bytes(at, at ? CL_INVALID_BINARY : CL_INVALID_VALUE));
+        bytes[at] ^= 1U << at % CHAR_BIT;
+        assert_null(from_bytes(size, CL_INVALID_BINARY));
+        bytes[at] ^= 1U << at % CHAR_BIT;
+    }
+}
+
+static size_t compile_ahead(const char *options)
+{
+    char path[PATH_MAX], command[2 * PATH_MAX];
+    (void)sprintf(path, "%s/ahead.bin", getenv("XDG_CACHE_HOME"));
+    (void)sprintf(command, "'" BUILD_FOLDER "/weftc' %s -o '%s' '" FIXTURES "rotate.cl'", options, path);
+    assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c) */
+    return read_bytes(path);
+}
+
+static void machine_code_serves_the_named_launch_and_others(void **state)
+{
+    (void)state;
+    size_t size = compile_ahead("--local 8 --narrow --distinct");
+    check_rotation(size, GROUP);
+    check_rotation(size, 2 * GROUP);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_binary_of_the_first_release_still_runs),
+        cmocka_unit_test(a_binary_runs_like_its_source),
+        cmocka_unit_test(any_damage_is_refused),
+        cmocka_unit_test(machine_code_serves_the_named_launch_and_others),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}

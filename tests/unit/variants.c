@@ -1,0 +1,166 @@
+/* Which variants a kernel gets, and the facts that guard them. Heat is added by hand, so no test waits for
+ * a kernel to become hot. */
+#define range pool_range /* the test support has a struct of the same name */
+#include "runtime/dispatch.h"
+#include "util/clock.h"
+#undef range
+#undef COUNT_OF
+#include "support/support.h"
+#include <stdio.h>
+#include <unistd.h>
+
+enum { ITEMS = 64, GROUP = 16 };
+
+static cl_mem input, output;
+
+/* Programs with different tags share nothing in the cache. */
+static cl_kernel make_scale(int tag)
+{
+    char options[32];
+    (void)sprintf(options, "-DTAG=%d", tag);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void scale(global int *out, global int *in, int factor) {
+                                        out[get_global_id(0)] = in[get_global_id(0)] * factor;
+                                        out[get_global_id(0)] ^= factor < 0 ? TAG : 0;
+                                    }),
+                                    options, "scale");
+    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &output));
+    assert_ok(clSetKernelArg(kernel, 1, sizeof(cl_mem), &input));
+    return kernel;
+}
+
+static struct dispatch *dispatch_of(cl_kernel kernel, size_t offset, size_t items)
+{
+    const struct ndrange range = {1, {offset}, {items, 1, 1}, {GROUP, 1, 1}};
+    return dispatch_create(kernel, kernel->routine, &kernel->arguments, &range);
+}
+
+/* Launches and checks the kernel, makes its variant hot if asked, and gives the variant that would run next. */
+static struct variant *launch(cl_kernel kernel, int factor, bool heat)
+{
+    int results[ITEMS];
+    assert_ok(clSetKernelArg(kernel, 2, sizeof factor, &factor));
+    assert_ok(enqueue_range(kernel, RANGE(ITEMS, GROUP)));
+    read_buffer(output, sizeof results, results);
+    for (int i = 0; i < ITEMS; i++)
+        assert_int_equal(results[i], i * factor);
+
+    struct routine *routine = kernel->routine;
+    struct dispatch *dispatch = dispatch_of(kernel, 0, ITEMS);
+    const struct launch *record = dispatch->grid.launch;
+    if (heat && !routine_select(routine, record)->is_final)
+        routine_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
+    while (routine->is_tuning)
+        usleep(1000);
+    struct variant *variant = routine_select(routine, record);
+    command_destroy(&dispatch->command);
+    return variant;
+}
+
+static bool knows_factor(cl_kernel kernel, const struct variant *variant)
+{
+    for (uint32_t i = 0; i < variant->recipe->word_count; i++)
+        if (variant->recipe->words[i].index * sizeof(uint32_t) == kernel->arguments.infos[2].offset)
+            return true;
+    return false;
+}
+
+static void a_hot_kernel_is_tuned_and_a_later_program_starts_tuned(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(1);
+    assert_false(launch(kernel, 3, false)->recipe->is_tuned);
+    struct variant *tuned = launch(kernel, 3, true);
+    assert_true(tuned->recipe->is_tuned && knows_factor(kernel, tuned));
+    assert_true(launch(kernel, 3, false)->is_final);
+    assert_ptr_not_equal(launch(kernel, 4, false), tuned);
+
+    cl_kernel later = make_scale(1);
+    assert_true(recipe_equals(launch(later, 3, false)->recipe, tuned->recipe));
+    assert_false(launch(later, 5, false)->recipe->is_tuned);
+    assert_ok(clReleaseKernel(later));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void alternating_values_share_a_variant_and_then_get_one_each(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(2);
+    launch(kernel, 1, false);
+    struct variant *shared = launch(kernel, 2, true);
+    assert_true(shared->recipe->is_tuned && !knows_factor(kernel, shared));
+    assert_ptr_equal(launch(kernel, 1, false), shared);
+    struct variant *one = launch(kernel, 1, true), *two = launch(kernel, 2, true);
+    assert_true(one != two && knows_factor(kernel, one) && knows_factor(kernel, two));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void a_changing_value_stops_costing_variants(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(3);
+    for (int factor = 0; factor < 8; factor++)
+        launch(kernel, factor, true);
+    struct variant *newest = kernel->routine->variants, *general = launch(kernel, 8, true);
+    assert_true(general->recipe->is_tuned && general->is_final && !knows_factor(kernel, general));
+    for (int factor = 9; factor < 40; factor++)
+        assert_ptr_equal(launch(kernel, factor, true), general);
+    assert_ptr_equal(kernel->routine->variants, newest);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static struct launch facts_of(cl_kernel kernel, size_t offset, size_t items)
+{
+    struct dispatch *dispatch = dispatch_of(kernel, offset, items);
+    struct launch facts = *dispatch->grid.launch;
+    command_destroy(&dispatch->command);
+    return facts;
+}
+
+static void the_record_tells_the_truth(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(4);
+    struct launch facts = facts_of(kernel, 0, ITEMS);
+    assert_true(facts.narrow && facts.even && !facts.streaming && (facts.distinct_arguments & 3) == 3);
+    assert_false(facts_of(kernel, 0, ITEMS + 1).even);
+    assert_false(facts_of(kernel, NARROW_LAUNCH_LIMIT - 1, ITEMS).narrow);
+
+    const cl_buffer_region half = {ITEMS * sizeof(int) / 2, sizeof(int)};
+    cl_mem part = clCreateSubBuffer(output, 0, CL_BUFFER_CREATE_TYPE_REGION, &half, NULL);
+    assert_ok(clSetKernelArg(kernel, 1, sizeof(cl_mem), &part));
+    assert_int_equal(facts_of(kernel, 0, ITEMS).distinct_arguments & 3, 0);
+
+    assert_ok(clSetKernelArgSVMPointer(kernel, 1, &facts));
+    facts = facts_of(kernel, 0, ITEMS);
+    assert_true(!facts.narrow && (facts.distinct_arguments & 3) == 0);
+    assert_ok(clReleaseMemObject(part));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static int set_up(void **state)
+{
+    int values[ITEMS], result = open_device(state);
+    for (int i = 0; i < ITEMS; i++)
+        values[i] = i;
+    input = make_buffer(sizeof values, values);
+    output = make_buffer(sizeof values, NULL);
+    return result;
+}
+
+static int tear_down(void **state)
+{
+    assert_ok(clReleaseMemObject(input));
+    assert_ok(clReleaseMemObject(output));
+    return close_device(state);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hot_kernel_is_tuned_and_a_later_program_starts_tuned),
+        cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
+        cmocka_unit_test(a_changing_value_stops_costing_variants),
+        cmocka_unit_test(the_record_tells_the_truth),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
