@@ -1,4 +1,5 @@
-/* Device-side enqueue, with the kernels of device_enqueue.cl. REPEATS in the environment makes it a stress test. */
+/* Device-side enqueue, with the kernels of device_enqueue.cl. REPEATS in the environment makes it a stress
+ * test. */
 #include "support/support.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +14,8 @@ static cl_command_queue make_device_queue(cl_command_queue_properties flags, cl_
 {
     cl_int status;
     const cl_queue_properties properties[] = {
-        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | flags, CL_QUEUE_SIZE, size, 0};
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | flags,
+        CL_QUEUE_SIZE, size, 0};
     cl_command_queue created = clCreateCommandQueueWithProperties(context, device, properties, &status);
     assert_ok(status);
     return created;
@@ -26,9 +28,10 @@ static cl_int run(cl_program from, const char *name, cl_command_queue on, void *
     cl_int status;
     cl_kernel kernel = make_kernel(from, name);
     cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, data, NULL);
-    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer) | clSetKernelArg(kernel, 1, sizeof(cl_command_queue), &on));
+    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer) |
+              clSetKernelArg(kernel, 1, sizeof(cl_command_queue), &on));
     assert_ok(clEnqueueTask(queue, kernel, 0, NULL, &done));
-    clWaitForEvents(1, &done);
+    clFinish(queue);
     assert_ok(clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
     assert_ok(clReleaseEvent(done) | clReleaseMemObject(buffer) | clReleaseKernel(kernel));
     return status;
@@ -122,7 +125,8 @@ static int set_up(void **state)
 
 static int tear_down(void **state)
 {
-    assert_ok(clReleaseProgram(program) | clReleaseCommandQueue(small_queue) | clReleaseCommandQueue(default_queue));
+    assert_ok(clReleaseProgram(program) | clReleaseCommandQueue(small_queue) |
+              clReleaseCommandQueue(default_queue));
     return close_device(state);
 }
 
