@@ -36,10 +36,10 @@ static struct nest begin_tiles(struct unit *unit, const struct frame *frame, con
                                const struct area *area)
 {
     struct nest nest = {.dimensions = {tile_outer(tile), tile->down, tile->across}};
-    for (unsigned i = 0; i < 3; i++) {
+    for (unsigned i = 0; i < 3; i++)
         nest.loops[i] = ir_begin_loop(unit->builder, area->start[nest.dimensions[i]]);
+    for (unsigned i = 0; i < 3; i++)
         LLVMBuildStore(unit->builder, nest.loops[i].index, frame->position[nest.dimensions[i]]);
-    }
     return nest;
 }
 
