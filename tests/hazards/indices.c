@@ -16,7 +16,7 @@ static const size_t local_sizes[] = {1, 7, 16, 33, 128};
         hash += 4;                                                 \
     if ((int)lid * 3 - 20 < (int)size - (int)lid)                  \
         hash += 8;                                                 \
-    for (uint i = (uint)id - 6; i != (uint)id + lid % 5; i++)      \
+    for (uint i = (uint)id - 6; i != (uint)(id + lid % 5); i++)    \
         hash = hash * 31 + table[i % 256];                         \
     for (long i = (long)size - 1 - 2 * (long)lid; i >= 0; i -= 11) \
         hash = hash * 31 + table[i];
