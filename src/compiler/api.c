@@ -3,6 +3,7 @@
 #include "compiler/jit/load.h"
 #include "compiler/pipeline.h"
 #include "compiler/program/describe.h"
+#include "compiler/spirv/spirv.h"
 
 __attribute__((visibility("default"))) const struct compiler_api *weft_compiler_api(void)
 {
@@ -13,6 +14,7 @@ __attribute__((visibility("default"))) const struct compiler_api *weft_compiler_
         .generate = generate_code,
         .load = load_code,
         .unload = unload_code,
+        .list_constants = list_spirv_constants,
     };
     return &api;
 }

@@ -43,6 +43,7 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
         quit("out of memory");
     struct compile_request request = {
         .source = {arguments->path, input.data, input.size},
+        .is_spirv = has_extension(arguments->path, ".spv"),
         .options = options,
         .extensions = DEVICE_EXTENSIONS(EXTENSION_NAME) DEVICE_C_FEATURES(FEATURE_NAME),
         .device_version = 310,

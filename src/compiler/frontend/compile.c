@@ -5,6 +5,7 @@
 #include "compiler/frontend/nesting.h"
 #include "compiler/frontend/options.h"
 #include "compiler/program/module.h"
+#include "compiler/spirv/spirv.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,8 +38,6 @@ static const char *const fixed_arguments[] = {
     "-nostdsysteminc",
     "-nobuiltininc",
     "-isystem" HEADER_FOLDER,
-    "-include"
-    "weft-declarations.h",
     "-I" SOURCE_FOLDER,
     "-fmacro-prefix-map=" SOURCE_FOLDER "=",
     "-Wno-error=incompatible-pointer-types",
@@ -57,6 +56,7 @@ struct compilation {
     struct options options;
     struct list arguments, paths;
     struct nesting *nesting;
+    bool declares_extensions;
 };
 
 static void add(struct compilation *compilation, const char *argument)
@@ -98,6 +98,8 @@ static void add_arguments(struct compilation *compilation)
         add(compilation, job_format(job, "-D__OPENCL_C_VERSION__=%u", language->version));
     }
     add_extensions(compilation);
+    if (compilation->declares_extensions)
+        add(compilation, "-include" HEADER_FOLDER "weft-declarations.h");
     for (unsigned i = 0; i < compilation->options.for_clang.count; i++)
         add(compilation, compilation->options.for_clang.items[i]);
     add(compilation, "-I.");
@@ -146,6 +148,8 @@ static LLVMModuleRef run_clang(struct compilation *compilation)
         const char *path = job_format(job, "%s%s", *header->name == '/' ? "" : SOURCE_FOLDER, header->name);
         files[FIXED_FILES + i] = (struct clang_file){path, header->text, header->size};
     }
+    compilation->arguments = compilation->paths = (struct list){.arena = job->arena};
+    compilation->nesting = ARENA_NEW(job->arena, struct nesting, 1);
     add_arguments(compilation);
     struct clang_run run = {
         .arguments = (const char **)compilation->arguments.items,
@@ -159,6 +163,19 @@ static LLVMModuleRef run_clang(struct compilation *compilation)
         .on_token = on_token,
     };
     return bridge_run_clang(&run, job->context);
+}
+
+/* The hundreds of functions that Clang does not know are declared only for a program that misses a name.
+ * Others build faster without them, and may use the names themselves. */
+static LLVMModuleRef read_source(struct compilation *compilation)
+{
+    struct job *job = compilation->job;
+    LLVMModuleRef module = run_clang(compilation);
+    if (module || !job->log || !strstr(job->log, "undeclared"))
+        return module;
+    job_clear_log(job);
+    compilation->declares_extensions = true;
+    return run_clang(compilation);
 }
 
 /* Several units may include one `inline` function, and none need define it again. */
@@ -191,15 +208,15 @@ static enum build_status compile(struct job *job, void *data)
 {
     struct compilation *compilation = data;
     compilation->job = job;
-    compilation->arguments.arena = compilation->paths.arena = job->arena;
-    compilation->nesting = ARENA_NEW(job->arena, struct nesting, 1);
     if (!parse_compile_options(job, compilation->request->options, &compilation->options))
         return BUILD_BAD_OPTIONS;
     if (compilation->request->source.size > MAX_SOURCE_BYTES) {
         job_fail(job, "the source is longer than %d bytes", MAX_SOURCE_BYTES);
         return BUILD_FAILED;
     }
-    LLVMModuleRef module = run_clang(compilation);
+    LLVMModuleRef module = compilation->request->is_spirv
+                               ? read_spirv(job, compilation->request, &compilation->options)
+                               : read_source(compilation);
     if (!module)
         return BUILD_FAILED;
     make_lifetime_kernels(job, module);

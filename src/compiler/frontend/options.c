@@ -110,6 +110,8 @@ static bool take_compile_option(struct job *job, char *word, char **cursor, stru
     if (known && known->for_clang)
         list_push(&options->for_clang, (void *)known->for_clang);
     options->is_unoptimized |= strcmp(word, "-cl-opt-disable") == 0;
+    options->relaxes_math |= strcmp(word, "-cl-fast-relaxed-math") == 0;
+    options->needs_uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
     if (known)
         return true;
     if (has_prefix(word, standard))

@@ -24,17 +24,23 @@ static void note_call(void *data, LLVMValueRef call)
         list_push(&inliner->roots, callee);
 }
 
-/* Clang's kernels hand their structs on to a body. As they make no other use of them, it needs no copy. */
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* A kernel hands its structs on to its body. As it has no other use for them, that needs no copy. */
 static void pass_own_structs_on(LLVMValueRef kernel)
 {
+    if (LLVMCountBasicBlocks(kernel) > 1)
+        return;
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         LLVMValueRef parameter = LLVMGetParam(kernel, i);
-        LLVMUseRef use = LLVMGetFirstUse(parameter);
-        if (!parameter_attribute(kernel, i, "byval") || !use || LLVMGetNextUse(use) ||
-            !ir_calls_prefix(LLVMGetUser(use), "__clang_ocl_kern_imp_") || LLVMCountBasicBlocks(kernel) > 1)
-            continue;
-        LLVMValueRef call = LLVMGetUser(use);
-        if (i < LLVMGetNumArgOperands(call) && LLVMGetOperand(call, i) == parameter) {
+        LLVMValueRef call = LLVMIsACallInst(only_user(parameter));
+        if (parameter_attribute(kernel, i, "byval") && *ir_callee_name(call) &&
+            only_user(LLVMGetCalledValue(call)) && i < LLVMGetNumArgOperands(call) &&
+            LLVMGetOperand(call, i) == parameter) {
             LLVMRemoveCallSiteEnumAttribute(call, i + 1, attribute_kind("byval"));
             LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), i + 1, attribute_kind("byval"));
         }

@@ -123,6 +123,13 @@ void job_log(struct job *job, const char *format, ...)
     va_end(arguments);
 }
 
+void job_clear_log(struct job *job)
+{
+    free(job->log);
+    job->log = NULL;
+    job->log_size = 0;
+}
+
 bool job_fail(struct job *job, const char *format, ...)
 {
     va_list arguments;

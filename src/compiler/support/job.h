@@ -23,6 +23,8 @@ __attribute__((format(printf, 2, 3))) void job_log(struct job *job, const char *
 __attribute__((format(printf, 2, 0))) void job_log_list(struct job *job, const char *format,
                                                         va_list arguments);
 
+void job_clear_log(struct job *job);
+
 /* Logs one line as an error. Returns false. */
 __attribute__((format(printf, 2, 3))) bool job_fail(struct job *job, const char *format, ...);
 

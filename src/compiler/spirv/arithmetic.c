@@ -1,0 +1,292 @@
+/* Arithmetic, logic, bits and comparisons. */
+#include "compiler/spirv/builtins.h"
+#include "compiler/spirv/translate.h"
+#include <llvm-c/Target.h>
+
+enum form { ON_INTEGERS = 1, ON_FLOATS, SHIFT, COMPARES_INTEGERS, COMPARES_FLOATS };
+
+static const struct operation {
+    enum form form;
+    int code; /* LLVM's opcode or predicate */
+} operations[] = {
+    [SpvOpIAdd] = {ON_INTEGERS, LLVMAdd},
+    [SpvOpISub] = {ON_INTEGERS, LLVMSub},
+    [SpvOpIMul] = {ON_INTEGERS, LLVMMul},
+    [SpvOpUDiv] = {ON_INTEGERS, LLVMUDiv},
+    [SpvOpSDiv] = {ON_INTEGERS, LLVMSDiv},
+    [SpvOpUMod] = {ON_INTEGERS, LLVMURem},
+    [SpvOpSRem] = {ON_INTEGERS, LLVMSRem},
+    [SpvOpBitwiseAnd] = {ON_INTEGERS, LLVMAnd},
+    [SpvOpBitwiseOr] = {ON_INTEGERS, LLVMOr},
+    [SpvOpBitwiseXor] = {ON_INTEGERS, LLVMXor},
+    [SpvOpLogicalAnd] = {ON_INTEGERS, LLVMAnd},
+    [SpvOpLogicalOr] = {ON_INTEGERS, LLVMOr},
+    [SpvOpFAdd] = {ON_FLOATS, LLVMFAdd},
+    [SpvOpFSub] = {ON_FLOATS, LLVMFSub},
+    [SpvOpFMul] = {ON_FLOATS, LLVMFMul},
+    [SpvOpFDiv] = {ON_FLOATS, LLVMFDiv},
+    [SpvOpShiftLeftLogical] = {SHIFT, LLVMShl},
+    [SpvOpShiftRightLogical] = {SHIFT, LLVMLShr},
+    [SpvOpShiftRightArithmetic] = {SHIFT, LLVMAShr},
+    [SpvOpIEqual] = {COMPARES_INTEGERS, LLVMIntEQ},
+    [SpvOpINotEqual] = {COMPARES_INTEGERS, LLVMIntNE},
+    [SpvOpLogicalEqual] = {COMPARES_INTEGERS, LLVMIntEQ},
+    [SpvOpLogicalNotEqual] = {COMPARES_INTEGERS, LLVMIntNE},
+    [SpvOpPtrEqual] = {COMPARES_INTEGERS, LLVMIntEQ},
+    [SpvOpPtrNotEqual] = {COMPARES_INTEGERS, LLVMIntNE},
+    [SpvOpUGreaterThan] = {COMPARES_INTEGERS, LLVMIntUGT},
+    [SpvOpSGreaterThan] = {COMPARES_INTEGERS, LLVMIntSGT},
+    [SpvOpUGreaterThanEqual] = {COMPARES_INTEGERS, LLVMIntUGE},
+    [SpvOpSGreaterThanEqual] = {COMPARES_INTEGERS, LLVMIntSGE},
+    [SpvOpULessThan] = {COMPARES_INTEGERS, LLVMIntULT},
+    [SpvOpSLessThan] = {COMPARES_INTEGERS, LLVMIntSLT},
+    [SpvOpULessThanEqual] = {COMPARES_INTEGERS, LLVMIntULE},
+    [SpvOpSLessThanEqual] = {COMPARES_INTEGERS, LLVMIntSLE},
+    [SpvOpFOrdEqual] = {COMPARES_FLOATS, LLVMRealOEQ},
+    [SpvOpFUnordEqual] = {COMPARES_FLOATS, LLVMRealUEQ},
+    [SpvOpFOrdNotEqual] = {COMPARES_FLOATS, LLVMRealONE},
+    [SpvOpFUnordNotEqual] = {COMPARES_FLOATS, LLVMRealUNE},
+    [SpvOpFOrdLessThan] = {COMPARES_FLOATS, LLVMRealOLT},
+    [SpvOpFUnordLessThan] = {COMPARES_FLOATS, LLVMRealULT},
+    [SpvOpFOrdGreaterThan] = {COMPARES_FLOATS, LLVMRealOGT},
+    [SpvOpFUnordGreaterThan] = {COMPARES_FLOATS, LLVMRealUGT},
+    [SpvOpFOrdLessThanEqual] = {COMPARES_FLOATS, LLVMRealOLE},
+    [SpvOpFUnordLessThanEqual] = {COMPARES_FLOATS, LLVMRealULE},
+    [SpvOpFOrdGreaterThanEqual] = {COMPARES_FLOATS, LLVMRealOGE},
+    [SpvOpFUnordGreaterThanEqual] = {COMPARES_FLOATS, LLVMRealUGE},
+    [SpvOpLessOrGreater] = {COMPARES_FLOATS, LLVMRealONE},
+    [SpvOpOrdered] = {COMPARES_FLOATS, LLVMRealORD},
+    [SpvOpUnordered] = {COMPARES_FLOATS, LLVMRealUNO},
+};
+
+static LLVMValueRef with_flags(struct reader *reader, LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    uint32_t id = reader->current->result;
+    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {
+        LLVMSetNSW(value, find_decoration(reader, id, SpvDecorationNoSignedWrap) != NULL);
+        LLVMSetNUW(value, find_decoration(reader, id, SpvDecorationNoUnsignedWrap) != NULL);
+    }
+    return with_fast_math(reader, value);
+}
+
+static LLVMValueRef apply(struct reader *reader, struct operation operation, LLVMValueRef left,
+                          LLVMValueRef right)
+{
+    LLVMTypeRef type = LLVMTypeOf(left);
+    LLVMTypeRef element = ir_element_type(type);
+    if (operation.form == SHIFT && ir_is_integer(element))
+        right = resize(reader, right, LLVMGetIntTypeWidth(element));
+    bool on_floats = operation.form == ON_FLOATS || operation.form == COMPARES_FLOATS;
+    bool fits = on_floats
+                    ? is_float(element)
+                    : ir_is_integer(element) || (operation.form == COMPARES_INTEGERS && ir_is_pointer(type));
+    if (!fits || LLVMTypeOf(right) != type)
+        reject(reader, "the operands' types do not fit");
+    if (operation.form == COMPARES_INTEGERS)
+        return LLVMBuildICmp(reader->builder, operation.code, left, right, "");
+    if (operation.form == COMPARES_FLOATS)
+        return LLVMBuildFCmp(reader->builder, operation.code, left, right, "");
+    return with_flags(reader, LLVMBuildBinOp(reader->builder, operation.code, left, right, ""));
+}
+
+/* The remainder with the sign of the divisor. */
+static LLVMValueRef signed_modulo(struct reader *reader)
+{
+    LLVMBuilderRef builder = reader->builder;
+    LLVMValueRef divisor = llvm_at(reader, 1);
+    LLVMValueRef rest = apply(reader, operations[SpvOpSRem], llvm_at(reader, 0), divisor);
+    LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntSLT, LLVMBuildXor(builder, rest, divisor, ""),
+                                         LLVMConstNull(LLVMTypeOf(rest)), "");
+    return LLVMBuildSelect(builder, LLVMBuildAnd(builder, differs, is_nonzero(reader, rest), ""),
+                           LLVMBuildAdd(builder, rest, divisor, ""), rest, "");
+}
+
+static LLVMValueRef float_modulo(struct reader *reader)
+{
+    LLVMBuilderRef builder = reader->builder;
+    LLVMValueRef rest = forward_to_builtin(reader, "fmod", "s", 0);
+    LLVMValueRef divisor = llvm_at(reader, 1);
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    LLVMValueRef signed_rest =
+        ir_build_intrinsic(builder, "llvm.copysign", type, (LLVMValueRef[]){rest, divisor}, 2);
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealONE, rest, signed_rest, ""),
+                           LLVMBuildFAdd(builder, rest, divisor, ""), signed_rest, "");
+}
+
+/* OpenCL C's tests give an int for a scalar, and integers of the same width for a vector. */
+static LLVMValueRef test_float(struct reader *reader, const char *name)
+{
+    struct value operand = value_at(reader, 0);
+    LLVMTypeRef type = LLVMTypeOf(operand.llvm);
+    unsigned bits = ir_is_vector(type)
+                        ? LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(reader->module), ir_element_type(type))
+                        : 32;
+    return is_nonzero(
+        reader, call_builtin(reader, name, "s", shaped_like(integer_type(reader, bits), type), &operand, 1));
+}
+
+static LLVMValueRef make_pair(struct reader *reader, LLVMValueRef first, LLVMValueRef second)
+{
+    LLVMValueRef pair =
+        LLVMBuildInsertValue(reader->builder, LLVMGetPoison(result_type(reader)), first, 0, "");
+    return LLVMBuildInsertValue(reader->builder, pair, second, 1, "");
+}
+
+static LLVMValueRef with_carry(struct reader *reader, bool adds)
+{
+    LLVMValueRef left = llvm_at(reader, 0);
+    LLVMValueRef right = llvm_at(reader, 1);
+    LLVMValueRef result = apply(reader, operations[adds ? SpvOpIAdd : SpvOpISub], left, right);
+    LLVMValueRef carry = LLVMBuildICmp(reader->builder, LLVMIntULT, adds ? result : left, right, "");
+    return make_pair(reader, result, LLVMBuildZExt(reader->builder, carry, LLVMTypeOf(result), ""));
+}
+
+static LLVMValueRef wide_product(struct reader *reader, const char *signature)
+{
+    LLVMValueRef low = apply(reader, operations[SpvOpIMul], llvm_at(reader, 0), llvm_at(reader, 1));
+    return make_pair(reader, low,
+                     call_builtin(reader, "mul_hi", signature, LLVMTypeOf(low), values_from(reader, 0), 2));
+}
+
+static LLVMValueRef bit_field(struct reader *reader, const char *name)
+{
+    unsigned count = reader->current->count;
+    struct value *operands = values_from(reader, 0);
+    for (unsigned i = count - 2; i < count; i++)
+        operands[i] = number(resize(reader, operands[i].llvm, 32));
+    return call_builtin(reader, name, "u", result_type(reader), operands, count);
+}
+
+/* A packed operand is four bytes. */
+static LLVMValueRef integer_dot(struct reader *reader, const char *signature, bool accumulates)
+{
+    struct value operands[3];
+    for (unsigned i = 0; i < 2; i++) {
+        operands[i] = number(llvm_at(reader, i));
+        if (LLVMTypeOf(operands[i].llvm) == integer_type(reader, 32))
+            operands[i].llvm = LLVMBuildBitCast(reader->builder, operands[i].llvm,
+                                                LLVMVectorType(integer_type(reader, 8), 4), "");
+    }
+    if (accumulates)
+        operands[2] = value_at(reader, 2);
+    return call_builtin(reader, accumulates ? "dot_acc_sat" : "dot", signature, result_type(reader), operands,
+                        2 + accumulates);
+}
+
+static LLVMValueRef translate_with_builtin(struct reader *reader)
+{
+    SpvOp opcode = reader->current->opcode;
+    switch (opcode) {
+    case SpvOpFRem:
+        return forward_to_builtin(reader, "fmod", "s", 0);
+    case SpvOpFMod:
+        return float_modulo(reader);
+    case SpvOpDot:
+        return forward_to_builtin(reader, "dot", "s", 0);
+    case SpvOpIsNan:
+        return test_float(reader, "isnan");
+    case SpvOpIsInf:
+        return test_float(reader, "isinf");
+    case SpvOpIsFinite:
+        return test_float(reader, "isfinite");
+    case SpvOpIsNormal:
+        return test_float(reader, "isnormal");
+    case SpvOpSignBitSet:
+        return test_float(reader, "signbit");
+    case SpvOpUMulExtended:
+    case SpvOpSMulExtended:
+        return wide_product(reader, opcode == SpvOpSMulExtended ? "s" : "u");
+    case SpvOpBitReverse:
+        return forward_to_builtin(reader, "bit_reverse", "u", 0);
+    case SpvOpBitFieldInsert:
+        return bit_field(reader, "bitfield_insert");
+    case SpvOpBitFieldSExtract:
+        return bit_field(reader, "bitfield_extract_signed");
+    case SpvOpBitFieldUExtract:
+        return bit_field(reader, "bitfield_extract_unsigned");
+    case SpvOpSDot:
+    case SpvOpSDotAccSat:
+        return integer_dot(reader, "s", opcode == SpvOpSDotAccSat);
+    case SpvOpUDot:
+    case SpvOpUDotAccSat:
+        return integer_dot(reader, "u", opcode == SpvOpUDotAccSat);
+    case SpvOpSUDot:
+    case SpvOpSUDotAccSat:
+        return integer_dot(reader, "sus", opcode == SpvOpSUDotAccSat);
+    default:
+        return NULL;
+    }
+}
+
+static LLVMValueRef count_bits(struct reader *reader)
+{
+    struct value operand = value_at(reader, 0);
+    LLVMValueRef count = call_builtin(reader, "popcount", "u", LLVMTypeOf(operand.llvm), &operand, 1);
+    return LLVMBuildIntCast2(reader->builder, count, result_type(reader), false, "");
+}
+
+static LLVMValueRef fold_vector(struct reader *reader, LLVMOpcode opcode)
+{
+    LLVMValueRef vector = llvm_at(reader, 0);
+    LLVMValueRef result = integer(reader, 1, opcode == LLVMAnd);
+    for (unsigned i = 0; i < ir_element_count(LLVMTypeOf(vector)); i++)
+        result =
+            LLVMBuildBinOp(reader->builder, opcode, result,
+                           LLVMBuildExtractElement(reader->builder, vector, integer(reader, 32, i), ""), "");
+    return result;
+}
+
+static LLVMValueRef select_value(struct reader *reader)
+{
+    LLVMValueRef condition = llvm_at(reader, 0);
+    LLVMTypeRef type = result_type(reader);
+    LLVMTypeRef bit = integer_type(reader, 1);
+    if ((LLVMTypeOf(condition) != bit && LLVMTypeOf(condition) != shaped_like(bit, type)) ||
+        LLVMTypeOf(llvm_at(reader, 1)) != type || LLVMTypeOf(llvm_at(reader, 2)) != type)
+        reject(reader, "the operands' types do not fit");
+    return LLVMBuildSelect(reader->builder, condition, llvm_at(reader, 1), llvm_at(reader, 2), "");
+}
+
+static LLVMValueRef with_constant(struct reader *reader, SpvOp opcode, LLVMValueRef (*constant)(LLVMTypeRef))
+{
+    LLVMValueRef operand = llvm_at(reader, 0);
+    if (!ir_is_integer(ir_element_type(LLVMTypeOf(operand))))
+        reject(reader, "the operand must be an integer");
+    return apply(reader, operations[opcode], constant(LLVMTypeOf(operand)), operand);
+}
+
+LLVMValueRef translate_arithmetic(struct reader *reader)
+{
+    SpvOp opcode = reader->current->opcode;
+    if (opcode < sizeof operations / sizeof *operations && operations[opcode].form)
+        return apply(reader, operations[opcode], llvm_at(reader, 0), llvm_at(reader, 1));
+    switch (opcode) {
+    case SpvOpSNegate:
+        return with_constant(reader, SpvOpISub, LLVMConstNull);
+    case SpvOpNot:
+    case SpvOpLogicalNot:
+        return with_constant(reader, SpvOpBitwiseXor, LLVMConstAllOnes);
+    case SpvOpFNegate:
+        if (!is_float(ir_element_type(LLVMTypeOf(llvm_at(reader, 0)))))
+            reject(reader, "the operand must be a floating-point number");
+        return LLVMBuildFNeg(reader->builder, llvm_at(reader, 0), "");
+    case SpvOpSMod:
+        return signed_modulo(reader);
+    case SpvOpVectorTimesScalar:
+        return apply(reader, operations[SpvOpFMul], llvm_at(reader, 0),
+                     splat(reader, llvm_at(reader, 1), result_type(reader)));
+    case SpvOpIAddCarry:
+    case SpvOpISubBorrow:
+        return with_carry(reader, opcode == SpvOpIAddCarry);
+    case SpvOpBitCount:
+        return count_bits(reader);
+    case SpvOpAny:
+    case SpvOpAll:
+        return fold_vector(reader, opcode == SpvOpAll ? LLVMAnd : LLVMOr);
+    case SpvOpSelect:
+        return select_value(reader);
+    default:
+        return translate_with_builtin(reader);
+    }
+}

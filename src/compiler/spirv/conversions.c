@@ -1,0 +1,111 @@
+/* Conversions between numbers, pointers and address spaces. */
+#include "compiler/spirv/builtins.h"
+#include "compiler/spirv/translate.h"
+#include <llvm-c/Target.h>
+
+static bool holds_numbers(LLVMTypeRef type)
+{
+    return ir_is_integer(ir_element_type(type)) || is_float(ir_element_type(type));
+}
+
+static bool can_cast(LLVMTypeRef from, LLVMTypeRef to)
+{
+    if (ir_is_pointer(from) || ir_is_pointer(to))
+        return (ir_is_pointer(from) || ir_is_integer(from)) && (ir_is_pointer(to) || ir_is_integer(to));
+    return holds_numbers(from) && holds_numbers(to) && ir_element_count(from) == ir_element_count(to);
+}
+
+static LLVMValueRef cast(struct reader *reader, LLVMValueRef value, bool from_signed, LLVMTypeRef type,
+                         bool to_signed)
+{
+    if (!can_cast(LLVMTypeOf(value), type))
+        reject(reader, "the operand cannot be converted to this type");
+    return LLVMBuildCast(reader->builder, LLVMGetCastOpcode(value, from_signed, type, to_signed), value, type,
+                         "");
+}
+
+/* One instruction will do, unless it is to saturate or round in a way of its own. */
+static LLVMValueRef convert_number(struct reader *reader, bool from_signed, bool to_signed, bool saturates)
+{
+    struct value operand = value_at(reader, 0);
+    LLVMTypeRef type = result_type(reader);
+    const char *type_name = number_type_name(reader, type, to_signed);
+    const uint32_t *rounding = find_decoration(reader, reader->current->result, SpvDecorationFPRoundingMode);
+    saturates |= find_decoration(reader, reader->current->result, SpvDecorationSaturatedConversion) != NULL;
+    if (!rounding && !saturates)
+        return cast(reader, operand.llvm, from_signed, type, to_signed);
+    const char *name = job_format(reader->job, "convert_%s%s%s", type_name, saturates ? "_sat" : "",
+                                  rounding ? rounding_suffix(reader, *rounding) : "");
+    return call_builtin(reader, name, from_signed ? "s" : "u", type, &operand, 1);
+}
+
+static LLVMValueRef reinterpret(struct reader *reader)
+{
+    LLVMValueRef value = llvm_at(reader, 0);
+    LLVMTypeRef type = result_type(reader);
+    LLVMTypeRef address = integer_type(reader, 64);
+    if (ir_is_pointer(LLVMTypeOf(value)) && ir_is_pointer(type))
+        return cast(reader, value, false, type, false);
+    if (ir_is_pointer(LLVMTypeOf(value)))
+        value = cast(reader, value, false, address, false);
+    LLVMTypeRef bits = ir_is_pointer(type) ? address : type;
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(reader->module);
+    if (!holds_numbers(LLVMTypeOf(value)) || !holds_numbers(bits) ||
+        LLVMSizeOfTypeInBits(layout, LLVMTypeOf(value)) != LLVMSizeOfTypeInBits(layout, bits))
+        reject(reader, "the types differ in size");
+    value = LLVMBuildBitCast(reader->builder, value, bits, "");
+    return ir_is_pointer(type) ? cast(reader, value, false, type, false) : value;
+}
+
+/* Null if the pointer lies elsewhere. */
+static LLVMValueRef narrow_pointer(struct reader *reader, enum address_space space)
+{
+    static const char *const names[] = {
+        [SPACE_PRIVATE] = "__to_private", [SPACE_GLOBAL] = "__to_global", [SPACE_LOCAL] = "__to_local"};
+    LLVMValueRef pointer = in_space(reader, llvm_at(reader, 0), SPACE_GENERIC);
+    if (space > SPACE_LOCAL || !names[space])
+        reject(reader, "a generic pointer cannot lie in this storage class");
+    return call_plain(reader, names[space], LLVMPointerTypeInContext(reader->context, space), &pointer, 1);
+}
+
+static LLVMValueRef pointer_semantics(struct reader *reader)
+{
+    LLVMValueRef is_local = LLVMBuildIsNotNull(reader->builder, narrow_pointer(reader, SPACE_LOCAL), "");
+    return LLVMBuildSelect(reader->builder, is_local,
+                           integer(reader, 32, SpvMemorySemanticsWorkgroupMemoryMask),
+                           integer(reader, 32, SpvMemorySemanticsCrossWorkgroupMemoryMask), "");
+}
+
+LLVMValueRef translate_conversion(struct reader *reader)
+{
+    switch (reader->current->opcode) {
+    case SpvOpConvertFToU:
+    case SpvOpConvertUToF:
+    case SpvOpUConvert:
+        return convert_number(reader, false, false, false);
+    case SpvOpConvertFToS:
+    case SpvOpConvertSToF:
+    case SpvOpSConvert:
+    case SpvOpFConvert:
+        return convert_number(reader, true, true, false);
+    case SpvOpSatConvertSToU:
+        return convert_number(reader, true, false, true);
+    case SpvOpSatConvertUToS:
+        return convert_number(reader, false, true, true);
+    case SpvOpConvertPtrToU:
+    case SpvOpConvertUToPtr:
+    case SpvOpPtrCastToGeneric:
+    case SpvOpGenericCastToPtr:
+    case SpvOpPtrCastToCrossWorkgroupINTEL:
+    case SpvOpCrossWorkgroupCastToPtrINTEL:
+        return cast(reader, llvm_at(reader, 0), false, result_type(reader), false);
+    case SpvOpGenericCastToPtrExplicit:
+        return narrow_pointer(reader, LLVMGetPointerAddressSpace(result_type(reader)));
+    case SpvOpGenericPtrMemSemantics:
+        return pointer_semantics(reader);
+    case SpvOpBitcast:
+        return reinterpret(reader);
+    default:
+        return NULL;
+    }
+}

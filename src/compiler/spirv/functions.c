@@ -1,0 +1,217 @@
+/* Functions, their linkage, and the control flow inside them. Each label is exactly one basic block. */
+#include "compiler/spirv/translate.h"
+#include <string.h>
+
+static const struct instruction *instruction_at(struct reader *reader, unsigned position)
+{
+    if (position >= reader->parsed.instructions.count)
+        reject(reader, "the function has no end");
+    return reader->parsed.instructions.items[position];
+}
+
+static bool is_line(const struct instruction *instruction)
+{
+    return instruction->opcode == SpvOpLine || instruction->opcode == SpvOpNoLine;
+}
+
+void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global)
+{
+    const uint32_t *linkage = find_decoration(reader, id, SpvDecorationLinkageAttributes);
+    const char *name =
+        linkage ? (const char *)linkage : job_format(reader->job, "%s.%u", entity_of(reader, id)->name, id);
+    if (has_prefix(name, "llvm."))
+        name = job_format(reader->job, "spirv.%s", name);
+    LLVMSetValueName2(global, name, strlen(name));
+    if (!linkage)
+        LLVMSetLinkage(global, LLVMInternalLinkage);
+    else if (linkage[string_words(linkage)] == SpvLinkageTypeLinkOnceODR)
+        LLVMSetLinkage(global, LLVMWeakODRLinkage);
+    else if (linkage[string_words(linkage)] == SpvLinkageTypeImport && LLVMIsAGlobalVariable(global))
+        LLVMSetInitializer(global, NULL);
+}
+
+static void add_parameter_attributes(struct reader *reader, LLVMValueRef function, unsigned index,
+                                     const struct instruction *parameter)
+{
+    const struct type *type = type_of(reader, parameter->type);
+    if (kind_of(type) != SpvOpTypePointer ||
+        !has_parameter_attribute(reader, parameter->result, SpvFunctionParameterAttributeByVal))
+        return;
+    LLVMAddAttributeAtIndex(
+        function, index + 1,
+        LLVMCreateTypeAttribute(reader->context, attribute_kind("byval"), sized(reader, type->element)));
+    const uint32_t *alignment = find_decoration(reader, parameter->result, SpvDecorationAlignment);
+    if (alignment && __builtin_popcount(*alignment) == 1 && *alignment <= LAUNCH_ALIGNMENT)
+        ir_add_attribute(function, index + 1, "align", *alignment);
+}
+
+void declare_function(struct reader *reader, unsigned position)
+{
+    const struct type *type = type_of(reader, word_at(reader, 1));
+    if (kind_of(type) != SpvOpTypeFunction)
+        reject(reader, "%%%u is not a function type", word_at(reader, 1));
+    struct entity *entity = entity_of(reader, reader->current->result);
+    LLVMValueRef function = entity->value = LLVMAddFunction(reader->module, "", type->llvm);
+    ir_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
+    ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    set_linkage(reader, reader->current->result, function);
+    entity->parameters.arena = reader->job->arena;
+    while (entity->parameters.count < LLVMCountParams(function)) {
+        const struct instruction *parameter = instruction_at(reader, ++position);
+        unsigned index = entity->parameters.count;
+        if (is_line(parameter))
+            continue;
+        if (parameter->opcode != SpvOpFunctionParameter ||
+            type_of(reader, parameter->type)->llvm != LLVMTypeOf(LLVMGetParam(function, index)))
+            reject(reader, "the parameters do not fit the function's type");
+        list_push(&entity->parameters, (void *)parameter);
+        entity_of(reader, parameter->result)->value = LLVMGetParam(function, index);
+        entity_of(reader, parameter->result)->owner = function;
+        add_parameter_attributes(reader, function, index, parameter);
+    }
+}
+
+LLVMValueRef function_of(struct reader *reader, uint32_t id)
+{
+    if (definition_of(reader, id)->opcode != SpvOpFunction || !entity_of(reader, id)->value)
+        reject(reader, "%%%u is not a function", id);
+    return entity_of(reader, id)->value;
+}
+
+static LLVMBasicBlockRef block_of(struct reader *reader, uint32_t id)
+{
+    LLVMBasicBlockRef block = entity_of(reader, id)->block;
+    if (!block || LLVMGetBasicBlockParent(block) != reader->function)
+        reject(reader, "%%%u is not a label of this function", id);
+    return block;
+}
+
+static LLVMBasicBlockRef block_at(struct reader *reader, unsigned index)
+{
+    return block_of(reader, word_at(reader, index));
+}
+
+/* LLVM wants a value for each edge, and SPIR-V has one for each block. */
+static void complete_phi(struct reader *reader)
+{
+    LLVMValueRef phi = entity_of(reader, reader->current->result)->value;
+    for (unsigned i = 0; i + 1 < reader->current->count; i += 2) {
+        LLVMValueRef value = llvm_at(reader, i);
+        LLVMBasicBlockRef from = block_at(reader, i + 1);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+        for (unsigned k = 0; branch && k < LLVMGetNumSuccessors(branch); k++)
+            if (LLVMGetSuccessor(branch, k) == LLVMGetInstructionParent(phi))
+                LLVMAddIncoming(phi, &value, &from, 1);
+    }
+}
+
+static bool has_no_effect(struct reader *reader)
+{
+    switch (reader->current->opcode) {
+    case SpvOpNop:
+    case SpvOpLine:
+    case SpvOpNoLine:
+    case SpvOpFunctionParameter:
+    case SpvOpLoopMerge:
+    case SpvOpSelectionMerge:
+    case SpvOpLifetimeStart:
+    case SpvOpLifetimeStop:
+    case SpvOpAssumeTrueKHR:
+        return true;
+    case SpvOpExtInst: {
+        const char *set = instruction_set(reader);
+        return has_prefix(set, "NonSemantic.") || strstr(set, "DebugInfo") || strcmp(set, "SPIRV.debug") == 0;
+    }
+    default:
+        return false;
+    }
+}
+
+static void read_body_instruction(struct reader *reader)
+{
+    uint32_t result = reader->current->result;
+    if (reader->current->opcode == SpvOpLabel) {
+        LLVMPositionBuilderAtEnd(reader->builder, block_of(reader, result));
+    } else if (!has_no_effect(reader)) {
+        LLVMValueRef value = translate_instruction(reader);
+        if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
+            entity_of(reader, result)->value = value;
+            entity_of(reader, result)->owner = reader->function;
+        }
+    }
+}
+
+void define_function(struct reader *reader, unsigned position)
+{
+    LLVMValueRef function = reader->function = function_of(reader, reader->current->result);
+    unsigned end = position + 1;
+    for (; instruction_at(reader, end)->opcode != SpvOpFunctionEnd; end++)
+        if (instruction_at(reader, end)->opcode == SpvOpLabel)
+            entity_of(reader, instruction_at(reader, end)->result)->block =
+                LLVMAppendBasicBlockInContext(reader->context, function, "");
+    LLVMBasicBlockRef first = LLVMGetFirstBasicBlock(function);
+    if (!first)
+        return;
+
+    /* A block before the first holds the variables. */
+    LLVMPositionBuilderAtEnd(reader->builder, LLVMInsertBasicBlockInContext(reader->context, first, ""));
+    LLVMBuildBr(reader->builder, first);
+    for (unsigned i = position + 1; i < end; i++) {
+        reader->current = instruction_at(reader, i);
+        read_body_instruction(reader);
+    }
+    for (unsigned i = position + 1; i < end; i++) {
+        reader->current = instruction_at(reader, i);
+        if (reader->current->opcode == SpvOpPhi)
+            complete_phi(reader);
+    }
+}
+
+static LLVMValueRef build_switch(struct reader *reader)
+{
+    struct value selector = value_at(reader, 0);
+    if (kind_of(selector.type) != SpvOpTypeInt)
+        reject(reader, "the selector must be an integer");
+    unsigned bits = LLVMGetIntTypeWidth(selector.type->llvm);
+    unsigned words = bits > 32 ? 2 : 1;
+    LLVMValueRef branch = LLVMBuildSwitch(reader->builder, selector.llvm, block_at(reader, 1), 0);
+    for (unsigned i = 2; i < reader->current->count; i += words + 1) {
+        uint64_t literal = word_at(reader, i) | (words > 1 ? (uint64_t)word_at(reader, i + 1) << 32 : 0);
+        LLVMAddCase(branch, integer(reader, bits, literal), block_at(reader, i + words));
+    }
+    return branch;
+}
+
+static LLVMValueRef build_call(struct reader *reader)
+{
+    LLVMValueRef callee = function_of(reader, word_at(reader, 0));
+    unsigned count = LLVMCountParams(callee);
+    LLVMValueRef *arguments = ARENA_NEW(reader->job->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = llvm_at(reader, i + 1);
+    return LLVMBuildCall2(reader->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+LLVMValueRef translate_control(struct reader *reader)
+{
+    switch (reader->current->opcode) {
+    case SpvOpPhi:
+        return LLVMBuildPhi(reader->builder, sized(reader, type_of(reader, reader->current->type)), "");
+    case SpvOpBranch:
+        return LLVMBuildBr(reader->builder, block_at(reader, 0));
+    case SpvOpBranchConditional:
+        return LLVMBuildCondBr(reader->builder, llvm_at(reader, 0), block_at(reader, 1), block_at(reader, 2));
+    case SpvOpSwitch:
+        return build_switch(reader);
+    case SpvOpReturn:
+        return LLVMBuildRetVoid(reader->builder);
+    case SpvOpReturnValue:
+        return LLVMBuildRet(reader->builder, llvm_at(reader, 0));
+    case SpvOpUnreachable:
+        return LLVMBuildUnreachable(reader->builder);
+    case SpvOpFunctionCall:
+        return build_call(reader);
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,101 @@
+/* Has SPIRV-Tools parse and validate a module. */
+#include "compiler/spirv/parse.h"
+#include "compiler/program/limits.h"
+#include "compiler/spirv/spirv.h"
+#include <spirv-tools/libspirv.h>
+#include <string.h>
+
+static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t *parsed)
+{
+    struct parsed_module *module = data;
+    struct arena *arena = module->instructions.arena;
+    unsigned skipped = 1 + (parsed->type_id != 0) + (parsed->result_id != 0);
+    unsigned count = parsed->num_words - skipped;
+    uint32_t *operands = ARENA_NEW(arena, uint32_t, count + 1);
+    memcpy(operands, parsed->words + skipped, count * sizeof *operands);
+    struct instruction *instruction = ARENA_NEW(arena, struct instruction, 1);
+    *instruction = (struct instruction){parsed->opcode, parsed->type_id, parsed->result_id, operands, count};
+    list_push(&module->instructions, instruction);
+    if (instruction->result)
+        map_put(&module->definitions, id_key(instruction->result), instruction);
+    return SPV_SUCCESS;
+}
+
+/* SPIRV-Tools reads strings in the host's order only, so a module of the other is turned round first. */
+static uint32_t *copy_words(struct job *job, struct blob bytes)
+{
+    size_t count = bytes.size / sizeof(uint32_t);
+    uint32_t *words = ARENA_NEW(job->arena, uint32_t, count + 1);
+    memcpy(words, bytes.data, bytes.size);
+    if (words[0] == __builtin_bswap32(SpvMagicNumber))
+        for (size_t i = 0; i < count; i++)
+            words[i] = __builtin_bswap32(words[i]);
+    return words;
+}
+
+bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module)
+{
+    *module = (struct parsed_module){{.arena = job->arena}, {.arena = job->arena}};
+    if (bytes.size == 0 || bytes.size % sizeof(uint32_t) || bytes.size > MAX_SOURCE_BYTES)
+        return job_fail(job, "a SPIR-V module is a whole number of words, of at most %d bytes",
+                        MAX_SOURCE_BYTES);
+    const uint32_t *words = copy_words(job, bytes);
+    size_t count = bytes.size / sizeof *words;
+
+    /* The OpenCL environments reject capabilities that extensions have since allowed. */
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_diagnostic diagnostic = NULL;
+    spv_result_t result = spvBinaryParse(context, module, words, count, NULL, take_instruction, &diagnostic);
+    if (result == SPV_SUCCESS && validate)
+        result = spvValidateBinary(context, words, count, &diagnostic);
+    if (result != SPV_SUCCESS)
+        job_fail(job, "invalid SPIR-V: %s", diagnostic ? diagnostic->error : "it cannot be parsed");
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    return result == SPV_SUCCESS;
+}
+
+const char *opcode_name(SpvOp opcode)
+{
+    return spvOpcodeString(opcode);
+}
+
+struct listing {
+    struct blob spirv, *constants;
+};
+
+/* 0 if `id` is no scalar specialization constant. */
+static uint32_t constant_size(const struct parsed_module *module, uint32_t id)
+{
+    const struct instruction *constant = map_get(&module->definitions, id_key(id));
+    const struct instruction *type = constant ? map_get(&module->definitions, id_key(constant->type)) : NULL;
+    if (type && (type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat))
+        return type->operands[0] / 8;
+    return type && type->opcode == SpvOpTypeBool;
+}
+
+static enum build_status list_constants(struct job *job, void *data)
+{
+    const struct listing *listing = data;
+    struct parsed_module module;
+    if (!parse_spirv(job, listing->spirv, false, &module))
+        return BUILD_BAD_INPUT;
+    struct specialization_constant *found =
+        ARENA_NEW(job->arena, struct specialization_constant, module.instructions.count);
+    size_t count = 0;
+    for (unsigned i = 0; i < module.instructions.count; i++) {
+        const struct instruction *instruction = module.instructions.items[i];
+        const uint32_t *operands = instruction->operands;
+        if (instruction->opcode == SpvOpDecorate && operands[1] == SpvDecorationSpecId)
+            found[count++] =
+                (struct specialization_constant){operands[2], constant_size(&module, operands[0]), 0};
+    }
+    *listing->constants = job_copy_blob(found, count * sizeof *found);
+    return BUILD_OK;
+}
+
+enum build_status list_spirv_constants(struct blob spirv, struct blob *constants, char **log)
+{
+    *constants = (struct blob){0};
+    return job_run(list_constants, &(struct listing){spirv, constants}, log);
+}

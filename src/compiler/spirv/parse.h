@@ -1,0 +1,27 @@
+/* A SPIR-V module as a list of instructions. */
+#pragma once
+#include "compiler/support/containers.h"
+#include "compiler/support/job.h"
+#include <spirv/unified1/spirv.h>
+
+struct instruction {
+    SpvOp opcode;
+    uint32_t type, result;    /* 0 if it has none */
+    const uint32_t *operands; /* the words after those two. A string among them ends within them */
+    unsigned count;
+};
+
+struct parsed_module {
+    struct list instructions;
+    struct map definitions; /* by id_key */
+};
+
+static inline const void *id_key(uint32_t id)
+{
+    return (const void *)((uintptr_t)id + 1); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Logs why it fails. Without `validate`, it checks only the form of each instruction. */
+bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module);
+
+const char *opcode_name(SpvOp opcode); /* without "Op" */

@@ -1,0 +1,236 @@
+/* Looks up ids and operands. The validator leaves the instructions of kernels partly unchecked, so
+ * nothing here takes an id's kind or an operand's presence on trust. */
+#include "compiler/spirv/reader.h"
+#include "compiler/bridge/module.h"
+#include <string.h>
+
+void reject(struct reader *reader, const char *format, ...)
+{
+    job_log(reader->job, "error: Op%s", opcode_name(reader->current->opcode));
+    if (reader->current->result)
+        job_log(reader->job, " (%%%u)", reader->current->result);
+    job_log(reader->job, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    job_log_list(reader->job, format, arguments);
+    va_end(arguments);
+    job_log(reader->job, "\n");
+    longjmp(reader->escape, 1);
+}
+
+struct entity *entity_of(struct reader *reader, uint32_t id)
+{
+    struct entity *entity = map_get(&reader->entities, id_key(id));
+    if (!entity) {
+        entity = ARENA_NEW(reader->job->arena, struct entity, 1);
+        *entity = (struct entity){.name = "", .decorations.arena = reader->job->arena};
+        map_put(&reader->entities, id_key(id), entity);
+    }
+    return entity;
+}
+
+const struct instruction *definition_of(struct reader *reader, uint32_t id)
+{
+    const struct instruction *definition = map_get(&reader->parsed.definitions, id_key(id));
+    if (!definition)
+        reject(reader, "%%%u is not defined", id);
+    return definition;
+}
+
+const struct type *type_of(struct reader *reader, uint32_t id)
+{
+    const struct type *type = entity_of(reader, id)->type;
+    if (!type)
+        reject(reader, "%%%u is not a type", id);
+    return type;
+}
+
+struct value value_of(struct reader *reader, uint32_t id)
+{
+    struct entity *entity = entity_of(reader, id);
+    const struct instruction *definition = definition_of(reader, id);
+    if (!entity->value || (entity->owner && entity->owner != reader->function)) {
+        entity->value = copy_builtin_variable(reader, id);
+        entity->owner = reader->function;
+    }
+    if (!entity->value || definition->opcode == SpvOpFunction)
+        reject(reader, "%%%u is not a value that can be used here", id);
+    return (struct value){entity->value, type_of(reader, definition->type)};
+}
+
+const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration)
+{
+    const struct list *decorations = &entity_of(reader, id)->decorations;
+    for (unsigned i = 0; i < decorations->count; i++) {
+        const struct instruction *instruction = decorations->items[i];
+        if (instruction->operands[1] == decoration)
+            return instruction->operands + 2;
+    }
+    return NULL;
+}
+
+bool has_parameter_attribute(struct reader *reader, uint32_t id, SpvFunctionParameterAttribute attribute)
+{
+    const struct list *decorations = &entity_of(reader, id)->decorations;
+    for (unsigned i = 0; i < decorations->count; i++) {
+        const struct instruction *instruction = decorations->items[i];
+        if (instruction->operands[1] == SpvDecorationFuncParamAttr && instruction->operands[2] == attribute)
+            return true;
+    }
+    return false;
+}
+
+uint32_t word_at(struct reader *reader, unsigned index)
+{
+    if (index >= reader->current->count)
+        reject(reader, "an operand is missing");
+    return reader->current->operands[index];
+}
+
+struct value value_at(struct reader *reader, unsigned index)
+{
+    return value_of(reader, word_at(reader, index));
+}
+
+LLVMValueRef llvm_at(struct reader *reader, unsigned index)
+{
+    return value_at(reader, index).llvm;
+}
+
+uint64_t constant_of(struct reader *reader, uint32_t id)
+{
+    LLVMValueRef value = value_of(reader, id).llvm;
+    if (!LLVMIsAConstantInt(value))
+        reject(reader, "%%%u must be an integer constant", id);
+    return bridge_constant_bits(value);
+}
+
+uint64_t constant_at(struct reader *reader, unsigned index)
+{
+    return constant_of(reader, word_at(reader, index));
+}
+
+struct value pointer_at(struct reader *reader, unsigned index)
+{
+    struct value pointer = value_at(reader, index);
+    if (kind_of(pointer.type) != SpvOpTypePointer || !pointer.type->element)
+        reject(reader, "%%%u must be a pointer", word_at(reader, index));
+    return pointer;
+}
+
+struct value *values_from(struct reader *reader, unsigned first)
+{
+    struct value *values = ARENA_NEW(reader->job->arena, struct value, reader->current->count + 1);
+    for (unsigned i = first; i < reader->current->count; i++)
+        values[i - first] = value_at(reader, i);
+    return values;
+}
+
+LLVMTypeRef result_type(struct reader *reader)
+{
+    if (!reader->current->type)
+        return LLVMVoidTypeInContext(reader->context);
+    const struct type *type = type_of(reader, reader->current->type);
+    return kind_of(type) == SpvOpTypeVoid ? type->llvm : sized(reader, type);
+}
+
+SpvOp kind_of(const struct type *type)
+{
+    return type ? type->definition->opcode : SpvOpNop;
+}
+
+LLVMTypeRef sized(struct reader *reader, const struct type *type)
+{
+    if (!type || !LLVMTypeIsSized(type->llvm))
+        reject(reader, "a type has no size");
+    return type->llvm;
+}
+
+unsigned string_words(const uint32_t *string)
+{
+    return strlen((const char *)string) / sizeof *string + 1;
+}
+
+LLVMTypeRef integer_type(struct reader *reader, unsigned bits)
+{
+    return LLVMIntTypeInContext(reader->context, bits);
+}
+
+LLVMValueRef integer(struct reader *reader, unsigned bits, uint64_t value)
+{
+    return LLVMConstInt(integer_type(reader, bits), bits < 64 ? value & ((1ULL << bits) - 1) : value, false);
+}
+
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef model)
+{
+    return ir_is_vector(model) ? LLVMVectorType(element, ir_element_count(model)) : element;
+}
+
+LLVMValueRef splat(struct reader *reader, LLVMValueRef scalar, LLVMTypeRef type)
+{
+    if (!ir_is_vector(type))
+        return scalar;
+    LLVMValueRef first =
+        LLVMBuildInsertElement(reader->builder, LLVMGetPoison(type), scalar, integer(reader, 32, 0), "");
+    return LLVMBuildShuffleVector(reader->builder, first, LLVMGetPoison(type),
+                                  LLVMConstNull(shaped_like(integer_type(reader, 32), type)), "");
+}
+
+static LLVMTypeRef checked_integers(struct reader *reader, LLVMValueRef value)
+{
+    if (!ir_is_integer(ir_element_type(LLVMTypeOf(value))))
+        reject(reader, "an operand must be an integer");
+    return LLVMTypeOf(value);
+}
+
+LLVMValueRef resize(struct reader *reader, LLVMValueRef value, unsigned bits)
+{
+    LLVMTypeRef type = shaped_like(integer_type(reader, bits), checked_integers(reader, value));
+    return LLVMBuildIntCast2(reader->builder, value, type, false, "");
+}
+
+LLVMValueRef in_space(struct reader *reader, LLVMValueRef pointer, enum address_space space)
+{
+    if (!ir_is_pointer(LLVMTypeOf(pointer)))
+        reject(reader, "an operand must be a pointer");
+    return LLVMBuildPointerCast(reader->builder, pointer, LLVMPointerTypeInContext(reader->context, space),
+                                "");
+}
+
+LLVMValueRef is_nonzero(struct reader *reader, LLVMValueRef value)
+{
+    return LLVMBuildICmp(reader->builder, LLVMIntNE, value, LLVMConstNull(checked_integers(reader, value)),
+                         "");
+}
+
+LLVMValueRef spill(struct reader *reader, LLVMValueRef value)
+{
+    LLVMValueRef variable = ir_build_variable(reader->builder, LLVMTypeOf(value));
+    LLVMBuildStore(reader->builder, value, variable);
+    return variable;
+}
+
+bool is_float(LLVMTypeRef type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+LLVMValueRef with_fast_math(struct reader *reader, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value) || !LLVMCanValueUseFastMathFlags(value))
+        return value;
+    const uint32_t *decoration =
+        find_decoration(reader, reader->current->result, SpvDecorationFPFastMathMode);
+    uint32_t mode = decoration ? *decoration : 0;
+    LLVMFastMathFlags flags = reader->fast_math |
+                              (mode & SpvFPFastMathModeNotNaNMask ? LLVMFastMathNoNaNs : 0) |
+                              (mode & SpvFPFastMathModeNotInfMask ? LLVMFastMathNoInfs : 0) |
+                              (mode & SpvFPFastMathModeNSZMask ? LLVMFastMathNoSignedZeros : 0) |
+                              (mode & SpvFPFastMathModeAllowRecipMask ? LLVMFastMathAllowReciprocal : 0) |
+                              (mode & SpvFPFastMathModeFastMask ? LLVMFastMathAll : 0);
+    if (find_decoration(reader, reader->current->result, SpvDecorationNoContraction))
+        flags &= ~LLVMFastMathAllowContract;
+    LLVMSetFastMathFlags(value, flags);
+    return value;
+}

@@ -1,0 +1,43 @@
+/* The translators of each family of instructions. Each takes the reader's current instruction, and gives
+ * what it made of it, or NULL if it belongs to another family. */
+#pragma once
+#include "compiler/spirv/reader.h"
+
+LLVMValueRef translate_constant(struct reader *reader);
+LLVMValueRef translate_arithmetic(struct reader *reader);
+LLVMValueRef translate_conversion(struct reader *reader);
+LLVMValueRef translate_composite(struct reader *reader);
+LLVMValueRef translate_memory(struct reader *reader);
+LLVMValueRef translate_control(struct reader *reader);
+LLVMValueRef translate_extended(struct reader *reader);
+LLVMValueRef translate_atomic(struct reader *reader);
+LLVMValueRef translate_group(struct reader *reader);
+LLVMValueRef translate_image(struct reader *reader);
+LLVMValueRef translate_pipe(struct reader *reader);
+LLVMValueRef translate_enqueue(struct reader *reader);
+
+/* Tries them all, and rejects an instruction that none knows. */
+LLVMValueRef translate_instruction(struct reader *reader);
+
+/* False if the instruction declares no type. */
+bool declare_type(struct reader *reader);
+const struct type *constituent_type(struct reader *reader, const struct type *composite, uint64_t index);
+
+void declare_variable(struct reader *reader);
+
+/* `position` is that of an OpFunction among the instructions. */
+void declare_function(struct reader *reader, unsigned position);
+void define_function(struct reader *reader, unsigned position);
+LLVMValueRef function_of(struct reader *reader, uint32_t id);
+
+/* "work_group" or "sub_group", for an execution scope. */
+const char *group_at(struct reader *reader, unsigned index);
+
+/* The name of the set that the current OpExtInst belongs to. */
+const char *instruction_set(struct reader *reader);
+
+/* Names a function or variable, and gives it the linkage that its decorations ask for. */
+void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global);
+
+/* Makes the kernel of the current OpEntryPoint. */
+void define_kernel(struct reader *reader, const struct list *execution_modes);
