@@ -1,6 +1,7 @@
 /* clGetDeviceInfo. Answers that are one number stand in a table, with the feature that they belong to. */
 #include "api/handles.h"
 #include "api/platform.h"
+#include "api/spirv_info.h"
 #include "devices/cpu/machine.h"
 #include "runtime/compiler_library.h"
 #include "runtime/device.h"
@@ -53,6 +54,7 @@ static const struct fixed_answer {
     ALWAYS(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     ALWAYS(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_GROUP_ITEMS),
     ALWAYS(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    ALWAYS(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
     ALWAYS(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, DEVICE_MAX_PARAMETER_SIZE),
     ALWAYS(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, DEVICE_MAX_CONSTANT_ARGUMENTS),
     ALWAYS(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, DEVICE_PRINTF_BUFFER_SIZE),
@@ -215,9 +217,13 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
         return info_extensions_with_version(request);
     case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case WEFT_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
+    case WEFT_DEVICE_SPIRV_EXTENSIONS:
+    case WEFT_DEVICE_SPIRV_CAPABILITIES:
+        return answer_spirv(request, name);
     case CL_DEVICE_BUILT_IN_KERNELS:
         return info_string(request, "");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
         return info_bytes(request, NULL, 0);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:

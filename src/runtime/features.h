@@ -3,52 +3,59 @@
 #include <stdbool.h>
 
 /* X(name, major, minor, patch) */
-#define DEVICE_EXTENSIONS(X)                           \
-    X(cl_khr_icd, 2, 0, 1)                             \
-    X(cl_khr_byte_addressable_store, 1, 0, 0)          \
-    X(cl_khr_command_buffer, 0, 9, 8)                  \
-    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5) \
-    X(cl_khr_semaphore, 1, 0, 0)                       \
-    X(cl_khr_3d_image_writes, 1, 0, 0)                 \
-    X(cl_khr_depth_images, 1, 0, 0)                    \
-    X(cl_khr_image2d_from_buffer, 1, 0, 0)             \
-    X(cl_khr_mipmap_image, 1, 0, 0)                    \
-    X(cl_khr_mipmap_image_writes, 1, 0, 0)             \
-    X(cl_khr_srgb_image_writes, 1, 0, 0)               \
-    X(cl_ext_buffer_device_address, 1, 0, 2)           \
-    X(cl_intel_unified_shared_memory, 1, 1, 0)         \
-    X(cl_khr_fp16, 1, 0, 0)                            \
-    X(cl_khr_global_int32_base_atomics, 1, 0, 0)       \
-    X(cl_khr_global_int32_extended_atomics, 1, 0, 0)   \
-    X(cl_khr_local_int32_base_atomics, 1, 0, 0)        \
-    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)    \
-    X(cl_khr_int64_base_atomics, 1, 0, 0)              \
-    X(cl_khr_int64_extended_atomics, 1, 0, 0)          \
-    X(cl_khr_subgroup_extended_types, 1, 0, 0)         \
-    X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)       \
-    X(cl_khr_subgroup_ballot, 1, 0, 0)                 \
-    X(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0) \
-    X(cl_khr_subgroup_shuffle, 1, 0, 0)                \
-    X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)       \
-    X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)       \
-    X(cl_khr_subgroup_rotate, 1, 0, 0)                 \
-    X(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)   \
-    X(cl_khr_extended_async_copies, 1, 0, 0)           \
-    X(cl_khr_async_work_group_copy_fence, 1, 0, 0)     \
-    X(cl_khr_extended_bit_ops, 1, 0, 0)                \
-    X(cl_khr_expect_assume, 1, 0, 0)                   \
-    X(cl_khr_kernel_clock, 1, 0, 0)                    \
-    X(cl_khr_integer_dot_product, 2, 0, 0)             \
-    X(cl_ext_float_atomics, 1, 0, 0)                   \
-    X(cl_intel_subgroups, 1, 0, 0)                     \
-    X(cl_intel_subgroups_char, 1, 0, 0)                \
-    X(cl_intel_subgroups_short, 1, 1, 0)               \
-    X(cl_intel_subgroups_long, 1, 0, 0)                \
-    X(cl_intel_required_subgroup_size, 1, 0, 0)        \
-    X(cl_khr_create_command_queue, 1, 0, 0)            \
-    X(cl_khr_device_uuid, 1, 0, 0)                     \
-    X(cl_khr_extended_versioning, 1, 0, 0)             \
-    X(cl_khr_suggested_local_work_size, 1, 0, 0)       \
+#define DEVICE_EXTENSIONS(X)                            \
+    X(cl_khr_icd, 2, 0, 1)                              \
+    X(cl_khr_byte_addressable_store, 1, 0, 0)           \
+    X(cl_khr_command_buffer, 0, 9, 8)                   \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)  \
+    X(cl_khr_semaphore, 1, 0, 0)                        \
+    X(cl_khr_3d_image_writes, 1, 0, 0)                  \
+    X(cl_khr_depth_images, 1, 0, 0)                     \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)              \
+    X(cl_khr_mipmap_image, 1, 0, 0)                     \
+    X(cl_khr_mipmap_image_writes, 1, 0, 0)              \
+    X(cl_khr_srgb_image_writes, 1, 0, 0)                \
+    X(cl_ext_buffer_device_address, 1, 0, 2)            \
+    X(cl_intel_unified_shared_memory, 1, 1, 0)          \
+    X(cl_khr_fp16, 1, 0, 0)                             \
+    X(cl_khr_global_int32_base_atomics, 1, 0, 0)        \
+    X(cl_khr_global_int32_extended_atomics, 1, 0, 0)    \
+    X(cl_khr_local_int32_base_atomics, 1, 0, 0)         \
+    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)     \
+    X(cl_khr_int64_base_atomics, 1, 0, 0)               \
+    X(cl_khr_int64_extended_atomics, 1, 0, 0)           \
+    X(cl_khr_subgroup_extended_types, 1, 0, 0)          \
+    X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)        \
+    X(cl_khr_subgroup_ballot, 1, 0, 0)                  \
+    X(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0)  \
+    X(cl_khr_subgroup_shuffle, 1, 0, 0)                 \
+    X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)        \
+    X(cl_khr_subgroup_clustered_reduce, 1, 0, 0)        \
+    X(cl_khr_subgroup_rotate, 1, 0, 0)                  \
+    X(cl_khr_work_group_uniform_arithmetic, 1, 0, 0)    \
+    X(cl_khr_extended_async_copies, 1, 0, 0)            \
+    X(cl_khr_async_work_group_copy_fence, 1, 0, 0)      \
+    X(cl_khr_extended_bit_ops, 1, 0, 0)                 \
+    X(cl_khr_expect_assume, 1, 0, 0)                    \
+    X(cl_khr_kernel_clock, 1, 0, 0)                     \
+    X(cl_khr_integer_dot_product, 2, 0, 0)              \
+    X(cl_ext_float_atomics, 1, 0, 0)                    \
+    X(cl_intel_subgroups, 1, 0, 0)                      \
+    X(cl_intel_subgroups_char, 1, 0, 0)                 \
+    X(cl_intel_subgroups_short, 1, 1, 0)                \
+    X(cl_intel_subgroups_long, 1, 0, 0)                 \
+    X(cl_intel_required_subgroup_size, 1, 0, 0)         \
+    X(cl_khr_create_command_queue, 1, 0, 0)             \
+    X(cl_khr_device_uuid, 1, 0, 0)                      \
+    X(cl_khr_extended_versioning, 1, 0, 0)              \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0)        \
+    X(cl_khr_il_program, 1, 0, 0)                       \
+    X(cl_khr_spirv_queries, 1, 0, 0)                    \
+    X(cl_khr_spirv_linkonce_odr, 1, 0, 0)               \
+    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0) \
+    X(cl_khr_spirv_extended_debug_info, 1, 0, 0)        \
+    X(cl_intel_spirv_subgroups, 1, 0, 0)                \
+    X(cl_ext_cxx_for_opencl, 1, 0, 0)                   \
     X(cl_khr_fp64, 1, 0, 0)
 
 /* X(name). Queries about images, pipes, sub-groups, device enqueue and the like follow these. */
@@ -82,8 +89,8 @@
     X(__opencl_c_ext_fp64_global_atomic_min_max)          \
     X(__opencl_c_ext_fp64_local_atomic_add)               \
     X(__opencl_c_ext_fp64_local_atomic_min_max)           \
-    X(__opencl_c_device_enqueue) \
-    X(__opencl_c_program_scope_global_variables) \
+    X(__opencl_c_device_enqueue)                          \
+    X(__opencl_c_program_scope_global_variables)          \
     X(__opencl_c_fp64)                                    \
     X(__opencl_c_int64)
 

@@ -8,7 +8,7 @@
 
 static const char usage[] =
     "Usage: weftc [OPTION]... FILE\n"
-    "Builds the kernels of FILE: OpenCL C, SPIR-V (.spv), LLVM IR (.ll), or - for standard input.\n"
+    "Builds the kernels of FILE: OpenCL C, SPIR-V, LLVM IR (.ll), or - for standard input.\n"
     "\n"
     "  -o, --output FILE   write a program binary that runs without the compiler library\n"
     "  --options TEXT      build options, as for clBuildProgram\n"

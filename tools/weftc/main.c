@@ -4,6 +4,7 @@
 #include "files.h"
 #include "runtime/features.h"
 #include <pthread.h>
+#include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,11 @@ static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
     return dot && strcmp(dot, extension) == 0;
+}
+
+static bool is_spirv(struct blob input)
+{
+    return input.size >= sizeof(uint32_t) && *(const uint32_t *)input.data == SpvMagicNumber;
 }
 
 /* Prints a step's log, and ends the process if it failed. */
@@ -43,7 +49,7 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
         quit("out of memory");
     struct compile_request request = {
         .source = {arguments->path, input.data, input.size},
-        .is_spirv = has_extension(arguments->path, ".spv"),
+        .is_spirv = is_spirv(input),
         .options = options,
         .extensions = DEVICE_EXTENSIONS(EXTENSION_NAME) DEVICE_C_FEATURES(FEATURE_NAME),
         .device_version = 310,
@@ -93,7 +99,8 @@ static void generate_for_binary(const struct arguments *arguments, struct genera
     request.tuned = true;
     generate(arguments, request, &(struct launch_facts){0}, bundle);
     generate(arguments, request, &(struct launch_facts){.narrow = true}, bundle);
-    if (is_chosen && (facts->dimensions || facts->argument_count || facts->even || facts->distinct || facts->streaming))
+    if (is_chosen &&
+        (facts->dimensions || facts->argument_count || facts->even || facts->distinct || facts->streaming))
         generate(arguments, request, facts, bundle);
 }
 
@@ -114,7 +121,8 @@ static void *run(void *data)
     struct bundle bundle = {0};
     for (request.kernel = 0; request.kernel < request.program->kernel_count; request.kernel++) {
         const struct kernel_info *kernel = &kernels[request.kernel];
-        bool is_chosen = !arguments->kernel || strcmp(arguments->kernel, info_at(request.program, kernel->name)) == 0;
+        bool is_chosen =
+            !arguments->kernel || strcmp(arguments->kernel, info_at(request.program, kernel->name)) == 0;
         if (arguments->output)
             generate_for_binary(arguments, request, is_chosen && !(kernel->flags & KERNEL_HIDDEN), &bundle);
         else if (is_chosen)
