@@ -40,20 +40,21 @@ static inline void close_session(struct session session)
 }
 
 /* Builds `program`, and leaves the kernel as its only owner. */
-static inline cl_kernel kernel_of(cl_program program, const char *name)
+static inline cl_kernel kernel_of(cl_program program, const char *options, const char *name)
 {
     cl_int status;
-    check(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), "build the program");
+    check(clBuildProgram(program, 0, NULL, options, NULL, NULL), "build the program");
     cl_kernel kernel = clCreateKernel(program, name, &status);
     check(status, "create the kernel");
     check(clReleaseProgram(program), "release the program");
     return kernel;
 }
 
-static inline cl_kernel kernel_from_source(struct session session, const char *source, const char *name)
+static inline cl_kernel kernel_from_source(struct session session, const char *source, const char *options,
+                                           const char *name)
 {
     cl_int status;
     cl_program program = clCreateProgramWithSource(session.context, 1, &source, NULL, &status);
     check(status, "create the program");
-    return kernel_of(program, name);
+    return kernel_of(program, options, name);
 }

@@ -21,7 +21,7 @@ static unsigned char picture[HEIGHT][WIDTH][3];
 static void render(struct session session)
 {
     cl_int status;
-    cl_kernel kernel = kernel_from_source(session, source, "render");
+    cl_kernel kernel = kernel_from_source(session, source, NULL, "render");
     cl_mem buffer = clCreateBuffer(session.context, CL_MEM_WRITE_ONLY, sizeof picture, NULL, &status);
     check(status, "create a buffer");
     check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "set the argument");

@@ -24,8 +24,8 @@ static size_t read_bytes(const char *path)
 static cl_program from_bytes(size_t size, cl_int expected)
 {
     cl_int status, binary_status;
-    cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char *[]){bytes},
-                                                   &binary_status, &status);
+    cl_program program = clCreateProgramWithBinary(context, 1, &device, &size,
+                                                   (const unsigned char *[]){bytes}, &binary_status, &status);
     assert_status(status, expected);
     assert_status(binary_status, expected);
     return program;
@@ -81,21 +81,51 @@ static void any_damage_is_refused(void **state)
     }
 }
 
-static size_t compile_ahead(const char *options)
+/* Runs a shell command in the test's temporary folder, and gives all that it printed. */
+static const char *shell(const char *command)
 {
-    char path[PATH_MAX], command[2 * PATH_MAX];
-    (void)sprintf(path, "%s/ahead.bin", getenv("XDG_CACHE_HOME"));
-    (void)sprintf(command, "'" BUILD_FOLDER "/weftc' %s -o '%s' '" FIXTURES "rotate.cl'", options, path);
-    assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c) */
-    return read_bytes(path);
+    static char output[1024];
+    char line[4 * PATH_MAX];
+    (void)sprintf(line, "cd \"$XDG_CACHE_HOME\" && B='" BUILD_FOLDER "' T='" TESTS_FOLDER "' && (%s) 2>&1",
+                  command);
+    FILE *pipe = popen(line, "r"); /* NOLINT(cert-env33-c) */
+    assert_non_null(pipe);
+    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
+    pclose(pipe);
+    return output;
 }
 
 static void machine_code_serves_the_named_launch_and_others(void **state)
 {
     (void)state;
-    size_t size = compile_ahead("--local 8 --narrow --distinct");
+    char path[PATH_MAX];
+    assert_string_equal(
+        shell("\"$B\"/weftc --local 8 --narrow --distinct -o rotate.bin \"$T\"/programs/fixtures/rotate.cl"),
+        "");
+    (void)sprintf(path, "%s/rotate.bin", getenv("XDG_CACHE_HOME"));
+    size_t size = read_bytes(path);
     check_rotation(size, GROUP);
     check_rotation(size, 2 * GROUP);
+}
+
+#define LEVELS " a compiler: 0.00 0.53 0.73 0.88 1.00\n"
+
+static void machine_code_runs_from_the_driver_alone(void **state)
+{
+    (void)state;
+    assert_string_equal(shell("\"$B\"/weftc -o e.bin \"$T\"/../examples/embedded.cl && mkdir alone && cp "
+                              "\"$B\"/libweft.so* alone"),
+                        "");
+    assert_string_equal(shell("LD_LIBRARY_PATH=alone \"$B\"/examples/embedded e.bin"), "Without" LEVELS);
+    assert_contains(shell("LD_LIBRARY_PATH=alone \"$B\"/examples/embedded \"$T\"/../examples/embedded.cl"),
+                    "error -3");
+#ifdef __x86_64__
+    /* Code for a wider instruction set than the CPU's is recompiled, or else refused. */
+    assert_string_equal(shell("\"$B\"/weftc --isa avx512 -o e.bin \"$T\"/../examples/embedded.cl"), "");
+    assert_string_equal(shell("WEFT_ISA=sse4.2 \"$B\"/examples/embedded e.bin"), "With" LEVELS);
+    assert_contains(shell("WEFT_ISA=sse4.2 LD_LIBRARY_PATH=alone \"$B\"/examples/embedded e.bin"),
+                    "error -42");
+#endif
 }
 
 int main(void)
@@ -105,6 +135,7 @@ int main(void)
         cmocka_unit_test(a_binary_runs_like_its_source),
         cmocka_unit_test(any_damage_is_refused),
         cmocka_unit_test(machine_code_serves_the_named_launch_and_others),
+        cmocka_unit_test(machine_code_runs_from_the_driver_alone),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -249,7 +249,7 @@ static unsigned parse_length(const char **text)
         skip(text, 'l');
         return 8;
     }
-    return skip(text, 'z') ? 8 : 0;
+    return skip(text, 'z') || skip(text, 't') ? 8 : 0;
 }
 
 static struct conversion parse_conversion(const char **text)
