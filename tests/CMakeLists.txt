@@ -39,6 +39,8 @@ foreach(function malloc calloc realloc aligned_alloc strdup mmap pthread_create)
 endforeach()
 set_target_properties(unit_shortage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+target_link_libraries(math_accuracy PRIVATE mpfr)
+
 file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll)
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})

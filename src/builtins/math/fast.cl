@@ -86,19 +86,19 @@ DEFINE_BINARY(half_divide, x / y)
 DEFINE_BINARY(half_powr, native_powr(x, y))
 /* clang-format on */
 
-#define DEFINE_FAST_GEOMETRY(N)                                           \
-    OVERLOAD float fast_length(float##N v)                                \
-    {                                                                     \
-        return square_root(dot(v, v));                                    \
-    }                                                                     \
-    OVERLOAD float fast_distance(float##N a, float##N b)                  \
-    {                                                                     \
-        return fast_length(a - b);                                        \
-    }                                                                     \
-    OVERLOAD float##N fast_normalize(float##N v)                          \
-    {                                                                     \
-        float squares = dot(v, v);                                        \
-        return v * (squares < SMALLEST_NORMAL ? 1 : half_rsqrt(squares)); \
+#define DEFINE_FAST_GEOMETRY(N)                                  \
+    OVERLOAD float fast_length(float##N v)                       \
+    {                                                            \
+        return square_root(dot(v, v));                           \
+    }                                                            \
+    OVERLOAD float fast_distance(float##N a, float##N b)         \
+    {                                                            \
+        return fast_length(a - b);                               \
+    }                                                            \
+    OVERLOAD float##N fast_normalize(float##N v)                 \
+    {                                                            \
+        float squares = dot(v, v), factor = half_rsqrt(squares); \
+        return v * (squares < SMALLEST_NORMAL ? 1 : factor);     \
     }
 
 DEFINE_FAST_GEOMETRY()

@@ -56,12 +56,14 @@ OVERLOAD real fmin(real x, real y)
 
 OVERLOAD real maxmag(real x, real y)
 {
-    return magnitude(x) > magnitude(y) ? x : magnitude(y) > magnitude(x) ? y : larger_number(x, y);
+    real x_size = magnitude(x), y_size = magnitude(y), on_a_tie = larger_number(x, y);
+    return x_size > y_size ? x : y_size > x_size ? y : on_a_tie;
 }
 
 OVERLOAD real minmag(real x, real y)
 {
-    return magnitude(x) < magnitude(y) ? x : magnitude(y) < magnitude(x) ? y : smaller_number(x, y);
+    real x_size = magnitude(x), y_size = magnitude(y), on_a_tie = smaller_number(x, y);
+    return x_size < y_size ? x : y_size < x_size ? y : on_a_tie;
 }
 
 OVERLOAD real fdim(real x, real y)

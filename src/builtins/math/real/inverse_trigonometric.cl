@@ -49,7 +49,8 @@ INLINE real arctangent(real x, struct unit unit)
 
 INLINE real angle_of_point(real y, real x, struct unit unit)
 {
-    real angle = x == 0 && y == 0 ? 0 : first_quadrant_angle(magnitude(y), magnitude(x), unit);
+    real angle = first_quadrant_angle(magnitude(y), magnitude(x), unit);
+    angle = x == 0 && y == 0 ? 0 : angle;
     return with_sign(has_sign(x) ? unit.half_turn - angle : angle, y);
 }
 

@@ -1,0 +1,14 @@
+// Lanewise primitives fill whole registers, whether they are wider, narrower or scalar.
+// RUN: weftc --print-after lower-lanewise --isa sse4.2 --lanes 8 %s 2>&1 | FileCheck %s --check-prefix=SPLIT --implicit-check-not=__weft_lanewise
+// RUN: weftc --print-after lower-lanewise --isa avx512 --lanes 4 %s 2>&1 | FileCheck %s --check-prefix=PADDED
+// RUN: weftc --print-after lower-lanewise --isa avx2 --lanes 1 %s 2>&1 | FileCheck %s --check-prefix=SCALAR
+// RUN: weftc -S --isa neon %s 2>&1 | FileCheck %s --check-prefix=NEON
+
+// SPLIT-COUNT-2: call <4 x float> @Sleef_cinz_sinf4_u35sse4(
+// PADDED: call <16 x float> @Sleef_finz_sinf16_u35avx512f(
+// SCALAR: call <8 x float> @Sleef_finz_sinf8_u35avx2(
+// NEON: bl Sleef_finz_sinf4_u35advsimd
+kernel void wave(global float *data)
+{
+    data[get_global_id(0)] = sin(data[get_global_id(0)]);
+}
