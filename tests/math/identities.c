@@ -9,12 +9,15 @@ enum { ITEMS = 64 };
 /* `one` is 1, hidden from the compiler. k counts the work-items, and x = k / 4 - 8. */
 static const char prologue[] =
     "#define SAME(a, b) ((a) == (b) && signbit((T)(a)) == signbit((T)(b)))\n"
-    "#define NEAR(a, b) all(fabs((a) - (b)) <= 4 * fabs(b) * (nextafter(one, 2) - 1))\n"
+    "#define NEAR(a, b) (distance(a, b) <= 4 * length(b) * (nextafter(one, 2) - 1))\n"
+    "#define inf (INFINITY * one)\n"
+    "#define none (NAN * one)\n"
+    "#define least nextafter(0 * one, one)\n"
+    "#define most nextafter(inf, one)\n"
     "kernel void check(global int *holds, global T *spare, int unit) {\n"
     "    local T shared[64];\n"
     "    int k = get_global_id(0);\n"
-    "    T one = unit, x = k * (T)0.25 - 8, inf = INFINITY * one, none = NAN * one, second;\n"
-    "    T least = nextafter(0 * one, one), most = nextafter(inf, one);\n"
+    "    T one = unit, x = k * (T)0.25 - 8, second;\n"
     "    T3 second3;\n"
     "    int3 counts;\n";
 

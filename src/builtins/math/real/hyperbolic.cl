@@ -1,8 +1,8 @@
 /* Hyperbolic functions and their inverses. */
 #include "builtins/math/exp_log.h"
 
-/* From here on, x^2 + 1 is x^2. */
-#define LARGE 0x1p30f
+/* From here on, x + 1 is x. */
+#define LARGE 0x1p60f
 
 /* (exp(size) + sign exp(-size)) / 2. The power of 2 comes in last, so nothing overflows early. */
 INLINE real mean_of_exponentials(real size, real sign)

@@ -12,11 +12,11 @@ struct sum {
     real high, low;
 };
 
-/* Adds a b, keeping what the high part loses. */
+/* Adds a b, keeping what the high part loses. That part must be 0, or larger than the product. */
 INLINE struct sum add_product(struct sum sum, real a, real b)
 {
-    real high = fused(a, b, sum.high);
-    return (struct sum){high, sum.low + fused(a, b, sum.high - high)};
+    real product = a * b, high = sum.high + product;
+    return (struct sum){high, sum.low + fused(a, b, -product) + (sum.high - high + product)};
 }
 
 /* log2(x), with enough extra bits to be multiplied by the largest exponent. */

@@ -23,6 +23,7 @@ OVERLOAD real erfc(real x)
     real factor = POLYNOMIAL(erfc, (size - ERFC_POLE) * inverse) * inverse;
     real square = size * size;
     real rest = exp_in_range(-square) * mul_add(fused(-size, size, square), factor, factor);
+    rest = size < PICK(0x1p-26f, 0x1p-55) ? 1 : rest;
     return x < 0 ? 2 - rest : rest;
 }
 
@@ -47,13 +48,20 @@ INLINE bool is_pole(real x)
     return x <= 0 && nearest_integer(x) == x;
 }
 
+INLINE bool is_gamma_negative(real x)
+{
+    real half_floor = 0.5f * integer_below(at_most(x, 0));
+    return integer_below(half_floor) < half_floor;
+}
+
 OVERLOAD real tgamma(real x)
 {
     struct recurrence steps = step_to_two(limit_size(x, RECURRENCE_LIMIT));
     real near_two = mul_add(POLYNOMIAL(gamma, steps.rest), steps.rest, 1);
     real result = steps.is_below ? near_two / steps.product : near_two * steps.product;
+    /* SLEEF's float version is not accurate enough, and its underflows have no sign. */
     if (RARELY(magnitude(x) > RECURRENCE_LIMIT))
-        result = __weft_lanewise_tgamma_double(x); /* SLEEF's float version is not accurate enough */
+        result = with_sign(__weft_lanewise_tgamma_double(x), is_gamma_negative(x) ? -1 : 1);
     return is_pole(x) && x != 0 ? NAN : result;
 }
 
@@ -73,7 +81,7 @@ OVERLOAD real lgamma(real x)
 
 OVERLOAD real lgamma_r(real x, int *sign)
 {
-    bool is_negative = x < 0 && (x - 2 * integer_below(0.5f * integer_below(x)) >= 1);
-    *sign = is_pole(x) ? 0 : is_negative ? -1 : 1;
+    int away_from_poles = is_gamma_negative(x) ? -1 : 1;
+    *sign = is_pole(x) ? 0 : away_from_poles;
     return lgamma(x);
 }
