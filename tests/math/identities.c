@@ -10,6 +10,8 @@ enum { ITEMS = 64 };
 static const char prologue[] =
     "#define SAME(a, b) ((a) == (b) && signbit((T)(a)) == signbit((T)(b)))\n"
     "#define NEAR(a, b) (distance(a, b) <= 4 * length(b) * (nextafter(one, 2) - 1))\n"
+    "#define EACH_TINY(claim) ({ bool all = true; for (int i = 0; i < 4096; i++) {"
+    "    T tiny = (k * 4096 + i - 131072) * sqrt(nextafter(one, 2) - 1) / 131072; all &= claim; } all; })\n"
     "#define inf (INFINITY * one)\n"
     "#define none (NAN * one)\n"
     "#define least nextafter(0 * one, one)\n"
@@ -69,6 +71,16 @@ static void familiar_results_are_exact(void **state)
         "fabs(sinpi(k + one / 2)) == 1 && fabs(cospi(k * one)) == 1 && fabs(tanpi(k + one / 4)) == 1",
         "sin(one * (T)M_PI_2) == 1 && cos(one * (T)M_PI) == -1 && acos(-one) == (T)M_PI",
         "4 * atan(one) == (T)M_PI",
+    };
+    check_claims(claims, COUNT_OF(claims));
+}
+
+static void sines_never_pass_one(void **state)
+{
+    (void)state;
+    static const char *const claims[] = {
+        "EACH_TINY(sin((T)M_PI_2 + tiny) <= 1 && cos(tiny) <= 1 && cos((T)M_PI + tiny) >= -1)",
+        "EACH_TINY(sinpi((T)0.5 + tiny) <= 1 && cospi(tiny) <= 1 && (sincos(tiny, &second), second <= 1))",
     };
     check_claims(claims, COUNT_OF(claims));
 }
@@ -137,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(familiar_results_are_exact),
+        cmocka_unit_test(sines_never_pass_one),
         cmocka_unit_test(comparisons_and_common_functions_hold),
         cmocka_unit_test(geometry_neither_overflows_nor_underflows),
         cmocka_unit_test(overloads_agree_with_the_scalar_function),

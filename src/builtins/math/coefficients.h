@@ -18,10 +18,9 @@ static constant real expm1_terms[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555714p
 static constant real sinh_terms[] = {0x1.5554bp-3f, 0x1.1227b2p-7f};
 /* cosh(x) = 1 + x^2 P(x^2); error 2^-33 */
 static constant real cosh_terms[] = {0x1p-1f, 0x1.5554e4p-5f, 0x1.6d515ep-10f};
-/* log1p(x) = x + x^2 P(x); error 2^-27 */
-static constant real log_terms[] = {-0x1p-1f,        0x1.5555a6p-2f,  -0x1.00004ep-2f,
-                                    0x1.9968eap-3f,  -0x1.54eb3ep-3f, 0x1.288588p-3f,
-                                    -0x1.0db768p-3f, 0x1.ad45e2p-4f,  -0x1.721e2ep-5f};
+/* log1p(x) = x + x^2 P(x); error 2^-25 */
+static constant real log_terms[] = {-0x1.000014p-1f, 0x1.5555e6p-2f, -0x1.ffdddcp-3f, 0x1.99217cp-3f,
+                                    -0x1.5884d2p-3f, 0x1.32dc62p-3f, -0x1.ee6364p-4f, 0x1.bbbd64p-5f};
 /* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-35 */
 static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1.a522fcp-2f, 0x1.641156p-2f};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */

@@ -18,11 +18,6 @@ struct reduced {
     real exponent, rest;
 };
 
-INLINE real limit_size(real x, real limit)
-{
-    return at_least(at_most(x, limit), -limit);
-}
-
 INLINE real nearest_multiple(real x, real factor)
 {
     return mul_add(x, factor, ROUNDER) - ROUNDER;

@@ -99,6 +99,11 @@ INLINE real at_least(real x, real limit)
     return limit > x ? limit : x;
 }
 
+INLINE real limit_size(real x, real limit)
+{
+    return at_least(at_most(x, limit), -limit);
+}
+
 /* a b + c, rounded once or twice. */
 INLINE real mul_add(real a, real b, real c)
 {

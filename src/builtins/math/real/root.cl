@@ -40,7 +40,7 @@ OVERLOAD real cbrt(real x)
 
     /* The cube root is root (1 - miss)^(-2/3). */
     real root = size * inverse * inverse;
-    miss = mul_add(-root, inverse, 1);
+    miss = fused(-root, inverse, 1);
     real series = PICK(2.0f / 3, mul_add(mul_add(miss, 40.0 / 81, 5.0 / 9), miss, 2.0 / 3));
     root = mul_add(series * miss, root, root);
     return size > 0 && size < INFINITY ? with_sign(is_subnormal ? root * 0x1p-20f : root, x) : x;

@@ -27,7 +27,8 @@ INLINE real subtract_pi(real angle, real count, real share)
 INLINE real sin_of_parts(real angle, real rounded)
 {
     real square = angle * angle;
-    return flip_sign(SINE(sin, angle, square), bits_of(rounded) << (REAL_BITS - 1));
+    real sine = limit_size(SINE(sin, angle, square), 1); /* rounding could carry it past 1 */
+    return flip_sign(sine, bits_of(rounded) << (REAL_BITS - 1));
 }
 
 OVERLOAD real sin(real x)
@@ -94,7 +95,8 @@ INLINE real reduce_half_turns(real x)
 
 INLINE real sinpi_near_zero(real x)
 {
-    return POLYNOMIAL(sinpi, x * x) * x;
+    real sine = POLYNOMIAL(sinpi, x * x) * x;
+    return __weft_target_has_fma() ? sine : limit_size(sine, 1); /* only unfused rounding passes 1 */
 }
 
 INLINE real sine_of_half_turns(real x)
