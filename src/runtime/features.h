@@ -63,6 +63,7 @@
     X(__opencl_c_images)                                  \
     X(__opencl_c_3d_image_writes)                         \
     X(__opencl_c_read_write_images)                       \
+    X(__opencl_c_pipes)                                   \
     X(__opencl_c_generic_address_space)                   \
     X(__opencl_c_work_group_collective_functions)         \
     X(__opencl_c_subgroups)                               \

@@ -83,7 +83,7 @@ static void no_coordinate_reaches_outside_the_image(void **state)
 {
     (void)state;
     cl_kernel kernel = build_kernel(
-        SOURCE(constant float wild[] = {NAN, INFINITY, -INFINITY, 1e30f, -3e9f, 1, -1e-9f, 2e9f};
+        SOURCE(constant float wild[] = {0.0f / 0.0f, 1 / 0.0f, -1 / 0.0f, 1e30f, -3e9f, 1, -1e-9f, 2e9f};
                kernel void stray(read_only image2d_t in, write_only image2d_t out, sampler_t sampler) {
                    float2 at = (float2)(wild[get_global_id(0) % 8], wild[get_global_id(0) / 8]);
                    int2 far = convert_int2_sat(at * 3);
