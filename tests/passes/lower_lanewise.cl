@@ -4,11 +4,11 @@
 // RUN: weftc --print-after lower-lanewise --isa avx2 --lanes 1 %s 2>&1 | FileCheck %s --check-prefix=SCALAR
 // RUN: weftc -S --isa neon %s 2>&1 | FileCheck %s --check-prefix=NEON
 
-// SPLIT-COUNT-2: call <4 x float> @Sleef_cinz_sinf4_u35sse4(
-// PADDED: call <16 x float> @Sleef_finz_sinf16_u35avx512f(
-// SCALAR: call <8 x float> @Sleef_finz_sinf8_u35avx2(
-// NEON: bl Sleef_finz_sinf4_u35advsimd
-kernel void wave(global float *data)
+// SPLIT-COUNT-4: call <2 x double> @Sleef_cinz_sind2_u35sse4(
+// PADDED: call <8 x double> @Sleef_finz_sind8_u35avx512f(
+// SCALAR: call <4 x double> @Sleef_finz_sind4_u35avx2(
+// NEON: bl Sleef_finz_sind2_u35advsimd
+kernel void wave(global double *data)
 {
     data[get_global_id(0)] = sin(data[get_global_id(0)]);
 }

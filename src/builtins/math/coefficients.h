@@ -177,3 +177,8 @@ static constant real stirling_terms[] = {0x1.5555555555553p-4,  -0x1.6c16c16bbe2
                                          0x1.a019fd7d69091p-11, -0x1.380efc344e133p-11,
                                          0x1.b71161ddc1bp-11,   -0x1.b2d17eb1e8a9fp-10};
 #endif
+
+/* 1 / pi, in pieces whose products with a float are exact in double. */
+static constant double inverse_pi_pieces[] = {0x1.45f306cp-2,   0x1.c9c882cp-30,  -0x1.ac07b14p-58,
+                                              -0x1.05c1598p-86, 0x1.bb81b6cp-114, 0x1.4acc9e4p-144,
+                                              -0x1.e37dfp-172};

@@ -4,10 +4,10 @@
  * Leaves: none. Operands are cut or padded to whole registers. Scalars take the same way, so a lane's
  *         bits never depend on the width.
  *
- *   %y = call <32 x float> @__weft_lanewise_sin_float.v32(%x)
+ *   %y = call <16 x double> @__weft_lanewise_sin_double.v16(%x)
  * becomes
- *   %low  = call <16 x float> @Sleef_finz_sinf16_u35avx512f(the low half of %x)
- *   %high = call <16 x float> @Sleef_finz_sinf16_u35avx512f(the high half of %x)
+ *   %low  = call <8 x double> @Sleef_finz_sind8_u35avx512f(the low half of %x)
+ *   %high = call <8 x double> @Sleef_finz_sind8_u35avx512f(the high half of %x)
  *   %y    = shufflevector %low, %high */
 #include "compiler/jit/sleef.h"
 #include "compiler/passes/passes.h"

@@ -6,46 +6,73 @@
 #define PI_MIDDLE PICK(0x1.4442dp-23f, 0x1.1a62633145c06p-53)
 #define PI_LOW PICK(0x1.84698ap-47f, 0x1.c1cd129024e09p-106)
 
-/* Such an angle needs more of pi than that, and goes to SLEEF. */
-INLINE bool is_huge(real angle)
+/* Such an angle needs more of pi than that. */
+INLINE bool is_huge(real x)
 {
-    return magnitude(angle) > PICK(0x1p17f, 0x1p32);
+    return magnitude(x) > PICK(0x1p17f, 0x1p32);
 }
 
-/* angle - count pi share, where `share` is a power of 2. */
-INLINE real subtract_pi(real angle, real count, real share)
+/* A huge double would need a thousand bits, and is left to SLEEF. */
+#define NEEDS_SLEEF(x) (IS_DOUBLE && RARELY(is_huge(x)))
+
+/* x = (count - offset) share pi + angle, where the integer `count` stands in the low bits of `rounded`. */
+struct reduced_angle {
+    real rounded, angle;
+};
+
+/* Each product with a piece of 1 / pi is exact, so its whole turns can be dropped. After Payne and Hanek,
+ * Radian Reduction for Trigonometric Functions, 1983. */
+INLINE struct reduced_angle reduce_huge_float(double x, double share, double offset)
 {
-    angle = fused(count, -PI_HIGH * share, angle);
-    angle = fused(count, -PI_MIDDLE * share, angle);
-    return mul_add(count, -PI_LOW * share, angle);
+    double count = 0, rest = offset;
+#pragma nounroll
+    for (size_t i = 0; i < sizeof inverse_pi_pieces / sizeof(double); i++) {
+        double product = x * (inverse_pi_pieces[i] / share);
+        rest += product - 4 * __builtin_elementwise_rint(product / 4);
+        count += __builtin_elementwise_rint(rest);
+        rest -= __builtin_elementwise_rint(rest);
+    }
+    return (struct reduced_angle){(real)count + ROUNDER, rest * (M_PI * share)};
+}
+
+/* `share` is 1 or 1/2, and `offset` is 0 or 1/2. After Cody and Waite. */
+INLINE struct reduced_angle reduce_angle(real x, real share, real offset)
+{
+    real factor = M_1_PI / share;
+    real rounded = offset == 0 ? mul_add(x, factor, ROUNDER) : mul_add(x, factor, offset) + ROUNDER;
+    real multiple = rounded - ROUNDER - offset;
+    real rest = fused(multiple, -PI_MIDDLE * share, fused(multiple, -PI_HIGH * share, x));
+    struct reduced_angle reduced = {rounded, mul_add(multiple, -PI_LOW * share, rest)};
+    if (!IS_DOUBLE && RARELY(is_huge(x)))
+        reduced = reduce_huge_float(x, share, offset);
+    return reduced;
 }
 
 /* Adding 0 makes the product +0 where it would be -0, so that sin(-0) is -0. */
 #define SINE(name, angle, square) mul_add(mul_add(POLYNOMIAL(name, square), square, 0), angle, angle)
 
-/* sin(angle + count pi), where |angle| <= pi / 2 and `count` stands in the low bits of `rounded`. */
-INLINE real sin_of_parts(real angle, real rounded)
+/* sin(x + offset pi). */
+INLINE real shifted_sine(real x, real offset)
 {
-    real square = angle * angle;
-    real sine = limit_size(SINE(sin, angle, square), 1); /* rounding could carry it past 1 */
-    return flip_sign(sine, bits_of(rounded) << (REAL_BITS - 1));
+    struct reduced_angle reduced = reduce_angle(x, 1, offset);
+    real square = reduced.angle * reduced.angle;
+    real sine = limit_size(SINE(sin, reduced.angle, square), 1); /* rounding could carry it past 1 */
+    return flip_sign(sine, bits_of(reduced.rounded) << (REAL_BITS - 1));
 }
 
 OVERLOAD real sin(real x)
 {
-    real rounded = mul_add(x, M_1_PI, ROUNDER);
-    real result = sin_of_parts(subtract_pi(x, rounded - ROUNDER, 1), rounded);
-    if (RARELY(is_huge(x)))
-        result = LANEWISE(sin)(x);
+    real result = shifted_sine(x, 0);
+    if (NEEDS_SLEEF(x))
+        result = __weft_lanewise_sin_double(x);
     return result;
 }
 
 OVERLOAD real cos(real x)
 {
-    real size = magnitude(x), rounded = mul_add(size, M_1_PI, 0.5f) + ROUNDER;
-    real result = sin_of_parts(subtract_pi(size, rounded - ROUNDER - 0.5f, 1), rounded);
-    if (RARELY(is_huge(x)))
-        result = LANEWISE(cos)(x);
+    real result = shifted_sine(magnitude(x), 0.5f);
+    if (NEEDS_SLEEF(x))
+        result = __weft_lanewise_cos_double(x);
     return result;
 }
 
@@ -57,9 +84,9 @@ struct quadrant {
 
 INLINE struct quadrant find_quadrant(real x)
 {
-    real rounded = mul_add(x, M_2_PI, ROUNDER);
-    real angle = subtract_pi(x, rounded - ROUNDER, 0.5f), square = angle * angle;
-    return (struct quadrant){bits_of(rounded), SINE(short_sin, angle, square),
+    struct reduced_angle reduced = reduce_angle(x, 0.5f, 0);
+    real square = reduced.angle * reduced.angle;
+    return (struct quadrant){bits_of(reduced.rounded), SINE(short_sin, reduced.angle, square),
                              mul_add(POLYNOMIAL(short_cos, square), square, 1)};
 }
 
@@ -69,9 +96,9 @@ OVERLOAD real sincos(real x, real *cosine_out)
     bool is_odd = at.count & 1;
     real sine = flip_sign(is_odd ? at.cosine : at.sine, at.count << (REAL_BITS - 2));
     real cosine = flip_sign(is_odd ? at.sine : at.cosine, (at.count + 1) << (REAL_BITS - 2));
-    if (RARELY(is_huge(x))) {
-        sine = LANEWISE(sin)(x);
-        cosine = LANEWISE(cos)(x);
+    if (NEEDS_SLEEF(x)) {
+        sine = __weft_lanewise_sin_double(x);
+        cosine = __weft_lanewise_cos_double(x);
     }
     *cosine_out = cosine;
     return sine;
@@ -82,8 +109,8 @@ OVERLOAD real tan(real x)
     struct quadrant at = find_quadrant(x);
     bool is_odd = at.count & 1;
     real result = (is_odd ? -at.cosine : at.sine) / (is_odd ? at.sine : at.cosine);
-    if (RARELY(is_huge(x)))
-        result = LANEWISE(tan)(x);
+    if (NEEDS_SLEEF(x))
+        result = __weft_lanewise_tan_double(x);
     return result;
 }
 
