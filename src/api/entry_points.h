@@ -190,6 +190,7 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ul
     OWN(clCreateSemaphoreWithPropertiesKHR)                                       \
     OWN(clRetainSemaphoreKHR)                                                     \
     OWN(clReleaseSemaphoreKHR)                                                    \
+    AS(clGetSemaphoreHandleForTypeKHR, refuse)                                    \
     OWN(clGetSemaphoreInfoKHR)                                                    \
     OWN(clEnqueueWaitSemaphoresKHR)                                               \
     OWN(clEnqueueSignalSemaphoresKHR)                                             \

@@ -26,8 +26,9 @@ static cl_int plan_equally(struct cpu_share cpus, struct plan *plan)
     cl_device_partition_property size = plan->properties[1];
     if (size <= 0)
         return FAIL(NULL, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-    if (size > cpus.count)
-        return FAIL(NULL, CL_DEVICE_PARTITION_FAILED, "the device has only %u compute units", cpus.count);
+    if (size >= cpus.count)
+        return FAIL(NULL, size == cpus.count ? CL_DEVICE_PARTITION_FAILED : CL_INVALID_DEVICE_PARTITION_COUNT,
+                    "a part needs fewer than the device's %u compute units", cpus.count);
     while (plan->count < cpus.count / size)
         plan->sizes[plan->count++] = size;
     plan->property_count = 3;

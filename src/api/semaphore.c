@@ -95,6 +95,10 @@ static cl_int enqueue(enum semaphore_side side, cl_uint count, const cl_semaphor
         status = check_semaphores(to.queue, count, semaphores);
     if (status != CL_SUCCESS)
         return status;
+    for (cl_uint i = 0; i < to.wait_count; i++)
+        if (to.wait_list[i]->status < 0)
+            return FAIL(to.queue->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                        "event %u of the wait list has failed", i);
     return semaphores_enqueue(to.queue, side, count, semaphores, to.wait_count, to.wait_list, to.event);
 }
 

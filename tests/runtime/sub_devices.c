@@ -127,7 +127,7 @@ static void impossible_partitions_are_refused(void)
     assert_status(clCreateSubDevices(device, NULL, 0, NULL, &count), CL_INVALID_VALUE);
     assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 0), 0, NULL, &count),
                   CL_INVALID_VALUE);
-    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 5), 0, NULL, &count),
+    assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 4), 0, NULL, &count),
                   CL_DEVICE_PARTITION_FAILED);
     assert_status(clCreateSubDevices(device, HOW(CL_DEVICE_PARTITION_EQUALLY, 2), 1, &part, NULL),
                   CL_INVALID_VALUE);
