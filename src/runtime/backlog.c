@@ -1,7 +1,7 @@
 /* How workers find and run ready commands. */
 #include "runtime/backlog.h"
 #include "devices/cpu/workers.h"
-#include "runtime/event.h"
+#include "runtime/callbacks.h"
 
 enum {
     MAX_IDLE_LOOKS = 20, /* after which an unused queue is no longer watched */
@@ -82,8 +82,10 @@ static void take_turn(struct schedule *schedule)
     pthread_mutex_lock(&schedule->lock);
     for (int i = 0; i < COMMANDS_PER_TURN && schedule_first_ready(schedule); i++)
         schedule_run(schedule, schedule_first_ready(schedule), URGENCY_NOW);
-    /* It may have been unlisted while its one ready command ran. */
-    schedule_unlock(schedule, schedule->is_in_backlog ? URGENCY_NONE : URGENCY_SOON);
+    bool is_drained = !schedule_first_ready(schedule);
+    schedule_unlock(schedule, is_drained ? URGENCY_NONE : URGENCY_SOON);
+    if (is_drained)
+        callbacks_call_or_hand_over();
 }
 
 static bool run_commands(unsigned worker, bool is_poked)

@@ -1,10 +1,11 @@
-/* The thread that calls event callbacks, in the order in which they became due. */
+/* Calls event callbacks, in the order in which they became due. */
 #include "runtime/callbacks.h"
+#include "devices/cpu/workers.h"
 #include "util/blocks.h"
 #include "util/clock.h"
 #include "util/thread.h"
 
-enum { STACK_BYTES = 8 << 20, SPIN_TIME = 50 * MICROSECOND };
+enum { STACK_BYTES = 8 << 20, SPIN_TIME = 50 * MICROSECOND, SLOW_CALLBACKS = 20 * MILLISECOND };
 
 struct event_callback {
     cl_event event; /* held */
@@ -17,7 +18,7 @@ struct event_callback {
 static struct {
     struct event_callback *_Atomic newest_due;
     atomic_uint is_asleep;
-    atomic_bool is_started;
+    atomic_bool is_started, is_calling, are_slow;
     pthread_mutex_t start_lock;
 } caller = {.start_lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -32,32 +33,58 @@ static struct event_callback *reverse(struct event_callback *list)
     return reversed;
 }
 
-static void await_callbacks(void)
+static bool can_call(void)
 {
-    for (struct spin spin = {.limit = SPIN_TIME}; !caller.newest_due && spin_again(&spin);)
-        continue;
-    while (!caller.newest_due) {
-        caller.is_asleep = true;
-        if (!caller.newest_due)
-            futex_wait(&caller.is_asleep, true, 0);
-        caller.is_asleep = false;
+    return caller.newest_due && !caller.is_calling;
+}
+
+/* Calls those that are due now, unless another thread is calling. */
+static void call_due(void)
+{
+    if (atomic_exchange(&caller.is_calling, true))
+        return;
+    struct event_callback *callback = reverse(atomic_exchange(&caller.newest_due, NULL));
+    for (struct event_callback *next; callback; callback = next) {
+        next = callback->next;
+        callback->function(callback->event, callback->status, callback->user_data);
+        object_drop(&callback->event->object);
+        block_free(callback, sizeof *callback);
     }
+    caller.is_calling = false;
 }
 
 static void *call_forever(void *unused)
 {
     thread_begin("weft-callbacks");
     for (;;) {
-        await_callbacks();
-        struct event_callback *callback = reverse(atomic_exchange(&caller.newest_due, NULL));
-        for (struct event_callback *next; callback; callback = next) {
-            next = callback->next;
-            callback->function(callback->event, callback->status, callback->user_data);
-            object_drop(&callback->event->object);
-            block_free(callback, sizeof *callback);
-        }
+        for (struct spin spin = {.limit = SPIN_TIME}; !can_call() && spin_again(&spin);)
+            continue;
+        caller.is_asleep = true;
+        if (!can_call())
+            futex_wait(&caller.is_asleep, true, 0);
+        caller.is_asleep = false;
+        call_due();
     }
     return unused;
+}
+
+void callbacks_hand_over(void)
+{
+    if (can_call() && caller.is_asleep && atomic_exchange(&caller.is_asleep, false))
+        futex_wake(&caller.is_asleep);
+}
+
+/* A callback may block, so there must be another worker that can stand in for this one on any queue. Once
+ * callbacks have proved slow, the workers are better spent on kernels. */
+void callbacks_call_or_hand_over(void)
+{
+    if (can_call() && !caller.are_slow && !device_has_parts() && workers_start(device_root()->cpus) > 1) {
+        uint64_t start = clock_now();
+        call_due();
+        if (clock_now() - start > SLOW_CALLBACKS)
+            caller.are_slow = true;
+    }
+    callbacks_hand_over();
 }
 
 static void post(struct event_callback *callback, cl_int status)
@@ -67,8 +94,6 @@ static void post(struct event_callback *callback, cl_int status)
     callback->next = caller.newest_due;
     while (!atomic_compare_exchange_weak(&caller.newest_due, &callback->next, callback))
         continue;
-    if (caller.is_asleep && atomic_exchange(&caller.is_asleep, false))
-        futex_wake(&caller.is_asleep);
 }
 
 void callbacks_post_due(cl_event event)
@@ -115,6 +140,7 @@ bool callbacks_add(cl_event event, cl_int trigger, event_function *function, voi
     pthread_mutex_unlock(&event->schedule->lock);
     if (status <= trigger)
         post(callback, status);
+    callbacks_hand_over();
     return true;
 }
 
@@ -122,7 +148,7 @@ static void forget_after_fork(void)
 {
     caller.newest_due = NULL;
     caller.is_asleep = false;
-    caller.is_started = false;
+    caller.is_started = caller.is_calling = false;
     pthread_mutex_init(&caller.start_lock, NULL);
 }
 

@@ -8,6 +8,7 @@
 /* Their one reference is never released. */
 static struct _cl_platform_id platform = {{.type = OBJECT_PLATFORM, .counts = OBJECT_ONE_REFERENCE}};
 static struct _cl_device_id root = {.object = {.type = OBJECT_DEVICE, .counts = OBJECT_ONE_REFERENCE}};
+static atomic_uint part_count;
 
 cl_platform_id platform_get(void)
 {
@@ -32,10 +33,16 @@ cl_device_id device_root(void)
     return &root;
 }
 
+bool device_has_parts(void)
+{
+    return part_count != 0;
+}
+
 static void destroy_part(struct object *object)
 {
     cl_device_id device = (cl_device_id)object;
     object_drop(&device->parent->object);
+    part_count--;
     free(device);
 }
 
@@ -51,5 +58,6 @@ cl_device_id device_create_part(cl_device_id parent, struct cpu_share cpus,
     device->cpus = cpus;
     device->partition = memcpy(device + 1, partition, partition_size);
     device->partition_size = partition_size;
+    part_count++;
     return device;
 }

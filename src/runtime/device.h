@@ -60,6 +60,9 @@ void platform_set_dispatch(const void *dispatch, void *dispatch_data);
 
 cl_device_id device_root(void);
 
+/* Whether any sub-device exists. */
+bool device_has_parts(void);
+
 /* A sub-device, with a copy of `partition`. NULL if memory is short. */
 cl_device_id device_create_part(cl_device_id parent, struct cpu_share cpus,
                                 const cl_device_partition_property *partition, size_t partition_size);

@@ -48,6 +48,8 @@ void schedule_unlock(struct schedule *schedule, enum urgency urgency)
         workers_poke(schedule->queue->device->cpus);
     else if (needs_worker)
         workers_watch();
+    if (urgency != URGENCY_NONE)
+        callbacks_hand_over();
 }
 
 void schedule_flush(struct schedule *schedule)
@@ -226,6 +228,7 @@ bool schedule_complete_user_event(cl_event event, cl_int status)
     bool is_first = !event_is_finished(event);
     struct dependency *dependents = is_first ? finish(event, status) : NULL;
     pthread_mutex_unlock(&event->schedule->lock);
+    callbacks_hand_over();
     meet_foreign(dependents, status, URGENCY_NOW);
     object_drop(&event->object);
     return is_first;

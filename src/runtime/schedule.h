@@ -28,7 +28,7 @@ struct schedule {
 
 /* How soon a worker should come for a queue's ready commands. */
 enum urgency {
-    URGENCY_NONE, /* the caller is about to run them */
+    URGENCY_NONE, /* the caller sees to them, and to the callbacks that are due */
     URGENCY_SOON, /* within a short bound, which costs no system call */
     URGENCY_NOW,
 };

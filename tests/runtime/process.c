@@ -14,13 +14,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* The sanitizers have threads, signal handlers and huge mappings of their own. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-enum { IS_SANITIZED = true };
-#else
-enum { IS_SANITIZED = false };
-#endif
-
 enum { ITEMS = 1 << 16 };
 
 static const char source[] = SOURCE(kernel void third(global float *p, int step) {

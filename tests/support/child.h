@@ -2,6 +2,13 @@
 #pragma once
 #include "support/support.h"
 
+/* The sanitizers have threads, allocators and huge mappings of their own. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+enum { IS_SANITIZED = true };
+#else
+enum { IS_SANITIZED = false };
+#endif
+
 /* Whether a forked child runs the function and exits with success within a minute. */
 bool succeeds_in_child(void (*function)(void));
 

@@ -5,11 +5,15 @@
 #include "support/command_buffers.h"
 #include "support/events.h"
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 enum { ITEMS = 1 << 19 };
+
+static const char add_one[] = "kernel void add_one(global int *p) { p[get_global_id(0)]++; }";
 
 static struct shared {
     atomic_int calls, failing_call, errors;
@@ -111,7 +115,7 @@ static void use_events(cl_mem buffer)
 
 static void typical_program(void)
 {
-    const char *source = "kernel void add_one(global int *p) { p[get_global_id(0)]++; }";
+    const char *source = add_one;
     cl_program program;
     cl_kernel kernel;
     cl_mem buffer;
@@ -130,23 +134,57 @@ static void typical_program(void)
     close_device(NULL);
 }
 
+/* A cache that is new to each child, inside the test's own. */
+static void typical_program_with_cold_cache(void)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/%d", getenv("XDG_CACHE_HOME"), shared->failing_call);
+    setenv("XDG_CACHE_HOME", folder, 1);
+    typical_program();
+}
+
+/* The first run fails nothing, and counts the calls. */
 static void every_failure_is_an_error_code(void **state)
 {
-    (void)state;
-    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int reported = 0;
     for (int call = 0; call <= shared->calls; call++) {
         *shared = (struct shared){.failing_call = call};
-        if (!succeeds_in_child(typical_program))
+        if (!succeeds_in_child((void (*)(void))*state))
             fail_msg("the program broke when call %d failed", call);
         reported += shared->errors;
     }
-    print_message("%d calls, %d of them reported\n", shared->calls, reported);
     assert_true(reported >= 10);
+}
+
+static void steady_launches_allocate_nothing(void)
+{
+    setenv("WEFT_SPECIALIZE", "off", 1);
+    open_device(NULL);
+    cl_kernel kernel = build_kernel(add_one, "", "add_one");
+    cl_mem buffer = make_buffer(ITEMS * sizeof(int), NULL);
+    assert_ok(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+    *shared = (struct shared){0};
+    /* The caches of the threads that take part fill first. */
+    for (int quiet_rounds = 0, rounds = 0; quiet_rounds < 100 && !IS_SANITIZED; rounds++) {
+        is_armed = true;
+        shared->calls = 0;
+        for (int i = 0; i < 20; i++)
+            assert_ok(enqueue_range(kernel, RANGE(i ? 64 : ITEMS, 64)));
+        assert_ok(clFinish(queue));
+        quiet_rounds = shared->calls ? 0 : quiet_rounds + 1;
+        assert_true(rounds < 100000);
+    }
+    assert_ok(clReleaseKernel(kernel) | clReleaseMemObject(buffer));
+    close_device(NULL);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_failure_is_an_error_code)};
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(every_failure_is_an_error_code, (void *)typical_program),
+        cmocka_unit_test_prestate(every_failure_is_an_error_code, (void *)typical_program_with_cold_cache),
+        test_in_child(steady_launches_allocate_nothing),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
