@@ -109,7 +109,7 @@ cl_int argument_set(cl_context context, const struct arguments *arguments, cl_ui
     if (size != expected)
         return FAIL(context, CL_INVALID_ARG_SIZE, "argument %u has %zu bytes, not %zu", index, expected,
                     size);
-    if (!value && kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT)
+    if (!value && kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT && kind != ARGUMENT_SAMPLER)
         return FAIL(context, CL_INVALID_ARG_VALUE, "argument %u needs a value", index);
     if (kind == ARGUMENT_VALUE)
         return store(&slot, value, size, (struct binding){0});

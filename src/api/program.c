@@ -220,16 +220,15 @@ cl_int clReleaseProgram(cl_program program)
     return release_handle(program, OBJECT_PROGRAM);
 }
 
+/* This belongs to OpenCL 2.2's initialization and clean-up kernels, which a later device must not claim. */
 cl_int clSetProgramReleaseCallback(cl_program program, void (*pfn_notify)(cl_program, void *),
                                    void *user_data)
 {
+    (void)pfn_notify, (void)user_data;
     if (!object_is(program, OBJECT_PROGRAM))
         return invalid_handle(OBJECT_PROGRAM);
-    if (!pfn_notify)
-        return FAIL(program->context, CL_INVALID_VALUE, "the callback is NULL");
-    if (!destructors_add(&program->destructors, (destructor_function *)pfn_notify, user_data))
-        return FAIL_NO_MEMORY(program->context);
-    return CL_SUCCESS;
+    return FAIL(program->context, CL_INVALID_OPERATION,
+                "only OpenCL 2.2 devices call back when a program is released");
 }
 
 /* Unloading is a hint, and compiled kernels live in the compiler's library. */

@@ -31,7 +31,7 @@ static cl_int check_common(cl_context context, const struct build_order *order,
         return FAIL(context, actions[order->action].no_compiler,
                     "libweft-compiler.so is not beside the driver");
     for (cl_uint i = 0; status == CL_SUCCESS && order->program && i < order->device_count; i++)
-        if (!program_build_for(order->program, order->devices[i]))
+        if (!program_slot_for(order->program, order->devices[i]))
             return FAIL(context, CL_INVALID_DEVICE, "device %u of the list is not one of the program's", i);
     return status;
 }

@@ -32,11 +32,11 @@ static cl_int answer_binaries(const struct info_request *request, cl_program pro
     return CL_SUCCESS;
 }
 
-static size_t count_kernels(const struct executable *executable, uint32_t mask, uint32_t flags)
+static size_t count_kernels(const struct executable *executable)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        count += (executable->routines[i].info->flags & mask) == flags;
+        count += !(executable->routines[i].info->flags & KERNEL_HIDDEN);
     return count;
 }
 
@@ -65,9 +65,8 @@ static cl_int answer_from_executable(const struct info_request *request, cl_prog
     if (name == CL_PROGRAM_KERNEL_NAMES)
         return answer_kernel_names(request, executable);
     if (name == CL_PROGRAM_NUM_KERNELS)
-        return INFO(request, size_t, count_kernels(executable, KERNEL_HIDDEN, 0));
-    uint32_t flag = name == CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT ? KERNEL_CONSTRUCTOR : KERNEL_DESTRUCTOR;
-    return INFO(request, cl_bool, count_kernels(executable, flag, flag) > 0);
+        return INFO(request, size_t, count_kernels(executable));
+    return INFO(request, cl_bool, CL_FALSE); /* see clSetProgramReleaseCallback */
 }
 
 static cl_int answer_program(const struct info_request *request, cl_program program, cl_program_info name)
@@ -148,12 +147,11 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 {
     if (!object_is(program, OBJECT_PROGRAM))
         return invalid_handle(OBJECT_PROGRAM);
-    const struct build *build = program_build_for(program, device);
-    if (!build)
+    if (!program_slot_for(program, device))
         return FAIL(program->context, CL_INVALID_DEVICE, "the device is not one of the program's");
     const struct info_request request = {NULL, param_value_size, param_value, param_value_size_ret};
     pthread_mutex_lock(&program->lock);
-    cl_int status = answer_build(&request, build, param_name);
+    cl_int status = answer_build(&request, program_build_for(program, device), param_name);
     pthread_mutex_unlock(&program->lock);
     return tell_context(program, status, param_name);
 }

@@ -146,7 +146,7 @@ static enum build_status build_for_device(const struct build_order *order, cl_de
                                           struct executable **previous)
 {
     cl_program program = order->program;
-    struct build *slot = program_build_for(program, device), build = {.options = strdup(order->options)};
+    struct build *slot = program_slot_for(program, device), build = {.options = strdup(order->options)};
     pthread_mutex_lock(&program->lock);
     slot->status = CL_BUILD_IN_PROGRESS;
     pthread_mutex_unlock(&program->lock);

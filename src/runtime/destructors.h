@@ -1,4 +1,4 @@
-/* The callbacks that an application wants when a context, memory object or program goes away. */
+/* The callbacks that an application wants when a context or a memory object goes away. */
 #pragma once
 #include <stdbool.h>
 

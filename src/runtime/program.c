@@ -8,7 +8,6 @@ static void destroy(struct object *object)
     cl_program program = (cl_program)object;
     for (cl_uint i = 0; i < program->device_count; i++)
         program_replace_build(program, &program->builds[i], (struct build){0});
-    destructors_run(&program->destructors, program);
     pthread_mutex_destroy(&program->lock);
     object_drop(&program->context->object);
     free(program->constants);
@@ -40,13 +39,22 @@ cl_program program_create(cl_context context, enum program_origin origin, const 
     return program;
 }
 
-struct build *program_build_for(cl_program program, cl_device_id device)
+struct build *program_slot_for(cl_program program, cl_device_id device)
 {
     for (; object_is(device, OBJECT_DEVICE); device = device->parent)
         for (cl_uint i = 0; i < program->device_count; i++)
             if (program->devices[i] == device)
                 return &program->builds[i];
     return NULL;
+}
+
+struct build *program_build_for(cl_program program, cl_device_id device)
+{
+    struct build *own = program_slot_for(program, device);
+    if (!own || own->status != CL_BUILD_NONE || own->binary.size)
+        return own;
+    struct build *inherited = program_build_for(program, device->parent);
+    return inherited ? inherited : own;
 }
 
 struct executable *program_any_executable(cl_program program)

@@ -19,7 +19,6 @@ struct _cl_program {
     cl_context context; /* held */
     enum program_origin origin;
     struct blob text; /* the source or the IL, with a NUL after it */
-    struct destructors destructors;
     cl_uint device_count;
     cl_device_id *devices; /* of the context */
 
@@ -35,7 +34,11 @@ struct _cl_program {
 cl_program program_create(cl_context context, enum program_origin origin, const cl_device_id *devices,
                           cl_uint device_count);
 
-/* The build that serves `device`, which may be a part of one of the program's. NULL if there is none. */
+/* Where a build for `device` goes. It may be a part of one of the program's devices. NULL if it is not. */
+struct build *program_slot_for(cl_program program, cl_device_id device);
+
+/* The build that serves `device`: its own, or if it has had none, that of a device which it is a part of.
+ * Needs the lock, or a kernel. */
 struct build *program_build_for(cl_program program, cl_device_id device);
 
 /* The executable of the first device that has one, or NULL. Needs the lock, or a kernel. */
