@@ -30,7 +30,7 @@ struct image_descriptor {
     uint32_t channel_order, channel_type; /* the CL_* values */
     struct pixel_layout pixel;
     uint32_t mip_levels; /* at least 1. Levels follow each other with no padding anywhere */
-    uint32_t is_large;   /* 1 if byte offsets do not fit an int32_t */
+    uint32_t reserved;
 
     uint32_t width, height, depth, array_size; /* 1 where the image's type has no such dimension */
     uint64_t row_pitch, slice_pitch;           /* the layers of an array are slices */

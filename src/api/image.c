@@ -179,7 +179,6 @@ static cl_int create_described(cl_context context, cl_mem_flags flags, const cl_
 
     cl_mem memory = *created;
     image.data = (uint8_t *)memory->data;
-    image.is_large = memory->size > INT32_MAX;
     memory->image = image;
     memory->requested_mip_levels = desc->num_mip_levels;
     if (host_pointer && (flags & CL_MEM_COPY_HOST_PTR))

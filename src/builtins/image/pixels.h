@@ -5,8 +5,13 @@
  * Levels are floats that are linear in the color, so filters work on them and scale only their result. */
 #pragma once
 #include "builtins/image/access.h"
+#include "builtins/primitives.h"
 
 enum { RED, GREEN, BLUE, ALPHA };
+
+/* The application's memory need not be aligned to whole pixels. */
+typedef uint2 two_words __attribute__((aligned(4)));
+typedef uint4 four_words __attribute__((aligned(4)));
 
 INLINE uint4 each_byte(uint bytes)
 {
@@ -48,15 +53,16 @@ INLINE bool contains(image_view image, int3 at)
            ((uint)at.z < image->depth * image->array_size);
 }
 
-/* Gathers with 32-bit offsets take half the instructions. `skew` is added to the offset. */
-INLINE long offset_of(image_view image, int3 at, int skew)
+/* Gathers with 32-bit offsets take half the instructions. Where `pixel_size` is a literal, the vectorizer
+ * sees that neighbours in a row are neighbours in memory, even with the format unknown. */
+INLINE long offset_of(image_view image, int3 at, int pixel_size, int skew)
 {
-    if (image->is_large)
-        return skew + at.x * (long)image->pixel.size + at.y * (long)image->row_pitch +
-               at.z * (long)image->slice_pitch;
-    return skew + at.x * (int)image->pixel.size + at.y * (int)image->row_pitch +
-           at.z * (int)image->slice_pitch;
+    if (__weft_launch()->narrow)
+        return skew + at.x * pixel_size + at.y * (int)image->row_pitch + at.z * (int)image->slice_pitch;
+    return skew + at.x * (long)pixel_size + at.y * (long)image->row_pitch + at.z * (long)image->slice_pitch;
 }
+
+#define PIXEL_AT(T, image, at) ((global T *)((image)->data + offset_of(image, at, sizeof(T), 0)))
 
 /* Gives each channel the word that it lies in. */
 INLINE uint4 load_other_words(image_view image, global const uint *pixel, uint first)
@@ -72,12 +78,15 @@ INLINE uint4 load_other_words(image_view image, global const uint *pixel, uint f
 /* For work-items that probably read neighbouring pixels. */
 INLINE uint4 load_words(image_view image, int3 at)
 {
-    global const uchar *pixel = image->data + offset_of(image, at, 0);
     if (image->pixel.size == 1)
-        return *pixel;
+        return *PIXEL_AT(uchar, image, at);
     if (image->pixel.size == 2)
-        return *(global const ushort *)pixel;
-    return load_other_words(image, (global const uint *)pixel, *(global const uint *)pixel);
+        return *PIXEL_AT(ushort, image, at);
+    if (image->pixel.size == 4)
+        return *PIXEL_AT(uint, image, at);
+    global const uint *pixel =
+        (global const uint *)(image->data + offset_of(image, at, image->pixel.size, 0));
+    return load_other_words(image, pixel, *pixel);
 }
 
 /* For work-items that read anywhere. No CPU gathers less than a word, so a smaller pixel is taken from the
@@ -85,7 +94,7 @@ INLINE uint4 load_words(image_view image, int3 at)
 INLINE uint4 gather_words(image_view image, int3 at)
 {
     int within_word = image->pixel.size < 4 ? 3 : 0, skew = (uintptr_t)image->data & within_word;
-    long offset = offset_of(image, at, skew);
+    long offset = offset_of(image, at, image->pixel.size, skew);
     global const uint *word = (global const uint *)(image->data - skew + (offset & ~(long)within_word));
     return load_other_words(image, word, *word >> (8 * ((int)offset & within_word)));
 }
@@ -104,20 +113,16 @@ INLINE void store_fields(image_view image, int3 at, uint4 fields)
     uint4 placed = (fields & masks) << offsets;
     uint first = merge_word(placed, offsets, 0), second = merge_word(placed, offsets, 1);
 
-    global uchar *pixel = image->data + offset_of(image, at, 0);
-    global uint *words = (global uint *)pixel;
     if (image->pixel.size == 1)
-        *pixel = first;
+        *PIXEL_AT(uchar, image, at) = first;
     else if (image->pixel.size == 2)
-        *(global ushort *)pixel = first;
+        *PIXEL_AT(ushort, image, at) = first;
+    else if (image->pixel.size == 4)
+        *PIXEL_AT(uint, image, at) = first;
+    else if (image->pixel.size == 8)
+        *PIXEL_AT(two_words, image, at) = (uint2)(first, second);
     else
-        words[0] = first;
-    if (image->pixel.size >= 8)
-        words[1] = second;
-    if (image->pixel.size == 16) {
-        words[2] = placed[BLUE];
-        words[3] = placed[ALPHA];
-    }
+        *PIXEL_AT(four_words, image, at) = placed;
 }
 
 /* ---- The sRGB curve, on levels from 0 to 255. scripts/srgb.sollya derives the polynomials. ---- */
@@ -193,8 +198,8 @@ INLINE uint4 color_to_fields(image_view image, float4 color)
     float lowest = is_signed(image) ? -1 : 0;
     if (is_signed(image))
         color = color == color ? color : 0;
-    color = color > lowest ? color : lowest;
-    float4 levels = (color < 1 ? color : 1) * __builtin_convertvector(as_int4(highest_fields(image)), float4);
+    color = __builtin_elementwise_min(__builtin_elementwise_max(color, (float4)lowest), (float4)1);
+    float4 levels = color * __builtin_convertvector(as_int4(highest_fields(image)), float4);
     if (image->pixel.encoding == ENCODING_SRGB)
         levels.xyz = linear_to_srgb(levels.xyz);
     /* The sum has no bits left for a fraction, so its low ones are the rounded level. */
