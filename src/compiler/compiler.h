@@ -31,12 +31,17 @@ struct target {
     unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to 16 */
 };
 
+static inline unsigned isa_register_bytes(enum isa isa)
+{
+    return isa == ISA_AVX512 ? 64 : isa == ISA_AVX2 ? 32 : 16;
+}
+
 /* The size of a sub-group, unless the kernel requires another. Sub-groups are runs of linear ids. */
 static inline unsigned target_sub_group_size(struct target target)
 {
     if (target.lanes > 1)
         return target.lanes;
-    return target.isa == ISA_AVX512 ? 16 : target.isa == ISA_AVX2 ? 8 : 4;
+    return isa_register_bytes(target.isa) / sizeof(float);
 }
 
 /* ---- Programs: portable IR, before any builtin is linked ---- */
@@ -174,7 +179,7 @@ struct code_info {
     uint64_t stack_bytes; /* that the entry needs, not counting the driver's services */
     uint64_t item_bytes;  /* kept for each work-item across barriers */
     uint32_t lanes;       /* of one vector */
-    uint32_t reserved;
+    uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
 };
 
 /* How much worker.item_memory a group needs. Rows are padded to whole vectors. */

@@ -40,13 +40,18 @@ static const struct pass pipeline[] = {
     {"specialize", .run = specialize_launch},
     {"separate", .run = separate_objects},
     {"optimize", .llvm_passes = "function(early-cse," COMBINE ",simplifycfg)",
-     .tuned_passes = "function(early-cse," COMBINE
-                     ",simplifycfg,correlated-propagation,loop-mssa(loop-rotate,licm)," COMBINE
-                     ",loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn<no-pre>,sccp," COMBINE
-                     ",correlated-propagation,loop-mssa(licm),dse,simplifycfg)"},
-    {"rescalarize", .llvm_passes = "function(" SCALARIZE ")"},
+     .tuned_passes = "function(early-cse," COMBINE ",simplifycfg,correlated-propagation,"
+                     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
+                     COMBINE ",simplifycfg)"},
+    {"unroll", .run = unroll_loops},
+    {"reoptimize", .llvm_passes = "function(" SCALARIZE ")",
+     .tuned_passes = "function(sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
+                     "simplifycfg," SCALARIZE ")"},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
+    {"row-walks", .run = unroll_row_walks},
+    {"vector", .run = choose_vector},
+    {"memory-hints", .run = hint_memory_use},
     {"private-arrays", .run = interleave_private_arrays},
     {"regions", .run = split_regions},
     {"vectorize", .run = vectorize_regions},

@@ -14,7 +14,7 @@ enum {
     MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
-    MIN_CHUNK_ITEMS = 64, /* tiny groups are run several to a vector */
+    MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
 
 #define MAX_COST 1e18 /* nanoseconds: sums of a few such still fit */
@@ -111,14 +111,21 @@ uint64_t grid_cost(const struct grid *grid)
     return (uint64_t)(cost < MAX_COST ? cost : MAX_COST) + 1;
 }
 
+/* What ranges should be a multiple of: whole rows if the code wants them, and at least a few vectors. */
+static uint64_t choose_grain(const struct launch *launch, const struct code_info *code, unsigned cpus)
+{
+    uint64_t largest = launch_group_count(launch) / MIN_CHUNKS_PER_CPU / cpus;
+    uint64_t rows = launch->group_count[0] * divide_up(code->rows, launch->local_size[1]);
+    uint64_t vectors = divide_up(MIN_CHUNK_ITEMS, group_items(launch));
+    return rows && rows <= largest ? rows : vectors <= largest ? vectors : 1;
+}
+
 static void run_on_pool(struct run *run, struct cpu_share cpus)
 {
     const struct grid *grid = run->grid;
     uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    struct range range = {run_groups, run, launch_group_count(grid->launch), 1, grid_cost(grid)};
-    if (group_items(grid->launch) < MIN_CHUNK_ITEMS &&
-        range.count / MIN_CHUNKS_PER_CPU / cpus.count >= MIN_CHUNK_ITEMS)
-        range.grain = MIN_CHUNK_ITEMS / group_items(grid->launch);
+    struct range range = {run_groups, run, launch_group_count(grid->launch),
+ choose_grain(grid->launch, &run->variant->code, cpus.count), grid_cost(grid)};
     run->first_slice = range.grain;
     if (item_cost && !run->variant->is_final)
         run->first_slice = round_up(

@@ -1,6 +1,9 @@
 #include "compiler/bridge/analysis.h"
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -27,6 +30,19 @@ unsigned bridge_describe_blocks(LLVMValueRef function, block_facts *facts)
                           header_of(loop ? loop->getParentLoop() : nullptr)};
     }
     return count;
+}
+
+void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips, unsigned count)
+{
+    Function &body = *unwrap<Function>(function);
+    const TargetLibraryInfoImpl target(body.getParent()->getTargetTriple());
+    TargetLibraryInfo library(target);
+    AssumptionCache assumptions(body);
+    DominatorTree dominators(body);
+    LoopInfo loops(dominators);
+    ScalarEvolution evolution(body, library, assumptions, dominators, loops);
+    for (unsigned i = 0; i < count; i++)
+        trips[i] = evolution.getSmallConstantMaxTripCount(loops.getLoopFor(unwrap(headers[i])));
 }
 
 static KnownBits known_bits(LLVMValueRef value)

@@ -15,6 +15,9 @@ struct block_facts {
 /* Describes the reachable blocks in reverse post-order, and returns their number. */
 unsigned bridge_describe_blocks(LLVMValueRef function, struct block_facts *facts);
 
+/* Writes how often the loop of each header runs at most, or 0 if that is not known. */
+void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips, unsigned count);
+
 /* How many of an integer's lowest bits are known. Their value goes to `bits`. */
 unsigned bridge_known_low_bits(LLVMValueRef value, uint64_t *bits);
 

@@ -1,5 +1,5 @@
 #include "compiler/bridge/edit.h"
-#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -22,17 +22,6 @@ void bridge_drop_facts(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
     unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_invariant_load});
-}
-
-LLVMValueRef bridge_fold(LLVMValueRef instruction)
-{
-    auto *original = unwrap<Instruction>(instruction);
-    Value *simpler = simplifyInstruction(original, original->getDataLayout());
-    if (!simpler)
-        return instruction;
-    original->replaceAllUsesWith(simpler);
-    original->eraseFromParent();
-    return wrap(simpler);
 }
 
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position)
@@ -78,4 +67,14 @@ void bridge_expect_successor(LLVMValueRef branch, unsigned likely)
 void bridge_copy_alias_facts(LLVMValueRef from, LLVMValueRef to)
 {
     unwrap<Instruction>(to)->setAAMetadata(unwrap<Instruction>(from)->getAAMetadata());
+}
+
+void bridge_request_unrolling(LLVMValueRef latch, unsigned count)
+{
+    auto *branch = unwrap<Instruction>(latch);
+    LLVMContext &context = branch->getContext();
+    Metadata *copies = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), count));
+    MDNode *request = count ? MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.count"), copies})
+                            : MDNode::get(context, MDString::get(context, "llvm.loop.unroll.full"));
+    branch->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(context, nullptr, {}, request));
 }

@@ -15,9 +15,6 @@ void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Drops the flags, attributes and metadata that hold only where the instruction stood. */
 void bridge_drop_facts(LLVMValueRef instruction);
 
-/* Replaces an instruction by a simpler value, if there is one, and returns what stands for it. */
-LLVMValueRef bridge_fold(LLVMValueRef instruction);
-
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position);
 
 /* Moves `first` and what follows it to a new block, and branches there. */
@@ -34,6 +31,9 @@ LLVMValueRef bridge_build_atomic_result(LLVMBuilderRef builder, LLVMValueRef ato
 
 /* Marks a two-way branch as nearly always going to the successor `likely`. */
 void bridge_expect_successor(LLVMValueRef branch, unsigned likely);
+
+/* Asks LLVM's unrollers for `count` copies of the loop that `latch` closes; 0 stands for all its trips. */
+void bridge_request_unrolling(LLVMValueRef latch, unsigned count);
 
 void bridge_copy_alias_facts(LLVMValueRef from, LLVMValueRef to);
 

@@ -1,11 +1,30 @@
+/* The cost model's choices of vectors and tiles. */
 #include "compiler/groups/cost.h"
-#include "compiler/vectorize/shapes.h"
+#include "compiler/bridge/analysis.h"
+#include "compiler/bridge/edit.h"
+#include "compiler/groups/estimate.h"
+#include "compiler/vectorize/assumptions.h"
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
-                             unsigned across)
+enum {
+    MAX_VECTORIZED_PRIVATE_BYTES = 1 << 20,
+    TILE_PRIVATE_BYTES = 32 << 10, /* what the first cache holds */
+    TILE_CODE_SIZE = 2500,         /* in instructions, for one region */
+    KERNEL_CODE_SIZE = 12000,      /* for all together */
+    GUESSED_EXTENT = 1024,
+};
+
+/* How much better than the usual way another must look, given how rough the estimates are. */
+static const double OTHER_AXIS_MARGIN = 1.3;
+static const double SCALAR_MARGIN = 1.25;
+static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
+static const double MORE_ROWS_MARGIN = 1.04;
+static const double EDGE_SLOWDOWN = 1.5;
+
+static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns, unsigned across)
 {
     struct tile tile = {lanes, vectors, columns, across, across == 0 ? 1 : 0, {false}};
     for (unsigned d = 0; d < 3; d++)
@@ -13,28 +32,178 @@ static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned v
     return tile;
 }
 
+/* A loop that repeats an atomic operation unchanged waits for another work-item, which in the same vector
+ * would never get its turn. One that retries with a new value makes progress by itself. */
+static bool waits_for_others(const struct flow *flow, LLVMValueRef instruction)
+{
+    const struct loop *loop = flow_node_of(flow, instruction)->loop;
+    bool is_exchange = LLVMIsAAtomicRMWInst(instruction) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
+    if (!loop || !LLVMGetFirstUse(instruction) || !(is_exchange || LLVMIsAAtomicCmpXchgInst(instruction)))
+        return false;
+    for (int i = 1; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(instruction, i));
+        if (operand && loop_contains(loop, flow_node_of(flow, operand)))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t private_bytes(const struct unit *unit, LLVMValueRef function)
+{
+    uint64_t bytes = 0;
+    FOR_EACH_INSTRUCTION(instruction, LLVMGetEntryBasicBlock(function))
+        if (LLVMIsAAllocaInst(instruction))
+            bytes += LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(instruction));
+    return bytes;
+}
+
+static bool must_be_scalar(struct unit *unit)
+{
+    if (unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED || private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES)
+        return true;
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    struct list instructions = flow_instructions(flow, 0, flow->count);
+    for (unsigned i = 0; i < instructions.count; i++)
+        if (waits_for_others(flow, instructions.items[i])) {
+            unit_report(unit, instructions.items[i], "waits for a lock, so work-items run one at a time");
+            return true;
+        }
+    return false;
+}
+
+struct tile cost_choose_lanes(struct unit *unit)
+{
+    unsigned lanes = target_sub_group_size(unit->request->target);
+    if (unit->plan->is_flat && unit->info->required_sub_group_size)
+        lanes = unit->info->required_sub_group_size;
+    else if (!unit->plan->is_flat && must_be_scalar(unit))
+        lanes = 1;
+    return make_tile(unit->plan, lanes, 1, lanes, 0);
+}
+
+/* The size of a usual box. Threads share the rows of a launch, so each sees only some at a time. */
+static double usual_extent(const struct plan *plan, unsigned dimension)
+{
+    const struct launch_facts *facts = &plan->facts;
+    double local = (double)facts->local_size[dimension];
+    double global = (double)facts->global_size[dimension];
+    if (plan_extent(plan, dimension))
+        return (double)plan_extent(plan, dimension);
+    if (plan->spans[dimension] && global)
+        return dimension == 0 ? global : fmax(local, exp2(floor(log2(global / 8))));
+    if (plan->spans[dimension] && dimension == 0)
+        return GUESSED_EXTENT;
+    return local ? local : dimension == 0 ? 64 : 1;
+}
+
+/* The share of a usual box that whole tiles cover, or the share of their lanes that it would fill. */
+static double coverage(const struct plan *plan, const struct tile *tile, double (*round_tiles)(double))
+{
+    double share = 1;
+    for (unsigned d = 0; d < 3; d++)
+        share *= round_tiles(usual_extent(plan, d) / tile_extent(tile, d)) * tile_extent(tile, d) / usual_extent(plan, d);
+    return share > 1 ? 1 / share : share;
+}
+
+/* A copy of the function with what the tile version would take for granted. */
+static const struct flow *sketch(struct unit *unit, LLVMValueRef function, const struct tile *vector, bool *assumes)
+{
+    LLVMValueRef copy = bridge_clone_function(function);
+    *assumes = assumptions_hoist(unit, copy, vector, !unit->plan->has_barriers);
+    const struct flow *flow = flow_describe(unit, copy);
+    flow_count_trips(flow);
+    return flow;
+}
+
+static double vector_cycles(struct unit *unit, const struct tile *vector)
+{
+    bool assumes;
+    const struct flow *flow = sketch(unit, unit->kernel, vector, &assumes);
+    double cycles = estimate_tile(unit, flow, vector).cycles_per_item / coverage(unit->plan, vector, ceil);
+    LLVMDeleteFunction(flow->function);
+    if (getenv("COST")) fprintf(stderr, "vector %u cols %u across %u: %.2f\n", vector->lanes, vector->columns, vector->across, cycles);
+    return cycles;
+}
+
+/* The widest rows that leave no more lanes idle than narrower ones would. */
+static struct tile fit_vector(const struct plan *plan, unsigned lanes, unsigned across)
+{
+    struct tile best = make_tile(plan, lanes, 1, lanes, across);
+    for (unsigned columns = lanes / 2; columns > 0 && plan->facts.local_size[best.down]; columns /= 2) {
+        struct tile tile = make_tile(plan, lanes, 1, columns, across);
+        if (coverage(plan, &tile, ceil) > OTHER_AXIS_MARGIN * coverage(plan, &best, ceil))
+            best = tile;
+    }
+    return best;
+}
+
+static bool knows_local_size(const struct plan *plan)
+{
+    return plan->facts.local_size[0] && plan->facts.local_size[1] && plan->facts.local_size[2];
+}
+
 struct tile cost_choose_vector(struct unit *unit)
 {
     const struct plan *plan = unit->plan;
-    unsigned lanes = target_sub_group_size(unit->request->target);
-    if (plan->is_flat)
-        lanes = unit->info->required_sub_group_size ? unit->info->required_sub_group_size : lanes;
-    else if (unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED)
-        lanes = 1;
-    unsigned columns = lanes;
-    while (!plan->is_flat && plan_extent(plan, 0) && plan_extent(plan, 0) <= columns / 2 &&
-           plan->facts.local_size[1] > 1)
-        columns /= 2;
-    return make_tile(plan, lanes, 1, columns, 0);
+    struct tile best = cost_choose_lanes(unit);
+    if (plan->is_flat || best.lanes == 1 || !unit->request->tuned)
+        return best;
+    if (knows_local_size(plan))
+        best = fit_vector(plan, best.lanes, 0);
+    double least = vector_cycles(unit, &best);
+    for (unsigned across = 1; across < 3 && knows_local_size(plan); across++) {
+        struct tile tile = fit_vector(plan, best.lanes, across);
+        double cycles = usual_extent(plan, across) > 1 ? OTHER_AXIS_MARGIN * vector_cycles(unit, &tile) : least;
+        best = cycles < least ? tile : best;
+        least = fmin(least, cycles);
+    }
+    struct tile scalar = make_tile(plan, 1, 1, 1, 0);
+    if (unit->request->target.lanes || SCALAR_MARGIN * vector_cycles(unit, &scalar) >= least)
+        return best;
+    unit_report(unit, NULL, "would gather more than it computes, so work-items run one at a time");
+    return scalar;
+}
+
+/* An assumption fails in the tiles along the border of the launch. */
+static double share_of_whole_tiles(const struct plan *plan, const struct tile *tile, bool assumes)
+{
+    double share = coverage(plan, tile, floor);
+    for (unsigned d = 0; assumes && d < 3; d++)
+        if (tile_extent(tile, d) > 1)
+            share *= fmax(0, 1 - 2.0 * tile_extent(tile, d) / (plan->facts.global_size[d] ? (double)plan->facts.global_size[d] : GUESSED_EXTENT));
+    return share;
 }
 
 struct tile cost_choose_tile(struct unit *unit, const struct region *region)
 {
     const struct plan *plan = unit->plan;
-    unsigned across = 1, down = 1;
-    (void)region;
-    if (!unit->request->tuned || !getenv("TILE"))
-        return plan->vector;
-    sscanf(getenv("TILE"), "%ux%u", &across, &down);
-    return make_tile(plan, plan->vector.lanes, across * down, plan->vector.columns * across, 0);
+    const struct tile *vector = &plan->vector;
+    if (!unit->request->tuned)
+        return *vector;
+    if (getenv("TILE")) { unsigned a, d; sscanf(getenv("TILE"), "%ux%u", &a, &d); return make_tile(plan, vector->lanes, a * d, vector->columns * a, vector->across); }
+    bool assumes;
+    const struct flow *flow = sketch(unit, region->function, vector, &assumes);
+    struct estimate single = estimate_tile(unit, flow, vector);
+    double code_size = fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count);
+    uint64_t most = MIN(MIN(MAX_VECTORS, MAX_TILE_ITEMS / vector->lanes), TILE_PRIVATE_BYTES / (vector->lanes * private_bytes(unit, region->function) + 1));
+    struct tile best = *vector;
+    double least = INFINITY;
+    for (unsigned vectors = 1; vectors == 1 || (vectors <= most && vectors * single.code_size <= 2 * code_size); vectors *= 2) {
+        for (unsigned wide = vector->columns == vector->lanes ? vectors : 1; wide > 0; wide /= 2) {
+            struct tile tile = make_tile(plan, vector->lanes, vectors, vector->columns * wide, vector->across);
+            double share = share_of_whole_tiles(plan, &tile, assumes);
+            if (!share && vectors > 1)
+                continue;
+            struct estimate estimate = estimate_tile(unit, flow, &tile);
+            double cycles = share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * single.cycles_per_item;
+            cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors)) * pow(MORE_ROWS_MARGIN, plan->has_barriers ? 0 : log2(vectors / wide));
+            if (getenv("COST")) fprintf(stderr, "  %ux%u: %.3f (%.3f) size %.0f\n", wide, vectors / wide, cycles, estimate.cycles_per_item, estimate.code_size);
+            if (cycles < least && (vectors == 1 || estimate.code_size <= code_size)) {
+                best = tile;
+                least = cycles;
+            }
+        }
+    }
+    LLVMDeleteFunction(flow->function);
+    return best;
 }

@@ -1,10 +1,23 @@
-/* The cost model: every choice between ways that give the same result is made here, from the code and
- * the target's features. */
+/* The cost model. Every choice between ways that give the same result is made here, from the code and the
+ * target's features. Choices among tiles compare the cycles that estimate.h expects of each. */
 #pragma once
 #include "compiler/groups/plan.h"
+#include "compiler/vectorize/shapes.h"
+
+/* A row of lanes as wide as the target has them, or a single lane where the kernel allows no more. */
+struct tile cost_choose_lanes(struct unit *unit);
 
 /* How many lanes a vector has and how they lie, for the whole kernel. */
 struct tile cost_choose_vector(struct unit *unit);
 
 /* How many of those vectors a region runs at once, and how they lie. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
+
+/* The loops to replace by a copy of their body for each trip. */
+struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flow);
+
+/* How many trips of a loop to run as one; 1 leaves it alone. */
+unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop);
+
+/* How many bytes ahead of a load to prefetch; 0 for none. */
+int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop, LLVMValueRef load);

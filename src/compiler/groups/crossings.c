@@ -130,8 +130,7 @@ static LLVMValueRef build_step(LLVMBuilderRef builder, LLVMValueRef next, LLVMVa
 
 static void rebase_counter(LLVMBuilderRef builder, const struct loop *loop, LLVMValueRef counter)
 {
-    LLVMBasicBlockRef from[] = {loop->header->dominator->block, NULL};
-    from[1] = LLVMGetIncomingBlock(counter, LLVMGetIncomingBlock(counter, 0) == from[0]);
+    LLVMBasicBlockRef from[] = {loop->header->dominator->block, loop->latch->block};
     LLVMValueRef first = ir_incoming_value(counter, from[0]);
     if (!ir_is_integer(LLVMTypeOf(counter)) || LLVMIsAConstant(first))
         return;

@@ -226,6 +226,8 @@ bool build_entry(struct unit *unit)
     LLVMValueRef taken = build_box(unit, &frame, groups.index);
     build_regions(unit, &frame);
     ir_end_loop(builder, &groups, taken, LLVMGetParam(unit->kernel, 3));
+    if (unit->plan->has_streaming_stores) /* which are weakly ordered even on x86 */
+        ir_build_intrinsic(builder, "llvm.x86.sse.sfence", LLVMVoidTypeInContext(unit->context), NULL, 0);
     LLVMBuildRetVoid(builder);
     frame_resolve(unit, &frame);
     return true;

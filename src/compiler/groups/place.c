@@ -1,7 +1,6 @@
 /* Decides what a box of work-items is, and rewrites ids in terms of a position in the box.
  *
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
-#include "compiler/groups/cost.h"
 #include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
 #include "compiler/groups/plan.h"
@@ -96,9 +95,5 @@ bool place_items(struct unit *unit)
             ir_replace(instruction, build_id(unit, instruction));
         }
     }
-    if (!unit_run_function_passes(unit, unit->kernel, "early-cse") || !flow_prepare(unit, unit->kernel))
-        return false;
-    unit->plan->vector = cost_choose_vector(unit);
-    unit->code.lanes = unit->plan->vector.lanes;
-    return true;
+    return unit_run_function_passes(unit, unit->kernel, "early-cse") && flow_prepare(unit, unit->kernel);
 }

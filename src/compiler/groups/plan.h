@@ -42,7 +42,7 @@ struct region {
 struct plan {
     const char *name; /* of the entry function */
     struct launch_facts facts;
-    bool has_barriers;
+    bool has_barriers, has_streaming_stores;
     bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
     bool spans[3];      /* a box may span several groups in this dimension */
     struct tile vector; /* how the lanes of one vector lie */

@@ -68,6 +68,13 @@ static bool vectorize_region(struct unit *unit, struct region *region)
     return region->edge_function != NULL;
 }
 
+bool choose_vector(struct unit *unit)
+{
+    unit->plan->vector = cost_choose_vector(unit);
+    unit->code.lanes = unit->plan->vector.lanes;
+    return true;
+}
+
 bool vectorize_regions(struct unit *unit)
 {
     const struct plan *plan = unit->plan;
@@ -80,6 +87,8 @@ bool vectorize_regions(struct unit *unit)
         } else if (!vectorize_region(unit, region)) {
             return false;
         }
+        if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
+            unit->code.rows = tile_extent(&region->tile, 1);
         unit_report(unit, NULL, "part %u of %u runs %u x %u work-items at once, as %u vectors of %u lanes",
                     i + 1, plan->regions.count, tile_extent(&region->tile, 0), tile_extent(&region->tile, 1),
                     region->tile.vectors, region->tile.lanes);

@@ -263,3 +263,43 @@ void addresses_rewrite(struct unit *unit, LLVMValueRef function, object_test *is
     for (LLVMValueRef choice; (choice = list_pop(&rewriter.unfinished));)
         finish_offset(&rewriter, choice);
 }
+
+/* False if the value changes in the loop by anything but a constant. */
+static bool find_step(const struct flow *flow, const struct loop *loop, LLVMValueRef value, unsigned depth, int64_t *step)
+{
+    *step = 0;
+    if (!LLVMIsAInstruction(value) || !loop_contains(loop, flow_node_of(flow, value)))
+        return true;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if (opcode == LLVMPHI && flow_node_of(flow, value) == loop->header) {
+        LLVMValueRef next = ir_incoming_value(value, loop->latch->block);
+        if (LLVMGetInstructionOpcode(next) != LLVMAdd)
+            return false;
+        LLVMValueRef addend = LLVMIsAConstantInt(LLVMGetOperand(next, LLVMGetOperand(next, 0) == value));
+        *step = addend ? (int32_t)LLVMConstIntGetSExtValue(addend) : 0;
+        return addend && (LLVMGetOperand(next, 0) == value || LLVMGetOperand(next, 1) == value);
+    }
+    int64_t steps[2] = {0};
+    if (!depth || opcode == LLVMPHI || bridge_reads_memory(value) || bridge_has_side_effects(value) || LLVMGetNumOperands(value) > 2)
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!find_step(flow, loop, LLVMGetOperand(value, i), depth - 1, &steps[i]))
+            return false;
+    if (opcode == LLVMAdd || LLVMIsACastInst(value))
+        *step = steps[0] + steps[1];
+    else if (opcode == LLVMMul && LLVMIsAConstantInt(LLVMGetOperand(value, 1)))
+        *step = (int32_t)((uint32_t)steps[0] * ir_constant_operand(value, 1));
+    return *step || (!steps[0] && !steps[1]);
+}
+
+int64_t address_step(const struct flow *flow, const struct loop *loop, LLVMValueRef pointer)
+{
+    int64_t constant;
+    int64_t step;
+    pointer = address_split(pointer, &constant);
+    if (!LLVMIsAGetElementPtrInst(pointer) || LLVMGetNumOperands(pointer) != 2 || !ir_is_integer(LLVMGetGEPSourceElementType(pointer)))
+        return 0;
+    if (!find_step(flow, loop, LLVMGetOperand(pointer, 0), 2, &step) || step || !find_step(flow, loop, LLVMGetOperand(pointer, 1), 2 * MAX_DEPTH, &step))
+        return 0;
+    return step * LLVMGetIntTypeWidth(LLVMGetGEPSourceElementType(pointer)) / 8;
+}

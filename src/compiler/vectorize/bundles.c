@@ -164,7 +164,7 @@ void bundles_find(const struct shapes *shapes, LLVMBasicBlockRef block, struct m
     FOR_EACH_INSTRUCTION(instruction, block) {
         bool is_store = LLVMIsAStoreInst(instruction);
         if (!is_store && !LLVMIsALoadInst(instruction)) {
-            if (bridge_reads_memory(instruction) || bridge_has_side_effects(instruction))
+            if ((bridge_reads_memory(instruction) || bridge_has_side_effects(instruction)) && !ir_calls_prefix(instruction, "llvm.prefetch"))
                 close_all(&finder);
             continue;
         }

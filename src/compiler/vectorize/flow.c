@@ -45,8 +45,7 @@ static struct loop *start_loop(struct flow *flow, struct arena *arena, struct no
 {
     struct loop *loop = ARENA_NEW(arena, struct loop, 1);
     struct loop *parent = outer ? ((struct node *)map_get(&flow->by_block, outer))->loop : NULL;
-    *loop = (struct loop){
-        header, ARENA_NEW(arena, struct node, 1), parent, parent ? parent->depth + 1 : 1, {.arena = arena}};
+    *loop = (struct loop){header, ARENA_NEW(arena, struct node, 1), parent, .exits = {.arena = arena}};
     *loop->end = (struct node){.loop = loop, .dominator = header};
     return loop;
 }
@@ -79,8 +78,10 @@ static void place_nodes(struct flow *flow, struct arena *arena, struct tree_node
     for (struct node *node; (node = list_pop(&stack));) {
         node->index = flow->count;
         flow->nodes[flow->count++] = node;
-        if (!node->block)
+        if (!node->block) {
+            list_push(&flow->loops, node->loop);
             continue;
+        }
         if (node_is_header(node))
             list_push(&stack, node->loop->end);
         for (void *child; (child = list_pop(&((struct tree_node *)node)->children));)
@@ -95,6 +96,8 @@ static void link_successors(struct flow *flow, struct node *node)
     for (unsigned i = 0; i < node->successor_count; i++) {
         struct node *successor = map_get(&flow->by_block, LLVMGetSuccessor(terminator, i));
         node->successors[i] = successor->index <= node->index ? successor->loop->end : successor;
+        if (successor->index <= node->index)
+            successor->loop->latch = node;
         for (struct loop *left = node->loop; left && !loop_contains(left, successor); left = left->parent)
             list_push(&left->exits, successor);
     }
@@ -106,7 +109,7 @@ struct flow *flow_describe(struct unit *unit, LLVMValueRef function)
     struct block_facts *facts = ARENA_NEW(arena, struct block_facts, LLVMCountBasicBlocks(function));
     unsigned blocks = bridge_describe_blocks(function, facts);
     struct flow *flow = ARENA_NEW(arena, struct flow, 1);
-    *flow = (struct flow){function, ARENA_NEW(arena, struct node *, 2 * blocks), 0, {.arena = arena}};
+    *flow = (struct flow){function, ARENA_NEW(arena, struct node *, 2 * blocks), 0, {.arena = arena}, {.arena = arena}};
 
     struct tree_node *root = add_block(flow, arena, &facts[0]);
     for (unsigned i = 1; i < blocks; i++)
@@ -116,4 +119,27 @@ struct flow *flow_describe(struct unit *unit, LLVMValueRef function)
         if (flow->nodes[i]->block)
             link_successors(flow, flow->nodes[i]);
     return flow;
+}
+
+void flow_count_trips(const struct flow *flow)
+{
+    unsigned count = flow->loops.count;
+    LLVMBasicBlockRef *headers = ARENA_NEW(flow->loops.arena, LLVMBasicBlockRef, count);
+    unsigned *trips = ARENA_NEW(flow->loops.arena, unsigned, count);
+    for (unsigned i = 0; i < count; i++)
+        headers[i] = ((struct loop *)flow->loops.items[i])->header->block;
+    if (count)
+        bridge_count_trips(flow->function, headers, trips, count);
+    for (unsigned i = 0; i < count; i++)
+        ((struct loop *)flow->loops.items[i])->trips = trips[i];
+}
+
+struct list flow_instructions(const struct flow *flow, unsigned first, unsigned end)
+{
+    struct list instructions = {.arena = flow->loops.arena};
+    for (unsigned i = first; i < end; i++)
+        if (flow->nodes[i]->block)
+            FOR_EACH_INSTRUCTION(instruction, flow->nodes[i]->block)
+                list_push(&instructions, instruction);
+    return instructions;
 }

@@ -8,7 +8,8 @@
 struct loop {
     struct node *header, *end;
     struct loop *parent;
-    unsigned depth;
+    struct node *latch;
+    unsigned trips;    /* at most; 0 if unknown or not yet counted */
     struct list exits; /* the nodes outside that it leads to */
 };
 
@@ -27,6 +28,7 @@ struct flow {
     struct node **nodes;
     unsigned count;
     struct map by_block;
+    struct list loops; /* each after the loops inside it */
 };
 
 /* Gives a function the form that `flow_describe` needs: two-way branches, one return, and reducible
@@ -35,11 +37,21 @@ bool flow_prepare(struct unit *unit, LLVMValueRef function);
 
 struct flow *flow_describe(struct unit *unit, LLVMValueRef function);
 
+void flow_count_trips(const struct flow *flow);
+
+/* The instructions of the nodes [first, end), in order. */
+struct list flow_instructions(const struct flow *flow, unsigned first, unsigned end);
+
 struct node *flow_node_of(const struct flow *flow, LLVMValueRef instruction);
 
 static inline bool loop_contains(const struct loop *loop, const struct node *node)
 {
     return loop->header->index <= node->index && node->index <= loop->end->index;
+}
+
+static inline struct list loop_instructions(const struct flow *flow, const struct loop *loop)
+{
+    return flow_instructions(flow, loop->header->index, loop->end->index);
 }
 
 static inline bool node_is_header(const struct node *node)

@@ -291,6 +291,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         emit_commit(widener);
     } else if (map_get(&widener->bundles, instruction)) {
         widen_access(widener, instruction);
+    } else if (ir_calls_prefix(instruction, "llvm.prefetch")) {
+        widen_prefetch(widener, instruction);
     } else if (is_cross_lane(instruction)) {
         widen_cross_lane(widener, instruction);
     } else if (LLVMIsAAtomicRMWInst(instruction)) {

@@ -2,6 +2,7 @@
 #include "compiler/vectorize/memory.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/rows.h"
+#include <stdlib.h>
 
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
@@ -37,9 +38,40 @@ static void move_scattered(struct widener *widener, const struct bundle *bundle,
     }
 }
 
+/* Whether lanes lie far apart while each vector's lie just after the last one's, as in a transpose. */
+static bool runs_across_vectors(const struct widener *widener, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
+    if (bundle->length > 1 || widener->vectors == 1 || llabs(shape_offset(shape, 1)) <= bundle->element_size)
+        return false;
+    for (unsigned i = widener->lanes; i < widener->lanes * widener->vectors; i++)
+        if (shape_offset(shape, i) != shape_offset(shape, i - widener->lanes) + bundle->element_size)
+            return false;
+    return true;
+}
+
+/* The vectors are then the columns of one set of rows. */
+static void move_across_vectors(struct widener *widener, const struct bundle *bundle, struct rows rows, struct columns *columns)
+{
+    LLVMValueRef transposed[MAX_ROW_LENGTH];
+    rows.pointer = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset);
+    rows.offsets = shape_of(widener->shapes, bundle->pointer)->offsets;
+    rows.length = widener->vectors;
+    rows.mask = LLVMConstAllOnes(LLVMTypeOf(widener->mask.at[0]));
+    for (unsigned v = 0; v < widener->vectors; v++)
+        transposed[v] = columns->at[v][0];
+    rows_move(widener, &rows, transposed);
+    for (unsigned v = 0; v < widener->vectors; v++)
+        columns->at[v][0] = transposed[v];
+}
+
 static void move_regular(struct widener *widener, const struct bundle *bundle, struct rows rows, bool is_full,
                          struct columns *columns)
 {
+    if ((is_full || masks_are_full(widener->mask.at, widener->vectors)) && runs_across_vectors(widener, bundle)) {
+        move_across_vectors(widener, bundle, rows, columns);
+        return;
+    }
     int64_t offsets[MAX_LANES];
     rows.pointer = wide_base(widener, bundle->pointer);
     rows.offsets = offsets;
@@ -151,5 +183,21 @@ void widen_access(struct widener *widener, LLVMValueRef access)
         struct wide *wide = bundle->members[i] ? wide_define(widener, bundle->members[i]) : NULL;
         for (unsigned v = 0; wide && v < widener->vectors; v++)
             wide->vectors.at[v] = reinterpret(widener, columns.at[v][i], LLVMTypeOf(bundle->members[i]));
+    }
+}
+
+void widen_prefetch(struct widener *widener, LLVMValueRef call)
+{
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    const struct shape *shape = shape_of(widener->shapes, pointer);
+    struct list lines = {.arena = widener->unit->arena};
+    for (unsigned i = 0; shape_has_base(shape) && i < widener->lanes * widener->vectors; i++) {
+        LLVMValueRef line = ir_integer(LLVMInt64TypeInContext(widener->unit->context), shape_offset(shape, i) & -CACHE_LINE_BYTES);
+        if (list_contains(&lines, line))
+            continue;
+        list_push(&lines, line);
+        LLVMValueRef clone = LLVMInstructionClone(call);
+        LLVMSetOperand(clone, 0, ir_build_offset(widener->builder, wide_base(widener, pointer), line));
+        LLVMInsertIntoBuilder(widener->builder, clone);
     }
 }

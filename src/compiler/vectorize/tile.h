@@ -3,6 +3,7 @@
 #include <stdbool.h>
 
 enum { MAX_LANES = 64, MAX_VECTORS = 16, MAX_TILE_ITEMS = 256 };
+enum { CACHE_LINE_BYTES = 64 };
 
 struct tile {
     unsigned lanes, vectors; /* powers of two */

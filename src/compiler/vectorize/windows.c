@@ -107,6 +107,28 @@ LLVMValueRef windows_load(struct widener *widener, const struct scattering *scat
     return result ? result : LLVMGetPoison(wide_type(widener, scattering->element));
 }
 
+static bool is_whole_register(const struct widener *widener, LLVMValueRef vector)
+{
+    return LLVMStoreSizeOfType(widener->unit->layout, LLVMTypeOf(vector)) >= isa_register_bytes(widener->unit->request->target.isa);
+}
+
+/* A streaming store must be aligned. */
+static void stream(struct widener *widener, LLVMValueRef original, LLVMValueRef vector, LLVMValueRef pointer)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
+    unsigned alignment = isa_register_bytes(widener->unit->request->target.isa);
+    LLVMValueRef excess = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, word, ""), ir_integer(word, alignment - 1), "");
+    struct choice choice = choice_begin(widener, LLVMBuildIsNull(builder, excess, ""));
+    LLVMValueRef store = access_like(original, LLVMBuildStore(builder, vector, pointer));
+    LLVMSetAlignment(store, alignment);
+    LLVMSetVolatile(store, true); /* or LLVM would merge the two stores */
+    ir_copy_metadata(original, store, "nontemporal");
+    choice_otherwise(widener, &choice);
+    access_like(original, LLVMBuildStore(builder, vector, pointer));
+    choice_end(widener, &choice, NULL, NULL, 0);
+}
+
 void windows_store(struct widener *widener, const struct scattering *scattering, LLVMValueRef vector)
 {
     LLVMBuilderRef builder = widener->builder;
@@ -121,11 +143,12 @@ void windows_store(struct widener *widener, const struct scattering *scattering,
         LLVMValueRef arguments[] = {lanes_shuffle(builder, vector, NULL, sources, window.length),
                                     window_pointer(widener, scattering, &window),
                                     window_mask(widener, scattering, &window)};
-        access_like(scattering->original,
-                    mask_is_full(arguments[2])
-                        ? LLVMBuildStore(builder, arguments[0], arguments[1])
-                        : ir_build_intrinsic(builder, "llvm.masked.store",
-                                             LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
+        if (!mask_is_full(arguments[2]))
+            access_like(scattering->original, ir_build_intrinsic(builder, "llvm.masked.store", LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
+        else if (ir_metadata(scattering->original, "nontemporal") && is_whole_register(widener, arguments[0]))
+            stream(widener, scattering->original, arguments[0], arguments[1]);
+        else
+            access_like(scattering->original, LLVMBuildStore(builder, arguments[0], arguments[1]));
     }
 }
 

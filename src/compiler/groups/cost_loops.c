@@ -1,0 +1,119 @@
+/* The cost model's choices for single loops. */
+#include "compiler/bridge/analysis.h"
+#include "compiler/groups/cost.h"
+#include "compiler/groups/timings.h"
+#include "compiler/vectorize/addresses.h"
+#include "compiler/vectorize/bundles.h"
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Sizes are in instructions. */
+enum {
+    PLAIN_UNROLLED_SIZE = 256,
+    USEFUL_UNROLLED_SIZE = 2048, /* where a private array then fits in registers, or masks become constant */
+    MAX_UNROLLED_GROWTH = 4096,  /* of the kernel, in one round */
+    MAX_UNROLLED_TRIPS = 128,
+    MAX_UNROLLED_STEPS = 12, /* of a loop with barriers */
+    MAX_ROW_WALK_SIZE = 48,
+
+    UNCACHED_BYTES = 1 << 20,
+    PREFETCH_TRIPS = 4,
+    MAX_PREFETCHING_SIZE = 256,
+};
+
+struct loop_traits {
+    unsigned size;
+    bool has_barrier, has_inner_loop, indexes_private_array, has_geometric_counter;
+};
+
+static bool is_private_access(LLVMValueRef instruction)
+{
+    LLVMValueRef object;
+    LLVMValueRef pointer = ir_access_pointer(instruction);
+    return pointer && bridge_underlying_objects(pointer, &object, 1) == 1 && LLVMIsAAllocaInst(object);
+}
+
+static bool is_geometric_counter(const struct loop *loop, LLVMValueRef phi)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(ir_incoming_value(phi, loop->latch->block));
+    return opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv || opcode == LLVMMul;
+}
+
+static struct loop_traits examine(const struct flow *flow, const struct loop *loop)
+{
+    struct list instructions = loop_instructions(flow, loop);
+    struct loop_traits traits = {0};
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        traits.size += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsATerminatorInst(instruction);
+        traits.has_barrier |= ir_calls(instruction, "__weft_barrier");
+        traits.has_inner_loop |= flow_node_of(flow, instruction)->loop != loop;
+        traits.indexes_private_array |= is_private_access(instruction);
+    }
+    FOR_EACH_PHI(phi, loop->header->block)
+        traits.has_geometric_counter |= is_geometric_counter(loop, phi);
+    return traits;
+}
+
+static unsigned unrolled_size_limit(const struct loop *loop, struct loop_traits traits)
+{
+    if (traits.has_barrier)
+        return traits.has_geometric_counter && loop->trips <= MAX_UNROLLED_STEPS ? USEFUL_UNROLLED_SIZE : 0;
+    if (traits.has_inner_loop || loop->trips > MAX_UNROLLED_TRIPS)
+        return 0;
+    return traits.indexes_private_array ? USEFUL_UNROLLED_SIZE : PLAIN_UNROLLED_SIZE;
+}
+
+struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flow)
+{
+    struct list chosen = {.arena = unit->arena};
+    unsigned growth = 0;
+    flow_count_trips(flow);
+    for (unsigned i = 0; i < flow->loops.count && growth < MAX_UNROLLED_GROWTH; i++) {
+        struct loop *loop = flow->loops.items[i];
+        struct loop_traits traits = examine(flow, loop);
+        bool holds_chosen = chosen.count && loop_contains(loop, ((struct loop *)chosen.items[chosen.count - 1])->header);
+        uint64_t size = (uint64_t)loop->trips * traits.size;
+        if (loop->trips && !holds_chosen && size <= unrolled_size_limit(loop, traits)) {
+            list_push(&chosen, loop);
+            growth += size;
+        }
+    }
+    return chosen;
+}
+
+static bool has_distant_lanes(const struct shape *shape)
+{
+    return !shape_has_base(shape) || llabs(shape_offset(shape, 1)) >= CACHE_LINE_BYTES / 2;
+}
+
+unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
+{
+    if (loop->header != loop->latch || loop_diverges(shapes, loop) || examine(shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
+        return 1;
+    unsigned count = 1;
+    FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
+        LLVMValueRef pointer = ir_access_pointer(instruction);
+        if (!pointer || LLVMIsAtomic(instruction) || is_private_access(instruction) || !has_distant_lanes(shape_of(shapes, pointer)))
+            continue;
+        int64_t step = llabs(address_step(shapes->flow, loop, pointer));
+        int64_t size = (int64_t)LLVMStoreSizeOfType(shapes->unit->layout, ir_access_type(instruction));
+        int64_t row_bytes = MIN(MAX_ROW_LENGTH * size, isa_register_bytes(shapes->unit->request->target.isa));
+        if (step && powerof2(step))
+            count = MAX(count, row_bytes / step);
+    }
+    return count;
+}
+
+int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop, LLVMValueRef load)
+{
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    const struct shape *shape = shape_of(shapes, pointer);
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL || !shape->offsets || has_distant_lanes(shape))
+        return 0;
+    int64_t step = address_step(shapes->flow, loop, pointer);
+    bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
+    if (llabs(step) < FAR_STRIDE_BYTES || is_cached || examine(shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
+        return 0;
+    return PREFETCH_TRIPS * step;
+}

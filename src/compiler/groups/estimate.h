@@ -1,0 +1,12 @@
+/* Guesses how long a function takes when vectorized over a tile, on a wide out-of-order core. The figures
+ * are rough cycles, and serve only to rank tiles. */
+#pragma once
+#include "compiler/vectorize/shapes.h"
+
+struct estimate {
+    double cycles_per_item;
+    double code_size; /* in instructions */
+};
+
+/* The flow's trips must be counted. A tile of one lane stands for scalar code. */
+struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile);

@@ -1,0 +1,180 @@
+#include "compiler/groups/timings.h"
+#include "compiler/bridge/analysis.h"
+#include "compiler/vectorize/addresses.h"
+#include <math.h>
+#include <stdlib.h>
+
+static const struct timing FREE = {0};
+static const struct timing SIMPLE = {0.3, 1.5, 0, 1};
+static const struct timing ARITHMETIC = {0.45, 4, 0, 1};
+static const struct timing DIVISION = {5, 14, 0, 1};
+static const struct timing INTEGER_DIVISION = {12, 30, 0, 8};
+static const struct timing LIBRARY_CALL = {30, 40, 0, 12};
+static const struct timing SCALAR_ACCESS = {0.45, 5, 0, 1};
+static const struct timing LOCAL_ATOMIC = {1.2, 6, 0, 1};
+static const struct timing GLOBAL_ATOMIC = {20, 20, 0, 1};
+
+static const double CONTENDED_ATOMIC_CYCLES = 200;
+static const double GATHER_CYCLES_PER_LANE = 1.5;
+static const double NEW_RUN_CYCLES = 30;
+static const double SHUFFLE_CYCLES = 0.7;
+static const double FAR_WINDOW_CYCLES = 2; /* a vector of global memory seldom comes from the first cache */
+
+static double register_bytes(const struct unit *unit)
+{
+    return isa_register_bytes(unit->request->target.isa);
+}
+
+double timing_registers(const struct unit *unit, LLVMTypeRef type, unsigned lanes)
+{
+    if (!LLVMTypeIsSized(type))
+        return 0;
+    if (ir_is_integer(type) && LLVMGetIntTypeWidth(type) == 1)
+        return unit->request->target.isa == ISA_AVX512 ? 0.25 : 1;
+    return ceil((double)LLVMStoreSizeOfType(unit->layout, type) * lanes / register_bytes(unit));
+}
+
+double timing_register_count(const struct unit *unit)
+{
+    enum isa isa = unit->request->target.isa;
+    return isa == ISA_AVX512 || isa == ISA_NEON ? 29 : 14;
+}
+
+static bool is_local(LLVMValueRef pointer)
+{
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    return space == SPACE_LOCAL || space == SPACE_PRIVATE;
+}
+
+static struct timing time_call(LLVMValueRef call)
+{
+    if (ir_calls_prefix(call, "llvm.sqrt"))
+        return DIVISION;
+    if (ir_calls_prefix(call, "llvm.") || ir_calls_prefix(call, "__weft_lanewise_"))
+        return ir_is_integer(LLVMTypeOf(call)) ? SIMPLE : ARITHMETIC;
+    if (ir_calls_prefix(call, "__weft_vector_"))
+        return DIVISION;
+    return ir_calls_prefix(call, "__weft_") && (!bridge_has_side_effects(call) || !LLVMGetNumArgOperands(call)) ? FREE : LIBRARY_CALL;
+}
+
+static struct timing time_operation(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMPHI:
+    case LLVMBr:
+    case LLVMRet:
+    case LLVMFreeze:
+    case LLVMBitCast:
+    case LLVMAlloca:
+    case LLVMGetElementPtr:
+    case LLVMExtractValue:
+        return FREE;
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMMul:
+    case LLVMSIToFP:
+    case LLVMUIToFP:
+    case LLVMFPToSI:
+    case LLVMFPToUI:
+        return ARITHMETIC;
+    case LLVMFDiv:
+        return DIVISION;
+    case LLVMSDiv:
+    case LLVMUDiv:
+    case LLVMSRem:
+    case LLVMURem:
+        return LLVMIsAConstant(LLVMGetOperand(instruction, 1)) ? (struct timing){2, 8, 0, 5} : INTEGER_DIVISION;
+    case LLVMLoad:
+    case LLVMStore:
+        return SCALAR_ACCESS;
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return is_local(LLVMGetOperand(instruction, 0)) ? LOCAL_ATOMIC : GLOBAL_ATOMIC;
+    case LLVMCall:
+        return time_call(instruction);
+    default:
+        return SIMPLE;
+    }
+}
+
+struct timing timing_scalar(LLVMValueRef instruction)
+{
+    struct timing timing = time_operation(instruction);
+    if (timing.issue <= SIMPLE.issue)
+        return (struct timing){timing.issue * 0.7, timing.latency / 1.5, 0, timing.size};
+    return timing;
+}
+
+static bool runs_lane_by_lane(LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction))
+        return !ir_calls_prefix(instruction, "__weft_lanewise_") && !ir_calls_prefix(instruction, "__weft_vector_") &&
+               !ir_calls_prefix(instruction, "llvm.") && !ir_calls(instruction, "__weft_barrier");
+    return ir_access_pointer(instruction);
+}
+
+struct timing timing_vector(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    unsigned lanes = shapes->tile->lanes;
+    struct timing timing = time_operation(instruction);
+    if (LLVMIsAAtomicRMWInst(instruction) && is_uniform(shapes, LLVMGetOperand(instruction, 0)))
+        return (struct timing){5, 12, is_local(LLVMGetOperand(instruction, 0)) ? 1 : CONTENDED_ATOMIC_CYCLES, 10};
+    if (runs_lane_by_lane(instruction))
+        return (struct timing){(timing.issue + SCALAR_ACCESS.issue) * lanes, 0, 2, 4};
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsACmpInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
+    double registers = fmax(1, timing_registers(shapes->unit, type, lanes));
+    return (struct timing){timing.issue * registers, timing.latency, 0, timing.size * registers};
+}
+
+/* Roughly how many accesses cover one vector's rows. */
+static double count_windows(const struct shapes *shapes, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(shapes, bundle->pointer);
+    double reach = fmin(register_bytes(shapes->unit), (double)shapes->tile->lanes * bundle->element_size);
+    double windows = ceil((double)bundle->length * bundle->element_size / reach);
+    int64_t start = 0;
+    for (unsigned lane = 1; lane < shapes->tile->lanes; lane++)
+        if ((double)llabs(shape_offset(shape, lane) - start) >= reach) {
+            start = shape_offset(shape, lane);
+            windows += ceil((double)bundle->length * bundle->element_size / reach);
+        }
+    return windows;
+}
+
+static bool runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(shapes, bundle->pointer);
+    return bundle->length == 1 && shapes->tile->vectors > 1 && shape_offset(shape, shapes->tile->lanes) == bundle->element_size;
+}
+
+struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(shapes, bundle->pointer);
+    double lanes = shapes->tile->lanes;
+    double registers = ceil(lanes * bundle->element_size / register_bytes(shapes->unit));
+    double shuffles = registers * bundle->length * ceil(log2(bundle->length));
+    if (!shape_has_base(shape)) {
+        double gather = lanes * GATHER_CYCLES_PER_LANE;
+        return (struct timing){gather + shuffles * SHUFFLE_CYCLES, gather, 0, bundle->length > 1 ? 2 * lanes + shuffles : 4};
+    }
+    double windows = count_windows(shapes, bundle);
+    if (windows > registers && runs_across_vectors(shapes, bundle)) {
+        windows = fmax(registers, windows / shapes->tile->vectors);
+        shuffles = registers * log2(shapes->tile->vectors);
+    }
+    shuffles += fmax(0, windows - registers * bundle->length);
+    bool is_broadcast = shape_offset(shape, shapes->tile->lanes - 1) == 0;
+    double each = is_local(bundle->pointer) || is_broadcast || windows > 2 * registers * bundle->length ? SCALAR_ACCESS.issue : FAR_WINDOW_CYCLES;
+    double once = 0;
+    const struct loop *loop = flow_node_of(shapes->flow, bundle->anchor)->loop;
+    if (loop && !is_local(bundle->pointer) && !is_broadcast) {
+        /* Memory serves one long run faster than many short ones. */
+        if (llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
+            each *= shapes->tile->vectors;
+        else if (llabs(address_step(shapes->flow, loop, bundle->pointer)) >= DISTANT_STRIDE_BYTES)
+            once = NEW_RUN_CYCLES;
+    }
+    double growth = shape->kind == SHAPE_GUESSED ? 8 : 0;
+    return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once, windows + shuffles + growth};
+}
