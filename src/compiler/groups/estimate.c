@@ -97,7 +97,7 @@ static struct timing time_instruction(struct estimator *estimator, LLVMValueRef 
 {
     const struct bundle *bundle = map_get(&estimator->bundles, instruction);
     if (!is_vector(estimator, instruction))
-        return timing_scalar(instruction);
+        return timing_scalar(estimator->shapes, instruction);
     struct timing timing = bundle ? timing_bundle(estimator->shapes, bundle) : timing_vector(estimator->shapes, instruction);
     double copies = bundle && bundle->anchor != instruction ? 0 : distinct_vectors(estimator, instruction);
     return (struct timing){timing.issue * copies + timing.once, timing.latency, 0, timing.size * copies};

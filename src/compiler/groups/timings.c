@@ -98,9 +98,19 @@ static struct timing time_operation(LLVMValueRef instruction)
     }
 }
 
-struct timing timing_scalar(LLVMValueRef instruction)
+/* Memory serves one long run faster than many short ones. */
+static double new_run_cycles(const struct shapes *shapes, LLVMValueRef access)
+{
+    const struct loop *loop = flow_node_of(shapes->flow, access)->loop;
+    int64_t step = loop ? llabs(address_step(shapes->flow, loop, ir_access_pointer(access))) : 0;
+    return step >= DISTANT_STRIDE_BYTES ? NEW_RUN_CYCLES : step >= FAR_STRIDE_BYTES ? FAR_WINDOW_CYCLES : 0;
+}
+
+struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instruction)
 {
     struct timing timing = time_operation(instruction);
+    if (ir_access_pointer(instruction))
+        timing.issue += new_run_cycles(shapes, instruction);
     if (timing.issue <= SIMPLE.issue)
         return (struct timing){timing.issue * 0.7, timing.latency / 1.5, 0, timing.size};
     return timing;
@@ -166,15 +176,9 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
     shuffles += fmax(0, windows - registers * bundle->length);
     bool is_broadcast = shape_offset(shape, shapes->tile->lanes - 1) == 0;
     double each = is_local(bundle->pointer) || is_broadcast || windows > 2 * registers * bundle->length ? SCALAR_ACCESS.issue : FAR_WINDOW_CYCLES;
-    double once = 0;
-    const struct loop *loop = flow_node_of(shapes->flow, bundle->anchor)->loop;
-    if (loop && !is_local(bundle->pointer) && !is_broadcast) {
-        /* Memory serves one long run faster than many short ones. */
-        if (llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
-            each *= shapes->tile->vectors;
-        else if (llabs(address_step(shapes->flow, loop, bundle->pointer)) >= DISTANT_STRIDE_BYTES)
-            once = NEW_RUN_CYCLES;
-    }
+    if (flow_node_of(shapes->flow, bundle->anchor)->loop && !is_local(bundle->pointer) && llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
+        each *= shapes->tile->vectors; /* so many rows at once overtax the caches' sets and prefetchers */
+    double once = is_broadcast ? 0 : new_run_cycles(shapes, bundle->anchor);
     double growth = shape->kind == SHAPE_GUESSED ? 8 : 0;
     return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once, windows + shuffles + growth};
 }

@@ -12,7 +12,7 @@ struct timing {
     double size;    /* for each vector, in instructions */
 };
 
-struct timing timing_scalar(LLVMValueRef instruction);
+struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instruction);
 struct timing timing_vector(const struct shapes *shapes, LLVMValueRef instruction);
 struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bundle);
 
