@@ -36,12 +36,12 @@ OVERLOAD real mad(real a, real b, real c)
 /* LLVM's own maximum leaves open which zero it returns, so variants of a kernel could differ. */
 INLINE real larger_number(real x, real y)
 {
-    return is_nan(y) ? x : at_least(y, x);
+    return at_least(is_nan(y) ? x : y, x);
 }
 
 INLINE real smaller_number(real x, real y)
 {
-    return is_nan(y) ? x : at_most(y, x);
+    return at_most(is_nan(y) ? x : y, x);
 }
 
 OVERLOAD real fmax(real x, real y)

@@ -44,8 +44,9 @@ INLINE real raise(struct sum logarithm, real y)
 {
     real exponent = nearest_multiple(logarithm.high + logarithm.low, y);
     real rest = mul_add(logarithm.low, y, fused(logarithm.high, y, -exponent));
-    real rough = logarithm.high * y;
-    return magnitude(rough) > EXP2_LIMIT ? (rough > 0 ? INFINITY : 0) : exp2_of_parts(exponent, rest);
+    real result = exp2_of_parts(exponent, rest);
+    real rough = logarithm.high * y, extreme = at_least(rough * INFINITY, 0);
+    return magnitude(rough) > EXP2_LIMIT ? extreme : result;
 }
 
 /* |x|^(y (1 + y_error)), with the sign of x if `is_odd`. */
@@ -59,10 +60,11 @@ INLINE real raise_signed(real x, real y, real y_error, bool is_odd)
 /* Completes `result`, which is |x|^y, for a base that is not positive and for 1^infinity. */
 INLINE real correct_power(real result, real x, real y)
 {
-    bool is_integer = nearest_integer(y) == y;
-    bool is_odd = is_integer && nearest_integer(0.5f * y) != 0.5f * y;
-    result = x == 1 || (x == -1 && is_integer) ? 1 : result;
-    return !is_integer && x < 0 && x > -INFINITY ? NAN : flip_sign(result, is_odd ? bits_of(x) : 0);
+    bool is_integer = nearest_integer(y) == y, is_even = nearest_integer(0.5f * y) == 0.5f * y;
+    bool has_real_root = !(x < 0) || x == -INFINITY;
+    result = (is_integer ? magnitude(x) : x) == 1 ? 1 : result;
+    real with_parity = flip_sign(result, is_even ? 0 : bits_of(x));
+    return is_integer ? with_parity : has_real_root ? result : NAN;
 }
 
 OVERLOAD real pow(real x, real y)

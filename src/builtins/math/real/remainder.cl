@@ -15,17 +15,18 @@ INLINE struct division divide_once(real dividend, real divisor)
     real quotient = integer_below(dividend / divisor);
     real rest = IS_DOUBLE ? __builtin_elementwise_fma(-quotient, divisor, dividend)
                           : fused(-quotient, divisor, dividend);
+    struct division lower = {quotient - 1, rest + divisor};
     bool is_too_high = rest < 0;
-    return (struct division){is_too_high ? quotient - 1 : quotient, dividend < divisor ? dividend
-                                                                    : is_too_high      ? rest + divisor
-                                                                                       : rest};
+    rest = is_too_high ? lower.rest : rest;
+    return (struct division){is_too_high ? lower.quotient : quotient, dividend < divisor ? dividend : rest};
 }
 
 /* Long division, as far as divide_once needs it. The quotient's low bits are left as they were. */
 static real shorten_dividend(real dividend, real divisor)
 {
     real lowest = exponent_of(divisor), mantissa = scale(divisor, -lowest);
-    while (exponent_of(dividend) > lowest + STEP_BITS) {
+    bool is_defined = divisor > 0 && dividend < INFINITY;
+    while (is_defined && exponent_of(dividend) > lowest + STEP_BITS) {
         real exponent = at_least(exponent_of(dividend) - STEP_BITS, lowest + QUOTIENT_BITS);
         dividend = divide_once(dividend, scale(mantissa, exponent)).rest;
     }
@@ -35,8 +36,7 @@ static real shorten_dividend(real dividend, real divisor)
 /* Of a long quotient, only the low QUOTIENT_BITS are right. */
 INLINE struct division divide(real dividend, real divisor)
 {
-    bool is_long = dividend > divisor * ((real_bits)2 << STEP_BITS);
-    if (RARELY(is_long) && divisor > 0 && dividend < INFINITY)
+    if (RARELY(dividend > divisor * ((real_bits)2 << STEP_BITS)))
         dividend = shorten_dividend(dividend, divisor);
     return divide_once(dividend, divisor);
 }
@@ -46,7 +46,7 @@ INLINE struct division divide_to_nearest(real dividend, real divisor)
     struct division down = divide(dividend, divisor);
     real shortfall = divisor - down.rest;
     bool is_odd = bits_of(down.quotient + ROUNDER) & 1;
-    bool goes_up = down.rest > shortfall || (down.rest == shortfall && is_odd);
+    bool goes_up = is_odd ? down.rest >= shortfall : down.rest > shortfall;
     return (struct division){goes_up ? down.quotient + 1 : down.quotient, goes_up ? -shortfall : down.rest};
 }
 

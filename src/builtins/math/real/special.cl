@@ -13,7 +13,8 @@ OVERLOAD real erf(real x)
     real size = magnitude(x);
     real beyond_one = at_most(size, PICK(4, 6)) - 1;
     real large = 1 - exp2_in_range(POLYNOMIAL(erf_tail, beyond_one));
-    return size < 1 ? POLYNOMIAL(erf, x * x) * x : with_sign(large, x);
+    real small = POLYNOMIAL(erf, x * x) * size;
+    return with_sign(size < 1 ? small : large, x);
 }
 
 OVERLOAD real erfc(real x)
