@@ -1,6 +1,7 @@
 /* Finds, identifies, opens and calls the compiler library. */
 #include "runtime/compiler_library.h"
 #include "devices/cpu/workspace.h"
+#include "util/common.h"
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -22,7 +23,7 @@ static char load_error[512];
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
 
 /* At load time, because the path may be relative to a working directory that will change. */
-__attribute__((constructor)) static void find_library(void)
+AT_LOAD static void find_library(void)
 {
     Dl_info unused;
     struct link_map *self;
@@ -39,7 +40,8 @@ __attribute__((constructor)) static void find_library(void)
 static void search_run_path(void)
 {
     is_installed = access(library_path, R_OK) == 0;
-    void *library = !is_installed && is_linked_statically ? dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    void *library =
+        !is_installed && is_linked_statically ? dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL) : NULL;
     struct link_map *found;
     if (library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&found) == 0)
         is_installed = realpath(found->l_name, library_path);
@@ -97,15 +99,30 @@ static void after_fork_in_child(void)
     fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
 }
 
-static void open_library(void)
+AT_LOAD static void watch_for_fork(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+void compiler_hold_off_fork(void)
+{
+    pthread_rwlock_rdlock(&fork_lock);
+}
+
+void compiler_allow_fork(void)
+{
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+static void open_library(void)
+{
     void *library = compiler_is_available() ? dlopen(library_path, RTLD_LAZY | RTLD_LOCAL) : NULL;
     const struct compiler_api *(*get_api)(void) = library ? dlsym(library, "weft_compiler_api") : NULL;
     if (get_api)
         api = get_api();
     else
-        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n", is_installed ? dlerror() : "it is not beside the driver");
+        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n",
+                       is_installed ? dlerror() : "it is not beside the driver");
 }
 
 struct pending_call {
@@ -126,14 +143,14 @@ static void make_call(void *data, void *scratch)
         pending->status = BUILD_FAILED;
         return;
     }
-    pthread_rwlock_rdlock(&fork_lock);
     pending->status = pending->call(api, pending->data);
-    pthread_rwlock_unlock(&fork_lock);
 }
 
 enum build_status compiler_run(compiler_call *call, void *data, char **log)
 {
     struct pending_call pending = {call, data, log, BUILD_NO_MEMORY};
+    compiler_hold_off_fork();
     workspace_run(COMPILER_STACK_BYTES, 0, make_call, &pending);
+    compiler_allow_fork();
     return pending.status;
 }

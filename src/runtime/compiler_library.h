@@ -14,3 +14,8 @@ typedef enum build_status compiler_call(const struct compiler_api *compiler, voi
 /* Runs `call` on a large stack, in the default floating-point mode, and never across a fork. If the
  * library cannot be loaded, gives BUILD_FAILED and the reason in `log`. */
 enum build_status compiler_run(compiler_call *call, void *data, char **log);
+
+/* A fork waits for the end of what lies between these, so its child inherits no lock that is held there.
+ * They nest. */
+void compiler_hold_off_fork(void);
+void compiler_allow_fork(void);

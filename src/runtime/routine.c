@@ -5,6 +5,7 @@
  * few values get a variant for each. The last variant that the cap allows knows no field at all. */
 #include "runtime/routine.h"
 #include "devices/cpu/machine.h"
+#include "runtime/compiler_library.h"
 #include "runtime/executable.h"
 #include "util/background.h"
 #include "util/clock.h"
@@ -107,25 +108,27 @@ static struct blob stored_recipes(struct routine *routine)
     return routine->stored_recipes;
 }
 
-/* Loads the best variant that an earlier process tuned for such a launch, if it beats `current`. */
-static void add_stored(struct routine *routine, const struct launch *launch, const struct variant *current)
+static void add_stored(struct routine *routine, const struct recipe *recipe)
 {
-    const struct recipe *best = NULL;
-    uint32_t best_rank = current ? recipe_rank(current->recipe) : 0;
-    for (const struct recipe *recipe = NULL; (recipe = recipes_next(stored_recipes(routine), recipe));)
-        if (recipe_rank(recipe) > best_rank && recipe_fits(recipe, launch)) {
-            best = recipe;
-            best_rank = recipe_rank(recipe);
-        }
-    if (!best || tuned_count(routine) + 1 >= MAX_TUNED_VARIANTS)
-        return;
     char *log = NULL;
-    struct variant *variant = variant_create(routine, recipe_copy(best), true, &log);
+    struct variant *variant = variant_create(routine, recipe_copy(recipe), true, &log);
     free(log);
     if (variant)
         routine_add(routine, variant);
     else
         routine->stored_recipes.size = 0;
+}
+
+/* Loads the best variant that an earlier process tuned for such a launch, if it beats those at hand. */
+static void add_best_stored(struct routine *routine, const struct launch *launch)
+{
+    const struct variant *current = routine_select(routine, launch);
+    const struct recipe *best = current ? current->recipe : NULL;
+    for (const struct recipe *recipe = NULL; (recipe = recipes_next(stored_recipes(routine), recipe));)
+        if ((!best || recipe_rank(recipe) > recipe_rank(best)) && recipe_fits(recipe, launch))
+            best = recipe;
+    if (best && (!current || best != current->recipe) && tuned_count(routine) + 1 < MAX_TUNED_VARIANTS)
+        add_stored(routine, best);
 }
 
 /* ---- Tuning ---- */
@@ -259,28 +262,42 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
     if (is_settled(current))
         return true;
     observe(routine, launch, current);
+    compiler_hold_off_fork();
     pthread_mutex_lock(&routine->compile_lock);
-    add_stored(routine, launch, routine_select(routine, launch));
+    add_best_stored(routine, launch);
     if (specializes("first") && may_tune(routine))
         tune_now(routine, launch);
     bool is_ready = routine_select(routine, launch) || add_baseline(routine, launch->narrow, log);
     pthread_mutex_unlock(&routine->compile_lock);
+    compiler_allow_fork();
     return is_ready;
 }
 
 static atomic_uint compiles_ahead;
 
+/* The launch is most likely one that the kernel was last tuned for, or else narrow. */
+static void add_likely(struct routine *routine)
+{
+    char *log = NULL;
+    const struct recipe *newest = recipes_next(stored_recipes(routine), NULL);
+    if (newest)
+        add_stored(routine, newest);
+    else
+        add_baseline(routine, true, &log);
+    free(log);
+}
+
 static void compile_ahead(struct background_task *task)
 {
     struct job *job = CONTAINER_OF(task, struct job, task);
     struct routine *routine = job->routine;
-    char *log = NULL;
+    compiler_hold_off_fork();
     if (pthread_mutex_trylock(&routine->compile_lock) == 0) {
-        if (!routine->executable->is_retired && !routine->variants && !stored_recipes(routine).size)
-            add_baseline(routine, true, &log);
+        if (!routine->executable->is_retired && !routine->variants)
+            add_likely(routine);
         pthread_mutex_unlock(&routine->compile_lock);
     }
-    free(log);
+    compiler_allow_fork();
     compiles_ahead--;
     job_destroy(job);
 }

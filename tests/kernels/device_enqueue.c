@@ -68,6 +68,27 @@ static void opencl_c_2_has_it_too(void **state)
     assert_ok(clReleaseProgram(older));
 }
 
+static void cxx_for_opencl_has_it_too(void **state)
+{
+    (void)state;
+    cl_program cxx =
+        build_program(SOURCE(
+                          template<typename T> struct mark {
+                              T value;
+                              mark() : value(1)
+                              {
+                              }
+                          };
+                          global mark<int> one; kernel void marks(global int *out, queue_t queue) {
+                              enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1002), ^{
+                                out[get_global_id(0)] = one.value;
+                              });
+                          }),
+                      "-cl-std=CLC++2021");
+    expect_all_ones(cxx, "marks");
+    assert_ok(clReleaseProgram(cxx));
+}
+
 static void a_child_is_profiled_to_the_end_of_its_own_children(void **state)
 {
     (void)state;
@@ -136,6 +157,7 @@ int main(void)
         cmocka_unit_test(events_order_children_and_wait_for_grandchildren),
         cmocka_unit_test(blocks_take_local_memory_and_captured_values),
         cmocka_unit_test(opencl_c_2_has_it_too),
+        cmocka_unit_test(cxx_for_opencl_has_it_too),
         cmocka_unit_test(a_child_is_profiled_to_the_end_of_its_own_children),
         cmocka_unit_test(chains_and_trees_fit_a_small_queue),
         cmocka_unit_test(refusals_reach_the_kernel_and_name_their_cause_under_g),

@@ -1,5 +1,5 @@
 /* Building, compiling and linking, and that the disk cache never gives a stale kernel. */
-#include "support/support.h"
+#include "support/child.h"
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
@@ -83,7 +83,8 @@ static void a_warning_is_logged_on_a_hit_too(void **state)
 static cl_program compiled(const char *source, const char *header_source)
 {
     cl_program program = make_program(source), header = make_program(header_source);
-    assert_ok(clCompileProgram(program, 0, NULL, NULL, 1, &header, (const char *[]){"lib/header.h"}, NULL, NULL));
+    assert_ok(
+        clCompileProgram(program, 0, NULL, NULL, 1, &header, (const char *[]){"lib/header.h"}, NULL, NULL));
     assert_ok(clReleaseProgram(header));
     return program;
 }
@@ -92,7 +93,8 @@ static cl_program linked(const char *options, cl_program first, cl_program secon
 {
     cl_int status;
     const cl_program inputs[] = {first, second};
-    cl_program program = clLinkProgram(context, 0, NULL, options, second ? 2 : 1, inputs, NULL, NULL, &status);
+    cl_program program =
+        clLinkProgram(context, 0, NULL, options, second ? 2 : 1, inputs, NULL, NULL, &status);
     assert_status(status, expected);
     return program;
 }
@@ -145,6 +147,27 @@ static void variables_last_between_launches_and_start_afresh(void **state)
     assert_int_equal(answer_of(build_program(source, "-cl-std=CL3.0")), 41);
 }
 
+static cl_program inherited;
+
+static void answer_in_a_new_queue(void)
+{
+    queue = make_queue(0);
+    assert_int_equal(answer_of(inherited), 7);
+}
+
+/* Creating a kernel starts a compile in the background. */
+static void a_fork_during_a_compile_leaves_the_kernel_usable(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip();
+    inherited = build_program("kernel void answer(global int *p) { *p = 7; }", NULL);
+    cl_kernel kernel = make_kernel(inherited, "answer");
+    usleep(2000);
+    assert_true(succeeds_in_child(answer_in_a_new_queue));
+    assert_ok(clReleaseKernel(kernel) | clReleaseProgram(inherited));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +176,7 @@ int main(void)
         cmocka_unit_test(objects_and_libraries_link),
         cmocka_unit_test(a_program_is_rebuilt_only_without_kernels),
         cmocka_unit_test(variables_last_between_launches_and_start_afresh),
+        cmocka_unit_test(a_fork_during_a_compile_leaves_the_kernel_usable),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

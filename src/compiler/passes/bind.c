@@ -9,6 +9,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/program/module.h"
 #include "compiler/program/variables.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -77,6 +78,18 @@ static LLVMValueRef bind_struct(struct unit *unit, LLVMValueRef kernel, unsigned
     return copy;
 }
 
+/* What a block has captured never changes, whatever its kernel stores. */
+static void mark_invariant(struct unit *unit, LLVMValueRef pointer)
+{
+    FOR_EACH_USE(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsALoadInst(user))
+            ir_set_metadata(user, "invariant.load", LLVMMDNodeInContext(unit->context, NULL, 0));
+        else if (LLVMIsAGetElementPtrInst(user))
+            mark_invariant(unit, user);
+    }
+}
+
 static LLVMValueRef bind_argument(struct unit *unit, LLVMValueRef kernel, unsigned index)
 {
     const struct argument_info *argument =
@@ -94,6 +107,9 @@ static LLVMValueRef bind_argument(struct unit *unit, LLVMValueRef kernel, unsign
         return local_memory(unit, index, load_record(unit, word, argument->offset));
     case ARGUMENT_IMAGE:
         return build_handle_cast(unit->builder, record_address(unit, argument->offset), type);
+    case ARGUMENT_BLOCK:
+        mark_invariant(unit, LLVMGetParam(kernel, index));
+        return load_record(unit, type, argument->offset);
     case ARGUMENT_SAMPLER:
         return build_handle_cast(unit->builder, load_record(unit, word, argument->offset), type);
     default:
