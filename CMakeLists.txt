@@ -44,3 +44,6 @@ add_subdirectory(tools)
 add_subdirectory(examples)
 add_subdirectory(bench)
 add_subdirectory(tests)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)

@@ -10,3 +10,9 @@ set_tests_properties(examples/quicksort PROPERTIES ENVIRONMENT "OCL_ICD_VENDORS=
 
 add_executable(embedded embedded.c)
 target_link_libraries(embedded PRIVATE weft)
+
+pkg_check_modules(MPI QUIET IMPORTED_TARGET ompi-c)
+if(MPI_FOUND)
+    add_executable(heat_mpi heat_mpi.c)
+    target_link_libraries(heat_mpi PRIVATE OpenCL PkgConfig::MPI)
+endif()

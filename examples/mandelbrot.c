@@ -63,10 +63,12 @@ int main(int argc, char **argv)
         fputs("usage: mandelbrot PICTURE.ppm\n", stderr);
         return EXIT_FAILURE;
     }
-    char name[256];
+    char name[256], version[256];
     struct session session = open_session();
     check(clGetDeviceInfo(session.device, CL_DEVICE_NAME, sizeof name, name, NULL), "name the device");
-    printf("Rendering on %s\n", name);
+    check(clGetDeviceInfo(session.device, CL_DEVICE_VERSION, sizeof version, version, NULL),
+          "ask its version");
+    printf("Rendering on %s (%s)\n", name, version);
     render(session);
     close_session(session);
     print_preview();

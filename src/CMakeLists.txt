@@ -22,7 +22,7 @@ set(libraries Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(weft SHARED $<TARGET_OBJECTS:weft-objects>)
 target_link_libraries(weft PRIVATE ${libraries})
-target_include_directories(weft INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 
@@ -30,7 +30,7 @@ add_library(weft_static STATIC $<TARGET_OBJECTS:weft-objects>)
 set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_static PUBLIC ${libraries})
 target_link_options(weft_static INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)
-target_include_directories(weft_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(weft_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # OCL_ICD_VENDORS=build/vendors runs any program on this build.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")

@@ -50,3 +50,11 @@ add_executable(random_runner random/runner.c)
 target_link_libraries(random_runner PRIVATE test_support OpenCL)
 weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10
     --runner $<TARGET_FILE:random_runner> --failures ${PROJECT_BINARY_DIR}/random-failures)
+
+# Programs that are not built with the sanitizer cannot load a driver that is.
+if(NOT WEFT_SANITIZE)
+    weft_add_test(install/relocated ${CMAKE_CURRENT_SOURCE_DIR}/install/relocated ${PROJECT_BINARY_DIR})
+endif()
+if(TARGET heat_mpi AND NOT WEFT_SANITIZE)
+    weft_add_test(install/mpi-ranks ${CMAKE_CURRENT_SOURCE_DIR}/install/mpi-ranks ${PROJECT_BINARY_DIR})
+endif()

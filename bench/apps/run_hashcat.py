@@ -1,0 +1,10 @@
+"""hashcat recovers a word from the MD5 that we made of it."""
+import hashlib
+import subprocess
+
+WORD = "qzxwef"
+
+digest = hashlib.md5(WORD.encode()).hexdigest()
+found = subprocess.check_output(["hashcat", "--quiet", "--potfile-disable", "--opencl-device-types=1", "--hash-type=0",
+                                 "--attack-mode=3", "--markov-disable", digest, "?l" * len(WORD)], text=True)
+assert found.strip() == f"{digest}:{WORD}", f"wrong result: {found}"

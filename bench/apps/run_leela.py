@@ -1,0 +1,39 @@
+"""Leela Zero judges Go positions with a network of random weights, on OpenCL and on its own CPU code."""
+import re
+import subprocess
+from pathlib import Path
+
+import numpy
+from numpy.testing import assert_allclose
+
+FILTERS, BLOCKS, POINTS = 32, 2, 361
+random = numpy.random.default_rng(1)
+
+
+def dense(inputs: int, outputs: int) -> list[numpy.ndarray]:
+    return [random.normal(0, (2 / inputs) ** 0.5, inputs * outputs), numpy.zeros(outputs)]
+
+
+def convolution(inputs: int, outputs: int) -> list[numpy.ndarray]:
+    return [*dense(inputs, outputs), numpy.zeros(outputs), numpy.ones(outputs)]
+
+
+layers = convolution(18 * 9, FILTERS)
+for _ in range(2 * BLOCKS):
+    layers += convolution(FILTERS * 9, FILTERS)
+layers += convolution(FILTERS, 2) + dense(2 * POINTS, POINTS + 1)
+layers += convolution(FILTERS, 1) + dense(POINTS, 256) + dense(256, 1)
+Path("weights").write_text("1\n" + "".join(" ".join(f"{weight:.5f}" for weight in layer) + "\n" for layer in layers))
+
+
+def heat_maps(*options: str) -> list[int]:
+    """Each move's probability in thousandths, after each of a few moves."""
+    commands = "".join(f"play {move}\nheatmap\n" for move in ("b d4", "w q16", "b c16", "w r4"))
+    said = subprocess.run(["leelaz", "--gtp", "--weights=weights", "--threads=1", *options], input=commands,
+                          capture_output=True, text=True, check=True).stderr
+    return [int(number) for row in re.findall(r"^(?: *\d+ ){19}$", said, re.MULTILINE) for number in row.split()]
+
+
+wanted = heat_maps("--cpu-only")
+assert len(wanted) == 4 * POINTS and max(wanted) > 5
+assert_allclose(heat_maps("--precision=single", "--batchsize=1"), wanted, atol=1)

@@ -1,0 +1,17 @@
+# `cpack` in the build folder makes a Debian package.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME weft)
+set(CPACK_PACKAGE_CONTACT "The Weft maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Runs OpenCL kernels on the CPU's vector units and cores.")
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
+set(CPACK_DEBIAN_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These two are not linked to: the loader opens Weft, and Weft opens hwloc.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, libhwloc15")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clinfo, opencl-c-headers")
+include(CPack)
