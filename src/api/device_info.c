@@ -180,7 +180,7 @@ static cl_int answer_language_versions(const struct info_request *request)
     cl_name_version versions[COUNT_OF(all)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i] <= DEVICE_VERSION && (all[i] != 200 || offers_opencl_c_2()))
+        if (all[i] != 200 || offers_opencl_c_2())
             versions[count++] =
                 (cl_name_version){CL_MAKE_VERSION(all[i] / 100, all[i] / 10 % 10, 0), "OpenCL C"};
     return info_bytes(request, versions, count * sizeof *versions);

@@ -53,8 +53,8 @@ cl_int info_extensions_with_version(const struct info_request *request)
 
 cl_int info_version(const struct info_request *request)
 {
-    return info_string(request, DEVICE_VERSION == 300 ? "OpenCL 3.0 Weft " WEFT_VERSION
-                                                      : "OpenCL 3.1 Weft " WEFT_VERSION);
+    _Static_assert(DEVICE_VERSION == 310, "the text must name the version");
+    return info_string(request, "OpenCL 3.1 Weft " WEFT_VERSION);
 }
 
 cl_int info_numeric_version(const struct info_request *request)

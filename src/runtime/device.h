@@ -5,7 +5,7 @@
 
 /* The limits that the device reports. machine() has those that depend on the machine. */
 enum {
-    DEVICE_VERSION = 300,
+    DEVICE_VERSION = 310,
     DEVICE_MEMORY_ALIGNMENT = 128, /* in bytes */
     DEVICE_LOCAL_MEMORY = 256 << 10,
     DEVICE_MAX_PARAMETER_SIZE = 4096,
