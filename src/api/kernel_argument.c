@@ -42,8 +42,6 @@ static cl_int set_local(const struct slot *slot, size_t size, const void *value)
     if (value)
         return FAIL(slot->context, CL_INVALID_ARG_VALUE, "argument %u is local, so it takes no value",
                     slot->index);
-    if (!size)
-        return FAIL(slot->context, CL_INVALID_ARG_SIZE, "argument %u is local and needs a size", slot->index);
     *slot->binding = (struct binding){.size = size, .is_set = true};
     return CL_SUCCESS;
 }
