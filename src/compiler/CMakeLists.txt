@@ -22,7 +22,7 @@ set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema API
     AnalysisLifetimeSafety ASTMatchers Edit AST Support Lex Basic)
 list(TRANSFORM clang_libraries REPLACE .+ ${WEFT_LLVM_ROOT}/lib/libclang\\0.a)
 target_link_libraries(weft-compiler PRIVATE weft-builtins ${clang_libraries} ${llvm_libraries}
-    ${WEFT_LLVM_ROOT}/lib/libPolly.a ${WEFT_LLVM_ROOT}/lib/libPollyISL.a sleef SPIRV-Tools z zstd m Threads::Threads)
+    ${WEFT_LLVM_ROOT}/lib/libPolly.a ${WEFT_LLVM_ROOT}/lib/libPollyISL.a SPIRV-Tools z zstd m Threads::Threads)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weft-compiler PROPERTIES LINK_DEPENDS ${exports})

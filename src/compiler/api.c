@@ -1,6 +1,5 @@
 /* The library's one exported symbol. */
 #include "compiler/frontend/frontend.h"
-#include "compiler/jit/load.h"
 #include "compiler/pipeline.h"
 #include "compiler/program/describe.h"
 #include "compiler/spirv/spirv.h"
@@ -12,8 +11,6 @@ __attribute__((visibility("default"))) const struct compiler_api *weft_compiler_
         .link = link_programs,
         .describe = describe_program,
         .generate = generate_code,
-        .load = load_code,
-        .unload = unload_code,
         .list_constants = list_spirv_constants,
     };
     return &api;

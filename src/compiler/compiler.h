@@ -171,16 +171,30 @@ struct generate_request {
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
     bool report; /* describe the vectorization in the log, with source lines if built with -g */
     struct trace_options trace;
-    const char *symbol; /* of the entry; NULL to name it after the kernel */
 };
 
-/* The start of a code blob. An object file follows it. */
+/* A code blob is this, its fixups, and a linked image of code and constants that runs at the start of any
+ * page. */
 struct code_info {
     uint64_t stack_bytes; /* that the entry needs, not counting the driver's services */
     uint64_t item_bytes;  /* kept for each work-item across barriers */
     uint32_t lanes;       /* of one vector */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
+    uint64_t fixup_count, image_size, entry_offset;
 };
+
+/* The word at `offset` in the image is to hold an address plus `addend`. */
+struct code_fixup {
+    uint64_t offset;
+    int64_t addend;
+    char import[48]; /* a name from abi/imports.h, or "" for the image itself */
+};
+
+/* A multiple of 8. */
+static inline size_t code_blob_size(const struct code_info *code)
+{
+    return sizeof *code + code->fixup_count * sizeof(struct code_fixup) + (code->image_size + 7) / 8 * 8;
+}
 
 /* How much worker.item_memory a group needs. Rows are padded to whole vectors. */
 static inline uint64_t code_item_memory(const struct code_info *code, const uint32_t local_size[3])
@@ -188,8 +202,6 @@ static inline uint64_t code_item_memory(const struct code_info *code, const uint
     uint64_t row = (local_size[0] + code->lanes - 1) / code->lanes * code->lanes;
     return code->item_bytes * (row * local_size[1] * local_size[2] + 64);
 }
-
-struct loaded_code;
 
 enum { COMPILER_STACK_BYTES = 64 << 20 };
 
@@ -201,8 +213,6 @@ struct compiler_api {
     /* Checks that `ir` can run (no undefined symbol, no recursion) and gives its program_info. */
     enum build_status (*describe)(struct blob ir, struct blob *info, char **log);
     enum build_status (*generate)(const struct generate_request *, struct blob *code, char **log);
-    struct loaded_code *(*load)(struct blob code, kernel_entry **entry);
-    void (*unload)(struct loaded_code *);
     /* Gives an array of struct specialization_constant, or BUILD_BAD_INPUT if `spirv` does not parse. */
     enum build_status (*list_constants)(struct blob spirv, struct blob *constants, char **log);
 };

@@ -4,6 +4,7 @@
 #include "compiler/jit/emit.h"
 #include "compiler/passes/passes.h"
 #include <llvm-c/Analysis.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -135,6 +136,8 @@ enum build_status generate_code(const struct generate_request *request, struct b
 {
     struct unit unit = {.request = request, .code.lanes = 1};
     enum build_status status = job_run(generate, &unit, log);
-    *code = unit.result;
+    if (status != BUILD_OK)
+        free(unit.result.data);
+    *code = status == BUILD_OK ? unit.result : (struct blob){0};
     return status;
 }

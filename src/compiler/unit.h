@@ -21,7 +21,7 @@ struct unit {
     struct plan *plan;
     struct code_info code;
     uint64_t stack_bytes; /* of the private arrays; the emitter adds what the back end spills */
-    struct blob result;   /* `code` and the object file, from the emitter */
+    struct blob result;   /* the code blob, from the emitter */
     struct job *job;
 };
 

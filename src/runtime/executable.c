@@ -14,7 +14,6 @@ static void destroy(struct object *object)
     struct executable *executable = (struct executable *)object;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
         routine_finish(&executable->routines[i]);
-    native_library_close(&executable->library);
     storage_free(&executable->data);
     free(executable->info);
     free(executable->ir.data);
@@ -61,7 +60,8 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
 /* Takes `info`, even when it fails. */
 static struct executable *allocate(struct blob ir, struct program_info *info)
 {
-    struct executable *executable = info ? calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine)) : NULL;
+    struct executable *executable =
+        info ? calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine)) : NULL;
     if (!executable) {
         free(info);
         return NULL;
@@ -79,18 +79,20 @@ static struct executable *allocate(struct blob ir, struct program_info *info)
     return NULL;
 }
 
-static bool add_native_variant(struct executable *executable, const struct native_variant *native, unsigned number)
+static bool add_native_variant(struct executable *executable, const struct native_variant *native)
 {
     const struct recipe *recipe = native_recipe(native);
     struct variant *variant = calloc(1, sizeof *variant);
     if (!variant)
         return false;
     variant->recipe = recipe_copy(recipe);
-    variant->entry = native_library_entry(&executable->library, number);
-    variant->code = native->code;
+    struct routine *routine = &executable->routines[native->kernel];
+    char *log = NULL;
+    bool is_loaded = code_load(&variant->code, native_blob(native), routine_name(routine), &log);
+    free(log);
     variant->is_final = !compiler_is_available();
-    routine_add(&executable->routines[native->kernel], variant);
-    return variant->recipe && variant->entry;
+    routine_add(routine, variant);
+    return variant->recipe && is_loaded;
 }
 
 /* NULL if the binary has no machine code that can run here. */
@@ -103,10 +105,10 @@ static struct executable *create_from_native(const struct binary *binary)
     if (!executable)
         return NULL;
     executable->target = native.target;
-    bool is_whole = native_library_open(&executable->library, native.shared_object);
+    bool is_whole = true;
     const struct native_variant *variant = NULL;
-    for (unsigned number = 0; is_whole && (variant = native_next(&native, variant)); number++)
-        is_whole = add_native_variant(executable, variant, number);
+    while (is_whole && (variant = native_next(&native, variant)))
+        is_whole = add_native_variant(executable, variant);
     if (is_whole)
         return executable;
     destroy(&executable->object);
@@ -116,8 +118,9 @@ static struct executable *create_from_native(const struct binary *binary)
 static enum build_status create_from_ir(struct blob ir, struct executable **created, char **log)
 {
     if (!compiler_is_available()) {
-        *log = strdup("error: the binary has no machine code that loads on this CPU with this release of Weft, "
-                      "and there is no compiler library to make some\n");
+        *log =
+            strdup("error: the binary has no machine code that loads on this CPU with this release of Weft, "
+                   "and there is no compiler library to make some\n");
         return BUILD_BAD_INPUT;
     }
     struct blob info;

@@ -14,7 +14,7 @@ struct executable {
     struct target target;
     struct program_info *info;
     struct storage data;
-    struct native_library library;
+
     atomic_bool is_retired; /* its program has let go, so nothing will run again */
     struct routine routines[];
 };

@@ -46,9 +46,9 @@ static void enter(void *data, void *scratch)
         .stack_top = __builtin_frame_address(0),
         .local_bytes = slice->local_bytes,
         .item_bytes = slice->item_bytes,
-        .stack_bytes = slice->variant->code.stack_bytes + SCRATCH_ALIGNMENT,
+        .stack_bytes = slice->variant->code.info.stack_bytes + SCRATCH_ALIGNMENT,
     };
-    slice->variant->entry(slice->grid->launch, &worker, slice->first, slice->end);
+    slice->variant->code.entry(slice->grid->launch, &worker, slice->first, slice->end);
     if (state.printed.text) {
         print_flush(&state.printed);
         print_free(&state.printed);
@@ -59,9 +59,9 @@ static void run_slice(struct run *run, const struct variant *variant, uint64_t f
 {
     const struct grid *grid = run->grid;
     struct slice slice = {grid, variant, first, end, round_up(grid->local_bytes, SCRATCH_ALIGNMENT), 0};
-    if (variant->code.item_bytes)
-        slice.item_bytes = code_item_memory(&variant->code, grid->launch->local_size);
-    if (!workspace_run(variant->code.stack_bytes, slice.local_bytes + slice.item_bytes, enter, &slice))
+    if (variant->code.info.item_bytes)
+        slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
+    if (!workspace_run(variant->code.info.stack_bytes, slice.local_bytes + slice.item_bytes, enter, &slice))
         run->has_failed = true;
 }
 
@@ -125,7 +125,7 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
     const struct grid *grid = run->grid;
     uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
     struct range range = {run_groups, run, launch_group_count(grid->launch),
- choose_grain(grid->launch, &run->variant->code, cpus.count), grid_cost(grid)};
+ choose_grain(grid->launch, &run->variant->code.info, cpus.count), grid_cost(grid)};
     run->first_slice = range.grain;
     if (item_cost && !run->variant->is_final)
         run->first_slice = round_up(

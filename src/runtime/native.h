@@ -4,20 +4,16 @@
 #include "runtime/container.h"
 #include "runtime/recipe.h"
 
-/* The symbol of variant N in the shared object. */
-#define NATIVE_SYMBOL_FORMAT "weft_variant_%u"
-
-/* Its recipe follows it. */
+/* Its recipe and its code blob follow it. */
 struct native_variant {
     uint64_t kernel;
-    struct code_info code;
+    uint64_t code_size;
 };
 
 struct native_code {
     struct target target;
-    struct blob description;   /* a program_info */
-    struct blob variants;      /* each a native_variant */
-    struct blob shared_object; /* an ELF file */
+    struct blob description; /* a program_info */
+    struct blob variants;    /* each a native_variant */
 };
 
 /* Its data is NULL if memory ran out. */
@@ -27,19 +23,16 @@ struct blob native_pack(const struct native_code *native);
 bool native_read(struct native_code *native, struct blob bytes, enum isa isa);
 
 /* The first for NULL, and NULL after the last. */
-const struct native_variant *native_next(const struct native_code *native, const struct native_variant *previous);
+const struct native_variant *native_next(const struct native_code *native,
+                                         const struct native_variant *previous);
 
 static inline const struct recipe *native_recipe(const struct native_variant *variant)
 {
     return (const struct recipe *)(variant + 1);
 }
 
-/* A shared object that was loaded from memory. All zero if there is none. */
-struct native_library {
-    void *handle;
-    int file;
-};
-
-bool native_library_open(struct native_library *library, struct blob shared_object);
-kernel_entry *native_library_entry(const struct native_library *library, unsigned variant);
-void native_library_close(struct native_library *library);
+static inline struct blob native_blob(const struct native_variant *variant)
+{
+    return (struct blob){(char *)native_recipe(variant) + recipe_size(native_recipe(variant)),
+                         variant->code_size};
+}

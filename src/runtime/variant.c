@@ -2,7 +2,6 @@
 #include "runtime/variant.h"
 #include "devices/cpu/machine.h"
 #include "runtime/compile.h"
-#include "runtime/compiler_library.h"
 #include "runtime/disk_cache.h"
 #include "runtime/executable.h"
 #include "util/settings.h"
@@ -50,54 +49,35 @@ enum build_status variant_generate(const struct routine *routine, const struct r
     return status;
 }
 
-struct loading {
-    struct variant *variant;
-    struct blob code;
-};
-
-static enum build_status call_load(const struct compiler_api *compiler, void *data)
-{
-    const struct loading *loading = data;
-    memcpy(&loading->variant->code, loading->code.data, sizeof loading->variant->code);
-    loading->variant->loaded = compiler->load(loading->code, &loading->variant->entry);
-    return loading->variant->loaded ? BUILD_OK : BUILD_FAILED;
-}
-
-static enum build_status call_unload(const struct compiler_api *compiler, void *loaded)
-{
-    compiler->unload(loaded);
-    return BUILD_OK;
-}
-
 struct variant *variant_create(const struct routine *routine, struct recipe *recipe, bool only_cached,
                                char **log)
 {
-    struct loading loading = {.variant = recipe ? calloc(1, sizeof *loading.variant) : NULL};
+    struct variant *variant = recipe ? calloc(1, sizeof *variant) : NULL;
+    struct blob code = {0};
     enum build_status status = BUILD_NO_MEMORY;
-    if (loading.variant)
-        status = variant_generate(routine, recipe, only_cached, &loading.code, log);
+    if (variant)
+        status = variant_generate(routine, recipe, only_cached, &code, log);
     if (*log && settings()->report)
         (void)fprintf(stderr, "weft: kernel %s, %s variant:\n%s", routine_name(routine),
                       recipe->is_tuned ? "tuned" : "baseline", *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
-        status = compiler_run(call_load, &loading, log);
+        status = code_load(&variant->code, code, routine_name(routine), log) ? BUILD_OK : BUILD_FAILED;
     }
-    free(loading.code.data);
+    free(code.data);
     if (status != BUILD_OK) {
-        free(loading.variant);
+        free(variant);
         free(recipe);
         return NULL;
     }
-    loading.variant->recipe = recipe;
-    return loading.variant;
+    variant->recipe = recipe;
+    return variant;
 }
 
 void variant_destroy(struct variant *variant)
 {
-    if (variant->loaded)
-        compiler_run(call_unload, variant->loaded, &(char *){NULL});
+    code_unload(&variant->code);
     free(variant->recipe);
     free(variant);
 }

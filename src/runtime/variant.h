@@ -1,5 +1,6 @@
 /* The machine code of one kernel for one recipe. */
 #pragma once
+#include "devices/cpu/code.h"
 #include "runtime/recipe.h"
 #include <stdatomic.h>
 
@@ -8,11 +9,9 @@ struct routine;
 struct variant {
     struct variant *next;
     struct recipe *recipe;
-    kernel_entry *entry;
-    struct code_info code;
-    struct loaded_code *loaded; /* NULL if it was compiled ahead of time */
-    atomic_bool is_final;       /* no better variant will be made for the launches that it fits */
-    _Atomic uint64_t heat;      /* nanoseconds that it has run while not final */
+    struct loaded_code code;
+    atomic_bool is_final;  /* no better variant will be made for the launches that it fits */
+    _Atomic uint64_t heat; /* nanoseconds that it has run while not final */
 };
 
 /* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */

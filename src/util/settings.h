@@ -12,6 +12,7 @@
     X(flag, pin, "WEFT_PIN", true)                   \
     X(text, specialize, "WEFT_SPECIALIZE", "auto")   \
     X(flag, report, "WEFT_REPORT", false)            \
+    X(flag, symbols, "WEFT_SYMBOLS", false)          \
     X(text, cache_folder, "WEFT_CACHE_DIR", NULL)    \
     X(number, cache_megabytes, "WEFT_CACHE_MB", 512) \
     X(flag, command_buffer_pending, "WEFT_COMMAND_BUFFER_PENDING", false)

@@ -8,15 +8,10 @@ struct bundle {
     FILE *variants; /* writes the next two */
     char *variant_bytes;
     size_t variant_size;
-    unsigned count;
 };
-
-/* The name that the next variant's entry must have. */
-const char *bundle_next_symbol(const struct bundle *bundle);
 
 /* `code` is what `request` generated. */
 void bundle_add(struct bundle *bundle, const struct generate_request *request, struct blob code);
 
-/* Links the variants with the system's C compiler, or $CC, and writes the binary. */
 void bundle_write(struct bundle *bundle, const struct generate_request *request, struct blob description,
                   const char *path);

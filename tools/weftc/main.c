@@ -79,7 +79,6 @@ static void generate(const struct arguments *arguments, struct generate_request 
         request.record = record;
         request.known_words = known_words;
     }
-    request.symbol = bundle ? bundle_next_symbol(bundle) : NULL;
     struct blob code;
     char *log = NULL;
     enum build_status status = weft_compiler_api()->generate(&request, &code, &log);

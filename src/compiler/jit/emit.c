@@ -1,8 +1,8 @@
 /* Chooses a target from its features alone, and turns the module into a position-independent object. */
 #include "compiler/jit/emit.h"
+#include "compiler/jit/image.h"
 #include "compiler/program/module.h"
 #include <pthread.h>
-#include <string.h>
 
 /* For the red zone, a realigned frame, and the C and maths libraries. */
 enum { STACK_MARGIN_BYTES = 16 << 10 };
@@ -74,19 +74,13 @@ bool emit_object(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         if (!LLVMIsDeclaration(function))
             prepare_function(unit, function);
-    if (unit->request->symbol)
-        LLVMSetValueName2(unit->kernel, unit->request->symbol, strlen(unit->request->symbol));
     if (unit->request->trace.assembly)
         log_assembly(unit);
     unit->job->frame_bytes = 0;
     LLVMMemoryBufferRef object = run_back_end(unit, unit->module, LLVMObjectFile);
-    bool succeeded = object && !unit->job->has_errors;
-    if (succeeded) {
-        unit->code.stack_bytes = unit->job->frame_bytes + STACK_MARGIN_BYTES;
-        unit->result = job_allocate_blob(sizeof unit->code + LLVMGetBufferSize(object));
-        memcpy(mempcpy(unit->result.data, &unit->code, sizeof unit->code), LLVMGetBufferStart(object),
-               LLVMGetBufferSize(object));
-    }
+    unit->code.stack_bytes = unit->job->frame_bytes + STACK_MARGIN_BYTES;
+    bool succeeded = object && !unit->job->has_errors &&
+                     link_image(unit, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
     LLVMDisposeMemoryBuffer(object);
     return succeeded;
 }

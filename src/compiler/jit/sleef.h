@@ -15,12 +15,6 @@
     SLEEF_FUNCTIONS(X, ISA_AVX512, finz, f16, d8, avx512f)
 #define SLEEF_ARM_ENTRIES(X) SLEEF_FUNCTIONS(X, ISA_NEON, finz, f4, d2, advsimd)
 
-#ifdef __aarch64__
-#define SLEEF_HOST_ENTRIES SLEEF_ARM_ENTRIES
-#else
-#define SLEEF_HOST_ENTRIES SLEEF_X86_ENTRIES
-#endif
-
 /* Calls X(symbol) for an entry's float function, and then for its double one. */
 #define SLEEF_SYMBOLS(X, function, accuracy, isa, family, floats, doubles, set) \
     X(Sleef_##family##_##function##floats##_##accuracy##set)                    \

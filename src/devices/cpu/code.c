@@ -1,0 +1,85 @@
+/* Copies a linked image into executable pages, and fills in the addresses that it holds. */
+#include "devices/cpu/code.h"
+#include "abi/imports.h"
+#include "devices/cpu/debugger.h"
+#include "util/common.h"
+#include "util/settings.h"
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Only their addresses matter here, so all are declared alike under names of our own. */
+#define DECLARE(name) void runtime_##name(void) __asm__(#name);
+#define ENTRY(name) {#name, runtime_##name},
+
+RUNTIME_IMPORTS(DECLARE)
+
+static const struct {
+    const char *name;
+    void (*function)(void);
+} imports[] = {RUNTIME_IMPORTS(ENTRY)};
+
+/* SLEEF is opened by the first kernel that needs it, and stays. */
+static void *find_import(const char *name)
+{
+    if (strncmp(name, SLEEF_PREFIX, strlen(SLEEF_PREFIX)) == 0) {
+        void *sleef = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
+        return sleef ? dlsym(sleef, name) : NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(imports); i++)
+        if (strcmp(imports[i].name, name) == 0)
+            return (void *)imports[i].function;
+    return NULL;
+}
+
+static bool explain(char **log, const char *what, const char *why)
+{
+    if (asprintf(log, "error: cannot load a kernel: %s: %s\n", what, why) < 0)
+        *log = NULL;
+    return false;
+}
+
+static bool fill_image(char *image, const struct code_info *info, const char *rest, char **log)
+{
+    memcpy(image, rest + info->fixup_count * sizeof(struct code_fixup), info->image_size);
+    for (uint64_t i = 0; i < info->fixup_count; i++) {
+        struct code_fixup fixup;
+        memcpy(&fixup, rest + i * sizeof fixup, sizeof fixup);
+        char *base = *fixup.import ? find_import(fixup.import) : image;
+        if (!base)
+            return explain(log, fixup.import, "no library has this function");
+        char *address = base + fixup.addend;
+        memcpy(image + fixup.offset, (const void *)&address, sizeof address);
+    }
+    __builtin___clear_cache(image, image + info->image_size);
+    return mprotect(image, info->image_size, PROT_READ | PROT_EXEC) == 0 ||
+           explain(log, "making it executable", strerrordesc_np(errno));
+}
+
+bool code_load(struct loaded_code *code, struct blob blob, const char *name, char **log)
+{
+    struct code_info info;
+    memcpy(&info, blob.data, sizeof info);
+    char *image = mmap(NULL, info.image_size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (image == MAP_FAILED)
+        return false;
+    if (!fill_image(image, &info, (const char *)blob.data + sizeof info, log)) {
+        munmap(image, info.image_size);
+        return false;
+    }
+    *code = (struct loaded_code){info, image, (kernel_entry *)(image + info.entry_offset), NULL};
+    if (settings()->symbols)
+        code->announced = debugger_announce(name, image, info.image_size);
+    return true;
+}
+
+void code_unload(struct loaded_code *code)
+{
+    if (code->announced)
+        debugger_withdraw(code->announced);
+    if (code->image)
+        munmap(code->image, code->info.image_size);
+}
