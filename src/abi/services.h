@@ -21,7 +21,7 @@ struct device_event;
 
 /* A kernel or a marker that a kernel enqueues. */
 struct enqueue_request {
-    ABI_GLOBAL void *queue;
+    void *queue;
     const struct ndrange *range; /* NULL for a marker. The local size is 0 if the driver is to choose */
     uint64_t kernel_index;       /* an index into program_info.kernels */
     const void *block;           /* a block literal, which starts with its size and alignment */
@@ -31,29 +31,32 @@ struct enqueue_request {
     struct device_event **event;
 };
 
-/* X(result, name, parameters...), each after a first `struct worker *`. A builtin calls one by declaring
- * __weft_service_NAME, which passes/lower_services.c resolves.
- *
- * For `print`, `types` ends with PRINT_END, and a uint64_t follows for each element of each argument: an
- * integer extended with zeros, the bits of a double, or an address. */
-#define SERVICES(X)                                                                \
-    X(int32_t, print, const char *format, const struct print_argument *types, ...) \
-    X(int32_t, enqueue, const struct enqueue_request *request)                     \
-    X(void *, default_queue)                                                       \
-    X(uint32_t, group_limit, uint64_t kernel_index)                                \
-    X(uint32_t, sub_group_size)                                                    \
-    X(struct device_event *, create_event)                                         \
-    X(uint32_t, is_valid_event, struct device_event *event)                        \
-    X(void, retain_event, struct device_event *event)                              \
-    X(void, release_event, struct device_event *event)                             \
-    X(void, set_event_status, struct device_event *event, int32_t status)          \
+/* X(result, name, parameters...), each after a first `struct worker *`. */
+#define SERVICES(X)                                                       \
+    X(int32_t, enqueue, const struct enqueue_request *request)            \
+    X(void *, default_queue)                                              \
+    X(uint32_t, group_limit, uint64_t kernel_index)                       \
+    X(uint32_t, sub_group_size)                                           \
+    X(struct device_event *, create_event)                                \
+    X(uint32_t, is_valid_event, struct device_event *event)               \
+    X(void, retain_event, struct device_event *event)                     \
+    X(void, release_event, struct device_event *event)                    \
+    X(void, set_event_status, struct device_event *event, int32_t status) \
     X(void, capture_times, struct device_event *event, void *times)
 
-#ifndef __OPENCL_C_VERSION__
-struct services {
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration. */
+#ifdef __OPENCL_C_VERSION__
+/* passes/lower_services.c turns calls of these into calls through `worker.services`. */
+#define X(result, name, ...) result __weft_service_##name(struct worker *worker __VA_OPT__(, ) __VA_ARGS__);
+SERVICES(X)
+#else
 #define X(result, name, ...) result (*name)(struct worker * worker __VA_OPT__(, ) __VA_ARGS__);
+struct services {
+    /* `types` ends with PRINT_END. A uint64_t follows for each element of each argument: an integer
+     * extended with zeros, the bits of a double, or an address. */
+    int32_t (*print)(struct worker *worker, const char *format, const struct print_argument *types, ...);
     SERVICES(X)
-#undef X
 };
 #endif
+#undef X
+/* NOLINTEND(bugprone-macro-parentheses) */

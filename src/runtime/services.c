@@ -224,8 +224,8 @@ static void service_capture_times(struct worker *worker, struct device_event *ev
     device_event_capture_times(family_of(worker), event, times);
 }
 
-const struct services kernel_services = {
+const struct services kernel_services = {.print = service_print,
 #define X(result, name, ...) .name = service_##name,
-    SERVICES(X)
+                                         SERVICES(X)
 #undef X
 };

@@ -26,30 +26,15 @@ static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef base, size_t of
     return LLVMBuildLoad2(unit->builder, LLVMPointerTypeInContext(unit->context, space), address, "");
 }
 
-/* The first argument is left for the worker. Those after `fixed_count` are variadic. */
-static void replace_with_service(struct unit *unit, LLVMValueRef call, size_t offset, struct list *arguments,
-                                 unsigned fixed_count, bool is_variadic)
+static LLVMValueRef load_service(struct unit *unit, LLVMValueRef worker, size_t offset)
 {
-    LLVMValueRef worker = ir_build_call(unit->builder, "__weft_worker",
-                                        LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL), NULL, 0);
     LLVMValueRef table = load_pointer(unit, worker, offsetof(struct worker, services), SPACE_GLOBAL);
-    LLVMValueRef function = load_pointer(unit, table, offset, SPACE_PRIVATE);
-    arguments->items[0] = worker;
-    LLVMTypeRef *types = ARENA_NEW(unit->arena, LLVMTypeRef, fixed_count);
-    for (unsigned i = 0; i < fixed_count; i++)
-        types[i] = LLVMTypeOf(arguments->items[i]);
-    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), types, fixed_count, is_variadic);
-    ir_replace(call, LLVMBuildCall2(unit->builder, type, function, (LLVMValueRef *)arguments->items,
-                                    arguments->count, ""));
+    return load_pointer(unit, table, offset, SPACE_PRIVATE);
 }
 
 static void lower_service(struct unit *unit, LLVMValueRef call, size_t offset)
 {
-    struct list arguments = {.arena = unit->arena};
-    list_push(&arguments, NULL);
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        list_push(&arguments, LLVMGetOperand(call, i));
-    replace_with_service(unit, call, offset, &arguments, arguments.count, false);
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, load_service(unit, LLVMGetOperand(call, 0), offset));
 }
 
 static enum print_kind kind_of(LLVMTypeRef element)
@@ -116,9 +101,15 @@ static void lower_printf(struct unit *unit, LLVMValueRef call, size_t offset)
         list_push(&arguments, NULL);
     for (unsigned i = 1; i < count; i++)
         types[i - 1] = push_elements(unit, LLVMGetOperand(call, i), &arguments);
-    arguments.items[FORMAT] = LLVMGetOperand(call, 0);
-    arguments.items[TYPES] = constant_bytes(unit, types, count * sizeof *types);
-    replace_with_service(unit, call, offset, &arguments, FIXED_COUNT, true);
+    LLVMValueRef *values = (LLVMValueRef *)arguments.items;
+    values[WORKER] = ir_build_call(unit->builder, "__weft_worker",
+                                   LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL), NULL, 0);
+    values[FORMAT] = LLVMGetOperand(call, 0);
+    values[TYPES] = constant_bytes(unit, types, count * sizeof *types);
+    LLVMTypeRef fixed[] = {LLVMTypeOf(values[WORKER]), LLVMTypeOf(values[FORMAT]), LLVMTypeOf(values[TYPES])};
+    LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), fixed, FIXED_COUNT, true);
+    LLVMValueRef print = load_service(unit, values[WORKER], offset);
+    ir_replace(call, LLVMBuildCall2(unit->builder, type, print, values, arguments.count, ""));
 }
 
 static void lower_calls(struct unit *unit, const char *name, size_t offset,
