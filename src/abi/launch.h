@@ -6,6 +6,7 @@ enum {
     MAX_GROUP_ITEMS = 4096,
     LAUNCH_ALIGNMENT = 128,       /* of a launch record: that of the widest OpenCL type */
     LOCAL_MEMORY_ALIGNMENT = 128, /* of every `local` argument */
+    READABLE_PADDING = 1024,      /* bytes that kernels may read, and ignore, past the end of local memory */
 };
 
 /* With every id and buffer size below this, 32-bit indices cannot wrap inside a vector. */
@@ -24,8 +25,8 @@ struct launch {
     uint32_t even;   /* 1 if local_size divides global_size */
     /* Bit i: argument i points to memory that overlaps no other argument's. */
     uint64_t distinct_arguments;
-    uint32_t streaming; /* 1 if the buffers together are far larger than the last-level cache */
-    uint32_t reserved;
+    uint32_t streaming;            /* 1 if the buffers together are far larger than the last-level cache */
+    uint32_t padded;               /* 1 if READABLE_PADDING follows the memory of every pointer argument */
     ABI_GLOBAL void *program_data; /* the program-scope variables */
 };
 

@@ -11,8 +11,9 @@
 struct pass {
     const char *name;
     bool (*run)(struct unit *unit);
-    const char *llvm_passes;  /* if there is no `run` */
-    const char *tuned_passes; /* if not NULL, these instead for a tuned variant */
+    /* If there is no `run`, LLVM's passes: for the module, or else for the kernel. */
+    const char *on_module, *on_kernel;
+    const char *on_tuned_kernel; /* if not NULL, these instead in a tuned variant */
 };
 
 #define SCALARIZE "scalarizer<load-store;variable-insert-extract>"
@@ -27,27 +28,28 @@ static const struct pass pipeline[] = {
     {"fold-target", .run = fold_target_queries},
     {"retarget", .run = retarget},
     {"services", .run = lower_services},
-    {"promote", .llvm_passes = "function(lower-expect,sroa)"},
+    {"promote", .on_module = "function(lower-expect,sroa)"},
     {"inline", .run = inline_calls},
     {"guard-division", .run = guard_division},
     {"bind", .run = bind_arguments},
-    {"simplify", .llvm_passes = "globaldce,function(sroa,early-cse)"},
+    {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
     {"settle-math", .run = settle_math},
 
     /* From one work-item to a range of groups. */
     {"copies", .run = expand_copies},
-    {"scalarize", .llvm_passes = "function(" SCALARIZE ",instsimplify,simplifycfg)"},
+    {"scalarize", .on_kernel = SCALARIZE ",instsimplify,simplifycfg"},
     {"relax-alignment", .run = relax_alignment},
     {"specialize", .run = specialize_launch},
     {"separate", .run = separate_objects},
-    {"optimize", .llvm_passes = "function(early-cse," COMBINE ",simplifycfg)",
-     .tuned_passes = "function(early-cse," COMBINE ",simplifycfg,correlated-propagation,"
-                     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
-                     COMBINE ",simplifycfg)"},
+    {"optimize", .on_kernel = "early-cse," COMBINE ",simplifycfg",
+     .on_tuned_kernel =
+         "early-cse," COMBINE ",simplifycfg,correlated-propagation,"
+         "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
+         ",simplifycfg"},
     {"unroll", .run = unroll_loops},
-    {"reoptimize", .llvm_passes = "function(" SCALARIZE ")",
-     .tuned_passes = "function(sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
-                     "simplifycfg," SCALARIZE ")"},
+    {"reoptimize", .on_kernel = SCALARIZE,
+     .on_tuned_kernel = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
+                        "simplifycfg," SCALARIZE},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
     {"row-walks", .run = unroll_row_walks},
@@ -60,10 +62,9 @@ static const struct pass pipeline[] = {
 
     /* To machine code. */
     {"lower-lanewise", .run = lower_lanewise},
-    {"clean-up",
-     .llvm_passes = "globaldce,function(sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm))",
-     .tuned_passes = "globaldce,function(sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm),"
-                     "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
+    {"clean-up", .on_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm)",
+     .on_tuned_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm),"
+                        "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg"},
     {"emit", .run = emit_object},
 };
 
@@ -90,13 +91,21 @@ static bool verify_module(struct unit *unit, const struct pass *pass)
     return is_valid;
 }
 
+static bool apply(struct unit *unit, const struct pass *pass)
+{
+    if (pass->run)
+        return pass->run(unit);
+    if (pass->on_module)
+        return unit_run_passes(unit, pass->on_module);
+    bool is_tuned = unit->request->tuned && pass->on_tuned_kernel;
+    return unit_run_function_passes(unit, unit->kernel, is_tuned ? pass->on_tuned_kernel : pass->on_kernel);
+}
+
 static bool run_pass(struct unit *unit, const struct pass *pass)
 {
     const struct trace_options *trace = &unit->request->trace;
     double start = trace->time ? milliseconds_now() : 0;
-    const char *llvm_passes =
-        unit->request->tuned && pass->tuned_passes ? pass->tuned_passes : pass->llvm_passes;
-    if (!(pass->run ? pass->run(unit) : unit_run_passes(unit, llvm_passes)) || unit->job->has_errors)
+    if (!apply(unit, pass) || unit->job->has_errors)
         return false;
     if (trace->time)
         job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);

@@ -19,6 +19,7 @@ struct unit {
     LLVMTargetDataRef layout;
     LLVMValueRef kernel; /* what one work-item runs, until it becomes the kernel_entry */
     struct plan *plan;
+    bool buffers_are_padded; /* by READABLE_PADDING, in every launch of this variant */
     struct code_info code;
     uint64_t stack_bytes; /* of the private arrays; the emitter adds what the back end spills */
     struct blob result;   /* the code blob, from the emitter */

@@ -2,6 +2,7 @@
 #include "runtime/dispatch.h"
 #include "devices/cpu/machine.h"
 #include "runtime/family.h"
+#include "runtime/memory.h"
 #include <string.h>
 
 enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
@@ -48,16 +49,24 @@ static bool overlaps_another(const struct arguments *arguments, uint32_t index)
     return false;
 }
 
+static bool is_padded(const struct binding *binding)
+{
+    cl_mem memory = (cl_mem)binding->object;
+    return memory ? !(memory->flags & CL_MEM_USE_HOST_PTR) : !binding->size;
+}
+
 static void describe_memory(const struct arguments *arguments)
 {
     struct launch *launch = arguments->record;
     uint64_t total = 0;
     launch->distinct_arguments = UINT64_MAX;
+    launch->padded = true;
     for (uint32_t i = 0; i < arguments->count; i++) {
         uint64_t size = arguments->bindings[i].size;
         if (!reaches_memory(&arguments->infos[i]))
             continue;
         launch->narrow &= size < NARROW_LAUNCH_LIMIT;
+        launch->padded &= is_padded(&arguments->bindings[i]);
         total += size == UNKNOWN_REACH ? 0 : size;
         if (i < DISTINCT_BITS && (size == UNKNOWN_REACH || overlaps_another(arguments, i)))
             launch->distinct_arguments &= ~(UINT64_C(1) << i);

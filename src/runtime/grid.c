@@ -58,7 +58,8 @@ static void enter(void *data, void *scratch)
 static void run_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
 {
     const struct grid *grid = run->grid;
-    struct slice slice = {grid, variant, first, end, round_up(grid->local_bytes, SCRATCH_ALIGNMENT), 0};
+    struct slice slice = {grid, variant, first, end,
+                          round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT), 0};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
     if (!workspace_run(variant->code.info.stack_bytes, slice.local_bytes + slice.item_bytes, enter, &slice))

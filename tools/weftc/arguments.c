@@ -29,28 +29,20 @@ static const char usage[] =
     "  --narrow            whose indices fit 32 bits\n"
     "  --even              whose local size divides the global size\n"
     "  --distinct          whose buffers do not overlap\n"
+    "  --padded            whose buffers the driver allocated\n"
     "  --streaming         whose buffers are far larger than the cache\n";
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"options", required_argument, NULL, 'O'},
-    {"kernel", required_argument, NULL, 'k'},
-    {"isa", required_argument, NULL, 'i'},
-    {"lanes", required_argument, NULL, 'w'},
-    {"tuned", no_argument, NULL, 'u'},
-    {"report", no_argument, NULL, 'r'},
-    {"print-after", required_argument, NULL, 'p'},
-    {"assembly", no_argument, NULL, 'S'},
-    {"time", no_argument, NULL, 't'},
-    {"local", required_argument, NULL, 'l'},
-    {"global", required_argument, NULL, 'g'},
-    {"arg", required_argument, NULL, 'a'},
-    {"narrow", no_argument, NULL, 'n'},
-    {"even", no_argument, NULL, 'e'},
-    {"distinct", no_argument, NULL, 'd'},
-    {"streaming", no_argument, NULL, 's'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+    {"output", required_argument, NULL, 'o'}, {"options", required_argument, NULL, 'O'},
+    {"kernel", required_argument, NULL, 'k'}, {"isa", required_argument, NULL, 'i'},
+    {"lanes", required_argument, NULL, 'w'},  {"tuned", no_argument, NULL, 'u'},
+    {"report", no_argument, NULL, 'r'},       {"print-after", required_argument, NULL, 'p'},
+    {"assembly", no_argument, NULL, 'S'},     {"time", no_argument, NULL, 't'},
+    {"local", required_argument, NULL, 'l'},  {"global", required_argument, NULL, 'g'},
+    {"arg", required_argument, NULL, 'a'},    {"narrow", no_argument, NULL, 'n'},
+    {"even", no_argument, NULL, 'e'},         {"distinct", no_argument, NULL, 'd'},
+    {"padded", no_argument, NULL, 'P'},       {"streaming", no_argument, NULL, 's'},
+    {"help", no_argument, NULL, 'h'},         {0},
 };
 
 void quit(const char *format, ...)
@@ -137,6 +129,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'n': facts->narrow = true; break;
     case 'e': facts->even = true; break;
     case 'd': facts->distinct = true; break;
+    case 'P': facts->padded = true; break;
     case 's': facts->streaming = true; break;
     case 'h': exit(fputs(usage, stdout) < 0);
     default: quit("see --help");

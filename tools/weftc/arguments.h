@@ -8,7 +8,7 @@ enum { MAX_FIXED_ARGUMENTS = 64 };
 struct launch_facts {
     uint64_t local_size[3], global_size[3]; /* 0 if not known */
     unsigned dimensions;
-    bool narrow, even, distinct, streaming;
+    bool narrow, even, distinct, padded, streaming;
     struct fixed_argument {
         unsigned index;
         uint64_t value;

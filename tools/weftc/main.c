@@ -98,8 +98,8 @@ static void generate_for_binary(const struct arguments *arguments, struct genera
     request.tuned = true;
     generate(arguments, request, &(struct launch_facts){0}, bundle);
     generate(arguments, request, &(struct launch_facts){.narrow = true}, bundle);
-    if (is_chosen &&
-        (facts->dimensions || facts->argument_count || facts->even || facts->distinct || facts->streaming))
+    if (is_chosen && (facts->dimensions || facts->argument_count || facts->even || facts->distinct ||
+                      facts->padded || facts->streaming))
         generate(arguments, request, facts, bundle);
 }
 

@@ -7,6 +7,7 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/crossings.h"
 #include "compiler/groups/passes.h"
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 
 /* A block that more regions than this would hold starts a region of its own. */
@@ -128,6 +129,7 @@ static LLVMValueRef build_clone(struct cloner *cloner, LLVMValueRef original)
     LLVMValueRef clone = LLVMInstructionClone(original);
     for (int i = 0; i < LLVMGetNumOperands(original); i++)
         LLVMSetOperand(clone, i, current_value(cloner, LLVMGetOperand(original, i)));
+    LLVMSetCurrentDebugLocation2(cloner->splitter->unit->builder, LLVMInstructionGetDebugLoc(original));
     LLVMInsertIntoBuilder(cloner->splitter->unit->builder, clone);
     return clone;
 }

@@ -109,6 +109,7 @@ bool specialize_launch(struct unit *unit)
                                 .facts = gather_facts(unit),
                                 .storages = {.arena = unit->arena},
                                 .regions = {.arena = unit->arena}};
+    unit->buffers_are_padded = KNOWN_FIELD(unit, padded, false);
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];

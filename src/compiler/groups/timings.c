@@ -1,6 +1,7 @@
 #include "compiler/groups/timings.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorize/addresses.h"
+#include "compiler/vectorize/tables.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -54,7 +55,10 @@ static struct timing time_call(LLVMValueRef call)
         return ir_is_integer(LLVMTypeOf(call)) ? SIMPLE : ARITHMETIC;
     if (ir_calls_prefix(call, "__weft_vector_"))
         return DIVISION;
-    return ir_calls_prefix(call, "__weft_") && (!bridge_has_side_effects(call) || !LLVMGetNumArgOperands(call)) ? FREE : LIBRARY_CALL;
+    return ir_calls_prefix(call, "__weft_") &&
+                   (!bridge_has_side_effects(call) || !LLVMGetNumArgOperands(call))
+               ? FREE
+               : LIBRARY_CALL;
 }
 
 static struct timing time_operation(LLVMValueRef instruction)
@@ -84,7 +88,8 @@ static struct timing time_operation(LLVMValueRef instruction)
     case LLVMUDiv:
     case LLVMSRem:
     case LLVMURem:
-        return LLVMIsAConstant(LLVMGetOperand(instruction, 1)) ? (struct timing){2, 8, 0, 5} : INTEGER_DIVISION;
+        return LLVMIsAConstant(LLVMGetOperand(instruction, 1)) ? (struct timing){2, 8, 0, 5}
+                                                               : INTEGER_DIVISION;
     case LLVMLoad:
     case LLVMStore:
         return SCALAR_ACCESS;
@@ -119,8 +124,9 @@ struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instructio
 static bool runs_lane_by_lane(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
-        return !ir_calls_prefix(instruction, "__weft_lanewise_") && !ir_calls_prefix(instruction, "__weft_vector_") &&
-               !ir_calls_prefix(instruction, "llvm.") && !ir_calls(instruction, "__weft_barrier");
+        return !ir_calls_prefix(instruction, "__weft_lanewise_") &&
+               !ir_calls_prefix(instruction, "__weft_vector_") && !ir_calls_prefix(instruction, "llvm.") &&
+               !ir_calls(instruction, "__weft_barrier");
     return ir_access_pointer(instruction);
 }
 
@@ -129,7 +135,8 @@ struct timing timing_vector(const struct shapes *shapes, LLVMValueRef instructio
     unsigned lanes = shapes->tile->lanes;
     struct timing timing = time_operation(instruction);
     if (LLVMIsAAtomicRMWInst(instruction) && is_uniform(shapes, LLVMGetOperand(instruction, 0)))
-        return (struct timing){5, 12, is_local(LLVMGetOperand(instruction, 0)) ? 1 : CONTENDED_ATOMIC_CYCLES, 10};
+        return (struct timing){5, 12, is_local(LLVMGetOperand(instruction, 0)) ? 1 : CONTENDED_ATOMIC_CYCLES,
+                               10};
     if (runs_lane_by_lane(instruction))
         return (struct timing){(timing.issue + SCALAR_ACCESS.issue) * lanes, 0, 2, 4};
     LLVMTypeRef type = LLVMTypeOf(LLVMIsACmpInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction);
@@ -155,7 +162,8 @@ static double count_windows(const struct shapes *shapes, const struct bundle *bu
 static bool runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle)
 {
     const struct shape *shape = shape_of(shapes, bundle->pointer);
-    return bundle->length == 1 && shapes->tile->vectors > 1 && shape_offset(shape, shapes->tile->lanes) == bundle->element_size;
+    return bundle->length == 1 && shapes->tile->vectors > 1 &&
+           shape_offset(shape, shapes->tile->lanes) == bundle->element_size;
 }
 
 struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bundle)
@@ -164,9 +172,13 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
     double lanes = shapes->tile->lanes;
     double registers = ceil(lanes * bundle->element_size / register_bytes(shapes->unit));
     double shuffles = registers * bundle->length * ceil(log2(bundle->length));
+    double permutes = shape_has_base(shape) ? 0 : table_permute_count(shapes, bundle);
+    if (permutes)
+        return (struct timing){permutes * (SHUFFLE_CYCLES + SIMPLE.issue), 6, permutes, 3 * permutes};
     if (!shape_has_base(shape)) {
         double gather = lanes * GATHER_CYCLES_PER_LANE;
-        return (struct timing){gather + shuffles * SHUFFLE_CYCLES, gather, 0, bundle->length > 1 ? 2 * lanes + shuffles : 4};
+        return (struct timing){gather + shuffles * SHUFFLE_CYCLES, gather, 0,
+                               bundle->length > 1 ? 2 * lanes + shuffles : 4};
     }
     double windows = count_windows(shapes, bundle);
     if (windows > registers && runs_across_vectors(shapes, bundle)) {
@@ -175,10 +187,14 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
     }
     shuffles += fmax(0, windows - registers * bundle->length);
     bool is_broadcast = shape_offset(shape, shapes->tile->lanes - 1) == 0;
-    double each = is_local(bundle->pointer) || is_broadcast || windows > 2 * registers * bundle->length ? SCALAR_ACCESS.issue : FAR_WINDOW_CYCLES;
-    if (flow_node_of(shapes->flow, bundle->anchor)->loop && !is_local(bundle->pointer) && llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
+    double each = is_local(bundle->pointer) || is_broadcast || windows > 2 * registers * bundle->length
+                      ? SCALAR_ACCESS.issue
+                      : FAR_WINDOW_CYCLES;
+    if (flow_node_of(shapes->flow, bundle->anchor)->loop && !is_local(bundle->pointer) &&
+        llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
         each *= shapes->tile->vectors; /* so many rows at once overtax the caches' sets and prefetchers */
     double once = is_broadcast ? 0 : new_run_cycles(shapes, bundle->anchor);
     double growth = shape->kind == SHAPE_GUESSED ? 8 : 0;
-    return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once, windows + shuffles + growth};
+    return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once,
+                           windows + shuffles + growth};
 }

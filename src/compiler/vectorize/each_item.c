@@ -4,6 +4,8 @@
 #include "compiler/vectorize/lanes.h"
 #include <sys/param.h>
 
+enum { ITEMS_PER_TRIP = 8 };
+
 /* An array with an element for each item, or one column for each member of the type. */
 struct column {
     LLVMTypeRef type, stored_type;
@@ -64,20 +66,47 @@ static LLVMValueRef column_read(struct widener *widener, const struct column *co
 
 struct scalar_run {
     LLVMValueRef instruction;
-    struct column *operands; /* without a type where the operand is uniform */
+    struct column *operands;          /* without a type where the operand is uniform */
+    const struct scalar_run *address; /* if not NULL, gives the first operand */
     struct column result;
 };
 
-static void run_item(struct widener *widener, const struct scalar_run *run, LLVMValueRef item)
+/* An address is computed item by item too, since its index is half the size of a pointer. */
+static struct scalar_run *prepare_run(struct widener *widener, LLVMValueRef instruction)
+{
+    struct arena *arena = widener->unit->arena;
+    unsigned count = LLVMGetNumOperands(instruction);
+    struct scalar_run *run = ARENA_NEW(arena, struct scalar_run, 1);
+    *run = (struct scalar_run){instruction, ARENA_NEW(arena, struct column, count), NULL, {0}};
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (is_uniform(widener->shapes, operand))
+            continue;
+        if (i == 0 && LLVMIsAGetElementPtrInst(operand)) {
+            run->address = prepare_run(widener, operand);
+            continue;
+        }
+        struct vectors vectors = wide_vectors(widener, operand);
+        run->operands[i] = new_column(widener, LLVMTypeOf(operand));
+        for (unsigned v = 0; v < widener->vectors; v++)
+            column_write(widener, &run->operands[i], true,
+                         ir_integer(LLVMInt64TypeInContext(widener->unit->context), v), vectors.at[v]);
+    }
+    return run;
+}
+
+static LLVMValueRef run_item(struct widener *widener, const struct scalar_run *run, LLVMValueRef item)
 {
     LLVMValueRef clone = LLVMInstructionClone(run->instruction);
     for (int i = 0; i < LLVMGetNumOperands(clone); i++)
         LLVMSetOperand(clone, i,
-                       run->operands[i].type ? column_read(widener, &run->operands[i], false, item)
-                                             : wide_base(widener, LLVMGetOperand(clone, i)));
+                       i == 0 && run->address  ? run_item(widener, run->address, item)
+                       : run->operands[i].type ? column_read(widener, &run->operands[i], false, item)
+                                               : wide_base(widener, LLVMGetOperand(clone, i)));
     LLVMInsertIntoBuilder(widener->builder, clone);
     if (run->result.type)
         column_write(widener, &run->result, false, item, clone);
+    return clone;
 }
 
 /* Runs the items of `count` vectors from `first` on, at most 64 items. */
@@ -88,8 +117,12 @@ static void run_vectors(struct widener *widener, const struct scalar_run *run, u
     LLVMValueRef first_item = ir_integer(word, (uint64_t)first * widener->lanes);
     if (masks_are_full(widener->mask.at + first, count)) {
         struct counted_loop loop = ir_begin_loop(builder, first_item);
-        run_item(widener, run, loop.index);
-        ir_end_loop(builder, &loop, ir_integer(word, 1),
+        unsigned copies = widener->unit->request->tuned && !LLVMIsACallInst(run->instruction)
+                              ? MIN(widener->lanes, ITEMS_PER_TRIP)
+                              : 1;
+        for (unsigned i = 0; i < copies; i++)
+            run_item(widener, run, LLVMBuildAdd(builder, loop.index, ir_integer(word, i), ""));
+        ir_end_loop(builder, &loop, ir_integer(word, copies),
                     ir_integer(word, (uint64_t)(first + count) * widener->lanes));
         return;
     }
@@ -115,27 +148,17 @@ static void run_vectors(struct widener *widener, const struct scalar_run *run, u
 struct vectors each_item_run(struct widener *widener, LLVMValueRef instruction)
 {
     LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
-    unsigned count = LLVMGetNumOperands(instruction);
-    struct scalar_run run = {instruction, ARENA_NEW(widener->unit->arena, struct column, count), {0}};
-    for (unsigned i = 0; i < count; i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        if (is_uniform(widener->shapes, operand))
-            continue;
-        struct vectors vectors = wide_vectors(widener, operand);
-        run.operands[i] = new_column(widener, LLVMTypeOf(operand));
-        for (unsigned v = 0; v < widener->vectors; v++)
-            column_write(widener, &run.operands[i], true, ir_integer(word, v), vectors.at[v]);
-    }
+    struct scalar_run *run = prepare_run(widener, instruction);
     if (LLVMGetFirstUse(instruction))
-        run.result = new_column(widener, LLVMTypeOf(instruction));
+        run->result = new_column(widener, LLVMTypeOf(instruction));
 
     unsigned step = MIN(widener->vectors, 64 / widener->lanes);
     for (unsigned first = 0; first < widener->vectors; first += step)
-        run_vectors(widener, &run, first, step);
+        run_vectors(widener, run, first, step);
 
     struct vectors results = {0};
-    for (unsigned v = 0; run.result.type && v < widener->vectors; v++)
-        results.at[v] = column_read(widener, &run.result, true, ir_integer(word, v));
+    for (unsigned v = 0; run->result.type && v < widener->vectors; v++)
+        results.at[v] = column_read(widener, &run->result, true, ir_integer(word, v));
     unit_report(widener->unit, instruction, "runs lane by lane");
     return results;
 }

@@ -167,9 +167,7 @@ static LLVMValueRef build_vector(struct widener *widener, LLVMValueRef instructi
     case LLVMInsertElement:
         return member_insert(builder, operands[0], operands[1], LLVMConstIntGetZExtValue(operands[2]));
     case LLVMSelect:
-        if (ir_is_vector(LLVMTypeOf(operands[0])))
-            return wide_select(widener, operands[0], operands[1], operands[2]);
-        return build_clone(widener, instruction, operands);
+        return wide_select(widener, operands[0], operands[1], operands[2]);
     case LLVMCall:
         return build_call(widener, instruction, operands);
     default:
@@ -186,8 +184,6 @@ static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction
         return index == 2;
     case LLVMGetElementPtr:
         return is_uniform(widener->shapes, LLVMGetOperand(instruction, index));
-    case LLVMSelect:
-        return index == 0 && is_uniform(widener->shapes, LLVMGetOperand(instruction, 0));
     case LLVMCall:
         return index == LLVMGetNumArgOperands(instruction) ||
                bridge_is_scalar_operand(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)), index);

@@ -2,6 +2,7 @@
 #include "compiler/vectorize/memory.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/rows.h"
+#include "compiler/vectorize/tables.h"
 #include <stdlib.h>
 
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
@@ -51,7 +52,8 @@ static bool runs_across_vectors(const struct widener *widener, const struct bund
 }
 
 /* The vectors are then the columns of one set of rows. */
-static void move_across_vectors(struct widener *widener, const struct bundle *bundle, struct rows rows, struct columns *columns)
+static void move_across_vectors(struct widener *widener, const struct bundle *bundle, struct rows rows,
+                                struct columns *columns)
 {
     LLVMValueRef transposed[MAX_ROW_LENGTH];
     rows.pointer = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset);
@@ -68,7 +70,8 @@ static void move_across_vectors(struct widener *widener, const struct bundle *bu
 static void move_regular(struct widener *widener, const struct bundle *bundle, struct rows rows, bool is_full,
                          struct columns *columns)
 {
-    if ((is_full || masks_are_full(widener->mask.at, widener->vectors)) && runs_across_vectors(widener, bundle)) {
+    if ((is_full || masks_are_full(widener->mask.at, widener->vectors)) &&
+        runs_across_vectors(widener, bundle)) {
         move_across_vectors(widener, bundle, rows, columns);
         return;
     }
@@ -99,6 +102,12 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
         .original = bundle->anchor, .is_store = is_store, .element = element, .length = bundle->length};
     bool tests_mask =
         !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
+    if (kind == SHAPE_VARYING && table_permute_count(widener->shapes, bundle)) {
+        struct vectors found = table_look_up(widener, bundle, element);
+        for (unsigned v = 0; v < widener->vectors; v++)
+            columns->at[v][0] = found.at[v];
+        return;
+    }
     if (kind == SHAPE_VARYING) {
         unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
         move_scattered(widener, bundle, rows, columns);
@@ -192,7 +201,8 @@ void widen_prefetch(struct widener *widener, LLVMValueRef call)
     const struct shape *shape = shape_of(widener->shapes, pointer);
     struct list lines = {.arena = widener->unit->arena};
     for (unsigned i = 0; shape_has_base(shape) && i < widener->lanes * widener->vectors; i++) {
-        LLVMValueRef line = ir_integer(LLVMInt64TypeInContext(widener->unit->context), shape_offset(shape, i) & -CACHE_LINE_BYTES);
+        LLVMValueRef line = ir_integer(LLVMInt64TypeInContext(widener->unit->context),
+                                       shape_offset(shape, i) & -CACHE_LINE_BYTES);
         if (list_contains(&lines, line))
             continue;
         list_push(&lines, line);

@@ -59,8 +59,8 @@ static bool needs_an_item(const struct shapes *shapes, LLVMValueRef instruction)
     if (LLVMIsAPHINode(instruction) || LLVMIsATerminatorInst(instruction) ||
         bridge_is_speculatable(instruction))
         return false;
-    if (LLVMIsALoadInst(instruction))
-        return is_uniform(shapes, instruction);
+    if (LLVMIsALoadInst(instruction)) /* which may turn into loading a whole table */
+        return shape_of(shapes, LLVMGetOperand(instruction, 0))->kind != SHAPE_AFFINE;
     return !LLVMIsAStoreInst(instruction) || is_uniform(shapes, LLVMGetOperand(instruction, 1));
 }
 

@@ -239,12 +239,24 @@ struct shape shape_blend(const struct shapes *shapes, struct shape a, struct sha
     return guess(a.offsets ? a.offsets : b.offsets);
 }
 
+/* Neighbours nearly always fall on the same side of a bound. */
+static bool compares_ids(const struct shapes *shapes, LLVMValueRef condition)
+{
+    return LLVMIsAICmpInst(condition) && shape_has_base(shape_of(shapes, LLVMGetOperand(condition, 0))) &&
+           shape_has_base(shape_of(shapes, LLVMGetOperand(condition, 1))) &&
+           !shape_is_constant(shape_of(shapes, LLVMGetOperand(condition, 0)),
+                              LLVMTypeOf(LLVMGetOperand(condition, 0)));
+}
+
 static struct shape derive_select(const struct shapes *shapes, LLVMValueRef instruction)
 {
     struct shape a = shape_with_bits(shapes, LLVMGetOperand(instruction, 1));
     struct shape b = shape_with_bits(shapes, LLVMGetOperand(instruction, 2));
     if (is_uniform(shapes, LLVMGetOperand(instruction, 0)) && same_offsets(shapes, &a, &b))
         return shape_merge(shapes, a, b);
+    if (compares_ids(shapes, LLVMGetOperand(instruction, 0)) && shape_has_base(&a) &&
+        same_offsets(shapes, &a, &b) && shape_has_base(&b))
+        return guess(a.offsets);
     return shape_blend(shapes, a, b);
 }
 
@@ -303,6 +315,8 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
     LLVMValueRef first = LLVMGetOperand(instruction, 0);
     if (opcode == LLVMSelect)
         return derive_select(shapes, instruction);
+    if ((opcode == LLVMZExt || opcode == LLVMSExt) && compares_ids(shapes, first))
+        return guess(NULL);
     struct shape a = shape_with_bits(shapes, first);
     if (!shape_has_base(&a) || !can_be_affine(LLVMTypeOf(first)))
         return VARYING_SHAPE;

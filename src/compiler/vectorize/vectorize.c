@@ -83,7 +83,8 @@ static void assign_scalar(LLVMBuilderRef builder, LLVMValueRef variable, LLVMVal
     LLVMBuildStore(builder, value, variable);
 }
 
-/* `mask` is NULL if no other edge's values need keeping. */
+/* `mask` has the edge's items, or is NULL if no other edge's values need keeping. The vectors are set for
+ * all items of the block, since those that come by another edge come later. */
 static void assign_phi(struct emitter *emitter, LLVMValueRef phi, LLVMValueRef value,
                        const struct vectors *mask)
 {
@@ -103,7 +104,7 @@ static void assign_phi(struct emitter *emitter, LLVMValueRef phi, LLVMValueRef v
         LLVMValueRef variable = variables->vectors.at[v];
         if (mask)
             values.at[v] =
-                wide_select(widener, mask->at[v], values.at[v], ir_read_variable(builder, variable));
+                wide_select(widener, widener->mask.at[v], values.at[v], ir_read_variable(builder, variable));
         LLVMBuildStore(builder, values.at[v], variable);
     }
 }

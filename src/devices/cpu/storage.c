@@ -2,6 +2,7 @@
  * reuse, because faulting fresh pages in costs several times as much as filling them. No page is touched
  * here, so each lands on the NUMA node of the worker that first writes it. */
 #include "devices/cpu/storage.h"
+#include "abi/launch.h"
 #include "util/common.h"
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -128,6 +129,7 @@ bool storage_allocate(struct storage *storage, size_t size, size_t alignment)
 {
     if (alignment < STORAGE_ALIGNMENT)
         alignment = STORAGE_ALIGNMENT;
+    size += READABLE_PADDING;
     *storage = try_to_allocate(size, alignment);
     if (!storage->data) {
         shrink_cache(0);

@@ -15,7 +15,7 @@ struct storage {
 };
 
 /* The contents are undefined. `alignment` is a power of two up to STORAGE_MAX_ALIGNMENT, or 0; the
- * result has at least STORAGE_ALIGNMENT. A failure leaves `storage` zeroed. */
+ * result has at least STORAGE_ALIGNMENT, and READABLE_PADDING after it. A failure leaves `storage` zeroed. */
 bool storage_allocate(struct storage *storage, size_t size, size_t alignment);
 
 /* Does nothing to a zeroed struct. */
