@@ -99,4 +99,42 @@ GEOMETRIC = [
     *family("float2", "distance(x, y) * z; fast_normalize", -2, 2, tolerance=1e-1),
 ]
 
-ROWS = {row.name: row for row in [*MATHS, *COMMON, *GEOMETRIC]}
+EXACT: dict[str, Any] = {"low": -2000000000, "high": 2000000000, "tolerance": 0}
+INTEGER = [
+    *family("int uchar4 long", "add_sat(x, y); mul_hi(x, y); mad_sat(x, y, z); clz(x * y); rotate(x, y)", **EXACT),
+    *family("int", "abs_diff(x, y); rhadd(x, y); popcount; mad24(x >> 9, y >> 9, z); clamp(x, y >> 2, y & INT_MAX)", **EXACT),
+]
+RELATIONAL = [
+    *family("float float4", "select(x, y, isless(y, z)); bitselect(x, -x, y)", -9, 9),
+    *family("float", "isnormal(x * y)", -9, 9, result="int"),
+    *family("int4", "any(x & y) + z; shuffle(x, as_uint4(y)); shuffle2(x, y, (uint4)(7, 0, 5, 2))", **EXACT),
+]
+CONVERSIONS = [
+    *family("float", "convert_int_sat; convert_int_rte; convert_uchar_sat_rte; convert_long_sat", -300, 300, result="int"),
+    *family("float4", "convert_uchar4_sat", -300, 300, result="int"),
+    *family("int long", "convert_float_rtp", -2000000000, 2000000000, result="float", tolerance=1e-1),
+    *family("int", "convert_short_sat(x >> 14)", **EXACT),
+    *family("double", "convert_float_rtz; convert_half_rte", 1, 300, result="float"),
+]
+
+TABLE: dict[str, Any] = {"directives": "//: buffer table float 65536 uniform 1 2", "arguments": "table",
+                         "parameters": "global float *table"}
+VECTOR_MEMORY = [
+    *family("float", "vload3(id + step, table).z; vload4(id / 2 + step, table + 1).y", 0, 1, **TABLE),
+    *family("float", "vload_half(2 * (id + step) + 1, (global half *)table)", 0, 1, **TABLE),
+    *family("float double", "(vstore_half_rtz(x, id + step % 8 * size, (global half *)table), y)", 0, 1, **TABLE),
+]
+BINS: dict[str, Any] = {"directives": "//: buffer bins int 16384 zero check 0", "arguments": "bins local:1024",
+                        "parameters": "global int *bins, local int *tally"}
+ATOMICS = [
+    *family("int", "(atomic_add(bins + id, x), y); (atomic_max(bins, x), y); (atomic_inc(tally + (x & 255)), y); "
+            "(atomic_fetch_add((global atomic_int *)bins + get_group_id(0), x), y)", **EXACT, **BINS),
+]
+GROUPS = [
+    *family("int float", "work_group_reduce_add; work_group_scan_inclusive_max; work_group_broadcast(x, 5)", 0, 1000),
+    *family("int float", "sub_group_reduce_add; sub_group_scan_inclusive_max; sub_group_shuffle_xor(x, 5)", 0, 1000,
+            declarations="__attribute__((intel_reqd_sub_group_size(16)))"),
+]
+
+ROWS = {row.name: row for row in [*MATHS, *COMMON, *GEOMETRIC, *INTEGER, *RELATIONAL, *CONVERSIONS, *VECTOR_MEMORY,
+                                  *ATOMICS, *GROUPS]}

@@ -6,8 +6,8 @@
 
 enum { CLAIM_WORDS = 4096 };
 
-/* Runs `body`, in which CLAIM(condition) checks a condition and `words` is global memory that starts as
- * 0, 1, 2 and so on. `helpers` goes before the kernel. Returns what `words` holds afterwards. */
+/* Runs the block `body`, in which CLAIM(condition) checks a condition and `words` is global memory that
+ * starts as 0, 1, 2 and so on. `helpers` goes before the kernel. Returns what `words` holds afterwards. */
 static inline const cl_uint *check_claims(const char *options, struct range range, const char *helpers,
                                           const char *body)
 {
@@ -22,7 +22,7 @@ static inline const cl_uint *check_claims(const char *options, struct range rang
                          "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                          "#define CLAIM(...) (atomic_inc(claims), atomic_max(claims + 1, (__VA_ARGS__) ? 0 : "
                          "__COUNTER__ + 1))\n"
-                         "%s\nkernel void check(global uint *words, global uint *claims) { %s }\n",
+                         "%s\nkernel void check(global uint *words, global uint *claims) %s\n",
                          helpers, body) > 0);
     cl_kernel kernel = build_kernel(source, options, "check");
     run_kernel(kernel, range, ARRAY(words), BYTES(&claims, sizeof claims));

@@ -2,23 +2,27 @@
 #include "library/claims.h"
 
 /* Every work-item can work out the value of any lane of its sub-group. */
+/* clang-format off */
 static const char helpers[] = SOURCE(
-    int value_of(uint lane) {
+    int value_of(uint lane)
+    {
         return (int)((get_sub_group_id() * 64 + lane) * 2654435761u) >> 24;
-    } int sum_of(uint first, uint end, uint step) {
+    }
+    int sum_of(uint first, uint end, uint step)
+    {
         int sum = 0;
         for (uint lane = first; lane < end; lane += step)
             sum += value_of(lane);
         return sum;
-    } int max_of(uint end) {
+    }
+    int max_of(uint end)
+    {
         int most = INT_MIN;
         for (uint lane = 0; lane < end; lane++)
             most = max(most, value_of(lane));
         return most;
     });
-
-#define LANE_VARIABLES \
-    "uint lane = get_sub_group_local_id(), size = get_sub_group_size(); int x = value_of(lane);"
+/* clang-format on */
 
 static void check_in_odd_groups(const char *body)
 {
@@ -29,18 +33,22 @@ static void check_in_odd_groups(const char *body)
 static void lanes_are_runs_of_linear_ids(void **state)
 {
     (void)state;
-    check_in_odd_groups(
-        SOURCE(uint most = get_max_sub_group_size(), items = get_local_size(0) * get_local_size(1);
-               CLAIM(get_sub_group_id() * most + get_sub_group_local_id() == get_local_linear_id());
-               CLAIM(sub_group_reduce_add(1) == get_sub_group_size());
-               CLAIM(get_num_sub_groups() == (items + most - 1) / most);
-               CLAIM(get_enqueued_num_sub_groups() == get_num_sub_groups());));
+    static const char body[] = SOURCE({
+        uint most = get_max_sub_group_size(), items = get_local_size(0) * get_local_size(1);
+        CLAIM(get_sub_group_id() * most + get_sub_group_local_id() == get_local_linear_id());
+        CLAIM(sub_group_reduce_add(1) == get_sub_group_size());
+        CLAIM(get_num_sub_groups() == (items + most - 1) / most);
+        CLAIM(get_enqueued_num_sub_groups() == get_num_sub_groups());
+    });
+    check_in_odd_groups(body);
 }
 
 static void folds_cover_the_active_lanes(void **state)
 {
     (void)state;
-    check_in_odd_groups(LANE_VARIABLES SOURCE(
+    static const char body[] = SOURCE({
+        uint lane = get_sub_group_local_id(), size = get_sub_group_size();
+        int x = value_of(lane);
         CLAIM(sub_group_reduce_add((float)x) == sum_of(0, size, 1));
         CLAIM(sub_group_scan_inclusive_add((short)x) == sum_of(0, lane + 1, 1));
         CLAIM(sub_group_scan_exclusive_max(x) == max_of(lane));
@@ -51,13 +59,17 @@ static void folds_cover_the_active_lanes(void **state)
             CLAIM(sub_group_non_uniform_reduce_add((double)x) == sum_of(1, size, 3));
             CLAIM(sub_group_non_uniform_scan_exclusive_add(x) == sum_of(1, lane, 3));
             CLAIM(sub_group_non_uniform_scan_inclusive_logical_xor(6) == (lane / 3 + 1) % 2);
-        }));
+        }
+    });
+    check_in_odd_groups(body);
 }
 
 static void votes_and_ballots_count_the_active_lanes(void **state)
 {
     (void)state;
-    check_in_odd_groups(LANE_VARIABLES SOURCE(
+    static const char body[] = SOURCE({
+        uint lane = get_sub_group_local_id(), size = get_sub_group_size();
+        int x = value_of(lane);
         CLAIM(sub_group_all(lane < size) && sub_group_any(lane == size - 1) && !sub_group_all(lane));
         uint4 odd = sub_group_ballot(lane & 1);
         CLAIM(sub_group_ballot_bit_count(odd) == size / 2 && sub_group_inverse_ballot(odd) == lane % 2);
@@ -69,41 +81,45 @@ static void votes_and_ballots_count_the_active_lanes(void **state)
         if (lane >= 2) {
             CLAIM(sub_group_elect() == (lane == 2) && sub_group_broadcast_first(x) == value_of(2));
             CLAIM(sub_group_non_uniform_all_equal(min(lane, 2u)));
-        }));
+        }
+    });
+    check_in_odd_groups(body);
 }
 
 static void shuffles_reach_other_lanes(void **state)
 {
     (void)state;
-    check_claims(
-        "-cl-std=CL3.0", RANGE(128, 64), helpers,
-        LANE_VARIABLES SOURCE(
-            CLAIM(all(sub_group_broadcast((long3)(x, 1, -x), 3) == (long3)(value_of(3), 1, -value_of(3))));
-            CLAIM(sub_group_shuffle((half)x, size - 1 - lane) == value_of(size - 1 - lane));
-            CLAIM(sub_group_shuffle_xor((char)x, 3) == value_of(lane ^ 3));
-            int below = sub_group_shuffle_up(x, 1), above = sub_group_shuffle_down(x, 2);
-            CLAIM((lane < 1 || below == value_of(lane - 1)) &&
-                  (lane + 2 >= size || above == value_of(lane + 2)));
-            CLAIM(sub_group_rotate(x, -1) == value_of((lane + size - 1) % size));
-            CLAIM(sub_group_clustered_rotate(x, 3, 4) == value_of(lane / 4 * 4 + (lane + 3) % 4));
-            CLAIM(intel_sub_group_shuffle_down((uint2)lane, (uint2)(lane + size), lane).y == 2 * lane);
-            CLAIM(intel_sub_group_shuffle_up((short)(lane - size), (short)lane, 3) == (int)lane - 3);));
+    static const char body[] = SOURCE({
+        uint lane = get_sub_group_local_id(), size = get_sub_group_size();
+        int x = value_of(lane);
+        CLAIM(all(sub_group_broadcast((long3)(x, 1, -x), 3) == (long3)(value_of(3), 1, -value_of(3))));
+        CLAIM(sub_group_shuffle((half)x, size - 1 - lane) == value_of(size - 1 - lane));
+        CLAIM(sub_group_shuffle_xor((char)x, 3) == value_of(lane ^ 3));
+        int below = sub_group_shuffle_up(x, 1), above = sub_group_shuffle_down(x, 2);
+        CLAIM((lane < 1 || below == value_of(lane - 1)) && (lane + 2 >= size || above == value_of(lane + 2)));
+        CLAIM(sub_group_rotate(x, -1) == value_of((lane + size - 1) % size));
+        CLAIM(sub_group_clustered_rotate(x, 3, 4) == value_of(lane / 4 * 4 + (lane + 3) % 4));
+        CLAIM(intel_sub_group_shuffle_down((uint2)lane, (uint2)(lane + size), lane).y == 2 * lane);
+        CLAIM(intel_sub_group_shuffle_up((short)(lane - size), (short)lane, 3) == (int)lane - 3);
+    });
+    check_claims("-cl-std=CL3.0", RANGE(128, 64), helpers, body);
 }
 
 static void buffer_blocks_are_strided_by_the_size(void **state)
 {
     (void)state;
-    const cl_uint *words = check_claims(
-        "-cl-std=CL1.2", RANGE(64, 64), helpers,
-        LANE_VARIABLES SOURCE(
-            uint start = get_sub_group_id() * size * 4;
-            uint4 block = intel_sub_group_block_read4(words + start);
-            CLAIM(all(block == start + lane + (uint4)(0, 1, 2, 3) * size));
-            CLAIM(intel_sub_group_block_read_ul((global ulong *)words) == upsample(2 * lane + 1, 2 * lane));
-            intel_sub_group_block_write_ui4(words + 1024 + start, block);
-            global uchar *bytes = (global uchar *)(words + 2048) + 4 * start;
-            intel_sub_group_block_write_uc16(
-                bytes, intel_sub_group_block_read_uc16((global uchar *)(words + start)));));
+    static const char body[] = SOURCE({
+        uint lane = get_sub_group_local_id(), size = get_sub_group_size();
+        uint start = get_sub_group_id() * size * 4;
+        uint4 block = intel_sub_group_block_read4(words + start);
+        CLAIM(all(block == start + lane + (uint4)(0, 1, 2, 3) * size));
+        CLAIM(intel_sub_group_block_read_ul((global ulong *)words) == upsample(2 * lane + 1, 2 * lane));
+        intel_sub_group_block_write_ui4(words + 1024 + start, block);
+        global uchar *bytes = (global uchar *)(words + 2048) + 4 * start;
+        intel_sub_group_block_write_uc16(bytes,
+                                         intel_sub_group_block_read_uc16((global uchar *)(words + start)));
+    });
+    const cl_uint *words = check_claims("-cl-std=CL1.2", RANGE(64, 64), helpers, body);
     assert_memory_equal(words + 1024, words, 256 * sizeof *words);
     assert_memory_equal(words + 2048, words, 256 * sizeof *words);
 }
@@ -141,12 +157,12 @@ static void image_blocks_stop_at_the_edges(void **state)
 static void a_kernel_gets_the_size_it_requires(void **state)
 {
     (void)state;
-    for (int size = 4; size <= 32; size *= 2) {
+    for (int size = 4; size <= 64; size *= 2) {
         char attribute[96];
         snprintf(attribute, sizeof attribute,
                  "enum { SIZE = %d }; __attribute__((intel_reqd_sub_group_size(SIZE)))", size);
         check_claims("-cl-std=CL3.0", RANGE(64, 64), attribute,
-                     "CLAIM(get_max_sub_group_size() == SIZE && sub_group_reduce_add(1) == SIZE);");
+                     "{ CLAIM(get_max_sub_group_size() == SIZE && sub_group_reduce_add(1) == SIZE); }");
     }
 }
 
