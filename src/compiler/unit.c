@@ -19,12 +19,32 @@ bool unit_fail(struct unit *unit, const char *format, ...)
     return false;
 }
 
+/* Unrolling and versioning repeat a line's instructions, but each remark is worth one mention. */
+static bool is_news(struct unit *unit, unsigned line, const char *format)
+{
+    struct remark {
+        unsigned line;
+        const char *format;
+    } *remark;
+    for (unsigned i = 0; i < unit->remarks.count; i++) {
+        remark = unit->remarks.items[i];
+        if (remark->line == line && remark->format == format)
+            return false;
+    }
+    remark = ARENA_NEW(unit->arena, struct remark, 1);
+    *remark = (struct remark){line, format};
+    unit->remarks.arena = unit->arena;
+    list_push(&unit->remarks, remark);
+    return true;
+}
+
 void unit_report(struct unit *unit, LLVMValueRef where, const char *format, ...)
 {
-    if (!unit->request->report)
+    unsigned line = LLVMIsAInstruction(where) ? LLVMGetDebugLocLine(where) : 0;
+    if (!unit->request->report || (where && (!line || !is_news(unit, line, format))))
         return;
-    if (where && LLVMGetDebugLocLine(where))
-        job_log(unit->job, "line %u: ", LLVMGetDebugLocLine(where));
+    if (line)
+        job_log(unit->job, "line %u: ", line);
     va_list arguments;
     va_start(arguments, format);
     log_line(unit, format, arguments);

@@ -18,6 +18,7 @@ struct unit {
     LLVMTargetMachineRef machine;
     LLVMTargetDataRef layout;
     LLVMValueRef kernel; /* what one work-item runs, until it becomes the kernel_entry */
+    struct list remarks; /* those made in the report so far */
     struct plan *plan;
     bool buffers_are_padded; /* by READABLE_PADDING, in every launch of this variant */
     struct code_info code;
@@ -29,7 +30,8 @@ struct unit {
 /* Logs why the kernel cannot be compiled. Returns false, which a pass passes on. */
 __attribute__((format(printf, 2, 3))) bool unit_fail(struct unit *unit, const char *format, ...);
 
-/* Adds a line to the vectorization report, if one was asked for. `where` is an instruction or NULL. */
+/* Adds a line to the vectorization report, if one was asked for. `where` is NULL, or an instruction; one that
+ * is not from the source is passed over. */
 __attribute__((format(printf, 3, 4))) void unit_report(struct unit *unit, LLVMValueRef where,
                                                        const char *format, ...);
 

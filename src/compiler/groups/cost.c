@@ -3,6 +3,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/estimate.h"
+#include "compiler/groups/waiting.h"
 #include "compiler/vectorize/assumptions.h"
 #include <math.h>
 #include <stdio.h>
@@ -24,28 +25,13 @@ static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
 static const double MORE_ROWS_MARGIN = 1.04;
 static const double EDGE_SLOWDOWN = 1.5;
 
-static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns, unsigned across)
+static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
+                             unsigned across)
 {
     struct tile tile = {lanes, vectors, columns, across, across == 0 ? 1 : 0, {false}};
     for (unsigned d = 0; d < 3; d++)
         tile.covers[d] = plan_extent(plan, d) && plan_extent(plan, d) <= tile_extent(&tile, d);
     return tile;
-}
-
-/* A loop that repeats an atomic operation unchanged waits for another work-item, which in the same vector
- * would never get its turn. One that retries with a new value makes progress by itself. */
-static bool waits_for_others(const struct flow *flow, LLVMValueRef instruction)
-{
-    const struct loop *loop = flow_node_of(flow, instruction)->loop;
-    bool is_exchange = LLVMIsAAtomicRMWInst(instruction) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
-    if (!loop || !LLVMGetFirstUse(instruction) || !(is_exchange || LLVMIsAAtomicCmpXchgInst(instruction)))
-        return false;
-    for (int i = 1; i < LLVMGetNumOperands(instruction); i++) {
-        LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(instruction, i));
-        if (operand && loop_contains(loop, flow_node_of(flow, operand)))
-            return false;
-    }
-    return true;
 }
 
 static uint64_t private_bytes(const struct unit *unit, LLVMValueRef function)
@@ -59,13 +45,15 @@ static uint64_t private_bytes(const struct unit *unit, LLVMValueRef function)
 
 static bool must_be_scalar(struct unit *unit)
 {
-    if (unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED || private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES)
+    if (unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED ||
+        private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES)
         return true;
     const struct flow *flow = flow_describe(unit, unit->kernel);
     struct list instructions = flow_instructions(flow, 0, flow->count);
     for (unsigned i = 0; i < instructions.count; i++)
-        if (waits_for_others(flow, instructions.items[i])) {
-            unit_report(unit, instructions.items[i], "waits for a lock, so work-items run one at a time");
+        if (waits_for_others(unit->plan, flow, instructions.items[i])) {
+            unit_report(unit, instructions.items[i],
+                        "waits for another work-item, so work-items run one at a time");
             return true;
         }
     return false;
@@ -101,12 +89,14 @@ static double coverage(const struct plan *plan, const struct tile *tile, double 
 {
     double share = 1;
     for (unsigned d = 0; d < 3; d++)
-        share *= round_tiles(usual_extent(plan, d) / tile_extent(tile, d)) * tile_extent(tile, d) / usual_extent(plan, d);
+        share *= round_tiles(usual_extent(plan, d) / tile_extent(tile, d)) * tile_extent(tile, d) /
+                 usual_extent(plan, d);
     return share > 1 ? 1 / share : share;
 }
 
 /* A copy of the function with what the tile version would take for granted. */
-static const struct flow *sketch(struct unit *unit, LLVMValueRef function, const struct tile *vector, bool *assumes)
+static const struct flow *sketch(struct unit *unit, LLVMValueRef function, const struct tile *vector,
+                                 bool *assumes)
 {
     LLVMValueRef copy = bridge_clone_function(function);
     *assumes = assumptions_hoist(unit, copy, vector, !unit->plan->has_barriers);
@@ -121,7 +111,9 @@ static double vector_cycles(struct unit *unit, const struct tile *vector)
     const struct flow *flow = sketch(unit, unit->kernel, vector, &assumes);
     double cycles = estimate_tile(unit, flow, vector).cycles_per_item / coverage(unit->plan, vector, ceil);
     LLVMDeleteFunction(flow->function);
-    if (getenv("COST")) fprintf(stderr, "vector %u cols %u across %u: %.2f\n", vector->lanes, vector->columns, vector->across, cycles);
+    if (getenv("COST"))
+        fprintf(stderr, "vector %u cols %u across %u: %.2f\n", vector->lanes, vector->columns, vector->across,
+                cycles);
     return cycles;
 }
 
@@ -146,22 +138,18 @@ struct tile cost_choose_vector(struct unit *unit)
 {
     const struct plan *plan = unit->plan;
     struct tile best = cost_choose_lanes(unit);
-    if (plan->is_flat || best.lanes == 1 || !unit->request->tuned)
+    if (plan->is_flat || best.lanes == 1 || !unit->request->tuned || !knows_local_size(plan))
         return best;
-    if (knows_local_size(plan))
-        best = fit_vector(plan, best.lanes, 0);
-    double least = vector_cycles(unit, &best);
-    for (unsigned across = 1; across < 3 && knows_local_size(plan); across++) {
+    best = fit_vector(plan, best.lanes, 0);
+    double least = usual_extent(plan, 1) * usual_extent(plan, 2) > 1 ? vector_cycles(unit, &best) : 0;
+    for (unsigned across = 1; across < 3; across++) {
         struct tile tile = fit_vector(plan, best.lanes, across);
-        double cycles = usual_extent(plan, across) > 1 ? OTHER_AXIS_MARGIN * vector_cycles(unit, &tile) : least;
+        double cycles =
+            usual_extent(plan, across) > 1 ? OTHER_AXIS_MARGIN * vector_cycles(unit, &tile) : least;
         best = cycles < least ? tile : best;
         least = fmin(least, cycles);
     }
-    struct tile scalar = make_tile(plan, 1, 1, 1, 0);
-    if (unit->request->target.lanes || SCALAR_MARGIN * vector_cycles(unit, &scalar) >= least)
-        return best;
-    unit_report(unit, NULL, "would gather more than it computes, so work-items run one at a time");
-    return scalar;
+    return best;
 }
 
 /* An assumption fails in the tiles along the border of the launch. */
@@ -170,7 +158,9 @@ static double share_of_whole_tiles(const struct plan *plan, const struct tile *t
     double share = coverage(plan, tile, floor);
     for (unsigned d = 0; assumes && d < 3; d++)
         if (tile_extent(tile, d) > 1)
-            share *= fmax(0, 1 - 2.0 * tile_extent(tile, d) / (plan->facts.global_size[d] ? (double)plan->facts.global_size[d] : GUESSED_EXTENT));
+            share *= fmax(0, 1 - 2.0 * tile_extent(tile, d) /
+                                     (plan->facts.global_size[d] ? (double)plan->facts.global_size[d]
+                                                                 : GUESSED_EXTENT));
     return share;
 }
 
@@ -180,30 +170,48 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     const struct tile *vector = &plan->vector;
     if (!unit->request->tuned)
         return *vector;
-    if (getenv("TILE")) { unsigned a, d; sscanf(getenv("TILE"), "%ux%u", &a, &d); return make_tile(plan, vector->lanes, a * d, vector->columns * a, vector->across); }
+    if (getenv("TILE")) {
+        unsigned a, d;
+        sscanf(getenv("TILE"), "%ux%u", &a, &d);
+        return make_tile(plan, vector->lanes, a * d, vector->columns * a, vector->across);
+    }
     bool assumes;
     const struct flow *flow = sketch(unit, region->function, vector, &assumes);
     struct estimate single = estimate_tile(unit, flow, vector);
     double code_size = fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count);
-    uint64_t most = MIN(MIN(MAX_VECTORS, MAX_TILE_ITEMS / vector->lanes), TILE_PRIVATE_BYTES / (vector->lanes * private_bytes(unit, region->function) + 1));
+    uint64_t most = MIN(MIN(MAX_VECTORS, MAX_TILE_ITEMS / vector->lanes),
+                        TILE_PRIVATE_BYTES / (vector->lanes * private_bytes(unit, region->function) + 1));
     struct tile best = *vector;
     double least = INFINITY;
-    for (unsigned vectors = 1; vectors == 1 || (vectors <= most && vectors * single.code_size <= 2 * code_size); vectors *= 2) {
+    for (unsigned vectors = 1;
+         vectors == 1 || (vectors <= most && vectors * single.code_size <= 2 * code_size); vectors *= 2) {
         for (unsigned wide = vector->columns == vector->lanes ? vectors : 1; wide > 0; wide /= 2) {
-            struct tile tile = make_tile(plan, vector->lanes, vectors, vector->columns * wide, vector->across);
+            struct tile tile =
+                make_tile(plan, vector->lanes, vectors, vector->columns * wide, vector->across);
             double share = share_of_whole_tiles(plan, &tile, assumes);
             if (!share && vectors > 1)
                 continue;
             struct estimate estimate = estimate_tile(unit, flow, &tile);
-            double cycles = share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * single.cycles_per_item;
-            cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors)) * pow(MORE_ROWS_MARGIN, plan->has_barriers ? 0 : log2(vectors / wide));
-            if (getenv("COST")) fprintf(stderr, "  %ux%u: %.3f (%.3f) size %.0f\n", wide, vectors / wide, cycles, estimate.cycles_per_item, estimate.code_size);
+            double cycles =
+                share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * single.cycles_per_item;
+            cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors)) *
+                      pow(MORE_ROWS_MARGIN, plan->has_barriers ? 0 : log2(vectors / wide));
+            if (getenv("COST"))
+                fprintf(stderr, "  %ux%u: %.3f (%.3f) size %.0f\n", wide, vectors / wide, cycles,
+                        estimate.cycles_per_item, estimate.code_size);
             if (cycles < least && (vectors == 1 || estimate.code_size <= code_size)) {
                 best = tile;
                 least = cycles;
             }
         }
     }
+    struct tile scalar = make_tile(plan, 1, 1, 1, vector->across);
+    if (getenv("COST"))
+        fprintf(stderr, "scalar %f vs %f\n", estimate_tile(unit, flow, &scalar).cycles_per_item, least);
+    if (!plan->is_flat && !unit->request->target.lanes &&
+        SCALAR_MARGIN * estimate_tile(unit, flow, &scalar).cycles_per_item <
+            least / fmin(1, coverage(plan, vector, ceil)))
+        best = scalar;
     LLVMDeleteFunction(flow->function);
     return best;
 }

@@ -10,7 +10,7 @@ struct tile cost_choose_lanes(struct unit *unit);
 /* How many lanes a vector has and how they lie, for the whole kernel. */
 struct tile cost_choose_vector(struct unit *unit);
 
-/* How many of those vectors a region runs at once, and how they lie. */
+/* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
 
 /* The loops to replace by a copy of their body for each trip. */
@@ -20,4 +20,5 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop);
 
 /* How many bytes ahead of a load to prefetch; 0 for none. */
-int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop, LLVMValueRef load);
+int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
+                                      LLVMValueRef load);

@@ -20,12 +20,14 @@ static const double TRIP_CYCLES = 1;
 static const double TILE_CYCLES = 3;
 static const double SPILL_CYCLES = 1;         /* for each register too many, for each of its uses */
 static const double MISPREDICTION_CYCLES = 4; /* of a scalar branch on data, on average */
+static const double RARE_SHARE = 0.01;
 static const double MASK_TEST_LATENCY = 6;
 static const double IDLE_LANES_PER_DOUBLING = 0.12; /* in a loop that items leave at different times */
 
 struct value_facts {
     unsigned dimensions; /* bit d: it depends on the position in dimension d */
-    double ready;        /* the length of the longest chain to it in its body */
+    bool is_from_memory;
+    double ready; /* the length of the longest chain to it in its body */
     double latency;
     double carried; /* the length of the longest chain to it from one phi of the header, or 0 */
     unsigned position, last_use;
@@ -36,6 +38,7 @@ struct estimator {
     const struct shapes *shapes;
     const struct tile *tile;
     struct map facts, bundles;
+    bool *is_rare; /* for each node */
     double code_size;
 };
 
@@ -61,15 +64,20 @@ static void find_dimensions(struct estimator *estimator, LLVMValueRef instructio
     const struct node *node = flow_node_of(estimator->shapes->flow, instruction);
     const struct divergence *divergence = &estimator->shapes->divergence[node->index];
     unsigned *dimensions = &facts_of(estimator, instruction)->dimensions;
-    bool is_masked = LLVMIsAPHINode(instruction) ? divergence->joins : divergence->is_partial && ir_access_pointer(instruction);
-    if (is_uniform(estimator->shapes, instruction))
+    bool is_masked = LLVMIsAPHINode(instruction) ? divergence->joins
+                                                 : divergence->is_partial && ir_access_pointer(instruction);
+    if (estimator->tile->lanes > 1 && is_uniform(estimator->shapes, instruction))
         return;
     if (ir_calls(instruction, CALL_POSITION))
         *dimensions = 1U << ir_constant_operand(instruction, 0);
     else if (is_masked || ir_calls(instruction, CALL_ITEM) || bridge_has_side_effects(instruction))
         *dimensions = ALL_DIMENSIONS;
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        *dimensions |= facts_of(estimator, LLVMGetOperand(instruction, i))->dimensions;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        const struct value_facts *operand = facts_of(estimator, LLVMGetOperand(instruction, i));
+        *dimensions |= operand->dimensions;
+        facts_of(estimator, instruction)->is_from_memory |=
+            operand->is_from_memory || bridge_reads_memory(instruction);
+    }
 }
 
 /* Vectors that would hold the same are computed once. */
@@ -78,7 +86,8 @@ static double distinct_vectors(struct estimator *estimator, LLVMValueRef value)
     const struct tile *tile = estimator->tile;
     unsigned dimensions = facts_of(estimator, value)->dimensions;
     unsigned side_by_side = MAX(1, tile->columns / tile->lanes);
-    return (dimensions >> tile->across & 1 ? side_by_side : 1) * (dimensions >> tile->down & 1 ? tile->vectors / side_by_side : 1);
+    return (dimensions >> tile->across & 1 ? side_by_side : 1) *
+           (dimensions >> tile->down & 1 ? tile->vectors / side_by_side : 1);
 }
 
 static bool is_vector(const struct estimator *estimator, LLVMValueRef value)
@@ -90,7 +99,8 @@ static double registers_of(struct estimator *estimator, LLVMValueRef value)
 {
     if (!is_vector(estimator, value))
         return 0;
-    return distinct_vectors(estimator, value) * timing_registers(estimator->shapes->unit, LLVMTypeOf(value), estimator->tile->lanes);
+    return distinct_vectors(estimator, value) *
+           timing_registers(estimator->shapes->unit, LLVMTypeOf(value), estimator->tile->lanes);
 }
 
 static struct timing time_instruction(struct estimator *estimator, LLVMValueRef instruction)
@@ -98,7 +108,8 @@ static struct timing time_instruction(struct estimator *estimator, LLVMValueRef 
     const struct bundle *bundle = map_get(&estimator->bundles, instruction);
     if (!is_vector(estimator, instruction))
         return timing_scalar(estimator->shapes, instruction);
-    struct timing timing = bundle ? timing_bundle(estimator->shapes, bundle) : timing_vector(estimator->shapes, instruction);
+    struct timing timing =
+        bundle ? timing_bundle(estimator->shapes, bundle) : timing_vector(estimator->shapes, instruction);
     double copies = bundle && bundle->anchor != instruction ? 0 : distinct_vectors(estimator, instruction);
     return (struct timing){timing.issue * copies + timing.once, timing.latency, 0, timing.size * copies};
 }
@@ -139,7 +150,8 @@ static void add_instruction(struct estimator *estimator, struct body *body, LLVM
     body->size += timing.size;
 }
 
-static double chain_length(struct estimator *estimator, const struct body *body, LLVMValueRef phi, LLVMValueRef next)
+static double chain_length(struct estimator *estimator, const struct body *body, LLVMValueRef phi,
+                           LLVMValueRef next)
 {
     for (unsigned i = 0; i < body->instructions.count; i++) {
         LLVMValueRef instruction = body->instructions.items[i];
@@ -147,7 +159,9 @@ static double chain_length(struct estimator *estimator, const struct body *body,
         facts->carried = instruction == phi;
         for (int k = 0; !is_header_phi(estimator, instruction) && k < LLVMGetNumOperands(instruction); k++)
             if (facts_of(estimator, LLVMGetOperand(instruction, k))->carried)
-                facts->carried = fmax(facts->carried, facts_of(estimator, LLVMGetOperand(instruction, k))->carried + facts->latency);
+                facts->carried =
+                    fmax(facts->carried,
+                         facts_of(estimator, LLVMGetOperand(instruction, k))->carried + facts->latency);
     }
     return facts_of(estimator, next)->carried - 1;
 }
@@ -195,8 +209,13 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop);
 
 static double loop_cycles(struct estimator *estimator, const struct loop *loop)
 {
-    double trips = loop->trips && loop->trips <= MAX_TRIPS * MAX_TRIPS ? MIN(loop->trips, MAX_TRIPS) : GUESSED_TRIPS;
+    double trips =
+        loop->trips && loop->trips <= MAX_TRIPS * MAX_TRIPS ? MIN(loop->trips, MAX_TRIPS) : GUESSED_TRIPS;
     double cycles = trips * body_cycles(estimator, loop);
+    LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->latch->block);
+    if (estimator->tile->lanes == 1 && LLVMIsConditional(test) &&
+        facts_of(estimator, LLVMGetCondition(test))->dimensions)
+        cycles += 2 * MISPREDICTION_CYCLES;
     if (loop_diverges(estimator->shapes, loop))
         cycles *= 1 + IDLE_LANES_PER_DOUBLING * log2(tile_items(estimator->tile));
     return cycles;
@@ -208,29 +227,53 @@ static void add_branch(struct estimator *estimator, struct body *body, const str
         return;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
     bool is_loop_test = body->loop && node == body->loop->latch;
-    if (estimator->tile->lanes == 1 && facts_of(estimator, condition)->dimensions && !is_loop_test)
+    if (estimator->tile->lanes == 1 && facts_of(estimator, condition)->is_from_memory && !is_loop_test)
         body->issue += MISPREDICTION_CYCLES;
     else if (estimator->shapes->divergence[node->index].branches)
         body->issue += estimator->tile->vectors;
 }
 
-static bool is_rare(const struct node *node)
+/* Whether an edge is taken by one work-item of many, as in `if (id == 0)`. */
+static bool singles_out_item(struct estimator *estimator, LLVMValueRef condition, unsigned edge)
+{
+    if (!LLVMIsAICmpInst(condition) || LLVMGetICmpPredicate(condition) != (edge ? LLVMIntNE : LLVMIntEQ))
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        if (facts_of(estimator, LLVMGetOperand(condition, side))->is_from_memory)
+            return false;
+    return facts_of(estimator, condition)->dimensions;
+}
+
+static bool is_rare(struct estimator *estimator, const struct node *node)
 {
     const struct node *parent = node->dominator;
-    return parent && parent->successor_count == 2 && (parent->successors[0] == node || parent->successors[1] == node) &&
-           bridge_is_unlikely(LLVMGetBasicBlockTerminator(parent->block), parent->successors[1] == node);
+    if (!parent || parent->successor_count != 2 ||
+        (parent->successors[0] != node && parent->successors[1] != node))
+        return parent && estimator->is_rare[parent->index];
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->block);
+    unsigned edge = parent->successors[1] == node;
+    bool is_only_way_in = !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(node->block)));
+    return estimator->is_rare[parent->index] ||
+           (is_only_way_in && (bridge_is_unlikely(branch, edge) ||
+                               singles_out_item(estimator, LLVMGetCondition(branch), edge)));
 }
 
 static double body_cycles(struct estimator *estimator, const struct loop *loop)
 {
     const struct flow *flow = estimator->shapes->flow;
     struct body body = {.loop = loop, .instructions = {.arena = estimator->facts.arena}};
-    for (unsigned index = loop ? loop->header->index : 0; index < (loop ? loop->end->index : flow->count); index++) {
+    for (unsigned index = loop ? loop->header->index : 0; index < (loop ? loop->end->index : flow->count);
+         index++) {
         const struct node *node = flow->nodes[index];
+        estimator->is_rare[index] = is_rare(estimator, node);
+        double share = estimator->is_rare[index] ? RARE_SHARE : 1;
         if (node->loop != loop) {
-            body.inner += loop_cycles(estimator, node->loop);
+            body.inner += share * loop_cycles(estimator, node->loop);
             index = node->loop->end->index;
-        } else if (!is_rare(node)) {
+        } else if (estimator->is_rare[index]) {
+            FOR_EACH_INSTRUCTION(instruction, node->block)
+                estimator->code_size += time_instruction(estimator, instruction).size;
+        } else {
             FOR_EACH_INSTRUCTION(instruction, node->block)
                 add_instruction(estimator, &body, instruction);
             add_branch(estimator, &body, node);
@@ -247,7 +290,9 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
 
 struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile)
 {
-    struct estimator estimator = {shapes_analyse(unit, flow, tile), tile, {.arena = unit->arena}, {.arena = unit->arena}, 0};
+    struct estimator estimator = {
+        shapes_analyse(unit, flow, tile),          tile, {.arena = unit->arena}, {.arena = unit->arena},
+        ARENA_NEW(unit->arena, bool, flow->count), 0};
     struct list instructions = flow_instructions(flow, 0, flow->count);
     for (unsigned sweep = 0; sweep < (flow->loops.count ? 3U : 1U); sweep++)
         for (unsigned i = 0; i < instructions.count; i++)

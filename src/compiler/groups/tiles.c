@@ -15,6 +15,7 @@ static void guard_box(struct unit *unit, LLVMValueRef function, const struct til
     LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
     LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(function);
     LLVMPositionBuilderAtEnd(builder, LLVMInsertBasicBlockInContext(unit->context, body, ""));
+    LLVMSetCurrentDebugLocation2(builder, NULL);
     LLVMValueRef is_inside = ir_bool(unit->context, true);
     for (unsigned d = 0; d < 3; d++) {
         if (tile_extent(tile, d) == 1)
@@ -38,6 +39,12 @@ static LLVMValueRef vectorize_and_delete(struct unit *unit, LLVMValueRef functio
     return unit_run_function_passes(unit, vectorized, "mem2reg") ? vectorized : NULL;
 }
 
+static void leave_scalar(struct region *region, const struct tile *tile)
+{
+    region->tile = region->edge_tile = *tile;
+    region->edge_function = region->function;
+}
+
 static bool vectorize_region(struct unit *unit, struct region *region)
 {
     const struct plan *plan = unit->plan;
@@ -46,6 +53,13 @@ static bool vectorize_region(struct unit *unit, struct region *region)
         return false;
     region->edge_tile = plan->vector;
     region->tile = cost_choose_tile(unit, region);
+    if (region->tile.lanes == 1) {
+        unit_report(unit, NULL, "would gather more than it computes, so work-items run one at a time");
+        leave_scalar(region, &region->tile);
+        /* One work-item's own loops and short vectors may still suit LLVM's vectorizers. */
+        return unit_run_function_passes(unit, region->function,
+                                        "instcombine<no-verify-fixpoint>,loop-vectorize,slp-vectorizer");
+    }
     bool fills = plan_is_filled_by(plan, &region->tile);
     bool may_decline = false;
     if (unit->request->tuned || fills) {
@@ -81,12 +95,10 @@ bool vectorize_regions(struct unit *unit)
     for (unsigned i = 0; i < plan->regions.count; i++) {
         struct region *region = plan->regions.items[i];
         LLVMSetValueName2(region->function, "", 0); /* the entry takes the kernel's name */
-        if (plan->vector.lanes == 1) {
-            region->tile = region->edge_tile = plan->vector;
-            region->edge_function = region->function;
-        } else if (!vectorize_region(unit, region)) {
+        if (plan->vector.lanes == 1)
+            leave_scalar(region, &plan->vector);
+        else if (!vectorize_region(unit, region))
             return false;
-        }
         if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
             unit->code.rows = tile_extent(&region->tile, 1);
         unit_report(unit, NULL, "part %u of %u runs %u x %u work-items at once, as %u vectors of %u lanes",

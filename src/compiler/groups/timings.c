@@ -18,6 +18,7 @@ static const struct timing GLOBAL_ATOMIC = {20, 20, 0, 1};
 static const double CONTENDED_ATOMIC_CYCLES = 200;
 static const double GATHER_CYCLES_PER_LANE = 1.5;
 static const double NEW_RUN_CYCLES = 30;
+static const double FAR_GATHER_CYCLES_PER_LANE = 2.2;
 static const double SHUFFLE_CYCLES = 0.7;
 static const double FAR_WINDOW_CYCLES = 2; /* a vector of global memory seldom comes from the first cache */
 
@@ -175,8 +176,11 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
     double permutes = shape_has_base(shape) ? 0 : table_permute_count(shapes, bundle);
     if (permutes)
         return (struct timing){permutes * (SHUFFLE_CYCLES + SIMPLE.issue), 6, permutes, 3 * permutes};
-    if (!shape_has_base(shape)) {
-        double gather = lanes * GATHER_CYCLES_PER_LANE;
+    bool is_masked = shapes->divergence[flow_node_of(shapes->flow, bundle->anchor)->index].is_partial;
+    if (!shape_has_base(shape) ||
+        (is_masked && count_windows(shapes, bundle) > fmax(lanes / 2, 2 * bundle->length))) {
+        double gather =
+            lanes * (is_local(bundle->pointer) ? GATHER_CYCLES_PER_LANE : FAR_GATHER_CYCLES_PER_LANE);
         return (struct timing){gather + shuffles * SHUFFLE_CYCLES, gather, 0,
                                bundle->length > 1 ? 2 * lanes + shuffles : 4};
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_DEPTH = 6, MAX_OBJECTS = 4, LARGEST_UNIT = 8 };
+enum { MAX_DEPTH = 6, MAX_CHAIN = 8, MAX_OBJECTS = 4, LARGEST_UNIT = 8 };
 
 struct term {
     LLVMValueRef value;
@@ -27,7 +27,7 @@ struct rewriter {
     object_test *is_small;
     LLVMTypeRef index_type;
     struct map ranks;       /* instruction -> its place in the flow, so outer loops' terms come first */
-    struct map offsets;     /* phi or select of pointers into one object -> its offset in bytes */
+    struct map offsets;     /* pointer into one object -> its offset in bytes */
     struct list unfinished; /* those whose offsets still lack operands */
 };
 
@@ -103,39 +103,49 @@ static void add_indices(const struct rewriter *rewriter, struct address *address
     }
 }
 
-/* Its operands follow in `finish_offset`, since a phi may depend on itself. */
-static LLVMValueRef offset_of_choice(struct rewriter *rewriter, LLVMValueRef choice)
+/* The offset of a pointer that `trace` does not look through. Its operands follow in `finish_offset`,
+ * since a phi may depend on itself. */
+static LLVMValueRef offset_of(struct rewriter *rewriter, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = rewriter->unit->builder;
-    LLVMValueRef offset = map_get(&rewriter->offsets, choice);
+    LLVMValueRef offset = map_get(&rewriter->offsets, pointer);
     if (offset)
         return offset;
-    LLVMPositionBuilderBefore(builder, choice);
-    if (LLVMIsAPHINode(choice)) {
+    LLVMPositionBuilderBefore(builder, pointer);
+    if (LLVMIsAPHINode(pointer)) {
         offset = LLVMBuildPhi(builder, rewriter->index_type, "");
-    } else {
-        offset = LLVMInstructionClone(choice);
+    } else if (LLVMIsASelectInst(pointer)) {
+        offset = LLVMInstructionClone(pointer);
         bridge_set_type(offset, rewriter->index_type);
         LLVMInsertIntoBuilder(builder, offset);
+    } else {
+        offset = LLVMBuildFreeze(builder, LLVMGetPoison(rewriter->index_type), "");
     }
-    map_put(&rewriter->offsets, choice, offset);
-    map_put(&rewriter->ranks, offset, map_get(&rewriter->ranks, choice));
-    list_push(&rewriter->unfinished, choice);
+    map_put(&rewriter->offsets, pointer, offset);
+    map_put(&rewriter->ranks, offset, map_get(&rewriter->ranks, pointer));
+    list_push(&rewriter->unfinished, pointer);
     return offset;
 }
 
+static bool is_step(LLVMValueRef pointer)
+{
+    return LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer);
+}
+
+/* Long chains are followed in pieces, or each access would repeat the whole sum. */
 static struct address trace(struct rewriter *rewriter, LLVMValueRef pointer)
 {
     struct address address = {pointer, {.arena = rewriter->unit->arena}, LARGEST_UNIT, 0, 0};
-    for (; LLVMIsAGetElementPtrInst(address.root) || LLVMIsAAddrSpaceCastInst(address.root);
-         address.root = LLVMGetOperand(address.root, 0))
+    for (unsigned steps = 0; is_step(address.root) && steps < MAX_CHAIN; steps++) {
         if (LLVMIsAGetElementPtrInst(address.root))
             add_indices(rewriter, &address, address.root);
+        address.root = LLVMGetOperand(address.root, 0);
+    }
     LLVMValueRef object;
-    bool is_choice = LLVMIsAPHINode(address.root) || LLVMIsASelectInst(address.root);
-    if (is_choice && bridge_underlying_objects(address.root, &object, 1) == 1 && !LLVMIsAConstant(object)) {
+    bool goes_on = is_step(address.root) || LLVMIsAPHINode(address.root) || LLVMIsASelectInst(address.root);
+    if (goes_on && bridge_underlying_objects(address.root, &object, 1) == 1 && !LLVMIsAConstant(object)) {
         refine_unit(&address, 1);
-        add_leaf(rewriter, &address, offset_of_choice(rewriter, address.root), 1);
+        add_leaf(rewriter, &address, offset_of(rewriter, address.root), 1);
         address.root = object;
     }
     return address;
@@ -189,15 +199,17 @@ static LLVMValueRef build_offset(struct rewriter *rewriter, LLVMValueRef pointer
     return build_index(rewriter, &address);
 }
 
-static void finish_offset(struct rewriter *rewriter, LLVMValueRef choice)
+static void finish_offset(struct rewriter *rewriter, LLVMValueRef pointer)
 {
-    LLVMValueRef offset = map_get(&rewriter->offsets, choice);
-    for (unsigned i = 1; LLVMIsASelectInst(choice) && i <= 2; i++)
-        LLVMSetOperand(offset, i, build_offset(rewriter, LLVMGetOperand(choice, i), offset));
-    for (unsigned i = 0; LLVMIsAPHINode(choice) && i < LLVMCountIncoming(choice); i++) {
-        LLVMBasicBlockRef from = LLVMGetIncomingBlock(choice, i);
+    LLVMValueRef offset = map_get(&rewriter->offsets, pointer);
+    if (is_step(pointer))
+        LLVMSetOperand(offset, 0, build_offset(rewriter, pointer, offset));
+    for (unsigned i = 1; LLVMIsASelectInst(pointer) && i <= 2; i++)
+        LLVMSetOperand(offset, i, build_offset(rewriter, LLVMGetOperand(pointer, i), offset));
+    for (unsigned i = 0; LLVMIsAPHINode(pointer) && i < LLVMCountIncoming(pointer); i++) {
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(pointer, i);
         LLVMValueRef incoming =
-            build_offset(rewriter, LLVMGetIncomingValue(choice, i), LLVMGetBasicBlockTerminator(from));
+            build_offset(rewriter, LLVMGetIncomingValue(pointer, i), LLVMGetBasicBlockTerminator(from));
         LLVMAddIncoming(offset, &incoming, &from, 1);
     }
 }
@@ -246,26 +258,21 @@ void addresses_rewrite(struct unit *unit, LLVMValueRef function, object_test *is
                                 {.arena = arena},
                                 {.arena = arena}};
     const struct flow *flow = flow_describe(unit, function);
-    struct list accesses = {.arena = arena};
-    for (unsigned i = 0; i < flow->count; i++) {
-        if (!flow->nodes[i]->block)
-            continue;
-        FOR_EACH_INSTRUCTION(instruction, flow->nodes[i]->block) {
-            map_put(&rewriter.ranks, instruction,
-                    (void *)(uintptr_t)(rewriter.ranks.count + 1)); // NOLINT(performance-no-int-to-ptr)
-            if (ir_access_pointer(instruction) &&
-                points_into_small_objects(&rewriter, ir_access_pointer(instruction)))
-                list_push(&accesses, instruction);
-        }
+    struct list instructions = flow_instructions(flow, 0, flow->count);
+    for (unsigned i = 0; i < instructions.count; i++)
+        map_put(&rewriter.ranks, instructions.items[i], &instructions.items[i]);
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef pointer = ir_access_pointer(instructions.items[i]);
+        if (pointer && points_into_small_objects(&rewriter, pointer))
+            rewrite_access(&rewriter, instructions.items[i]);
     }
-    for (unsigned i = 0; i < accesses.count; i++)
-        rewrite_access(&rewriter, accesses.items[i]);
-    for (LLVMValueRef choice; (choice = list_pop(&rewriter.unfinished));)
-        finish_offset(&rewriter, choice);
+    for (LLVMValueRef pointer; (pointer = list_pop(&rewriter.unfinished));)
+        finish_offset(&rewriter, pointer);
 }
 
 /* False if the value changes in the loop by anything but a constant. */
-static bool find_step(const struct flow *flow, const struct loop *loop, LLVMValueRef value, unsigned depth, int64_t *step)
+static bool find_step(const struct flow *flow, const struct loop *loop, LLVMValueRef value, unsigned depth,
+                      int64_t *step)
 {
     *step = 0;
     if (!LLVMIsAInstruction(value) || !loop_contains(loop, flow_node_of(flow, value)))
@@ -280,7 +287,8 @@ static bool find_step(const struct flow *flow, const struct loop *loop, LLVMValu
         return addend && (LLVMGetOperand(next, 0) == value || LLVMGetOperand(next, 1) == value);
     }
     int64_t steps[2] = {0};
-    if (!depth || opcode == LLVMPHI || bridge_reads_memory(value) || bridge_has_side_effects(value) || LLVMGetNumOperands(value) > 2)
+    if (!depth || opcode == LLVMPHI || bridge_reads_memory(value) || bridge_has_side_effects(value) ||
+        LLVMGetNumOperands(value) > 2)
         return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if (!find_step(flow, loop, LLVMGetOperand(value, i), depth - 1, &steps[i]))
@@ -297,9 +305,11 @@ int64_t address_step(const struct flow *flow, const struct loop *loop, LLVMValue
     int64_t constant;
     int64_t step;
     pointer = address_split(pointer, &constant);
-    if (!LLVMIsAGetElementPtrInst(pointer) || LLVMGetNumOperands(pointer) != 2 || !ir_is_integer(LLVMGetGEPSourceElementType(pointer)))
+    if (!LLVMIsAGetElementPtrInst(pointer) || LLVMGetNumOperands(pointer) != 2 ||
+        !ir_is_integer(LLVMGetGEPSourceElementType(pointer)))
         return 0;
-    if (!find_step(flow, loop, LLVMGetOperand(pointer, 0), 2, &step) || step || !find_step(flow, loop, LLVMGetOperand(pointer, 1), 2 * MAX_DEPTH, &step))
+    if (!find_step(flow, loop, LLVMGetOperand(pointer, 0), 2, &step) || step ||
+        !find_step(flow, loop, LLVMGetOperand(pointer, 1), 2 * MAX_DEPTH, &step))
         return 0;
     return step * LLVMGetIntTypeWidth(LLVMGetGEPSourceElementType(pointer)) / 8;
 }

@@ -25,10 +25,9 @@ static LLVMValueRef build_base(struct widener *widener, LLVMValueRef instruction
         is_uniform_throughout &= is_uniform(widener->shapes, operand);
     }
     LLVMInsertIntoBuilder(widener->builder, base);
-    if (is_uniform_throughout ||
-        (masks_are_full(widener->mask.at, widener->vectors) && shape->kind != SHAPE_GUESSED))
+    if (is_uniform_throughout)
         return base;
-    /* The first item may be inactive, and then promises nothing. */
+    /* The first item may be inactive, or ignore the result, and then promises nothing. */
     if (LLVMGetInstructionOpcode(base) == LLVMOr && LLVMGetIsDisjoint(base)) {
         LLVMValueRef sum =
             LLVMBuildAdd(widener->builder, LLVMGetOperand(base, 0), LLVMGetOperand(base, 1), "");

@@ -343,6 +343,41 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
     }
 }
 
+static bool compare(LLVMIntPredicate predicate, uint64_t a, uint64_t b, unsigned width)
+{
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
+        return a == b;
+    uint64_t sign = predicate >= LLVMIntSGT ? (uint64_t)1 << (width - 1) : 0;
+    bool is_strict_below = predicate == LLVMIntULT || predicate == LLVMIntSLT || predicate == LLVMIntUGE ||
+                           predicate == LLVMIntSGE;
+    return is_strict_below ? (a ^ sign) < (b ^ sign) : (a ^ sign) <= (b ^ sign);
+}
+
+/* If the items of each side differ only in low bits that are known, the high bits decide for all alike,
+ * or else the low bits do, which can be tried here. */
+static struct shape derive_comparison(const struct shapes *shapes, LLVMValueRef comparison)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(comparison, 0));
+    struct shape sides[2];
+    uint64_t low[2][MAX_TILE_ITEMS] = {0};
+    for (unsigned i = 0; i < 2; i++)
+        sides[i] = shape_with_bits(shapes, LLVMGetOperand(comparison, i));
+    unsigned known = MIN(sides[0].known_bits, sides[1].known_bits);
+    for (unsigned i = 0; i < 2; i++) {
+        sides[i].known_bits = known;
+        sides[i].low_bits &= low_mask(known);
+        if (!ir_is_integer(type) || sides[i].kind > SHAPE_AFFINE ||
+            !split_low_bits(shapes, &sides[i], bit_width(type), low[i]))
+            return VARYING_SHAPE;
+    }
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    for (unsigned i = 1; i < item_count(shapes); i++)
+        if (compare(predicate, low[0][i], low[1][i], bit_width(type)) !=
+            compare(predicate, low[0][0], low[1][0], bit_width(type)))
+            return VARYING_SHAPE;
+    return UNIFORM_SHAPE;
+}
+
 static struct shape derive_position(const struct shapes *shapes, LLVMValueRef call)
 {
     const struct tile *tile = shapes->tile;
@@ -378,6 +413,8 @@ struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)
         all_uniform &= is_uniform(shapes, LLVMGetOperand(instruction, i));
     if (all_uniform)
         return UNIFORM_SHAPE;
+    if (shapes->tile && LLVMIsAICmpInst(instruction))
+        return derive_comparison(shapes, instruction);
     return shapes->tile && can_be_affine(LLVMTypeOf(instruction)) ? derive_arithmetic(shapes, instruction)
                                                                   : VARYING_SHAPE;
 }

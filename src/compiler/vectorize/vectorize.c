@@ -155,7 +155,8 @@ static void emit_divergent_branch(struct emitter *emitter, const struct node *no
         take_edge(emitter, node, edge, &mask);
     }
     LLVMBuildBr(widener->builder, start_of(emitter, emitter->steps[node->index].next[0]));
-    unit_report(widener->unit, condition, "neighbouring work-items may branch differently");
+    unit_report(widener->unit, LLVMGetBasicBlockTerminator(node->block),
+                "neighbouring work-items may branch differently");
 }
 
 static void emit_terminator(struct emitter *emitter, const struct node *node)

@@ -1,0 +1,70 @@
+// What a tuned variant makes of the facts of its launch.
+// RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --local 64 --global 4096 --arg 1=4096 --kernel guarded %s 2>&1 | FileCheck %s --check-prefix=GUARDED
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 16x16 --global 512x512 --arg 3=512 --kernel product %s 2>&1 | FileCheck %s --check-prefix=PRODUCT --implicit-check-not=gathers
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 16x16 --global 512x512 --arg 2=512 --kernel by_columns %s 2>&1 | FileCheck %s --check-prefix=COLUMNS
+// RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --global 1024 --arg 2=1024 --kernel row_sums %s 2>&1 | FileCheck %s --check-prefix=ROW_SUMS --implicit-check-not=gather
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --padded --local 64 --global 1024 --kernel look_up %s 2>&1 | FileCheck %s --check-prefix=PADDED --implicit-check-not=gather
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --local 64 --global 1024 --kernel look_up %s 2>&1 | FileCheck %s --check-prefix=UNPADDED
+// RUN: weftc -S --isa avx2 --tuned --narrow --even --distinct --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=STREAMING
+// RUN: weftc -S --isa avx2 --tuned --narrow --even --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=OVERLAPPING --implicit-check-not=vmovnt
+// RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
+
+// The guard is gone: the first access is an unmasked one.
+// GUARDED-NOT: masked.load
+// GUARDED: load <16 x float>
+kernel void guarded(global float *data, int count)
+{
+    int i = get_global_id(0);
+    if (i < count)
+        data[i] += 1;
+}
+
+// Rows of the tile share their loads.
+// PRODUCT: runs {{[0-9]+}} x {{2|4|8|16}} work-items
+kernel void product(global const float *a, global const float *b, global float *c, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    for (int k = 0; k < n; k++)
+        c[y * n + x] += a[y * n + k] * b[k * n + x];
+}
+
+// Memory is consecutive in dimension 1, so that is where the lanes lie.
+// COLUMNS: runs {{1|2|4}} x {{16|32|64|128|256}} work-items
+kernel void by_columns(global const float *in, global float *out, int n)
+{
+    int at = get_global_id(0) * n + get_global_id(1);
+    out[at] = in[at] * 2;
+}
+
+// ROW_SUMS-COUNT-16: load <16 x float>
+kernel void row_sums(global const float *matrix, global float *sums, int n)
+{
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += matrix[get_global_id(0) * n + k];
+    sums[get_global_id(0)] = sum;
+}
+
+// PADDED: vperm{{[it]}}2d
+// UNPADDED: vpgatherdd
+kernel void look_up(global uint *data, global const uint *table)
+{
+    uint value = data[get_global_id(0)];
+    data[get_global_id(0)] = table[value & 63] * value * value * (value + 7) + value / 7;
+}
+
+// STREAMING: vmovnt
+// STREAMING: sfence
+// OVERLAPPING: vmov
+kernel void copy(global float *out, global const float *in)
+{
+    out[get_global_id(0)] = in[get_global_id(0)];
+}
+
+// The local atomic takes no lock, and the global one takes one for the whole vector.
+// COUNT-COUNT-1: lock
+// COUNT-NOT: lock
+kernel void count(global const uchar *data, global int *total, local int *bins)
+{
+    atomic_add(total, atomic_inc(&bins[data[get_global_id(0)]]));
+}
