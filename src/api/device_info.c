@@ -311,12 +311,20 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
 
 /* ---- Identity and partitions ---- */
 
+static cl_int answer_partition_kinds(const struct info_request *request, cl_device_id device)
+{
+    static const cl_device_partition_property kinds[] = {
+        CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
+    if (device->cpus.count == 1)
+        return INFO(request, cl_device_partition_property, 0);
+    return info_bytes(request, kinds, sizeof kinds - (device_affinity_domains(device) ? 0 : sizeof *kinds));
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value, size_t *size_ret)
 {
     if (!object_is(device, OBJECT_DEVICE))
         return invalid_handle(OBJECT_DEVICE);
     const struct info_request *request = &(struct info_request){NULL, size, value, size_ret};
-    bool is_divisible = device->cpus.count > 1;
     switch (name) {
     case CL_DEVICE_PLATFORM:
         return INFO(request, cl_platform_id, platform_get());
@@ -343,14 +351,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_PARENT_DEVICE:
         return INFO(request, cl_device_id, device->parent);
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-        return INFO(request, cl_uint, is_divisible ? device->cpus.count : 0);
+        return INFO(request, cl_uint, device->cpus.count > 1 ? device->cpus.count : 0);
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
-        return INFO(request, cl_bitfield, is_divisible ? DEVICE_AFFINITY_DOMAINS : 0);
+        return INFO(request, cl_bitfield, device_affinity_domains(device));
     case CL_DEVICE_PARTITION_PROPERTIES:
-        if (!is_divisible)
-            return INFO(request, cl_device_partition_property, 0);
-        return INFO(request, cl_device_partition_property, CL_DEVICE_PARTITION_EQUALLY,
-                    CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
+        return answer_partition_kinds(request, device);
     case CL_DEVICE_PARTITION_TYPE:
         if (!device->parent)
             return INFO(request, cl_device_partition_property, 0);

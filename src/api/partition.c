@@ -61,10 +61,10 @@ static void cut_at_domains(const struct place *places, unsigned count, enum doma
     plan->chosen_domain[1] = (cl_device_partition_property)domain_bits[domain];
 }
 
-static cl_int plan_by_domain(struct cpu_share cpus, struct plan *plan)
+static cl_int plan_by_domain(cl_device_id parent, struct plan *plan)
 {
     cl_device_affinity_domain wanted = plan->properties[1];
-    if (!is_power_of_two(wanted) || !(wanted & DEVICE_AFFINITY_DOMAINS))
+    if (!is_power_of_two(wanted) || !(wanted & device_affinity_domains(parent)))
         return FAIL(NULL, CL_INVALID_VALUE, "0x%x is not one of the device's affinity domains",
                     (unsigned)wanted);
     struct place *places = malloc(machine()->cpu_count * sizeof *places);
@@ -73,21 +73,21 @@ static cl_int plan_by_domain(struct cpu_share cpus, struct plan *plan)
     topology_find_places(places, machine()->cpu_count, true);
     for (enum domain domain = 0; domain < DOMAIN_COUNT && plan->count < 2; domain++)
         if (wanted == domain_bits[domain] || wanted == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE)
-            cut_at_domains(places + cpus.first, cpus.count, domain, plan);
+            cut_at_domains(places + parent->cpus.first, parent->cpus.count, domain, plan);
     free(places);
     plan->property_count = 3;
     return CL_SUCCESS;
 }
 
-static cl_int make_plan(struct cpu_share cpus, struct plan *plan)
+static cl_int make_plan(cl_device_id parent, struct plan *plan)
 {
     switch (plan->properties ? plan->properties[0] : 0) {
     case CL_DEVICE_PARTITION_EQUALLY:
-        return plan_equally(cpus, plan);
+        return plan_equally(parent->cpus, plan);
     case CL_DEVICE_PARTITION_BY_COUNTS:
-        return plan_by_counts(cpus, plan);
+        return plan_by_counts(parent->cpus, plan);
     case CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN:
-        return plan_by_domain(cpus, plan);
+        return plan_by_domain(parent, plan);
     default:
         return FAIL(NULL, CL_INVALID_VALUE, "the properties name no way to partition");
     }
@@ -116,7 +116,7 @@ cl_int clCreateSubDevices(cl_device_id parent, const cl_device_partition_propert
     if (!object_is(parent, OBJECT_DEVICE))
         return invalid_handle(OBJECT_DEVICE);
     struct plan plan = {.properties = properties, .chosen_domain = {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}};
-    cl_int status = make_plan(parent->cpus, &plan);
+    cl_int status = make_plan(parent, &plan);
     if (status != CL_SUCCESS)
         return status;
     if (properties[plan.property_count - 1])

@@ -33,6 +33,15 @@ cl_device_id device_root(void)
     return &root;
 }
 
+cl_device_affinity_domain device_affinity_domains(cl_device_id device)
+{
+    cl_device_affinity_domain domains = device->cpus.count > 1 ? DEVICE_AFFINITY_DOMAINS : 0;
+    for (; device->parent; device = device->parent)
+        if (device->partition[0] == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN)
+            domains &= ~(2 * device->partition[1] - 1); /* wider domains have lower bits */
+    return domains == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE ? 0 : domains;
+}
+
 bool device_has_parts(void)
 {
     return part_count != 0;

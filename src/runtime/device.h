@@ -60,6 +60,9 @@ void platform_set_dispatch(const void *dispatch, void *dispatch_data);
 
 cl_device_id device_root(void);
 
+/* Those that it can be partitioned by: only those inside any that it was cut from. */
+cl_device_affinity_domain device_affinity_domains(cl_device_id device);
+
 /* Whether any sub-device exists. */
 bool device_has_parts(void);
 

@@ -73,6 +73,9 @@ static void eight_nodes_of_32_cpus(void)
     cl_device_partition_property chosen[3];
     assert_ok(clGetDeviceInfo(cache, CL_DEVICE_PARTITION_TYPE, sizeof chosen, chosen, NULL));
     assert_int_equal(chosen[1], CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE);
+    assert_status(
+        clCreateSubDevices(cache, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA), 0, NULL, &(cl_uint){0}),
+        CL_INVALID_VALUE);
     check_work_on(node);
     check_work_on(split(cache, HOW(BY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE), 8, SIZES(2)));
     check_work_on(cache);
