@@ -132,13 +132,11 @@ static constant real asin_terms[] = {0x1.555555555539p-3,  0x1.333333336e80fp-4,
                                      0x1.f1c72c38fb342p-6, 0x1.6e89f440197a7p-6,  0x1.1c6be1a687738p-6,
                                      0x1.c6fdc1aaa5333p-7, 0x1.8ec2fca604435p-7,  0x1.abcf5cd7c44efp-8,
                                      0x1.3ff4a990b2879p-6, -0x1.09d32833a0d94p-6, 0x1.056d6c8139f2bp-5};
-/* atan(x) = x + x^3 P(x^2); error 2^-52 */
-static constant real atan_terms[] = {-0x1.5555555554f94p-2, 0x1.999999992d9d6p-3,   -0x1.2492490e3671dp-3,
-                                     0x1.c71c6d0a0884fp-4,  -0x1.745cc9b4ac06fp-4,  0x1.3b1067c5506f3p-4,
-                                     -0x1.10f7f9200247bp-4, 0x1.e0c8e31b15e04p-5,   -0x1.aa83ab5c19c4ap-5,
-                                     0x1.76e9f0fd2a4cfp-5,  -0x1.3d1dc876f3654p-5,  0x1.eea38f8e7a32p-6,
-                                     -0x1.51db0320ef527p-6, 0x1.7e3965afa27efp-7,   -0x1.50a1a06c11707p-8,
-                                     0x1.aab006faffedfp-10, -0x1.56f9bec88f0d8p-12, 0x1.0500e3f490988p-15};
+/* atan(x) = x + x^3 P(x^2); error 2^-54 */
+static constant real atan_terms[] = {-0x1.5555555555317p-2, 0x1.9999999949583p-3,  -0x1.2492490573de3p-3,
+                                     0x1.c71c65cca2d67p-4,  -0x1.745bc2eb68ccfp-4, 0x1.3afc319656c4bp-4,
+                                     -0x1.10050e12f5c4fp-4, 0x1.d253a2b2ca296p-5,  -0x1.651451fec6d32p-5,
+                                     0x1.5c471765bb3eep-6};
 /* erf(x) = x P(x^2) below 1; error 2^-56 */
 static constant real erf_terms[] = {0x1.20dd750429b6dp0,    -0x1.812746b0379b2p-2,  0x1.ce2f21a0408d1p-4,
                                     -0x1.b82ce311ee09bp-6,  0x1.565bccf7e2856p-8,   -0x1.c02db0149d904p-11,

@@ -138,15 +138,26 @@ INLINE real fused(real a, real b, real c)
     return __weft_target_has_fma() ? __builtin_elementwise_fma(a, b, c) : emulate_fused(a, b, c);
 }
 
-#define POLYNOMIAL(name, x) horner(name##_terms, sizeof name##_terms / sizeof(real), x)
+#define POLYNOMIAL(name, x) evaluate(name##_terms, sizeof name##_terms / sizeof(real), x)
 
-INLINE real horner(constant real *terms, int count, real x)
+/* The polynomial of every `stride`-th term. */
+INLINE real horner(constant real *terms, int count, int stride, real x)
 {
-    real sum = terms[count - 1];
+    int last = (count - 1) / stride * stride;
+    real sum = terms[last];
 #pragma unroll
-    for (int i = count - 2; i >= 0; i--)
+    for (int i = last - stride; i >= 0; i -= stride)
         sum = mul_add(sum, x, terms[i]);
     return sum;
+}
+
+/* One long chain would keep the processor waiting, so its odd and even terms run side by side. */
+INLINE real evaluate(constant real *terms, int count, real x)
+{
+    if (count < 8)
+        return horner(terms, count, 1, x);
+    real odd = horner(terms + 1, count - 1, 2, x * x), even = horner(terms + 2, count - 2, 2, x * x);
+    return mul_add(mul_add(even, x, odd), x, terms[0]);
 }
 
 /* 2^n, for an integer n that gives a normal number. */

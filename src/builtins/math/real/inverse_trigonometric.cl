@@ -32,12 +32,27 @@ INLINE real arccosine(real x, struct unit unit)
     return mul_add(angle, -unit.radian, unit.half_turn / 2);
 }
 
+INLINE real small_arctangent(real slope)
+{
+    real square = slope * slope;
+    return mul_add(POLYNOMIAL(atan, square), square * slope, slope);
+}
+
+/* For slopes from 0 to 1. Turning back by an eighth of a turn spares a double seven terms. */
+INLINE real first_octant_angle(real slope)
+{
+    if (!IS_DOUBLE)
+        return small_arctangent(slope);
+    bool is_turned = slope > M_SQRT2 - 1;
+    real turned = (slope - 1) / (slope + 1), angle = small_arctangent(is_turned ? turned : slope);
+    return is_turned ? angle + (real)M_PI_4 : angle;
+}
+
 /* The angle of a point with no negative coordinate. */
 INLINE real first_quadrant_angle(real y, real x, struct unit unit)
 {
     bool is_steep = y > x;
-    real slope = (is_steep ? x : y) / (is_steep ? y : x), square = slope * slope;
-    real angle = mul_add(POLYNOMIAL(atan, square), square * slope, slope);
+    real angle = first_octant_angle((is_steep ? x : y) / (is_steep ? y : x));
     angle = is_steep ? mul_add(angle, -unit.radian, unit.half_turn / 2) : angle * unit.radian;
     return y == x ? unit.half_turn / 4 : angle;
 }

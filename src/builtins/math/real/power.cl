@@ -57,7 +57,7 @@ INLINE real raise_signed(real x, real y, real y_error, bool is_odd)
     return flip_sign(raise(logarithm, y), is_odd ? bits_of(x) : 0);
 }
 
-/* Completes `result`, which is |x|^y, for a base that is not positive and for 1^infinity. */
+/* Completes `result`, which is |x|^y, for a base that is negative or 1. */
 INLINE real correct_power(real result, real x, real y)
 {
     bool is_integer = nearest_integer(y) == y, is_even = nearest_integer(0.5f * y) == 0.5f * y;
@@ -72,7 +72,7 @@ OVERLOAD real pow(real x, real y)
     if (is_small_exponent(y))
         return small_power(x, (int)y);
     real result = raise(precise_log2(magnitude(x)), y);
-    if (RARELY(!(x > 0) || is_nan(result)))
+    if (RARELY(has_sign(x) || x == 1))
         result = correct_power(result, x, y);
     return result;
 }
@@ -84,7 +84,7 @@ OVERLOAD real powr(real x, real y)
 
 OVERLOAD real pown(real x, int n)
 {
-    if ((uint)n <= SMALL_EXPONENT)
+    if (n >= LOWEST_SMALL_EXPONENT && n <= HIGHEST_SMALL_EXPONENT)
         return small_power(x, n);
     real y = n, y_error = 0;
     if (!IS_DOUBLE && RARELY(magnitude(y) >= 0x1p24f))

@@ -9,50 +9,69 @@ struct division {
     real quotient, rest;
 };
 
-/* Rounds the quotient down. It must have at most STEP_BITS + 1 bits, and neither operand is negative. */
+/* Exact if the quotient is short and off by at most 1. No operand in this file is negative. */
+INLINE struct division with_quotient(real dividend, real divisor, real quotient)
+{
+    return (struct division){quotient, IS_DOUBLE ? __builtin_elementwise_fma(-quotient, divisor, dividend)
+                                                 : fused(-quotient, divisor, dividend)};
+}
+
+/* Rounds the quotient down. It must have at most STEP_BITS + 1 bits. */
 INLINE struct division divide_once(real dividend, real divisor)
 {
-    real quotient = integer_below(dividend / divisor);
-    real rest = IS_DOUBLE ? __builtin_elementwise_fma(-quotient, divisor, dividend)
-                          : fused(-quotient, divisor, dividend);
-    struct division lower = {quotient - 1, rest + divisor};
-    bool is_too_high = rest < 0;
-    rest = is_too_high ? lower.rest : rest;
-    return (struct division){is_too_high ? lower.quotient : quotient, dividend < divisor ? dividend : rest};
+    struct division guess = with_quotient(dividend, divisor, integer_below(dividend / divisor));
+    bool is_too_high = guess.rest < 0;
+    real rest = is_too_high ? guess.rest + divisor : guess.rest;
+    return (struct division){is_too_high ? guess.quotient - 1 : guess.quotient,
+                             dividend < divisor ? dividend : rest};
 }
 
-/* Long division, as far as divide_once needs it. The quotient's low bits are left as they were. */
-static real shorten_dividend(real dividend, real divisor)
+/* Rounds the quotient down, for any operands. Of a long quotient, only the low QUOTIENT_BITS are right. */
+static struct division divide_long(real dividend, real divisor)
 {
     real lowest = exponent_of(divisor), mantissa = scale(divisor, -lowest);
-    bool is_defined = divisor > 0 && dividend < INFINITY;
-    while (is_defined && exponent_of(dividend) > lowest + STEP_BITS) {
-        real exponent = at_least(exponent_of(dividend) - STEP_BITS, lowest + QUOTIENT_BITS);
-        dividend = divide_once(dividend, scale(mantissa, exponent)).rest;
+    real excess = exponent_of(dividend) - lowest - STEP_BITS;
+    while (excess > 0 && excess < INFINITY) {
+        dividend = divide_once(dividend, scale(mantissa, lowest + at_least(excess, QUOTIENT_BITS))).rest;
+        excess = exponent_of(dividend) - lowest - STEP_BITS;
     }
-    return dividend;
-}
-
-/* Of a long quotient, only the low QUOTIENT_BITS are right. */
-INLINE struct division divide(real dividend, real divisor)
-{
-    if (RARELY(dividend > divisor * ((real_bits)2 << STEP_BITS)))
-        dividend = shorten_dividend(dividend, divisor);
     return divide_once(dividend, divisor);
 }
 
-INLINE struct division divide_to_nearest(real dividend, real divisor)
+INLINE bool is_short(real quotient)
 {
-    struct division down = divide(dividend, divisor);
+    return quotient < (real_bits)1 << STEP_BITS;
+}
+
+INLINE struct division divide_down(real dividend, real divisor)
+{
+    struct division guess = with_quotient(dividend, divisor, integer_below(dividend / divisor));
+    bool is_right = guess.rest >= 0 && is_short(guess.quotient);
+    if (RARELY(!is_right))
+        guess = divide_long(dividend, divisor);
+    return guess;
+}
+
+INLINE struct division round_to_nearest(struct division down, real divisor)
+{
     real shortfall = divisor - down.rest;
     bool is_odd = bits_of(down.quotient + ROUNDER) & 1;
     bool goes_up = is_odd ? down.rest >= shortfall : down.rest > shortfall;
     return (struct division){goes_up ? down.quotient + 1 : down.quotient, goes_up ? -shortfall : down.rest};
 }
 
+INLINE struct division divide_to_nearest(real dividend, real divisor)
+{
+    struct division guess = with_quotient(dividend, divisor, nearest_integer(dividend / divisor));
+    bool is_right = 2 * magnitude(guess.rest) <= divisor && is_short(guess.quotient);
+    if (RARELY(!is_right))
+        guess = round_to_nearest(divide_long(dividend, divisor), divisor);
+    return guess;
+}
+
 OVERLOAD real fmod(real x, real y)
 {
-    return with_sign(divide(magnitude(x), magnitude(y)).rest, x);
+    return with_sign(divide_down(magnitude(x), magnitude(y)).rest, x);
 }
 
 OVERLOAD real remainder(real x, real y)
@@ -63,7 +82,8 @@ OVERLOAD real remainder(real x, real y)
 OVERLOAD real remquo(real x, real y, int *quotient)
 {
     struct division division = divide_to_nearest(magnitude(x), magnitude(y));
-    int low_bits = is_nan(division.rest) ? 0 : bits_of(division.quotient + ROUNDER) % (1 << QUOTIENT_BITS);
+    int low_bits = bits_of(division.quotient + ROUNDER) % (1 << QUOTIENT_BITS);
+    low_bits = is_nan(division.rest) ? 0 : low_bits;
     *quotient = has_sign(x) != has_sign(y) ? -low_bits : low_bits;
     return flip_sign(division.rest, bits_of(x));
 }
