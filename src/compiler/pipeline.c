@@ -65,6 +65,7 @@ static const struct pass pipeline[] = {
     {"clean-up", .on_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm)",
      .on_tuned_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm),"
                         "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg"},
+    {"wide-masks", .run = widen_masks},
     {"emit", .run = emit_object},
 };
 

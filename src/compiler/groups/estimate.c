@@ -21,6 +21,7 @@ static const double TILE_CYCLES = 3;
 static const double SPILL_CYCLES = 1;         /* for each register too many, for each of its uses */
 static const double MISPREDICTION_CYCLES = 4; /* of a scalar branch on data, on average */
 static const double RARE_SHARE = 0.01;
+static const double BLEND_CYCLES = 0.3;
 static const double MASK_TEST_LATENCY = 6;
 static const double IDLE_LANES_PER_DOUBLING = 0.12; /* in a loop that items leave at different times */
 
@@ -182,6 +183,21 @@ static double close_cycles(struct estimator *estimator, const struct body *body)
     return longest;
 }
 
+/* A loop that items leave at different times holds a mask, and blends what they take along. */
+static void add_captures(struct estimator *estimator, struct body *body)
+{
+    const struct unit *unit = estimator->shapes->unit;
+    const struct tile *tile = estimator->tile;
+    body->held_registers +=
+        tile->vectors * timing_registers(unit, LLVMInt1TypeInContext(unit->context), tile->lanes);
+    for (unsigned i = 0; i < body->loop->exits.count; i++) {
+        FOR_EACH_PHI(phi, ((const struct node *)body->loop->exits.items[i])->block) {
+            body->held_registers += registers_of(estimator, phi);
+            body->issue += BLEND_CYCLES * registers_of(estimator, phi);
+        }
+    }
+}
+
 /* Each instruction is taken to find its operands spilled in the share by which live values overflow. */
 static double spill_cycles(struct estimator *estimator, const struct body *body)
 {
@@ -281,8 +297,10 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     }
     estimator->code_size += body.size;
     double carried = loop ? close_cycles(estimator, &body) : 0;
-    if (loop && loop_diverges(estimator->shapes, loop))
+    if (loop && loop_diverges(estimator->shapes, loop)) {
         carried += MASK_TEST_LATENCY;
+        add_captures(estimator, &body);
+    }
     double issue = body.issue + spill_cycles(estimator, &body) + (loop ? TRIP_CYCLES : TILE_CYCLES);
     double exposed = body.longest_chain * body.size / (body.size + REORDER_WINDOW);
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));
