@@ -124,11 +124,12 @@ VECTOR_MEMORY = [
     *family("float", "vload_half(2 * (id + step) + 1, (global half *)table)", 0, 1, **TABLE),
     *family("float double", "(vstore_half_rtz(x, id + step % 8 * size, (global half *)table), y)", 0, 1, **TABLE),
 ]
-BINS: dict[str, Any] = {"directives": "//: buffer bins int 16384 zero check 0", "arguments": "bins local:1024",
-                        "parameters": "global int *bins, local int *tally"}
+BINS: dict[str, Any] = {"directives": "//: buffer bins int 16384 zero check 0", "arguments": "bins",
+                        "parameters": "global int *bins"}
 ATOMICS = [
-    *family("int", "(atomic_add(bins + id, x), y); (atomic_max(bins, x), y); (atomic_inc(tally + (x & 255)), y); "
+    *family("int", "(atomic_add(bins + id, x), y); (atomic_max(bins, x), y); "
             "(atomic_fetch_add((global atomic_int *)bins + get_group_id(0), x), y)", **EXACT, **BINS),
+    *family("int", "(atomic_inc(tally + (x & 255)), y)", **EXACT, arguments="local:1024", parameters="local int *tally"),
 ]
 GROUPS = [
     *family("int float", "work_group_reduce_add; work_group_scan_inclusive_max; work_group_broadcast(x, 5)", 0, 1000),

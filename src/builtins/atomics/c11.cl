@@ -1,7 +1,7 @@
 /* The atomic functions of OpenCL C 2.0, with those of cl_ext_float_atomics.
  * Memory is coherent, so every scope is the widest. `volatile` is cast away throughout, as it would keep
  * the compiler from merging operations. */
-#include "builtins/overloads.h"
+#include "builtins/atomics/extremes.h"
 
 #define UNWRAP(...) __VA_ARGS__
 
@@ -21,26 +21,26 @@
     (order == memory_order_relaxed ? builtin(__VA_ARGS__, __ATOMIC_RELAXED) \
                                    : builtin(__VA_ARGS__, __ATOMIC_SEQ_CST))
 
-#define DEFINE_UPDATE(name, SPACE, T, OPERAND)                                                  \
+#define DEFINE_UPDATE(name, builtin, SPACE, T, OPERAND)                                         \
     OVERLOAD T atomic_##name##_explicit(volatile SPACE atomic_##T *object, OPERAND operand,     \
                                         memory_order order)                                     \
     {                                                                                           \
-        return ORDERED(order, __atomic_##name, (SPACE T *)object, (T)operand);                  \
+        return ORDERED(order, builtin, (SPACE T *)object, (T)operand);                          \
     }                                                                                           \
     DEFINE_OTHER_FORMS(T, atomic_##name, (volatile SPACE atomic_##T * object, OPERAND operand), \
                        (object, operand))
 
-#define DEFINE_ARITHMETIC(SPACE, T, OPERAND)    \
-    DEFINE_UPDATE(fetch_add, SPACE, T, OPERAND) \
-    DEFINE_UPDATE(fetch_sub, SPACE, T, OPERAND) \
-    DEFINE_UPDATE(fetch_min, SPACE, T, OPERAND) \
-    DEFINE_UPDATE(fetch_max, SPACE, T, OPERAND)
+#define DEFINE_ARITHMETIC(SPACE, T, OPERAND)                        \
+    DEFINE_UPDATE(fetch_add, __atomic_fetch_add, SPACE, T, OPERAND) \
+    DEFINE_UPDATE(fetch_sub, __atomic_fetch_sub, SPACE, T, OPERAND) \
+    DEFINE_UPDATE(fetch_min, fetch_min, SPACE, T, OPERAND)          \
+    DEFINE_UPDATE(fetch_max, fetch_max, SPACE, T, OPERAND)
 
-#define DEFINE_INTEGER_UPDATES(SPACE, T, OPERAND) \
-    DEFINE_ARITHMETIC(SPACE, T, OPERAND)          \
-    DEFINE_UPDATE(fetch_and, SPACE, T, OPERAND)   \
-    DEFINE_UPDATE(fetch_or, SPACE, T, OPERAND)    \
-    DEFINE_UPDATE(fetch_xor, SPACE, T, OPERAND)
+#define DEFINE_INTEGER_UPDATES(SPACE, T, OPERAND)                   \
+    DEFINE_ARITHMETIC(SPACE, T, OPERAND)                            \
+    DEFINE_UPDATE(fetch_and, __atomic_fetch_and, SPACE, T, OPERAND) \
+    DEFINE_UPDATE(fetch_or, __atomic_fetch_or, SPACE, T, OPERAND)   \
+    DEFINE_UPDATE(fetch_xor, __atomic_fetch_xor, SPACE, T, OPERAND)
 
 /* Loads, stores and exchanges move bits, whatever the type. */
 #define STORE(SPACE, T, object, value, order) \

@@ -1,5 +1,5 @@
 /* The atomic functions of OpenCL C 1.x: atomic_* and atom_*. */
-#include "builtins/overloads.h"
+#include "builtins/atomics/extremes.h"
 
 /* They promise no order. Programs build locks from the exchanges all the same, so those keep one.
  * `volatile` is cast away throughout, as it would keep the compiler from merging operations. */
@@ -12,8 +12,8 @@
 #define DEFINE_IN_SPACE(prefix, T, SPACE)                                                           \
     DEFINE_UPDATE(prefix##_add, T, SPACE, __atomic_fetch_add, __ATOMIC_RELAXED)                     \
     DEFINE_UPDATE(prefix##_sub, T, SPACE, __atomic_fetch_sub, __ATOMIC_RELAXED)                     \
-    DEFINE_UPDATE(prefix##_min, T, SPACE, __atomic_fetch_min, __ATOMIC_RELAXED)                     \
-    DEFINE_UPDATE(prefix##_max, T, SPACE, __atomic_fetch_max, __ATOMIC_RELAXED)                     \
+    DEFINE_UPDATE(prefix##_min, T, SPACE, fetch_min, __ATOMIC_RELAXED)                              \
+    DEFINE_UPDATE(prefix##_max, T, SPACE, fetch_max, __ATOMIC_RELAXED)                              \
     DEFINE_UPDATE(prefix##_and, T, SPACE, __atomic_fetch_and, __ATOMIC_RELAXED)                     \
     DEFINE_UPDATE(prefix##_or, T, SPACE, __atomic_fetch_or, __ATOMIC_RELAXED)                       \
     DEFINE_UPDATE(prefix##_xor, T, SPACE, __atomic_fetch_xor, __ATOMIC_RELAXED)                     \
