@@ -5,9 +5,6 @@
 #include "runtime/ndrange.h"
 #include <string.h>
 
-/* An application that makes more kernels than this in one call usually runs only a few of them. */
-enum { MAX_KERNELS_COMPILED_AHEAD = 4 };
-
 /* Kernels are made under the program's lock, where nothing may be reported. */
 static cl_int report_creation(cl_program program, cl_int status, const char *name)
 {
@@ -86,12 +83,8 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
     pthread_mutex_lock(&program->lock);
     cl_int status = create_all(program, num_kernels, kernels, &count);
     pthread_mutex_unlock(&program->lock);
-    for (cl_uint i = 0; kernels && i < count; i++) {
-        if (status != CL_SUCCESS)
-            object_release(&kernels[i]->object);
-        else if (count <= MAX_KERNELS_COMPILED_AHEAD)
-            routine_compile_ahead(kernels[i]->routine);
-    }
+    for (cl_uint i = 0; status != CL_SUCCESS && kernels && i < count; i++)
+        object_release(&kernels[i]->object);
     if (status == CL_SUCCESS && num_kernels_ret)
         *num_kernels_ret = count;
     return report_creation(program, status, "");

@@ -20,7 +20,8 @@ static bool is_linked_statically, is_installed;
 static struct digest identity;
 static const struct compiler_api *api;
 static char load_error[512];
-static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static _Thread_local unsigned fork_holds;
 
 /* At load time, because the path may be relative to a working directory that will change. */
 AT_LOAD static void find_library(void)
@@ -96,7 +97,7 @@ static void after_fork_in_parent(void)
 
 static void after_fork_in_child(void)
 {
-    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
+    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
 AT_LOAD static void watch_for_fork(void)
@@ -106,12 +107,14 @@ AT_LOAD static void watch_for_fork(void)
 
 void compiler_hold_off_fork(void)
 {
-    pthread_rwlock_rdlock(&fork_lock);
+    if (fork_holds++ == 0)
+        pthread_rwlock_rdlock(&fork_lock);
 }
 
 void compiler_allow_fork(void)
 {
-    pthread_rwlock_unlock(&fork_lock);
+    if (--fork_holds == 0)
+        pthread_rwlock_unlock(&fork_lock);
 }
 
 static void open_library(void)

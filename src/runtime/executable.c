@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A program with more kernels than this usually runs only some, so each waits for its clCreateKernel. */
+enum { FEW_KERNELS = 4 };
+
 static void destroy(struct object *object)
 {
     struct executable *executable = (struct executable *)object;
@@ -144,6 +147,9 @@ enum build_status executable_create(const struct binary *binary, struct executab
         object_drop(&executable->object);
         return BUILD_FAILED;
     }
+    for (uint32_t i = 0; executable->info->kernel_count <= FEW_KERNELS && i < executable->info->kernel_count;
+         i++)
+        routine_compile_ahead(&executable->routines[i]);
     *created = executable;
     return BUILD_OK;
 }

@@ -155,7 +155,7 @@ static void answer_in_a_new_queue(void)
     assert_int_equal(answer_of(inherited), 7);
 }
 
-/* Creating a kernel starts a compile in the background. */
+/* Building starts a compile in the background. */
 static void a_fork_during_a_compile_leaves_the_kernel_usable(void **state)
 {
     (void)state;
