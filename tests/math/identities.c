@@ -114,6 +114,7 @@ static void geometry_neither_overflows_nor_underflows(void **state)
         "length((T2)(3, 4) * least * k) == 5 * least * k",
         "NEAR(length((T4)(most / 4)), most / 2) && length((T2)(most)) == inf",
         "NEAR(normalize((T2)(3, -4) * (k % 2 ? least : most / 4)), (T2)(3, -4) / 5)",
+        "normalize((T2)(sqrt(most) * 2, sqrt(most) * least * 64)).y > 30 * least",
         "all(normalize((T3)(0 * one)) == 0) && all(isnan(normalize((T3)(x, none, inf))))",
         "all(normalize((T3)(most, -inf, x)) == (T3)(0, -1, 0))",
     };

@@ -11,6 +11,25 @@ static constant real exp2_terms[] = {0x1.62e42ap-1f, 0x1.ebf9bap-3f, 0x1.c6b69cp
 /* exp10(x) = 1 + x P(x); error 2^-23 */
 static constant real exp10_terms[] = {0x1.26bb16p1f, 0x1.5350d2p1f, 0x1.047448p1f, 0x1.2d81a4p0f,
                                       0x1.12b5c8p-1f};
+/* exp(x) = 1 + x P(x) up to log(2) / 32; error 2^-29 */
+static constant real short_exp_terms[] = {0x1p0f, 0x1.000222p-1f, 0x1.55569p-3f};
+/* 2^(i / 16) */
+static constant real sixteenth_powers[] = {1,
+                                           0x1.0b5586p0f,
+                                           0x1.172b84p0f,
+                                           0x1.2387a6p0f,
+                                           0x1.306fep0f,
+                                           0x1.3dea64p0f,
+                                           0x1.4bfdaep0f,
+                                           0x1.5ab07ep0f,
+                                           0x1.6a09e6p0f,
+                                           0x1.7a1148p0f,
+                                           0x1.8ace54p0f,
+                                           0x1.9c4918p0f,
+                                           0x1.ae89fap0f,
+                                           0x1.c199bep0f,
+                                           0x1.d5818ep0f,
+                                           0x1.ea4afap0f};
 /* expm1(x) = x + x^2 P(x); error 2^-26 */
 static constant real expm1_terms[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555714p-5f, 0x1.1227a4p-7f,
                                       0x1.6b766cp-10f};
@@ -90,6 +109,26 @@ static constant real exp10_terms[] = {0x1.26bb1bbb55516p1,   0x1.53524c73cea76p1
                                       0x1.2bd7609fd5312p0,   0x1.1429ffd2216d5p-1, 0x1.a7ed70a108e89p-3,
                                       0x1.16e4dee47c5e3p-4,  0x1.41165fa6161e3p-6, 0x1.4899f5cfd9f2cp-8,
                                       0x1.2f7315760c984p-10, 0x1.f73b5e74e53d8p-13};
+/* exp(x) = 1 + x P(x) up to log(2) / 32; error 2^-56 */
+static constant real short_exp_terms[] = {0x1.000000000000ap0,  0x1.fffffffffffc9p-2, 0x1.555555540548bp-3,
+                                          0x1.555555579ba32p-5, 0x1.11126f4a866a3p-7, 0x1.6c160e8d830d3p-10};
+/* 2^(i / 16) */
+static constant real sixteenth_powers[] = {1,
+                                           0x1.0b5586cf9890fp0,
+                                           0x1.172b83c7d517bp0,
+                                           0x1.2387a6e756238p0,
+                                           0x1.306fe0a31b715p0,
+                                           0x1.3dea64c123422p0,
+                                           0x1.4bfdad5362a27p0,
+                                           0x1.5ab07dd485429p0,
+                                           0x1.6a09e667f3bcdp0,
+                                           0x1.7a11473eb0187p0,
+                                           0x1.8ace5422aa0dbp0,
+                                           0x1.9c49182a3f09p0,
+                                           0x1.ae89f995ad3adp0,
+                                           0x1.c199bdd85529cp0,
+                                           0x1.d5818dcfba487p0,
+                                           0x1.ea4afa2a490dap0};
 /* expm1(x) = x + x^2 P(x); error 2^-55 */
 static constant real expm1_terms[] = {0x1.0000000000005p-1,  0x1.555555555553bp-3,  0x1.55555555520fap-5,
                                       0x1.11111111187a4p-7,  0x1.6c16c17f362bdp-10, 0x1.a01a0178599dap-13,

@@ -18,34 +18,50 @@ struct reduced {
     real exponent, rest;
 };
 
-INLINE real nearest_multiple(real x, real factor)
+/* With AVX-512, a double's exponent may count in sixteenths. Their powers come from a table that fits two
+ * registers, and the polynomial is half as long. */
+#define HAS_EXP_TABLE (IS_DOUBLE && __weft_target_has_avx512())
+#define EXP_ROUNDER (HAS_EXP_TABLE ? ROUNDER / 16 : ROUNDER)
+
+/* x factor, rounded as `rounder` rounds. */
+INLINE real round_product(real x, real factor, real rounder)
 {
-    return mul_add(x, factor, ROUNDER) - ROUNDER;
+    return mul_add(x, factor, rounder) - rounder;
 }
 
 /* exp(x) = 2^exponent exp(rest), where |rest| <= log(2) / 2. */
-INLINE struct reduced reduce_for_exp(real x)
+INLINE struct reduced reduce_for_exp(real x, real rounder)
 {
-    real exponent = nearest_multiple(x, M_LOG2E);
+    real exponent = round_product(x, M_LOG2E, rounder);
     return (struct reduced){exponent, mul_add(exponent, -LN2_LOW, mul_add(exponent, -LN2_HIGH, x))};
 }
+
+INLINE real exp_from_table(real exponent, real rest)
+{
+    real power = LANEWISE(lookup)(sixteenth_powers, bits_of(exponent + ROUNDER / 16));
+    return LANEWISE(scalef)(mul_add(POLYNOMIAL(short_exp, rest), rest * power, power), exponent);
+}
+
+/* 2^exponent base^rest, for an exponent that was rounded by EXP_ROUNDER. */
+#define EXP_OF_PARTS(name, log_of_base, exponent, rest)                     \
+    (HAS_EXP_TABLE ? exp_from_table(exponent, (rest) * (real)(log_of_base)) \
+                   : scale(mul_add(POLYNOMIAL(name, rest), rest, 1), exponent))
 
 /* exp(x), for |x| up to EXP_LIMIT. */
 INLINE real exp_in_range(real x)
 {
-    struct reduced parts = reduce_for_exp(x);
-    return scale(mul_add(POLYNOMIAL(exp, parts.rest), parts.rest, 1), parts.exponent);
+    struct reduced parts = reduce_for_exp(x, EXP_ROUNDER);
+    return EXP_OF_PARTS(exp, 1, parts.exponent, parts.rest);
 }
 
-/* 2^(exponent + rest), where |rest| <= 1/2. */
 INLINE real exp2_of_parts(real exponent, real rest)
 {
-    return scale(mul_add(POLYNOMIAL(exp2, rest), rest, 1), exponent);
+    return EXP_OF_PARTS(exp2, M_LN2, exponent, rest);
 }
 
 INLINE real exp2_in_range(real x)
 {
-    real exponent = nearest_integer(x);
+    real exponent = HAS_EXP_TABLE ? round_product(x, 1, EXP_ROUNDER) : nearest_integer(x);
     return exp2_of_parts(exponent, x - exponent);
 }
 

@@ -35,13 +35,14 @@ INLINE bool is_safe_sum(real squares)
     return bits_of(squares) - lowest < bits_of(INFINITY) - lowest;
 }
 
-/* The power of 2 by which to multiply the terms of a sum that was not safe. */
+/* The power of 2 by which to multiply the terms of a sum that was not safe. Shrinking them any further
+ * would lose elements that still count in a normalized vector. */
 INLINE real rescue_factor(real squares)
 {
-    return squares < 1 ? PICK(0x1p100f, 0x1p600) : PICK(0x1p-66f, 0x1p-600);
+    return squares < 1 ? PICK(0x1p100f, 0x1p600) : PICK(0x1p-65f, 0x1p-513);
 }
 
 INLINE real inverse_rescue_factor(real squares)
 {
-    return squares < 1 ? PICK(0x1p-100f, 0x1p-600) : PICK(0x1p66f, 0x1p600);
+    return squares < 1 ? PICK(0x1p-100f, 0x1p-600) : PICK(0x1p65f, 0x1p513);
 }

@@ -4,59 +4,81 @@
  * Leaves: none. Operands are cut or padded to whole registers. Scalars take the same way, so a lane's
  *         bits never depend on the width.
  *
- *   %y = call <16 x double> @__weft_lanewise_sin_double.v16(%x)
+ *   %y = call <16 x double> @__weft_lanewise_sleef_sin_u35_double.v16(%x)
  * becomes
  *   %low  = call <8 x double> @Sleef_finz_sind8_u35avx512f(the low half of %x)
  *   %high = call <8 x double> @Sleef_finz_sind8_u35avx512f(the high half of %x)
  *   %y    = shufflevector %low, %high */
-#include "compiler/jit/sleef.h"
 #include "compiler/passes/passes.h"
+#include <stdio.h>
 #include <string.h>
-
-#define PREFIX "__weft_lanewise_"
 
 enum { MOST_LANES = 64, MOST_OPERANDS = 2 };
 
 /* Operands of AVX-512 instructions. */
 enum { CURRENT_ROUNDING = 4, THREE_QUARTERS_UP_OR_NAN = 0xF };
 
-/* What a callee takes after the primitive's own operands. */
-enum { TAKES_INTERVAL = 1, TAKES_MASK = 2, TAKES_ROUNDING = 4 };
+/* What an instruction takes besides the primitive's own operands. */
+enum { TAKES_INTERVAL = 1, TAKES_MASK = 2, TAKES_ROUNDING = 4, TAKES_TABLE = 8 };
 
-struct lowering {
-    const char *name;
+#define AVX512(stem) ISA_AVX512, "llvm.x86.avx512." stem ".ps.512", "llvm.x86.avx512." stem ".pd.512"
+
+static const struct instruction {
+    const char *stem;
     enum isa isa;
     const char *for_float, *for_double;
     unsigned takes;
+} instructions[] = {
+    {"scalef_", AVX512("mask.scalef"), TAKES_MASK | TAKES_ROUNDING},
+    {"getexp_", AVX512("mask.getexp"), TAKES_MASK | TAKES_ROUNDING},
+    {"getmant_", AVX512("mask.getmant"), TAKES_INTERVAL | TAKES_MASK | TAKES_ROUNDING},
+    {"lookup_", AVX512("vpermi2var"), TAKES_TABLE},
+    {"rcp_", AVX512("rcp14"), TAKES_MASK},
+    {"rsqrt_", AVX512("rsqrt14"), TAKES_MASK},
+    {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0},
+    {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0},
 };
 
-#define NAME(symbol) #symbol,
-#define SLEEF(function, accuracy, isa, ...) \
-    {#function, isa, SLEEF_SYMBOLS(NAME, function, accuracy, isa, __VA_ARGS__) 0},
-#define AVX512(name, stem, takes) \
-    {name, ISA_AVX512, "llvm.x86.avx512." stem ".ps.512", "llvm.x86.avx512." stem ".pd.512", takes}
+/* These deterministic families give a lane the same bits whatever its neighbours hold. The plain
+ * entry points do not. */
+static const struct {
+    const char *family, *suffix;
+} sleef_names[] = {
+    [ISA_SSE42] = {"cinz", "sse4"},
+    [ISA_AVX2] = {"finz", "avx2"},
+    [ISA_AVX512] = {"finz", "avx512f"},
+    [ISA_NEON] = {"finz", "advsimd"},
+};
 
-static const struct lowering lowerings[] = {
-    AVX512("scalef", "mask.scalef", TAKES_MASK | TAKES_ROUNDING),
-    AVX512("getexp", "mask.getexp", TAKES_MASK | TAKES_ROUNDING),
-    AVX512("getmant", "mask.getmant", TAKES_INTERVAL | TAKES_MASK | TAKES_ROUNDING),
-    AVX512("rsqrt", "rsqrt14", TAKES_MASK),
-    AVX512("rcp", "rcp14", TAKES_MASK),
-    {"rsqrt", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0},
-    {"rsqrt", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0},
-    SLEEF_X86_ENTRIES(SLEEF) SLEEF_ARM_ENTRIES(SLEEF)};
+/* One call on its way to be lowered. */
+struct site {
+    LLVMValueRef call;
+    LLVMTypeRef register_type;
+    const char *callee; /* NULL if the target has no such form */
+    unsigned takes;
+};
 
-static const unsigned register_bytes[] = {
-    [ISA_SSE42] = 16, [ISA_AVX2] = 32, [ISA_AVX512] = 64, [ISA_NEON] = 16};
-
-static const struct lowering *find_lowering(const char *name, enum isa isa)
+static struct site describe_site(struct unit *unit, LLVMValueRef call)
 {
-    size_t length = strcspn(name, "_");
-    for (size_t i = 0; i < sizeof lowerings / sizeof *lowerings; i++)
-        if (lowerings[i].isa == isa && strlen(lowerings[i].name) == length &&
-            strncmp(lowerings[i].name, name, length) == 0)
-            return &lowerings[i];
-    return NULL;
+    enum isa isa = unit->request->target.isa;
+    LLVMTypeRef element = ir_element_type(LLVMTypeOf(call));
+    bool is_double = LLVMGetTypeKind(element) == LLVMDoubleTypeKind;
+    unsigned lanes = isa_register_bytes(isa) / (is_double ? sizeof(double) : sizeof(float));
+    struct site site = {.call = call, .register_type = LLVMVectorType(element, lanes)};
+
+    char function[16], accuracy[4];
+    if (sscanf(ir_callee_name(call), LANEWISE_SLEEF_PREFIX "%15[a-z]_%3s", function, accuracy) == 2)
+        site.callee = job_format(unit->job, "Sleef_%s_%s%c%u_%s%s", sleef_names[isa].family, function,
+                                 is_double ? 'd' : 'f', lanes, accuracy, sleef_names[isa].suffix);
+    const char *name = ir_callee_name(call) + strlen(LANEWISE_PREFIX);
+    for (size_t i = 0; i < sizeof instructions / sizeof *instructions; i++) {
+        const struct instruction *entry = &instructions[i];
+        if (entry->isa == isa && strncmp(name, entry->stem, strlen(entry->stem)) == 0) {
+            site.callee = is_double ? entry->for_double : entry->for_float;
+            site.takes = entry->takes;
+        }
+    }
+    return site;
 }
 
 static LLVMValueRef integer(struct unit *unit, unsigned value)
@@ -86,30 +108,38 @@ static LLVMValueRef as_vector(struct unit *unit, LLVMValueRef value)
     return LLVMBuildInsertElement(unit->builder, empty, value, integer(unit, 0), "");
 }
 
-/* One call on its way to be lowered. */
-struct site {
-    LLVMValueRef call;
-    const char *callee;
-    unsigned takes, register_lanes;
-};
+/* One half of the table that `pointers` all point to. */
+static LLVMValueRef load_half_table(struct unit *unit, const struct site *site, LLVMValueRef pointers,
+                                    unsigned half)
+{
+    LLVMValueRef table = LLVMBuildExtractElement(unit->builder, pointers, integer(unit, 0), "");
+    LLVMValueRef start =
+        LLVMBuildGEP2(unit->builder, site->register_type, table, &(LLVMValueRef){integer(unit, half)}, 1, "");
+    LLVMValueRef load = LLVMBuildLoad2(unit->builder, site->register_type, start, "");
+    LLVMSetAlignment(load, sizeof(float));
+    return load;
+}
 
 static LLVMValueRef build_register(struct unit *unit, const struct site *site, unsigned first)
 {
-    LLVMValueRef arguments[MOST_OPERANDS + 4];
-    unsigned count = 0;
+    LLVMValueRef arguments[MOST_OPERANDS + 4] = {0};
+    unsigned count = 0, lanes = LLVMGetVectorSize(site->register_type);
     for (; count < LLVMGetNumArgOperands(site->call); count++)
-        arguments[count] = take_lanes(unit, as_vector(unit, LLVMGetOperand(site->call, count)), NULL, first,
-                                      site->register_lanes);
-    LLVMTypeRef type = LLVMVectorType(ir_element_type(LLVMTypeOf(site->call)), site->register_lanes);
+        arguments[count] =
+            take_lanes(unit, as_vector(unit, LLVMGetOperand(site->call, count)), NULL, first, lanes);
+    if (site->takes & TAKES_TABLE) {
+        arguments[count++] = load_half_table(unit, site, arguments[0], 1);
+        arguments[0] = load_half_table(unit, site, arguments[0], 0);
+    }
     if (site->takes & TAKES_INTERVAL)
         arguments[count++] = integer(unit, THREE_QUARTERS_UP_OR_NAN);
     if (site->takes & TAKES_MASK) {
-        arguments[count++] = LLVMConstNull(type);
-        arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, site->register_lanes));
+        arguments[count++] = LLVMConstNull(site->register_type);
+        arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, lanes));
     }
     if (site->takes & TAKES_ROUNDING)
         arguments[count++] = integer(unit, CURRENT_ROUNDING);
-    LLVMValueRef result = ir_build_call(unit->builder, site->callee, type, arguments, count);
+    LLVMValueRef result = ir_build_call(unit->builder, site->callee, site->register_type, arguments, count);
     /* Like the primitive, SLEEF touches no memory that the kernel could see. */
     ir_add_attribute(LLVMGetCalledValue(result), LLVMAttributeFunctionIndex, "memory", 0);
     return result;
@@ -119,7 +149,7 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
 static LLVMValueRef build_registers(struct unit *unit, const struct site *site, unsigned first,
                                     unsigned count)
 {
-    if (count <= site->register_lanes)
+    if (count <= LLVMGetVectorSize(site->register_type))
         return build_register(unit, site, first);
     LLVMValueRef low = build_registers(unit, site, first, count / 2);
     LLVMValueRef high = build_registers(unit, site, first + count / 2, count / 2);
@@ -128,15 +158,10 @@ static LLVMValueRef build_registers(struct unit *unit, const struct site *site, 
 
 static bool lower_call(struct unit *unit, LLVMValueRef call)
 {
-    enum isa isa = unit->request->target.isa;
-    LLVMTypeRef type = LLVMTypeOf(call);
-    bool is_double = LLVMGetTypeKind(ir_element_type(type)) == LLVMDoubleTypeKind;
-    const struct lowering *lowering = find_lowering(ir_callee_name(call) + strlen(PREFIX), isa);
-    if (!lowering || (is_double && !lowering->for_double))
+    struct site site = describe_site(unit, call);
+    if (!site.callee)
         return unit_fail(unit, "this instruction set has no form of '%s'", ir_callee_name(call));
-
-    struct site site = {call, is_double ? lowering->for_double : lowering->for_float, lowering->takes,
-                        register_bytes[isa] / (is_double ? sizeof(double) : sizeof(float))};
+    LLVMTypeRef type = LLVMTypeOf(call);
     unsigned lanes = ir_element_count(type);
     LLVMPositionBuilderBefore(unit->builder, call);
     LLVMValueRef result = build_registers(unit, &site, 0, lanes);
@@ -149,7 +174,7 @@ static bool lower_call(struct unit *unit, LLVMValueRef call)
 bool lower_lanewise(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
-        if (strncmp(ir_name(function), PREFIX, strlen(PREFIX)) != 0)
+        if (strncmp(ir_name(function), LANEWISE_PREFIX, strlen(LANEWISE_PREFIX)) != 0)
             continue;
         while (LLVMGetFirstUse(function))
             if (!lower_call(unit, LLVMGetUser(LLVMGetFirstUse(function))))

@@ -21,3 +21,7 @@ bool widen_masks(struct unit *unit);
 
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"
+
+/* How the names in builtins/math/target.h start. */
+#define LANEWISE_PREFIX "__weft_lanewise_"
+#define LANEWISE_SLEEF_PREFIX LANEWISE_PREFIX "sleef_"

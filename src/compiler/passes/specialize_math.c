@@ -1,6 +1,6 @@
 /* Chooses among the forms that the library has for a maths function, before any of them is inlined. */
 #include "compiler/passes/passes.h"
-#include <stdio.h>
+#include "compiler/program/module.h"
 #include <string.h>
 
 /* Starts of mangled names. The operands' types follow, and are the same for both forms. */
@@ -40,9 +40,8 @@ bool relax_math(struct unit *unit)
             size_t length = strlen(relaxations[i].exact);
             if (strncmp(ir_name(function), relaxations[i].exact, length) != 0)
                 continue;
-            char name[64];
-            snprintf(name, sizeof name, "%s%s", relaxations[i].relaxed, ir_name(function) + length);
-            relax_calls(unit, function, name);
+            relax_calls(unit, function,
+                        job_format(unit->job, "%s%s", relaxations[i].relaxed, ir_name(function) + length));
         }
     return true;
 }
@@ -55,6 +54,17 @@ static void answer(struct unit *unit, const char *name, bool truth)
         ir_replace(LLVMGetUser(LLVMGetFirstUse(query)), constant);
 }
 
+/* Clang takes any function for convergent, which would keep exp of an invariant inside its loop. */
+static void allow_motion(LLVMValueRef primitive)
+{
+    unsigned convergent = attribute_kind("convergent");
+    LLVMRemoveEnumAttributeAtIndex(primitive, LLVMAttributeFunctionIndex, convergent);
+    FOR_EACH_USE(use, primitive)
+        LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, convergent);
+    if (!strstr(ir_name(primitive), LANEWISE_SLEEF_PREFIX))
+        ir_add_attribute(primitive, LLVMAttributeFunctionIndex, "speculatable", 0);
+}
+
 /* Answers the questions of builtins/math/target.h, so that the inliner copies only the paths that run. */
 bool fold_target_queries(struct unit *unit)
 {
@@ -62,5 +72,8 @@ bool fold_target_queries(struct unit *unit)
     answer(unit, "__weft_target_has_fma", isa != ISA_SSE42);
     answer(unit, "__weft_target_has_estimates", isa != ISA_NEON);
     answer(unit, "__weft_target_has_avx512", isa == ISA_AVX512);
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (LLVMIsDeclaration(function) && strstr(ir_name(function), LANEWISE_PREFIX))
+            allow_motion(function);
     return true;
 }

@@ -42,7 +42,7 @@ INLINE struct sum precise_log2(real x)
 /* 2^(y logarithm). It is a NaN where that product is 0 times infinity. */
 INLINE real raise(struct sum logarithm, real y)
 {
-    real exponent = nearest_multiple(logarithm.high + logarithm.low, y);
+    real exponent = round_product(logarithm.high + logarithm.low, y, EXP_ROUNDER);
     real rest = mul_add(logarithm.low, y, fused(logarithm.high, y, -exponent));
     real result = exp2_of_parts(exponent, rest);
     real rough = logarithm.high * y, extreme = at_least(rough * INFINITY, 0);

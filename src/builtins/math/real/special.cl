@@ -62,7 +62,7 @@ OVERLOAD real tgamma(real x)
     real result = steps.is_below ? near_two / steps.product : near_two * steps.product;
     /* SLEEF's float version is not accurate enough, and its underflows have no sign. */
     if (RARELY(magnitude(x) > RECURRENCE_LIMIT))
-        result = with_sign(__weft_lanewise_tgamma_double(x), is_gamma_negative(x) ? -1 : 1);
+        result = with_sign(__weft_lanewise_sleef_tgamma_u10_double(x), is_gamma_negative(x) ? -1 : 1);
     return is_pole(x) && x != 0 ? NAN : result;
 }
 
@@ -76,7 +76,7 @@ OVERLOAD real lgamma(real x)
     real correction = mul_add(POLYNOMIAL(stirling, inverse * inverse), inverse, HALF_LOG_TWO_PI - 0.5);
     real result = is_large ? mul_add(x - 0.5f, logarithm - 1, correction) : small;
     if (RARELY(x < -RECURRENCE_LIMIT))
-        result = LANEWISE(lgamma)(x);
+        result = LANEWISE(sleef_lgamma_u10)(x);
     return result;
 }
 

@@ -64,7 +64,7 @@ OVERLOAD real sin(real x)
 {
     real result = shifted_sine(x, 0);
     if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_sin_double(x);
+        result = __weft_lanewise_sleef_sin_u35_double(x);
     return result;
 }
 
@@ -72,7 +72,7 @@ OVERLOAD real cos(real x)
 {
     real result = shifted_sine(magnitude(x), 0.5f);
     if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_cos_double(x);
+        result = __weft_lanewise_sleef_cos_u35_double(x);
     return result;
 }
 
@@ -97,8 +97,8 @@ OVERLOAD real sincos(real x, real *cosine_out)
     real sine = flip_sign(is_odd ? at.cosine : at.sine, at.count << (REAL_BITS - 2));
     real cosine = flip_sign(is_odd ? at.sine : at.cosine, (at.count + 1) << (REAL_BITS - 2));
     if (NEEDS_SLEEF(x)) {
-        sine = __weft_lanewise_sin_double(x);
-        cosine = __weft_lanewise_cos_double(x);
+        sine = __weft_lanewise_sleef_sin_u35_double(x);
+        cosine = __weft_lanewise_sleef_cos_u35_double(x);
     }
     *cosine_out = cosine;
     return sine;
@@ -110,7 +110,7 @@ OVERLOAD real tan(real x)
     bool is_odd = at.count & 1;
     real result = (is_odd ? -at.cosine : at.sine) / (is_odd ? at.sine : at.cosine);
     if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_tan_double(x);
+        result = __weft_lanewise_sleef_tan_u35_double(x);
     return result;
 }
 
@@ -123,7 +123,8 @@ INLINE real reduce_half_turns(real x)
 INLINE real sinpi_near_zero(real x)
 {
     real sine = POLYNOMIAL(sinpi, x * x) * x;
-    return __weft_target_has_fma() ? sine : limit_size(sine, 1); /* only unfused rounding passes 1 */
+    bool may_pass_one = IS_DOUBLE || !__weft_target_has_fma(); /* fused floats happen not to */
+    return may_pass_one ? limit_size(sine, 1) : sine;
 }
 
 INLINE real sine_of_half_turns(real x)
