@@ -76,7 +76,8 @@ static void votes_and_ballots_count_the_active_lanes(void **state)
         CLAIM(sub_group_ballot_exclusive_scan(odd) == lane / 2 &&
               sub_group_ballot_inclusive_scan(odd) == (lane + 1) / 2);
         CLAIM(sub_group_ballot_find_lsb(get_sub_group_ge_mask()) == lane);
-        CLAIM(sub_group_ballot_find_msb(get_sub_group_ge_mask()) == size - 1);
+        CLAIM(sub_group_ballot_find_msb(get_sub_group_ge_mask()) == get_max_sub_group_size() - 1);
+        CLAIM(sub_group_ballot_bit_count((uint4)UINT_MAX) == get_max_sub_group_size());
         CLAIM(all((get_sub_group_le_mask() ^ get_sub_group_lt_mask()) == get_sub_group_eq_mask()));
         if (lane >= 2) {
             CLAIM(sub_group_elect() == (lane == 2) && sub_group_broadcast_first(x) == value_of(2));

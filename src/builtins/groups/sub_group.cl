@@ -98,9 +98,9 @@ INLINE ulong lanes_through(uint lane)
     return (2UL << lane) - 1;
 }
 
-INLINE ulong existing_lanes(void)
+INLINE ulong all_lanes(void)
 {
-    return lanes_through(get_sub_group_size() - 1);
+    return lanes_through(get_max_sub_group_size() - 1);
 }
 
 #define DEFINE_MASK(relation, lanes)                     \
@@ -111,8 +111,8 @@ INLINE ulong existing_lanes(void)
 DEFINE_MASK(eq, 1UL << get_sub_group_local_id())
 DEFINE_MASK(lt, lanes_before(get_sub_group_local_id()))
 DEFINE_MASK(le, lanes_through(get_sub_group_local_id()))
-DEFINE_MASK(ge, existing_lanes() & ~lanes_before(get_sub_group_local_id()))
-DEFINE_MASK(gt, existing_lanes() & ~lanes_through(get_sub_group_local_id()))
+DEFINE_MASK(ge, all_lanes() & ~lanes_before(get_sub_group_local_id()))
+DEFINE_MASK(gt, all_lanes() & ~lanes_through(get_sub_group_local_id()))
 
 OVERLOAD uint4 sub_group_ballot(int predicate)
 {
@@ -131,7 +131,7 @@ OVERLOAD int sub_group_inverse_ballot(uint4 ballot)
 
 OVERLOAD uint sub_group_ballot_bit_count(uint4 ballot)
 {
-    return popcount(lanes_of(ballot) & existing_lanes());
+    return popcount(lanes_of(ballot) & all_lanes());
 }
 
 OVERLOAD uint sub_group_ballot_inclusive_scan(uint4 ballot)
@@ -146,12 +146,12 @@ OVERLOAD uint sub_group_ballot_exclusive_scan(uint4 ballot)
 
 OVERLOAD uint sub_group_ballot_find_lsb(uint4 ballot)
 {
-    return ctz(lanes_of(ballot) & existing_lanes());
+    return ctz(lanes_of(ballot) & all_lanes());
 }
 
 OVERLOAD uint sub_group_ballot_find_msb(uint4 ballot)
 {
-    return 63 - clz(lanes_of(ballot) & existing_lanes());
+    return 63 - clz(lanes_of(ballot) & all_lanes());
 }
 
 /* ---- Broadcasts and shuffles. The primitive takes lanes modulo the size. ---- */
