@@ -6,11 +6,11 @@ target_include_directories(weft-compiler PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(weft-compiler SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)
 target_compile_options(weft-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -DNDEBUG>)
 
+# The headers that programs are compiled with are embedded.
 set(clang_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)
-set(weft_header ${PROJECT_SOURCE_DIR}/src/builtins/declarations.h)
-set_source_files_properties(frontend/compile.c PROPERTIES
-    COMPILE_DEFINITIONS "CLANG_HEADER=\"${clang_header}\";WEFT_HEADER=\"${weft_header}\""
-    OBJECT_DEPENDS "${clang_header};${weft_header}")
+set_source_files_properties(frontend/clang_input.c PROPERTIES
+    COMPILE_DEFINITIONS CLANG_HEADER="${clang_header}"
+    OBJECT_DEPENDS "${clang_header};${PROJECT_SOURCE_DIR}/src/builtins/declarations.h")
 
 execute_process(
     COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-config --link-static --libfiles
@@ -28,6 +28,6 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weft-compiler PROPERTIES LINK_DEPENDS ${exports})
 target_link_options(weft-compiler PRIVATE -static-libstdc++ -static-libgcc
     LINKER:--version-script=${exports},--build-id,--gc-sections,--as-needed,-z,nodelete,-z,pack-relative-relocs
-    LINKER:--wrap=__cxa_atexit # support/job.c
+    LINKER:--wrap=__cxa_atexit,--wrap=_ZN5clang22isStackNearlyExhaustedEv # support/job.c
     LINKER:--wrap=_ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE # bridge/module.cpp
     $<$<NOT:$<BOOL:${WEFT_SANITIZE}>>:LINKER:--no-undefined>)

@@ -53,7 +53,6 @@
     X(cl_khr_spirv_queries, 1, 0, 0)                    \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0)               \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0) \
-    X(cl_khr_spirv_extended_debug_info, 1, 0, 0)        \
     X(cl_intel_spirv_subgroups, 1, 0, 0)                \
     X(cl_ext_cxx_for_opencl, 1, 0, 0)                   \
     X(cl_khr_fp64, 1, 0, 0)

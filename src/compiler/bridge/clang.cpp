@@ -55,13 +55,17 @@ struct EmitModule : ASTFrontendAction {
     llvm::LLVMContext &context;
     CodeGenerator *generator = nullptr;
     std::unique_ptr<llvm::Module> module;
+    unsigned parsed = 0;
     bool stopped = false;
     EmitModule(const clang_run &watcher, llvm::LLVMContext &target) : run(watcher), context(target)
     {
     }
 
-    void watch(Token &token, DiagnosticsEngine &diagnostics)
+    void watch(Token &token, Preprocessor &preprocessor)
     {
+        if (std::exchange(parsed, preprocessor.getTokenCount()) == preprocessor.getTokenCount())
+            return stopped ? void() : run.on_preprocessor_token(run.data);
+        DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
         const char *error =
             stopped ? nullptr : run.on_token(run.data, tok::getPunctuatorSpelling(token.getKind()));
         if (error)
@@ -78,8 +82,9 @@ struct EmitModule : ASTFrontendAction {
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override
     {
         clang.getPreprocessor().addPPCallbacks(std::make_unique<MacroWatcher>(run));
+        clang.getPreprocessor().setPreprocessToken(true);
         clang.getPreprocessor().setTokenWatcher(
-            [&](const Token &token) { watch(const_cast<Token &>(token), clang.getDiagnostics()); });
+            [&](const Token &token) { watch(const_cast<Token &>(token), clang.getPreprocessor()); });
         std::unique_ptr<CodeGenerator> consumer(CreateLLVMCodeGen(
             clang.getDiagnostics(), "program", clang.getVirtualFileSystemPtr(), clang.getHeaderSearchOpts(),
             clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context));

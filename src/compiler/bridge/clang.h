@@ -21,6 +21,7 @@ struct clang_run {
     void (*on_builtin_macro)(void *data, const char *name);
     /* Sees each token's punctuation, or NULL. A result other than NULL stops the build with that error. */
     const char *(*on_token)(void *data, const char *punctuation);
+    void (*on_preprocessor_token)(void *data); /* one that the parser does not get */
 };
 
 /* NULL on failure. */

@@ -1,5 +1,5 @@
 /* Compiles OpenCL C and C++ for OpenCL to portable IR. */
-#include "compiler/bridge/clang.h"
+#include "compiler/frontend/clang_input.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/lifetimes.h"
 #include "compiler/frontend/nesting.h"
@@ -9,102 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Folders that exist only in memory. The source lies beside its embedded headers, so those come first. */
-#define SOURCE_FOLDER "/<program>/"
-#define HEADER_FOLDER "/<builtins>/"
-#define SOURCE_PATH SOURCE_FOLDER "program.cl"
-
-__asm__(".pushsection .rodata\n"
-        "clang_header: .incbin \"" CLANG_HEADER "\"\n.byte 0\n"
-        "weft_header: .incbin \"" WEFT_HEADER "\"\n.byte 0\n"
-        ".popsection");
-__attribute__((visibility("hidden"))) extern const char clang_header[], weft_header[];
-
-static const char *const fixed_arguments[] = {
-    "-triple=spir64-unknown-unknown",
-    "-O2", /* for alias information; no pass runs */
-    "-discard-value-names",
-    "-cl-kernel-arg-info",
-    "-fno-builtin",
-    "-fno-gnu-inline-asm",
-    "-fno-threadsafe-statics",
-    "-fno-rtti",
-    "-fno-spell-checking",
-    "-disable-pragma-debug-crash",
-    "-ferror-limit",
-    "20",
-    "-fdeclare-opencl-builtins",
-    "-finclude-default-header",
-    "-nostdsysteminc",
-    "-nobuiltininc",
-    "-isystem" HEADER_FOLDER,
-    "-I" SOURCE_FOLDER,
-    "-fmacro-prefix-map=" SOURCE_FOLDER "=",
-    "-Wno-error=incompatible-pointer-types",
-    "-Wno-error=int-conversion",
-    "-Wno-ignored-pragmas",
-    "-Wno-invalid-source-encoding",
-    "-Wno-stack-exhausted",
-    "-DCL_VERSION_3_1=310",
-    NULL,
-};
-
 struct compilation {
     const struct compile_request *request;
     struct build_result *result;
     struct job *job;
     struct options options;
-    struct list arguments, paths;
+    struct list paths;
     struct nesting *nesting;
-    bool declares_extensions;
 };
-
-static void add(struct compilation *compilation, const char *argument)
-{
-    list_push(&compilation->arguments, (void *)argument);
-}
-
-/* Clang defines the macros of only those extensions that it knows. */
-static void add_extensions(struct compilation *compilation)
-{
-    struct job *job = compilation->job;
-    char *names = job_format(job, "%s", compilation->request->extensions);
-    add(compilation, "-cl-ext=-all,+cl_clang_storage_class_specifiers");
-    for (char *name = strtok_r(names, " ", &names); name; name = strtok_r(NULL, " ", &names)) {
-        add(compilation, job_format(job, "-cl-ext=+%s", name));
-        if (has_prefix(name, "cl_") || compilation->options.language->version >= 300)
-            add(compilation, job_format(job, "-D%s=1", name));
-        if (strcmp(name, "__opencl_c_images") == 0)
-            add(compilation, "-D__IMAGE_SUPPORT__=1");
-    }
-}
-
-static void add_arguments(struct compilation *compilation)
-{
-    struct job *job = compilation->job;
-    const struct language *language = compilation->options.language;
-    for (const char *const *argument = fixed_arguments; *argument; argument++)
-        add(compilation, *argument);
-    add(compilation, "-fbracket-depth");
-    add(compilation, job_format(job, "%d", MAX_BRACKET_DEPTH + 1));
-    add(compilation, job_format(job, "-cl-std=%s", language->standard));
-    add(compilation, job_format(job, "-D__OPENCL_VERSION__=%u", compilation->request->device_version));
-    if (language->is_cxx) {
-        add(compilation, "-xclcpp");
-    } else {
-        add(compilation, "-xcl");
-        add(compilation, "-fgnu89-inline"); /* or `inline` alone would define nothing */
-        add(compilation, "-U__OPENCL_C_VERSION__");
-        add(compilation, job_format(job, "-D__OPENCL_C_VERSION__=%u", language->version));
-    }
-    add_extensions(compilation);
-    if (compilation->declares_extensions)
-        add(compilation, "-include" HEADER_FOLDER "weft-declarations.h");
-    for (unsigned i = 0; i < compilation->options.for_clang.count; i++)
-        add(compilation, compilation->options.for_clang.items[i]);
-    add(compilation, "-I.");
-    add(compilation, SOURCE_PATH);
-}
 
 static void on_log(void *data, const char *text)
 {
@@ -117,7 +29,7 @@ static void on_log(void *data, const char *text)
 static void on_path(void *data, const char *path)
 {
     struct compilation *compilation = data;
-    if (!has_prefix(path, "/<"))
+    if (!has_prefix(path, MEMORY_ROOT))
         list_push(&compilation->paths, job_format(compilation->job, "%s", path));
 }
 
@@ -134,34 +46,29 @@ static const char *on_token(void *data, const char *punctuation)
     return nesting_take_token(compilation->nesting, punctuation);
 }
 
-static LLVMModuleRef run_clang(struct compilation *compilation)
+/* The preprocessor cannot be stopped halfway as the parser can. */
+static void on_preprocessor_token(void *data)
 {
-    enum { FIXED_FILES = 3 };
+    struct compilation *compilation = data;
+    const char *error = nesting_count_token(compilation->nesting);
+    if (error)
+        job_abandon(error);
+}
+
+static LLVMModuleRef run_clang(struct compilation *compilation, bool declare_extensions)
+{
     struct job *job = compilation->job;
-    const struct compile_request *request = compilation->request;
-    struct clang_file *files = ARENA_NEW(job->arena, struct clang_file, FIXED_FILES + request->header_count);
-    files[0] = (struct clang_file){SOURCE_PATH, request->source.text, request->source.size};
-    files[1] = (struct clang_file){HEADER_FOLDER "opencl-c-base.h", clang_header, strlen(clang_header)};
-    files[2] = (struct clang_file){HEADER_FOLDER "weft-declarations.h", weft_header, strlen(weft_header)};
-    for (size_t i = 0; i < request->header_count; i++) {
-        const struct named_text *header = &request->headers[i];
-        const char *path = job_format(job, "%s%s", *header->name == '/' ? "" : SOURCE_FOLDER, header->name);
-        files[FIXED_FILES + i] = (struct clang_file){path, header->text, header->size};
-    }
-    compilation->arguments = compilation->paths = (struct list){.arena = job->arena};
+    compilation->paths = (struct list){.arena = job->arena};
     compilation->nesting = ARENA_NEW(job->arena, struct nesting, 1);
-    add_arguments(compilation);
     struct clang_run run = {
-        .arguments = (const char **)compilation->arguments.items,
-        .argument_count = compilation->arguments.count,
-        .files = files,
-        .file_count = FIXED_FILES + request->header_count,
         .data = compilation,
         .on_log = on_log,
         .on_path = on_path,
         .on_builtin_macro = on_builtin_macro,
         .on_token = on_token,
+        .on_preprocessor_token = on_preprocessor_token,
     };
+    prepare_clang_input(job, compilation->request, &compilation->options, declare_extensions, &run);
     return bridge_run_clang(&run, job->context);
 }
 
@@ -170,12 +77,11 @@ static LLVMModuleRef run_clang(struct compilation *compilation)
 static LLVMModuleRef read_source(struct compilation *compilation)
 {
     struct job *job = compilation->job;
-    LLVMModuleRef module = run_clang(compilation);
+    LLVMModuleRef module = run_clang(compilation, false);
     if (module || !job->log || !strstr(job->log, "undeclared"))
         return module;
     job_clear_log(job);
-    compilation->declares_extensions = true;
-    return run_clang(compilation);
+    return run_clang(compilation, true);
 }
 
 /* Several units may include one `inline` function, and none need define it again. */

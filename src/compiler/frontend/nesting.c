@@ -29,13 +29,20 @@ static const char *take_punctuation(struct nesting *nesting, char first)
                                                        : NULL;
 }
 
-const char *nesting_take_token(struct nesting *nesting, const char *punctuation)
+const char *nesting_count_token(struct nesting *nesting)
 {
     if (++nesting->tokens > MAX_TOKENS)
         return "the program has more tokens than the limit";
-    if (job_stack_in_use() > MAX_PARSER_STACK_BYTES)
-        return "statements or expressions are nested past the limit";
-    const char *error = punctuation ? take_punctuation(nesting, *punctuation) : NULL;
+    return job_stack_in_use() > MAX_PARSER_STACK_BYTES
+               ? "statements, expressions or macros are nested past the limit"
+               : NULL;
+}
+
+const char *nesting_take_token(struct nesting *nesting, const char *punctuation)
+{
+    const char *error = nesting_count_token(nesting);
+    if (!error && punctuation)
+        error = take_punctuation(nesting, *punctuation);
     nesting->follows_assignment = punctuation && strcmp(punctuation, "=") == 0;
     return error;
 }

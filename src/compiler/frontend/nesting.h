@@ -17,3 +17,6 @@ struct nesting {
 
 /* Takes the next token, which is NULL unless it is punctuation. Returns the limit that it breaks, if any. */
 const char *nesting_take_token(struct nesting *nesting, const char *punctuation);
+
+/* The same for a token that only the preprocessor sees. */
+const char *nesting_count_token(struct nesting *nesting);

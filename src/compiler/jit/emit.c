@@ -9,12 +9,12 @@ enum { STACK_MARGIN_BYTES = 16 << 10 };
 
 /* The names are of the psABI's feature levels, which are tuned for no one model. */
 static const struct machine {
-    const char *triple, *level, *features, *vector_bits;
+    const char *triple, *level, *features;
 } machines[] = {
-    [ISA_SSE42] = {"x86_64-unknown-linux-gnu", "x86-64-v2", "", "128"},
-    [ISA_AVX2] = {"x86_64-unknown-linux-gnu", "x86-64-v3", "+fast-gather", "256"},
-    [ISA_AVX512] = {"x86_64-unknown-linux-gnu", "x86-64-v4", "-prefer-256-bit", "512"},
-    [ISA_NEON] = {"aarch64-unknown-linux-gnu", "generic", "+neon", "128"},
+    [ISA_SSE42] = {"x86_64-unknown-linux-gnu", "x86-64-v2", ""},
+    [ISA_AVX2] = {"x86_64-unknown-linux-gnu", "x86-64-v3", "+fast-gather"},
+    [ISA_AVX512] = {"x86_64-unknown-linux-gnu", "x86-64-v4", "-prefer-256-bit"},
+    [ISA_NEON] = {"aarch64-unknown-linux-gnu", "generic", "+neon"},
 };
 
 static void register_targets(void)
@@ -43,9 +43,6 @@ LLVMTargetMachineRef create_target_machine(const struct generate_request *reques
 
 static void prepare_function(struct unit *unit, LLVMValueRef function)
 {
-    const char *bits = machines[unit->request->target.isa].vector_bits;
-    function_set_text(function, "prefer-vector-width", bits);
-    function_set_text(function, "min-legal-vector-width", bits);
     function_set_text(function, "warn-stack-size", "0"); /* which adds it to job->frame_bytes */
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);

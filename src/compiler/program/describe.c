@@ -162,12 +162,24 @@ static bool describe_kernels(struct description *description, struct program_inf
     return true;
 }
 
+static bool has_too_many_constants(LLVMModuleRef module)
+{
+    uint64_t size = 0;
+    FOR_EACH_GLOBAL(variable, module) {
+        size += !LLVMIsDeclaration(variable) && LLVMIsGlobalConstant(variable) ? variable_size(variable) : 0;
+        if (size > MAX_INITIALIZED_DATA_BYTES)
+            return true;
+    }
+    return false;
+}
+
 static bool describe_data(struct description *description, struct program_info *program)
 {
     struct job *job = description->job;
     struct variable_layout layout = lay_out_program_data(job->arena, description->module);
-    if (layout.initial_size > MAX_INITIALIZED_DATA_BYTES)
-        return job_fail(job, "initialized variables take more than %d bytes", MAX_INITIALIZED_DATA_BYTES);
+    if (has_too_many_constants(description->module) || layout.initial_size > MAX_INITIALIZED_DATA_BYTES)
+        return job_fail(job, "constants or initialized variables take more than %d bytes",
+                        MAX_INITIALIZED_DATA_BYTES);
     uint8_t *image = ARENA_NEW(job->arena, uint8_t, layout.initial_size);
     struct list addresses = {.arena = job->arena};
     LLVMValueRef culprit = NULL;

@@ -3,7 +3,7 @@
 
 enum {
     MAX_SOURCE_BYTES = 256 << 20,
-    MAX_TOKENS = 32 << 20, /* after macro expansion */
+    MAX_TOKENS = 16 << 20, /* after macro expansion */
     MAX_BRACKET_DEPTH = 2048,
     MAX_EXPRESSION_OPERATORS = 32768,
     MAX_PARSER_STACK_BYTES = 32 << 20, /* some ten thousand nested statements or operators */

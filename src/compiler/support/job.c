@@ -25,6 +25,13 @@ int skip_exit_handler(void)
     return 0;
 }
 
+/* Clang takes every stack for 8 MB, and would go on in a new thread when it came to that depth. */
+bool is_stack_nearly_exhausted(void) __asm__("__wrap__ZN5clang22isStackNearlyExhaustedEv");
+bool is_stack_nearly_exhausted(void)
+{
+    return false;
+}
+
 /* What LLVM was working on is in no state to be freed, and is left behind. */
 static _Noreturn void abandon(enum build_status status)
 {
@@ -32,7 +39,7 @@ static _Noreturn void abandon(enum build_status status)
     longjmp(current->escape, 1);
 }
 
-static void on_fatal_error(const char *reason)
+void job_abandon(const char *reason)
 {
     job_fail(&current->job, "the compiler cannot go on: %s", reason);
     abandon(BUILD_FAILED);
@@ -57,7 +64,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data)
 
 static void install_handlers(void)
 {
-    LLVMInstallFatalErrorHandler(on_fatal_error);
+    LLVMInstallFatalErrorHandler(job_abandon);
     bridge_on_no_memory(on_no_memory);
 }
 

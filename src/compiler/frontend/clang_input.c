@@ -1,0 +1,123 @@
+/* Says in Clang's terms what the device and the build options are. */
+#include "compiler/frontend/clang_input.h"
+#include "compiler/program/limits.h"
+#include "compiler/program/module.h"
+#include <string.h>
+
+#define HEADER_FOLDER MEMORY_ROOT "include/"
+#define SOURCE_PATH SOURCE_FOLDER "program.cl"
+#define DECLARATIONS_PATH HEADER_FOLDER "weft-declarations.h"
+
+__asm__(".pushsection .rodata\n"
+        "clang_header: .incbin \"" CLANG_HEADER "\"\n.byte 0\n"
+        "declarations: .incbin \"builtins/declarations.h\"\n.byte 0\n"
+        ".popsection");
+__attribute__((visibility("hidden"))) extern const char clang_header[], declarations[];
+
+/* Clang's NAN is not a constant expression. */
+static const char corrections[] = "#undef NAN\n"
+                                  "#define NAN (__builtin_nanf(\"0x3fffff\"))\n";
+
+static const char *const fixed_arguments[] = {
+    "-triple=spir64-unknown-unknown",
+    "-O2", /* for alias information; no pass runs */
+    "-discard-value-names",
+    "-cl-kernel-arg-info",
+    "-fno-builtin",
+    "-fno-gnu-inline-asm",
+    "-fno-threadsafe-statics",
+    "-fno-rtti",
+    "-fno-spell-checking",
+    "-disable-pragma-debug-crash",
+    "-ferror-limit",
+    "20",
+    "-fdeclare-opencl-builtins",
+    "-finclude-default-header",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-isystem" HEADER_FOLDER,
+    "-I" SOURCE_FOLDER,
+    "-fmacro-prefix-map=" SOURCE_FOLDER "=",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
+    "-Wno-ignored-pragmas",
+    "-Wno-invalid-source-encoding",
+    NULL,
+};
+
+/* Clang defines the macros of only those extensions that it knows, and knows nothing of OpenCL 3.1. */
+static const char *make_base_header(struct job *job, const struct compile_request *request,
+                                    const struct language *language)
+{
+    static const char guarded[] = "#undef %s\n#define %s 1\n";
+    char *names = job_format(job, "%s", request->extensions);
+    char *macros = arena_allocate(job->arena, (strlen(names) + 1) * sizeof guarded);
+    char *end = macros;
+    for (char *name = strtok_r(names, " ", &names); name; name = strtok_r(NULL, " ", &names))
+        if (has_prefix(name, "cl_") || language->version >= 300)
+            end = stpcpy(end, job_format(job, guarded, name, name));
+    return job_format(
+        job, "#define CL_VERSION_3_1 310\n#define __OPENCL_VERSION__ %u\n%s%s%s%s%s", request->device_version,
+        language->version == 310 ? "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n" : "",
+        strstr(request->extensions, "__opencl_c_images") ? "#define __IMAGE_SUPPORT__ 1\n" : "", macros,
+        clang_header, corrections);
+}
+
+/* One argument for all, since Clang is slow to parse each. */
+static char *enable_extensions(struct job *job, const char *extensions)
+{
+    static const char start[] = "-cl-ext=-all,+cl_clang_storage_class_specifiers";
+    char *names = job_format(job, "%s", extensions);
+    char *argument = arena_allocate(job->arena, sizeof start + 3 * strlen(names));
+    char *end = stpcpy(argument, start);
+    for (char *name = strtok_r(names, " ", &names); name; name = strtok_r(NULL, " ", &names))
+        end = stpcpy(stpcpy(end, ",+"), name);
+    return argument;
+}
+
+static struct list list_arguments(struct job *job, const struct compile_request *request,
+                                  const struct options *options)
+{
+    struct list arguments = {.arena = job->arena};
+    for (const char *const *argument = fixed_arguments; *argument; argument++)
+        list_push(&arguments, (void *)*argument);
+    list_push(&arguments, "-fbracket-depth");
+    list_push(&arguments, job_format(job, "%d", MAX_BRACKET_DEPTH + 1));
+    list_push(&arguments, job_format(job, "-cl-std=%s", options->language->standard));
+    list_push(&arguments, options->language->is_cxx ? "-xclcpp" : "-xcl");
+    if (!options->language->is_cxx)
+        list_push(&arguments, "-fgnu89-inline"); /* or `inline` alone would define nothing */
+    list_push(&arguments, enable_extensions(job, request->extensions));
+    for (unsigned i = 0; i < options->for_clang.count; i++)
+        list_push(&arguments, options->for_clang.items[i]);
+    list_push(&arguments, "-I.");
+    list_push(&arguments, SOURCE_PATH);
+    return arguments;
+}
+
+void prepare_clang_input(struct job *job, const struct compile_request *request,
+                         const struct options *options, bool declare_extensions, struct clang_run *run)
+{
+    enum { MAX_OWN_FILES = 3 };
+    struct list arguments = list_arguments(job, request, options);
+    struct clang_file *files =
+        ARENA_NEW(job->arena, struct clang_file, MAX_OWN_FILES + request->header_count);
+    const char *base = make_base_header(job, request, options->language);
+    unsigned count = 0;
+    files[count++] = (struct clang_file){SOURCE_PATH, request->source.text, request->source.size};
+    files[count++] = (struct clang_file){HEADER_FOLDER "opencl-c-base.h", base, strlen(base)};
+    if (declare_extensions) {
+        files[count++] = (struct clang_file){DECLARATIONS_PATH, declarations, strlen(declarations)};
+        list_push(&arguments, "-includeweft-declarations.h");
+    }
+    for (size_t i = 0; i < request->header_count; i++) {
+        const struct named_text *header = &request->headers[i];
+        const char *path = job_format(job, "%s%s", *header->name == '/' ? "" : SOURCE_FOLDER, header->name);
+        files[count++] = (struct clang_file){path, header->text, header->size};
+    }
+    run->arguments = (const char **)arguments.items;
+    run->argument_count = arguments.count;
+    run->files = files;
+    run->file_count = count;
+}
