@@ -37,6 +37,9 @@ enum {
     WEFT_MEM_DEVICE_ADDRESS_EXT = 0x5001,
     WEFT_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT = 0x5002,
 
+    /* cl_ext_immutable_memory_objects */
+    WEFT_MEM_IMMUTABLE_EXT = 1 << 6,
+
     /* cl_khr_semaphore 1.0 */
     WEFT_SEMAPHORE_DEVICE_HANDLE_LIST_KHR = 0x2053,
 

@@ -131,7 +131,7 @@ cl_int submit_fill_buffer(const struct submission *to, cl_mem buffer, const void
     return submission_check(to)
         ?: place_in_buffer(to->queue->context, buffer, offset, size, &place)
         ?: check_fill_pattern(to->queue->context, pattern, pattern_size, offset, size)
-        ?: submit(to, fill_command_create(CL_COMMAND_FILL_BUFFER, &place, pattern, pattern_size));
+        ?: submit_fill(to, CL_COMMAND_FILL_BUFFER, &place, pattern, pattern_size);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,

@@ -122,6 +122,8 @@ static cl_int check_parent(cl_context context, const cl_image_desc *desc, cl_mem
                                              : !is_2d || parent->type != desc->image_type)
         return FAIL(context, CL_INVALID_IMAGE_DESCRIPTOR,
                     "this type of image cannot be made from mem_object");
+    if (parent->flags & ~*flags & WEFT_MEM_IMMUTABLE_EXT)
+        return FAIL(context, CL_INVALID_VALUE, "an image of immutable memory must be immutable");
     return inherit_memory_flags(parent, flags);
 }
 
@@ -195,7 +197,7 @@ static cl_int create_image(cl_context context, cl_mem_flags flags, const cl_imag
         ?: check_memory_flags(context, flags)
         ?: check_type(context, desc)
         ?: check_parent(context, desc, &all_flags)
-        ?: check_host_pointer(context, flags, host_pointer)
+        ?: check_host_pointer(context, desc->mem_object ? 0 : flags, host_pointer)
         ?: describe_format(context, format, desc->image_type, &image)
         ?: describe_sides(context, desc, &image)
         ?: describe_pitches(context, desc, host_pointer, &image)

@@ -146,7 +146,7 @@ cl_int submit_fill_image(const struct submission *to, cl_mem image, const void *
         return status;
     char pixel[MAX_PIXEL_SIZE];
     image_format_pack(&image->image, color, pixel);
-    return submit(to, fill_command_create(CL_COMMAND_FILL_IMAGE, &place, pixel, image->image.pixel.size));
+    return submit_fill(to, CL_COMMAND_FILL_IMAGE, &place, pixel, image->image.pixel.size);
 }
 
 cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void *fill_color,

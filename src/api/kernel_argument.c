@@ -53,6 +53,13 @@ static bool suits(const struct argument_info *info, cl_mem memory)
     return memory->type == (info->kind == ARGUMENT_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER);
 }
 
+static bool is_read_only(const struct argument_info *info)
+{
+    if (info->kind == ARGUMENT_IMAGE)
+        return info->access == ACCESS_READ;
+    return info->kind == ARGUMENT_CONSTANT || (info->qualifiers & QUALIFIER_CONST);
+}
+
 static cl_int set_memory(const struct slot *slot, cl_mem memory)
 {
     const struct argument_info *info = slot->info;
@@ -66,6 +73,9 @@ static cl_int set_memory(const struct slot *slot, cl_mem memory)
                                                   : "a buffer");
     struct binding binding = {
         .object = &memory->object, .start = (uintptr_t)memory->data, .size = memory->size};
+    if ((memory->flags & WEFT_MEM_IMMUTABLE_EXT) && !is_read_only(info))
+        return FAIL(slot->context, CL_INVALID_ARG_VALUE, "argument %u could write to immutable memory",
+                    slot->index);
     if (info->kind != ARGUMENT_IMAGE)
         return store(slot, (const void *)&memory->data, sizeof memory->data, binding);
     if ((info->access == ACCESS_READ && memory->flags & CL_MEM_WRITE_ONLY) ||
@@ -178,7 +188,8 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const 
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a device address is a host address. */
-    return clSetKernelArgSVMPointer(kernel, arg_index, (const void *)arg_value);
+    cl_int status = clSetKernelArgSVMPointer(kernel, arg_index, (const void *)arg_value);
+    return status == CL_INVALID_ARG_VALUE ? CL_INVALID_ARG_INDEX : status; /* for one that is no pointer */
 }
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,

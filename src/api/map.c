@@ -10,17 +10,19 @@ static cl_int submit_holding(const struct submission *to, cl_command_type type, 
     return submit(to, command);
 }
 
-static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place,
-                         cl_map_flags flags)
+static cl_int check_mappable(const struct place *place, cl_map_flags flags)
+{
+    return check_map(place->memory->context, flags, place->box.width)
+               ?: check_host_access(place->memory, flags);
+}
+
+static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place)
 {
     cl_mem memory = place->memory;
-    cl_int status = check_map(memory->context, flags, place->box.width) ?: check_host_access(memory, flags);
-    if (status != CL_SUCCESS)
-        return status;
     if (!mappings_add(&memory->mappings, place->box.data))
         return FAIL_NO_MEMORY(memory->context);
 
-    status = submit_holding(to, type, memory);
+    cl_int status = submit_holding(to, type, memory);
     if (status != CL_SUCCESS)
         mappings_remove(&memory->mappings, place->box.data);
     return status;
@@ -35,7 +37,8 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     struct place place = {0};
     cl_int status = submission_check(&to)
         ?: place_in_buffer(command_queue->context, buffer, offset, size, &place)
-        ?: submit_map(&to, CL_COMMAND_MAP_BUFFER, &place, map_flags);
+        ?: check_mappable(&place, map_flags)
+ ?: submit_map(&to, CL_COMMAND_MAP_BUFFER, &place);
     return result_or_null(place.box.data, status, errcode_ret);
 }
 
@@ -61,8 +64,9 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
     struct place place = {0};
     cl_int status = submission_check(&to)
         ?: place_in_image(command_queue->context, image, origin, region, &place)
-        ?: report_pitches(&place, image_row_pitch, image_slice_pitch)
-        ?: submit_map(&to, CL_COMMAND_MAP_IMAGE, &place, map_flags);
+        ?: check_mappable(&place, map_flags)
+ ?: report_pitches(&place, image_row_pitch, image_slice_pitch)
+        ?: submit_map(&to, CL_COMMAND_MAP_IMAGE, &place);
     return result_or_null(place.box.data, status, errcode_ret);
 }
 

@@ -49,8 +49,8 @@ static bool has_several(cl_bitfield flags)
 
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags)
 {
-    cl_mem_flags unknown =
-        flags & ~(cl_mem_flags)(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS);
+    cl_mem_flags unknown = flags & ~(cl_mem_flags)(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS |
+                                                   HOST_POINTER_FLAGS | WEFT_MEM_IMMUTABLE_EXT);
     if (unknown)
         return FAIL(context, CL_INVALID_VALUE, "the memory flags 0x%" PRIx64 " are not valid here", unknown);
     if (has_several(flags & KERNEL_ACCESS_FLAGS))
@@ -59,12 +59,17 @@ cl_int check_memory_flags(cl_context context, cl_mem_flags flags)
         return FAIL(context, CL_INVALID_VALUE, "the flags name more than one kind of host access");
     if ((flags & CL_MEM_USE_HOST_PTR) && has_several(flags & HOST_POINTER_FLAGS))
         return FAIL(context, CL_INVALID_VALUE, "CL_MEM_USE_HOST_PTR excludes the other *_HOST_PTR flags");
+    if ((flags & WEFT_MEM_IMMUTABLE_EXT) &&
+        (flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)))
+        return FAIL(context, CL_INVALID_VALUE, "the flags ask to write to immutable memory");
     return CL_SUCCESS;
 }
 
 cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *host_pointer)
 {
     bool is_needed = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    if (!is_needed && (flags & WEFT_MEM_IMMUTABLE_EXT))
+        return FAIL(context, CL_INVALID_VALUE, "immutable memory needs its contents from host_ptr");
     if (is_needed && !host_pointer)
         return FAIL(context, CL_INVALID_HOST_PTR, "the flags ask for host_ptr, which is NULL");
     if (!is_needed && host_pointer)
@@ -91,12 +96,20 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags)
         if (!(*flags & groups[i]))
             *flags |= parent->flags & groups[i];
     }
-    return CL_SUCCESS;
+    *flags |= parent->flags & WEFT_MEM_IMMUTABLE_EXT;
+    return check_memory_flags(parent->context, *flags);
 }
 
 cl_int check_not_null(cl_context context, const void *pointer, const char *name)
 {
     return pointer ? CL_SUCCESS : FAIL(context, CL_INVALID_VALUE, "%s is NULL", name);
+}
+
+cl_int check_mutable(cl_mem memory)
+{
+    if (memory && (memory->flags & WEFT_MEM_IMMUTABLE_EXT))
+        return FAIL(memory->context, CL_INVALID_OPERATION, "the memory object is immutable");
+    return CL_SUCCESS;
 }
 
 cl_int check_host_access(cl_mem memory, cl_map_flags access)
@@ -105,7 +118,7 @@ cl_int check_host_access(cl_mem memory, cl_map_flags access)
         return FAIL(memory->context, CL_INVALID_OPERATION, "the object's flags forbid the host to read it");
     if ((access & MAP_WRITE_FLAGS) && (memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)))
         return FAIL(memory->context, CL_INVALID_OPERATION, "the object's flags forbid the host to write it");
-    return CL_SUCCESS;
+    return access & MAP_WRITE_FLAGS ? check_mutable(memory) : CL_SUCCESS;
 }
 
 cl_int check_map(cl_context context, cl_map_flags flags, size_t size)

@@ -30,6 +30,9 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
 
 cl_int check_not_null(cl_context context, const void *pointer, const char *name);
 
+/* NULL stands for memory that goes by pointer. */
+cl_int check_mutable(cl_mem memory);
+
 /* `access` is a set of CL_MAP_* flags, for a read or write as well as for a map. */
 cl_int check_host_access(cl_mem memory, cl_map_flags access);
 

@@ -161,7 +161,14 @@ cl_int submit_copy(const struct submission *to, cl_command_type type, const stru
 {
     if (boxes_overlap(&target->box, &source->box))
         return FAIL(to->queue->context, CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-    return submit(to, copy_command_create(type, target, source));
+    return check_mutable(target->memory) ?: submit(to, copy_command_create(type, target, source));
+}
+
+cl_int submit_fill(const struct submission *to, cl_command_type type, const struct place *target,
+                   const void *pattern, size_t pattern_size)
+{
+    return check_mutable(target->memory)
+               ?: submit(to, fill_command_create(type, target, pattern, pattern_size));
 }
 
 cl_int submit_host_transfer(const struct submission *to, cl_command_type type, cl_map_flags access,

@@ -25,9 +25,11 @@ cl_int place_in_image(cl_context context, cl_mem image, const size_t *origin, co
 cl_int reshape_like(cl_context context, const struct box *shape, size_t row_pitch, size_t slice_pitch,
                     struct box *box);
 
-/* Submits a copy, unless the places overlap. */
+/* These check that the target may change, and that a source does not overlap it. */
 cl_int submit_copy(const struct submission *to, cl_command_type type, const struct place *target,
                    const struct place *source);
+cl_int submit_fill(const struct submission *to, cl_command_type type, const struct place *target,
+                   const void *pattern, size_t pattern_size);
 
 /* Submits a read into `host` or a write from it, if the object allows that. `access` is CL_MAP_READ or
  * CL_MAP_WRITE. */

@@ -57,7 +57,7 @@ cl_int submit_pointer_fill(const struct submission *to, cl_command_type type, vo
     return submission_check(to)
         ?: place_in_range(to->queue->context, target, size, &place)
         ?: check_fill_pattern(to->queue->context, pattern, pattern_size, (uintptr_t)target, size)
-        ?: submit(to, fill_command_create(type, &place, pattern, pattern_size));
+        ?: submit_fill(to, type, &place, pattern, pattern_size);
 }
 
 cl_int submit_pointer_hint(const struct submission *to, cl_command_type type, const void *pointer,

@@ -66,6 +66,23 @@ static void parts_inherit_and_may_only_narrow_access(void **state)
     assert_ok(clReleaseMemObject(parent) | clReleaseMemObject(part));
 }
 
+static void nothing_writes_to_immutable_memory(void **state)
+{
+    (void)state;
+    char host[256] = "fixed";
+    assert_status(creation_status(WEFT_MEM_IMMUTABLE_EXT, 8, NULL), CL_INVALID_VALUE);
+    cl_mem parent =
+        clCreateBuffer(context, WEFT_MEM_IMMUTABLE_EXT | CL_MEM_COPY_HOST_PTR, sizeof host, host, NULL);
+    make_part(parent, CL_MEM_READ_WRITE, 0, 8, CL_INVALID_VALUE);
+    cl_mem part = make_part(parent, 0, 0, 8, CL_SUCCESS);
+    assert_status(clEnqueueWriteBuffer(queue, part, CL_TRUE, 0, 1, "x", 0, NULL, NULL), CL_INVALID_OPERATION);
+    assert_status(clEnqueueFillBuffer(queue, part, "x", 1, 0, 1, 0, NULL, NULL), CL_INVALID_OPERATION);
+    assert_status(clEnqueueCopyBuffer(queue, parent, part, 8, 0, 1, 0, NULL, NULL), CL_INVALID_OPERATION);
+    read_buffer(part, 8, host + 8);
+    assert_string_equal(host + 8, "fixed");
+    assert_ok(clReleaseMemObject(parent) | clReleaseMemObject(part));
+}
+
 static void each_map_is_unmapped_once(void **state)
 {
     (void)state;
@@ -161,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creation_names_the_broken_rule),
         cmocka_unit_test(parts_inherit_and_may_only_narrow_access),
+        cmocka_unit_test(nothing_writes_to_immutable_memory),
         cmocka_unit_test(each_map_is_unmapped_once),
         cmocka_unit_test(commands_and_parts_keep_a_buffer_alive),
         cmocka_unit_test(kernels_use_host_memory_of_any_alignment),
