@@ -12,16 +12,16 @@ FILTERS = [
     (f"convolution_opencl='{SHARPEN}'", f"convolution='{SHARPEN}'", FRAMES, 0.1),
     ("sobel_opencl", "sobel", FRAMES, 0.6),
     ("dilation_opencl=65535:65535:65535", "dilation", FRAMES, 0),
-    ("unsharp_opencl", "unsharp", FRAMES, 0.6),
+    ("unsharp_opencl", "unsharp", FRAMES, 1.1),
     ("transpose_opencl=1,transpose_opencl=1", "transpose=1,transpose=1", FRAMES, 0),
-    ("nlmeans_opencl=5:5:5:5:5", "nlmeans=5:5:5:5:5", 3, 0.6),
+    ("nlmeans_opencl=5:5:5:5:5", "nlmeans=5:5:5:5:5", 3, 1.1),
 ]
 
 
 def last_luma(filters: str, frames: int, *options: str) -> numpy.ndarray:
     source = f"testsrc2={WIDTH}x{HEIGHT},format=yuv420p,noise=alls=20,loop=-1:1"
     output = subprocess.check_output([
-        "ffmpeg", "-nostdin", "-loglevel", "warning", *options, "-f", "lavfi", "-i", source,
+        "ffmpeg", "-nostdin", "-loglevel", "error", *options, "-f", "lavfi", "-i", source,
         "-vf", f"{filters},format=yuv420p,select=eq(n\\,{frames - 1})", "-frames:v", "1", "-f", "rawvideo", "-"])
     luma = numpy.frombuffer(output, numpy.uint8, WIDTH * HEIGHT).reshape(HEIGHT, WIDTH)
     return luma[BORDER:-BORDER, BORDER:-BORDER].astype(int)

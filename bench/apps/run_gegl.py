@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy
 
 SIDE = 1024
-OPERATIONS = ["gaussian-blur filter=fir std-dev-x=4 std-dev-y=4", "box-blur radius=6", "bilateral-filter",
-              "motion-blur-linear", "edge-sobel", "snn-mean radius=3", "vignette", "color-temperature"]
+OPERATIONS = ["pixelize", "noise-reduction", "oilify mask-radius=3", "box-blur radius=6", "bilateral-filter",
+              "motion-blur-linear", "vignette", "color-temperature"]
 
 Path("in.ppm").write_bytes(b"P6\n%d %d\n255\n" % (SIDE, SIDE) + numpy.random.default_rng(1).bytes(SIDE * SIDE * 3))
 
