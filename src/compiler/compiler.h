@@ -181,6 +181,7 @@ struct code_info {
     uint32_t lanes;       /* of one vector */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
     uint64_t fixup_count, image_size, entry_offset;
+    uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */
 };
 
 /* The word at `offset` in the image is to hold an address plus `addend`. */

@@ -2,27 +2,14 @@
 #include "runtime/compile.h"
 #include "runtime/compiler_library.h"
 #include "runtime/disk_cache.h"
+#include "util/clock.h"
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* ---- The files that a program includes ---- */
-
-/* The start of a compile, by the clock that dates files. */
-static struct timespec file_clock_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return now;
-}
-
-static bool is_before(struct timespec a, struct timespec b)
-{
-    return a.tv_sec < b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec < b.tv_nsec);
-}
 
 static bool add_contents(struct digest *digest, const char *path, size_t size)
 {
@@ -39,8 +26,8 @@ static bool add_contents(struct digest *digest, const char *path, size_t size)
 }
 
 /* Digests what each path holds now, or that it is missing. False if that cannot be known, or if a file
- * has changed since `read_at`, when the compiler may have seen other contents. */
-static bool digest_files(struct blob paths, const struct timespec *read_at, struct digest *digest)
+ * has changed since a `read_at` that is not 0, when the compiler may have seen other contents. */
+static bool digest_files(struct blob paths, uint64_t read_at, struct digest *digest)
 {
     *digest = (struct digest){0};
     const char *first = paths.data;
@@ -52,7 +39,7 @@ static bool digest_files(struct blob paths, const struct timespec *read_at, stru
             continue;
         if (!S_ISREG(kind) || !add_contents(digest, first + at, status.st_size))
             return false;
-        if (read_at && (stat(first + at, &status) != 0 || !is_before(status.st_ctim, *read_at)))
+        if (read_at && (stat(first + at, &status) != 0 || nanoseconds_of(status.st_ctim) >= read_at))
             return false;
     }
     return true;
@@ -62,7 +49,7 @@ static bool files_are_unchanged(const struct container *stored)
 {
     struct blob paths = stored->sections[SECTION_FILES], then = stored->sections[SECTION_FILE_CONTENTS];
     struct digest now;
-    return !paths.size || (digest_files(paths, NULL, &now) && then.size == sizeof now &&
+    return !paths.size || (digest_files(paths, 0, &now) && then.size == sizeof now &&
                            memcmp(then.data, &now, sizeof now) == 0);
 }
 
@@ -127,7 +114,11 @@ static enum build_status call_list_constants(const struct compiler_api *compiler
 static enum build_status call_generate(const struct compiler_api *compiler, void *data)
 {
     const struct call *call = data;
-    return compiler->generate(call->request, call->output, call->log);
+    uint64_t start = clock_read(CLOCK_THREAD_CPUTIME_ID);
+    enum build_status status = compiler->generate(call->request, call->output, call->log);
+    if (status == BUILD_OK)
+        ((struct code_info *)call->output->data)->compile_time = clock_read(CLOCK_THREAD_CPUTIME_ID) - start;
+    return status;
 }
 
 static void add_named_text(struct digest *key, const struct named_text *text)
@@ -155,10 +146,10 @@ enum build_status compile_source(const struct compile_request *request, struct b
     *result = (struct build_result){0};
     if (load_result(key, SECTION_IR, &result->ir, &result->log, NULL))
         return BUILD_OK;
-    struct timespec start = file_clock_now();
+    uint64_t start = clock_read(CLOCK_REALTIME_COARSE); /* the clock that dates files */
     enum build_status status =
         compiler_run(call_compile, &(struct call){request, .result = result}, &result->log);
-    if (status == BUILD_OK && result->is_repeatable && digest_files(result->file_list, &start, &contents)) {
+    if (status == BUILD_OK && result->is_repeatable && digest_files(result->file_list, start, &contents)) {
         struct container entry = entry_for(SECTION_IR, result->ir, result->log);
         entry.sections[SECTION_FILES] = result->file_list;
         entry.sections[SECTION_FILE_CONTENTS] = (struct blob){&contents, sizeof contents};

@@ -2,6 +2,7 @@
  * taken, so a process that is stopped or killed cannot hold up another. */
 #include "runtime/disk_cache.h"
 #include "runtime/compiler_library.h"
+#include "util/clock.h"
 #include "util/common.h"
 #include "util/settings.h"
 #include <dirent.h>
@@ -95,8 +96,7 @@ bool cache_load(struct digest key, struct cache_entry *entry)
 /* ---- Keeping to the limit ---- */
 
 struct stored_file {
-    struct timespec last_used;
-    uint64_t blocks;
+    uint64_t last_used, blocks;
     const char *name;
 };
 
@@ -110,9 +110,7 @@ static int is_ours(const struct dirent *entry)
 static int newest_first(const void *left, const void *right)
 {
     const struct stored_file *a = left, *b = right;
-    if (a->last_used.tv_sec != b->last_used.tv_sec)
-        return a->last_used.tv_sec < b->last_used.tv_sec ? 1 : -1;
-    return (int)(b->last_used.tv_nsec - a->last_used.tv_nsec);
+    return (a->last_used < b->last_used) - (a->last_used > b->last_used);
 }
 
 /* Keeps the newest files that fit in `budget` blocks, and returns how many blocks that is. */
@@ -121,7 +119,8 @@ static uint64_t keep_newest(int directory, struct stored_file *files, int count,
     for (struct stored_file *file = files; file < files + count; file++) {
         struct stat status;
         if (fstatat(directory, file->name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-            *file = (struct stored_file){status.st_mtim, divide_up(status.st_size, DISK_BLOCK), file->name};
+            *file = (struct stored_file){nanoseconds_of(status.st_mtim),
+                                         divide_up(status.st_size, DISK_BLOCK), file->name};
     }
     qsort(files, count, sizeof *files, newest_first);
     uint64_t kept = 0;

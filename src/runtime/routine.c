@@ -152,9 +152,7 @@ static struct recipe *next_recipe(struct routine *routine, const struct launch *
 static bool add_tuned(struct routine *routine, struct recipe *recipe)
 {
     char *log = NULL;
-    uint64_t start = clock_now();
     struct variant *variant = variant_create(routine, recipe, false, &log);
-    routine->tuning_time = clock_now() - start;
     if (variant) {
         routine_add(routine, variant);
         recipes_add(routine, variant->recipe);
@@ -203,12 +201,14 @@ static void tune(struct background_task *task)
     job_destroy(job);
 }
 
+/* Tuning takes about twice as long as the baseline did, and often repays that soon. Refining gains less. */
 static bool is_hot(struct routine *routine, const struct variant *variant, uint64_t heat)
 {
-    if (heat < TRUSTED_HEAT || routine->is_tuning)
+    uint64_t compile_time = variant->code.info.compile_time;
+    if (heat < max_u64(TRUSTED_HEAT, compile_time / 2) || routine->is_tuning)
         return false;
     if (variant->recipe->is_tuned)
-        return heat >= COMPILES_TO_REPAY * max_u64(routine->tuning_time, UNTRUSTED_HEAT);
+        return heat >= COMPILES_TO_REPAY * max_u64(compile_time, UNTRUSTED_HEAT);
     pthread_mutex_lock(&routine->history_lock);
     bool is_trusted = routine->history && history_launches(routine->history) >= LAUNCHES_TO_TRUST;
     pthread_mutex_unlock(&routine->history_lock);

@@ -19,7 +19,6 @@ struct routine {
 
     atomic_bool is_requested; /* its baseline has been asked for ahead of need */
     atomic_bool is_tuning;
-    _Atomic uint64_t tuning_time; /* nanoseconds that the last tuned variant took to make */
 };
 
 void routine_init(struct routine *routine, struct executable *executable, uint32_t index);
