@@ -137,5 +137,27 @@ GROUPS = [
             declarations="__attribute__((intel_reqd_sub_group_size(16)))"),
 ]
 
+
+def image_rows(storage: str) -> list[Row]:
+    """Each kind of access to a 128x128 image: along rows, and anywhere with each filter."""
+    along_rows, anywhere = "(int2)(id % 128, (id / 128 + step) % 128)", "(float2)(x, y)"
+    calls = {"plain": f"dot(read_imagef(source, {along_rows}), (float4)z)",
+             "border": f"dot(read_imagef(source, border, {along_rows} - 1), (float4)z)",
+             "nearest": f"dot(read_imagef(source, nearest, {anywhere}), (float4)z)",
+             "linear": f"dot(read_imagef(source, linear, {anywhere}), (float4)z)",
+             "write": f"(write_imagef(target, {along_rows}, (float4)(x, y, z, 1)), z)"}
+    samplers = ("constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST,"
+                " nearest = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST,"
+                " linear = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;")
+    images = (f"//: image source {storage} 128x128 uniform 0 {256 if storage == 'uchar' else 1}\n"
+              f"//: image target {storage} 128x128 zero")
+    return [Row(f"image_{name}_{storage}", "float", call, 0, 1, tolerance=5e-2, declarations=samplers,
+                directives=images, arguments="source target",
+                parameters="read_only image2d_t source, write_only image2d_t target")
+            for name, call in calls.items()]
+
+
+IMAGES = [*image_rows("uchar"), *image_rows("float")]
+
 ROWS = {row.name: row for row in [*MATHS, *COMMON, *GEOMETRIC, *INTEGER, *RELATIONAL, *CONVERSIONS, *VECTOR_MEMORY,
-                                  *ATOMICS, *GROUPS]}
+                                  *ATOMICS, *GROUPS, *IMAGES]}

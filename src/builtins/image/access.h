@@ -40,8 +40,7 @@ void __weft_store_uint4(image_view image, int3 at, uint4 color);
 #define FOR_IMAGES(M, ...) \
     FOR_SAMPLED_IMAGES(M, __VA_ARGS__) M(__VA_ARGS__, image1d_buffer_t, 1, , FOR_COLOR_FORMS)
 
-/* FOR_IMAGES(IN_EACH_FORM, M, access) calls M(type with access, dimensions, width of a coordinate, form...).
- */
+/* FOR_IMAGES(IN_EACH_FORM, M, access) calls M(full type, dimensions, width of a coordinate, form...). */
 #define IN_EACH_FORM(M, access, IMAGE, dimensions, N, FOR_FORMS) FOR_FORMS(M, access IMAGE, dimensions, N)
 
 /* ---- Handles and coordinates ---- */

@@ -28,24 +28,38 @@ struct transfer {
     bool streams;
 };
 
-static char *row_at(const struct box *box, size_t row)
+/* A row of a box. */
+struct row {
+    size_t y, z;
+};
+
+static char *start_of(const struct box *box, struct row row)
 {
-    return box->data + row / box->height * box->slice_pitch + row % box->height * box->row_pitch;
+    return box->data + row.z * box->slice_pitch + row.y * box->row_pitch;
+}
+
+static struct row row_after(const struct box *box, struct row row)
+{
+    return row.y + 1 < box->height ? (struct row){row.y + 1, row.z} : (struct row){0, row.z + 1};
+}
+
+static char *end_of(const struct box *box)
+{
+    return start_of(box, (struct row){box->height - 1, box->depth - 1}) + box->width;
 }
 
 bool boxes_overlap(const struct box *first, const struct box *second)
 {
-    size_t first_rows = first->height * first->depth, second_rows = second->height * second->depth;
-    if (row_at(first, first_rows - 1) + first->width <= second->data ||
-        row_at(second, second_rows - 1) + second->width <= first->data)
+    if (end_of(first) <= second->data || end_of(second) <= first->data)
         return false;
 
-    for (size_t first_row = 0, second_row = 0; first_row < first_rows && second_row < second_rows;) {
-        const char *first_start = row_at(first, first_row), *second_start = row_at(second, second_row);
+    struct row first_row = {0}, second_row = {0};
+    while (first_row.z < first->depth && second_row.z < second->depth) {
+        const char *first_start = start_of(first, first_row), *second_start = start_of(second, second_row);
         if (first_start + first->width <= second_start)
-            first_row++;
+            first_row = row_after(first, first_row);
         else if (second_start + second->width <= first_start)
-            second_row++;
+            second_row = row_after(second, second_row);
         else
             return true;
     }
@@ -100,15 +114,15 @@ FOR_EACH_ISA static void fill_span(char *target, const char *pattern, size_t siz
     memcpy(target + head + count * BLOCK_SIZE, pattern + head, (size - head) % BLOCK_SIZE);
 }
 
-static void run_span(const struct transfer *transfer, size_t row, size_t column, size_t size)
+static void run_span(const struct transfer *transfer, struct row row, size_t column, size_t size)
 {
-    char *target = row_at(&transfer->target, row) + column;
+    char *target = start_of(&transfer->target, row) + column;
     if (transfer->pattern)
         fill_span(target, transfer->pattern, size, transfer->streams);
     else if (transfer->streams)
-        stream_span(target, row_at(&transfer->source, row) + column, size);
+        stream_span(target, start_of(&transfer->source, row) + column, size);
     else
-        memmove(target, row_at(&transfer->source, row) + column, size);
+        memmove(target, start_of(&transfer->source, row) + column, size);
 }
 
 /* Streaming stores are weakly ordered even on x86, where a C fence need not cover them. */
@@ -125,7 +139,8 @@ static void run_chunks(void *data, uint64_t first, uint64_t end, unsigned thread
     const struct transfer *transfer = data;
     size_t width = transfer->target.width, start = first * CHUNK_SIZE;
     size_t left = min_u64(end * CHUNK_SIZE, box_volume(&transfer->target)) - start;
-    for (size_t row = start / width, column = start % width; left; row++, column = 0) {
+    struct row row = {start / width % transfer->target.height, start / width / transfer->target.height};
+    for (size_t column = start % width; left; row = row_after(&transfer->target, row), column = 0) {
         size_t size = min_u64(width - column, left);
         run_span(transfer, row, column, size);
         left -= size;
