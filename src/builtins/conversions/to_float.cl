@@ -1,6 +1,7 @@
-/* Conversions to the floating-point types. A directed rounding is the nearest value, moved one step if
- * that lies on the wrong side. The processor's rounding mode is never changed. */
+/* Conversions to the floating-point types. Unless the instruction can be told which way to round, a directed
+ * rounding is the nearest value, moved one step if that lies on the wrong side. */
 #include "builtins/conversions/conversion.h"
+#include "builtins/math/target.h"
 
 /* `is_above` and `is_below` compare `nearest` with the exact value. */
 #define DEFINE_REDIRECT(T)                                                             \
@@ -15,33 +16,69 @@
     }
 FOR_FLOAT_TYPES(DEFINE_REDIRECT)
 
-#define DEFINE_FROM_FLOAT(TO, FROM)                                               \
-    INLINE TO round_to_##TO(FROM x, enum rounding rounding)                       \
+#define DEFINE_EXACT(TO, FROM)                     \
+    INLINE TO round_to_##TO(FROM x, enum rounding) \
+    {                                              \
+        return (TO)x;                              \
+    }
+
+#define DEFINE_FLOAT_STEP(TO, FROM)                                               \
+    INLINE TO step_to_##TO(FROM x, enum rounding rounding)                        \
     {                                                                             \
         TO nearest = (TO)x;                                                       \
-        if (sizeof(TO) >= sizeof(FROM))                                           \
-            return nearest;                                                       \
         return redirect(nearest, (FROM)nearest > x, (FROM)nearest < x, rounding); \
     }
 
 /* The largest integers round to a power of two that FROM cannot hold. */
-#define DEFINE_FROM_INTEGER(TO, FROM)                                     \
-    INLINE TO round_to_##TO(FROM x, enum rounding rounding)               \
+#define DEFINE_INTEGER_STEP(TO, FROM)                                     \
+    INLINE TO step_to_##TO(FROM x, enum rounding rounding)                \
     {                                                                     \
         TO nearest = (TO)x;                                               \
-        if (VALUE_BITS(FROM) <= PRECISION(TO))                            \
-            return nearest;                                               \
         bool fits = nearest < (TO)INTEGER_MAX(FROM);                      \
         FROM back = fits ? (FROM)nearest : INTEGER_MAX(FROM);             \
         return redirect(nearest, !fits | (back > x), back < x, rounding); \
     }
 
-FOR_FLOAT_TYPES(DEFINE_FROM_FLOAT, float)
-FOR_FLOAT_TYPES(DEFINE_FROM_FLOAT, double)
-FOR_INTEGER_TYPES(DEFINE_FROM_INTEGER, float)
-FOR_INTEGER_TYPES(DEFINE_FROM_INTEGER, double)
-DEFINE_FROM_FLOAT(half, half)
-DEFINE_FROM_FLOAT(half, float)
+#define DIRECTED(TO, FROM, suffix) __weft_lanewise_from_##FROM##suffix##_##TO
+#define DEFINE_INEXACT(TO, FROM, DEFINE_STEP)                           \
+    DEFINE_STEP(TO, FROM)                                               \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtz)(FROM x);                \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtp)(FROM x);                \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtn)(FROM x);                \
+    INLINE TO round_to_##TO(FROM x, enum rounding rounding)             \
+    {                                                                   \
+        if (rounding == TO_NEAREST_EVEN || !__weft_target_has_avx512()) \
+            return step_to_##TO(x, rounding);                           \
+        return rounding == TOWARD_ZERO ? DIRECTED(TO, FROM, _rtz)(x)    \
+               : rounding == UPWARD    ? DIRECTED(TO, FROM, _rtp)(x)    \
+                                       : DIRECTED(TO, FROM, _rtn)(x);   \
+    }
+
+#define DEFINE_ALWAYS_EXACT(FROM) DEFINE_EXACT(float, FROM) DEFINE_EXACT(double, FROM)
+DEFINE_ALWAYS_EXACT(char)
+DEFINE_ALWAYS_EXACT(uchar)
+DEFINE_ALWAYS_EXACT(short)
+DEFINE_ALWAYS_EXACT(ushort)
+DEFINE_ALWAYS_EXACT(half)
+DEFINE_ALWAYS_EXACT(float)
+DEFINE_EXACT(half, half)
+DEFINE_EXACT(double, int)
+DEFINE_EXACT(double, uint)
+DEFINE_EXACT(double, double)
+DEFINE_INEXACT(float, int, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(float, uint, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(float, long, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(float, ulong, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(float, double, DEFINE_FLOAT_STEP)
+DEFINE_INEXACT(double, long, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(double, ulong, DEFINE_INTEGER_STEP)
+
+DEFINE_FLOAT_STEP(half, float)
+
+INLINE half round_to_half(float x, enum rounding rounding)
+{
+    return step_to_half(x, rounding);
+}
 
 /* Processors make halves only from floats. Any integer that a float rounds is past the largest half. */
 #define DEFINE_HALF_FROM_INTEGER(FROM)                        \
@@ -55,7 +92,7 @@ FOR_INTEGER_TYPES(DEFINE_HALF_FROM_INTEGER)
 INLINE half round_to_half(double x, enum rounding rounding)
 {
     float truncated = round_to_float(x, TOWARD_ZERO);
-    bool is_inexact = (double)(float)x != x;
+    bool is_inexact = (double)truncated != x;
     return round_to_half(as_float(as_uint(truncated) | is_inexact), rounding);
 }
 

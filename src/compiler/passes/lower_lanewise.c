@@ -16,12 +16,15 @@
 enum { MOST_LANES = 64, MOST_OPERANDS = 2 };
 
 /* Operands of AVX-512 instructions. */
-enum { CURRENT_ROUNDING = 4, THREE_QUARTERS_UP_OR_NAN = 0xF };
+enum { CURRENT_ROUNDING = 4, ROUND_DOWNWARD = 9, ROUND_UPWARD = 10, ROUND_TOWARD_ZERO = 11 };
+enum { THREE_QUARTERS_UP_OR_NAN = 0xF };
 
 /* What an instruction takes besides the primitive's own operands. */
 enum { TAKES_INTERVAL = 1, TAKES_MASK = 2, TAKES_ROUNDING = 4, TAKES_TABLE = 8 };
 
 #define AVX512(stem) ISA_AVX512, "llvm.x86.avx512." stem ".ps.512", "llvm.x86.avx512." stem ".pd.512"
+#define SITOFP "llvm.x86.avx512.sitofp.round."
+#define UITOFP "llvm.x86.avx512.uitofp.round."
 
 static const struct instruction {
     const char *stem;
@@ -35,6 +38,11 @@ static const struct instruction {
     {"lookup_", AVX512("vpermi2var"), TAKES_TABLE},
     {"rcp_", AVX512("rcp14"), TAKES_MASK},
     {"rsqrt_", AVX512("rsqrt14"), TAKES_MASK},
+    {"from_int_", ISA_AVX512, SITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING},
+    {"from_uint_", ISA_AVX512, UITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING},
+    {"from_long_", ISA_AVX512, SITOFP "v8f32.v8i64", SITOFP "v8f64.v8i64", TAKES_ROUNDING},
+    {"from_ulong_", ISA_AVX512, UITOFP "v8f32.v8i64", UITOFP "v8f64.v8i64", TAKES_ROUNDING},
+    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING},
     {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0},
     {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0},
 };
@@ -63,7 +71,9 @@ static struct site describe_site(struct unit *unit, LLVMValueRef call)
     enum isa isa = unit->request->target.isa;
     LLVMTypeRef element = ir_element_type(LLVMTypeOf(call));
     bool is_double = LLVMGetTypeKind(element) == LLVMDoubleTypeKind;
-    unsigned lanes = isa_register_bytes(isa) / (is_double ? sizeof(double) : sizeof(float));
+    LLVMTypeRef operand = ir_element_type(LLVMTypeOf(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)));
+    bool is_wide = is_double || LLVMStoreSizeOfType(unit->layout, operand) == sizeof(double);
+    unsigned lanes = isa_register_bytes(isa) / (is_wide ? sizeof(double) : sizeof(float));
     struct site site = {.call = call, .register_type = LLVMVectorType(element, lanes)};
 
     char function[16], accuracy[4];
@@ -79,6 +89,14 @@ static struct site describe_site(struct unit *unit, LLVMValueRef call)
         }
     }
     return site;
+}
+
+static unsigned rounding_in_name(const char *name)
+{
+    return strstr(name, "_rtn_")   ? ROUND_DOWNWARD
+           : strstr(name, "_rtp_") ? ROUND_UPWARD
+           : strstr(name, "_rtz_") ? ROUND_TOWARD_ZERO
+                                   : CURRENT_ROUNDING;
 }
 
 static LLVMValueRef integer(struct unit *unit, unsigned value)
@@ -138,7 +156,7 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
         arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, lanes));
     }
     if (site->takes & TAKES_ROUNDING)
-        arguments[count++] = integer(unit, CURRENT_ROUNDING);
+        arguments[count++] = integer(unit, rounding_in_name(ir_callee_name(site->call)));
     LLVMValueRef result = ir_build_call(unit->builder, site->callee, site->register_type, arguments, count);
     /* Like the primitive, SLEEF touches no memory that the kernel could see. */
     ir_add_attribute(LLVMGetCalledValue(result), LLVMAttributeFunctionIndex, "memory", 0);
