@@ -29,8 +29,8 @@ Path("weights").write_text("1\n" + "".join(" ".join(f"{weight:.5f}" for weight i
 def heat_maps(*options: str) -> list[int]:
     """Each move's probability in thousandths, after each of a few moves."""
     commands = "".join(f"play {move}\nheatmap\n" for move in ("b d4", "w q16", "b c16", "w r4"))
-    said = subprocess.run(["leelaz", "--gtp", "--weights=weights", "--threads=1", *options], input=commands,
-                          capture_output=True, text=True, check=True).stderr
+    said = subprocess.run(["/usr/games/leelaz", "--gtp", "--weights=weights", "--threads=1", *options],
+                          input=commands, capture_output=True, text=True, check=True).stderr
     return [int(number) for row in re.findall(r"^(?: *\d+ ){19}$", said, re.MULTILINE) for number in row.split()]
 
 

@@ -59,7 +59,8 @@ static const struct fixed_answer {
     ALWAYS(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, DEVICE_MAX_CONSTANT_ARGUMENTS),
     ALWAYS(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, DEVICE_PRINTF_BUFFER_SIZE),
 
-    /* Work-items fill the lanes, so vector types gain nothing. */
+    /* Work-items fill the lanes, as on a GPU. Applications that take these for a hint to use vector types,
+     * such as hashcat, would run no faster and take many times as long to compile. */
     ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
     ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
     ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
@@ -67,6 +68,13 @@ static const struct fixed_answer {
     ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
     ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
     WITH("cl_khr_fp16", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, 1),
+    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+    WITH("cl_khr_fp16", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 1),
     ALWAYS(CL_DEVICE_SINGLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     ALWAYS(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
     WITH("cl_khr_fp16", CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
@@ -247,12 +255,6 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
 
 /* ---- The machine ---- */
 
-static cl_uint native_width(size_t element_size)
-{
-    unsigned float_lanes = target_sub_group_size((struct target){.isa = machine()->target.isa});
-    return min_u64(float_lanes * sizeof(cl_float) / element_size, 16);
-}
-
 static cl_int answer_name(const struct info_request *request)
 {
     char cpu[128], name[160];
@@ -292,18 +294,6 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
         return INFO(request, cl_uint, if_offered("__opencl_c_subgroups", MAX_GROUP_ITEMS / sub_group_size));
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return INFO(request, size_t, 4, 8, 16, 32, 64);
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-        return INFO(request, cl_uint, native_width(sizeof(cl_char)));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-        return INFO(request, cl_uint, native_width(sizeof(cl_short)));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-        return INFO(request, cl_uint, native_width(sizeof(cl_int)));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-        return INFO(request, cl_uint, native_width(sizeof(cl_long)));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: /* halves are computed as floats */
-        return INFO(request, cl_uint, if_offered("cl_khr_fp16", native_width(sizeof(cl_float))));
     default:
         return answer_language(request, name);
     }
