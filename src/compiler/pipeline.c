@@ -13,11 +13,12 @@ struct pass {
     bool (*run)(struct unit *unit);
     /* If there is no `run`, LLVM's passes: for the module, or else for the kernel. */
     const char *on_module, *on_kernel;
-    const char *on_tuned_kernel; /* if not NULL, these instead in a tuned variant */
+    const char *if_tuned; /* if not NULL, these instead in a tuned variant */
 };
 
 #define SCALARIZE "scalarizer<load-store;variable-insert-extract>"
 #define COMBINE "instcombine<no-verify-fixpoint>"
+#define CLEAN_UP "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm)"
 
 static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
@@ -42,14 +43,14 @@ static const struct pass pipeline[] = {
     {"specialize", .run = specialize_launch},
     {"separate", .run = separate_objects},
     {"optimize", .on_kernel = "early-cse," COMBINE ",simplifycfg",
-     .on_tuned_kernel =
+     .if_tuned =
          "early-cse," COMBINE ",simplifycfg,correlated-propagation,"
          "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
          ",simplifycfg"},
     {"unroll", .run = unroll_loops},
     {"reoptimize", .on_kernel = SCALARIZE,
-     .on_tuned_kernel = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
-                        "simplifycfg," SCALARIZE},
+     .if_tuned = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
+                 "simplifycfg," SCALARIZE},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
     {"row-walks", .run = unroll_row_walks},
@@ -59,13 +60,15 @@ static const struct pass pipeline[] = {
     {"regions", .run = split_regions},
     {"vectorize", .run = vectorize_regions},
     {"entry", .run = build_entry},
+    {"outline", .run = outline_regions},
 
     /* To machine code. */
     {"lower-lanewise", .run = lower_lanewise},
-    {"clean-up", .on_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm)",
-     .on_tuned_kernel = "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm),"
-                        "loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg"},
+    {"clean-up", .on_module = "function(" CLEAN_UP ")",
+     .if_tuned =
+         "function(" CLEAN_UP ",loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
     {"wide-masks", .run = widen_masks},
+    {"large-code", .run = tame_large_code},
     {"emit", .run = emit_object},
 };
 
@@ -96,10 +99,10 @@ static bool apply(struct unit *unit, const struct pass *pass)
 {
     if (pass->run)
         return pass->run(unit);
-    if (pass->on_module)
-        return unit_run_passes(unit, pass->on_module);
-    bool is_tuned = unit->request->tuned && pass->on_tuned_kernel;
-    return unit_run_function_passes(unit, unit->kernel, is_tuned ? pass->on_tuned_kernel : pass->on_kernel);
+    const char *passes = pass->on_module ? pass->on_module : pass->on_kernel;
+    if (unit->request->tuned && pass->if_tuned)
+        passes = pass->if_tuned;
+    return unit_run_function_passes(unit, pass->on_module ? NULL : unit->kernel, passes);
 }
 
 static bool run_pass(struct unit *unit, const struct pass *pass)

@@ -3,8 +3,8 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
@@ -32,7 +32,8 @@ unsigned bridge_describe_blocks(LLVMValueRef function, block_facts *facts)
     return count;
 }
 
-void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips, unsigned count)
+void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips,
+                        unsigned count)
 {
     Function &body = *unwrap<Function>(function);
     const TargetLibraryInfoImpl target(body.getParent()->getTargetTriple());
@@ -85,6 +86,14 @@ int64_t bridge_split_offset(LLVMValueRef element_pointer, LLVMValueRef *indices,
         scales[(*count)++] = scale.getSExtValue();
     }
     return constant.getSExtValue();
+}
+
+bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b)
+{
+    return unwrap<Instruction>(a)->isSameOperationAs(unwrap<Instruction>(b),
+                                                     Instruction::CompareIgnoringAlignment |
+                                                         Instruction::CompareUsingIntersectedAttrs) &&
+           (!LLVMIsACallInst(a) || LLVMGetCalledValue(a) == LLVMGetCalledValue(b));
 }
 
 bool bridge_is_speculatable(LLVMValueRef instruction)

@@ -16,7 +16,8 @@ struct block_facts {
 unsigned bridge_describe_blocks(LLVMValueRef function, struct block_facts *facts);
 
 /* Writes how often the loop of each header runs at most, or 0 if that is not known. */
-void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips, unsigned count);
+void bridge_count_trips(LLVMValueRef function, const LLVMBasicBlockRef *headers, unsigned *trips,
+                        unsigned count);
 
 /* How many of an integer's lowest bits are known. Their value goes to `bits`. */
 unsigned bridge_known_low_bits(LLVMValueRef value, uint64_t *bits);
@@ -34,6 +35,9 @@ int64_t bridge_split_offset(LLVMValueRef element_pointer, LLVMValueRef *indices,
 
 /* False if the two accesses are known from their metadata to be independent. */
 bool bridge_scopes_may_alias(LLVMValueRef a, LLVMValueRef b);
+
+/* Whether two instructions differ in their operands at most, and not in what they call. */
+bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b);
 
 bool bridge_is_speculatable(LLVMValueRef instruction);
 bool bridge_reads_memory(LLVMValueRef instruction);

@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -39,6 +40,14 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function)
 {
     ValueToValueMapTy clones;
     return wrap(CloneFunction(unwrap<Function>(function), clones));
+}
+
+void bridge_outline(LLVMValueRef function, const block_set *sets, unsigned count)
+{
+    const CodeExtractorAnalysisCache cache(*unwrap<Function>(function));
+    for (const block_set &set : ArrayRef(sets, count))
+        CodeExtractor(ArrayRef(reinterpret_cast<BasicBlock **>(set.blocks), set.count))
+            .extractCodeRegion(cache);
 }
 
 void bridge_make_nonatomic(LLVMValueRef instruction)

@@ -22,6 +22,14 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef first);
 
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 
+struct block_set {
+    LLVMBasicBlockRef *blocks; /* the first is the only way in */
+    unsigned count;
+};
+
+/* Moves each set into a new function, and calls that instead. */
+void bridge_outline(LLVMValueRef function, const struct block_set *sets, unsigned count);
+
 /* Turns an atomicrmw or cmpxchg into a plain load and store. */
 void bridge_make_nonatomic(LLVMValueRef instruction);
 

@@ -109,14 +109,16 @@ static void build_region_loops(struct unit *unit, const struct frame *frame, con
     end_tiles(unit, &nest, &region->tile, &box);
 }
 
-static void build_region(struct unit *unit, const struct frame *frame, const struct region *region,
+static void build_region(struct unit *unit, const struct frame *frame, struct region *region,
                          const LLVMBasicBlockRef *starts, LLVMBasicBlockRef done)
 {
     LLVMBuilderRef builder = unit->builder;
     const struct storage *next = unit->plan->next_region;
     if (region->successors.count)
         LLVMBuildStore(builder, LLVMConstAllOnes(next->type), frame->storage[next->index]);
+    region->first_block = ir_continue_in_new_block(builder);
     build_region_loops(unit, frame, region);
+    region->last_block = ir_continue_in_new_block(builder);
     for (unsigned i = 0; i < region->shared_stores.count; i++) {
         unsigned index = ((const struct storage *)region->shared_stores.items[i])->index;
         LLVMBuildStore(builder, ir_read_variable(builder, frame->storage[index]), frame->shared[index]);

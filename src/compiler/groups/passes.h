@@ -15,3 +15,4 @@ bool interleave_private_arrays(struct unit *unit);
 bool split_regions(struct unit *unit);
 bool vectorize_regions(struct unit *unit);
 bool build_entry(struct unit *unit);
+bool outline_regions(struct unit *unit);

@@ -37,6 +37,7 @@ struct region {
     struct tile tile, edge_tile;
     LLVMValueRef tile_function; /* runs a whole tile, or declines; may be NULL */
     LLVMValueRef edge_function; /* runs what lies in the box of one vector; NULL if never needed */
+    LLVMBasicBlockRef first_block, last_block; /* in the entry: around the loops that run those */
 };
 
 struct plan {

@@ -6,6 +6,7 @@
 #include "compiler/groups/passes.h"
 #include "compiler/vectorize/assumptions.h"
 #include "compiler/vectorize/flow.h"
+#include "compiler/vectorize/packs.h"
 #include "compiler/vectorize/vectorize.h"
 
 /* Work-items outside the box return at once. Their positions break the ranges that were promised. */
@@ -66,6 +67,11 @@ static bool vectorize_region(struct unit *unit, struct region *region)
         LLVMValueRef copy = bridge_clone_function(region->function);
         may_decline =
             unit->request->tuned && assumptions_hoist(unit, copy, &region->tile, !plan->has_barriers);
+        if (unit->request->tuned) {
+            packs_keep_in_rows(unit, copy, &region->tile);
+            if (!unit_run_function_passes(unit, copy, "adce") || !flow_prepare(unit, copy))
+                return false;
+        }
         region->tile_function = vectorize_and_delete(unit, copy, &region->tile);
         if (!region->tile_function)
             return false;

@@ -1,11 +1,14 @@
 /* Chooses a target from its features alone, and turns the module into a position-independent object. */
 #include "compiler/jit/emit.h"
+#include "compiler/bridge/back_end.h"
 #include "compiler/jit/image.h"
 #include "compiler/program/module.h"
 #include <pthread.h>
+#include <string.h>
 
 /* For the red zone, a realigned frame, and the C and maths libraries. */
 enum { STACK_MARGIN_BYTES = 16 << 10 };
+enum { MAX_BLOCKS_FOR_COSTLY_PASSES = 1000 };
 
 /* The names are of the psABI's feature levels, which are tuned for no one model. */
 static const struct machine {
@@ -48,21 +51,36 @@ static void prepare_function(struct unit *unit, LLVMValueRef function)
     LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
 }
 
+static bool is_listed(const char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+static bool is_wanted(void *data, const char *pass)
+{
+    /* These find next to nothing in vectorized code, and the first takes quadratic time. */
+    static const char *const never[] = {
+        "machine-combiner",      "consthoist", "mergeicmps", "expand-memcmp", "partially-inline-libcalls",
+        "early-tailduplication", NULL};
+    /* These repay their time only in hot code, and that time grows faster than the number of loops. */
+    static const char *const costly[] = {"loop-reduce", "canon-freeze", "machine-sink", NULL};
+    const struct unit *unit = data;
+    bool affords_costly =
+        unit->request->tuned && LLVMCountBasicBlocks(unit->kernel) <= MAX_BLOCKS_FOR_COSTLY_PASSES;
+    return !is_listed(never, pass) && (affords_costly || !is_listed(costly, pass));
+}
+
 static LLVMMemoryBufferRef run_back_end(struct unit *unit, LLVMModuleRef module, LLVMCodeGenFileType type)
 {
-    char *message = NULL;
-    LLVMMemoryBufferRef output = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, module, type, &message, &output))
-        unit_fail(unit, "%s", message);
-    LLVMDisposeMessage(message);
-    return output;
+    return bridge_run_back_end(unit->machine, module, type, is_wanted, unit);
 }
 
 static void log_assembly(struct unit *unit)
 {
     LLVMMemoryBufferRef text = run_back_end(unit, LLVMCloneModule(unit->module), LLVMAssemblyFile);
-    if (text)
-        job_log(unit->job, "%.*s", (int)LLVMGetBufferSize(text), LLVMGetBufferStart(text));
+    job_log(unit->job, "%.*s", (int)LLVMGetBufferSize(text), LLVMGetBufferStart(text));
     LLVMDisposeMemoryBuffer(text);
 }
 
@@ -76,8 +94,8 @@ bool emit_object(struct unit *unit)
     unit->job->frame_bytes = 0;
     LLVMMemoryBufferRef object = run_back_end(unit, unit->module, LLVMObjectFile);
     unit->code.stack_bytes = unit->job->frame_bytes + STACK_MARGIN_BYTES;
-    bool succeeded = object && !unit->job->has_errors &&
-                     link_image(unit, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
+    bool succeeded =
+        !unit->job->has_errors && link_image(unit, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
     LLVMDisposeMemoryBuffer(object);
     return succeeded;
 }

@@ -77,25 +77,38 @@ static void rewrite(struct unit *unit, struct map *words, LLVMValueRef instructi
     }
 }
 
+static void connect_phi(struct unit *unit, const struct map *words, LLVMValueRef phi)
+{
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef incoming = words_of(unit, words, LLVMGetIncomingValue(phi, i));
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(map_get(words, phi), &incoming, &from, 1);
+    }
+}
+
+/* Needs every block to be reachable. */
+static void widen_in_function(struct unit *unit, LLVMValueRef function)
+{
+    struct block_facts *order = ARENA_NEW(unit->arena, struct block_facts, LLVMCountBasicBlocks(function));
+    struct map words = {.arena = unit->arena};
+    unsigned count = bridge_describe_blocks(function, order);
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_INSTRUCTION(instruction, order[i].block)
+            rewrite(unit, &words, instruction);
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_PHI(phi, block)
+            if (is_mask(unit, phi))
+                connect_phi(unit, &words, phi);
+}
+
 bool widen_masks(struct unit *unit)
 {
     if (unit->request->target.isa == ISA_AVX512 || unit->code.lanes == 1)
         return true;
-    if (!unit_run_function_passes(unit, unit->kernel, "unreachableblockelim"))
+    if (!unit_run_passes(unit, "function(unreachableblockelim)"))
         return false;
-    unsigned blocks = LLVMCountBasicBlocks(unit->kernel);
-    struct block_facts *order = ARENA_NEW(unit->arena, struct block_facts, blocks);
-    struct map words = {.arena = unit->arena};
-    bridge_describe_blocks(unit->kernel, order);
-    for (unsigned i = 0; i < blocks; i++)
-        FOR_EACH_INSTRUCTION(instruction, order[i].block)
-            rewrite(unit, &words, instruction);
-    FOR_EACH_BLOCK(block, unit->kernel)
-        FOR_EACH_PHI(phi, block)
-            for (unsigned i = 0; is_mask(unit, phi) && i < LLVMCountIncoming(phi); i++) {
-                LLVMValueRef incoming = words_of(unit, &words, LLVMGetIncomingValue(phi, i));
-                LLVMAddIncoming(map_get(&words, phi), &incoming,
-                                &(LLVMBasicBlockRef){LLVMGetIncomingBlock(phi, i)}, 1);
-            }
-    return unit_run_function_passes(unit, unit->kernel, "adce");
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            widen_in_function(unit, function);
+    return unit_run_passes(unit, "function(adce)");
 }

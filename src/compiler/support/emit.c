@@ -37,12 +37,18 @@ LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder)
                                          LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), "");
 }
 
+LLVMBasicBlockRef ir_continue_in_new_block(LLVMBuilderRef builder)
+{
+    LLVMBasicBlockRef block = ir_add_block(builder);
+    LLVMBuildBr(builder, block);
+    LLVMPositionBuilderAtEnd(builder, block);
+    return block;
+}
+
 struct counted_loop ir_begin_loop(LLVMBuilderRef builder, LLVMValueRef start)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
-    LLVMBasicBlockRef header = ir_add_block(builder);
-    LLVMBuildBr(builder, header);
-    LLVMPositionBuilderAtEnd(builder, header);
+    ir_continue_in_new_block(builder);
     struct counted_loop loop = {LLVMBuildPhi(builder, LLVMTypeOf(start), "")};
     LLVMAddIncoming(loop.index, &start, &before, 1);
     return loop;

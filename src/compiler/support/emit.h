@@ -16,6 +16,7 @@ LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable);
 
 /* A new block in the function in which `builder` stands. */
 LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder);
+LLVMBasicBlockRef ir_continue_in_new_block(LLVMBuilderRef builder);
 
 /* do { ... } while ((index += step) < end) */
 struct counted_loop {

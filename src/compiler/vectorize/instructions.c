@@ -8,6 +8,7 @@
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/memory.h"
 #include "compiler/vectorize/shape_rules.h"
+#include "compiler/vectorize/transpose.h"
 #include <stdio.h>
 
 enum { MAX_OPERANDS = 8 };
@@ -163,6 +164,10 @@ static LLVMValueRef build_vector(struct widener *widener, LLVMValueRef instructi
     switch (opcode) {
     case LLVMExtractElement:
         return member_extract(builder, operands[0], LLVMConstIntGetZExtValue(operands[1]));
+    case LLVMExtractValue:
+        if (LLVMGetNumIndices(instruction) > 1)
+            return build_clone(widener, instruction, operands);
+        return member_extract(builder, operands[0], LLVMGetIndices(instruction)[0]);
     case LLVMInsertElement:
         return member_insert(builder, operands[0], operands[1], LLVMConstIntGetZExtValue(operands[2]));
     case LLVMSelect:
@@ -229,6 +234,14 @@ static bool has_vector_form(LLVMValueRef instruction)
     }
 }
 
+bool is_elementwise(LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (!ir_is_scalar(LLVMTypeOf(LLVMGetOperand(instruction, i))))
+            return false;
+    return has_vector_form(instruction);
+}
+
 static struct vectors build_vectors(struct widener *widener, LLVMValueRef instruction)
 {
     if (!has_vector_form(instruction))
@@ -262,6 +275,25 @@ static void widen_value(struct widener *widener, LLVMValueRef instruction)
     }
 }
 
+static void widen_transpose(struct widener *widener, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    struct columns matrix;
+    for (unsigned i = 0; i < count; i++) {
+        struct vectors vectors = wide_vectors(widener, LLVMGetOperand(call, i));
+        for (unsigned v = 0; v < widener->vectors; v++)
+            matrix.at[v][i] = vectors.at[v];
+    }
+    struct wide *wide = wide_define(widener, call);
+    for (unsigned v = 0; v < widener->vectors; v++) {
+        (ir_calls_prefix(call, CALL_ROWS) ? transpose_to_rows : transpose_to_columns)(widener, matrix.at[v],
+                                                                                      count);
+        wide->vectors.at[v] = LLVMGetPoison(wide_type(widener, LLVMTypeOf(call)));
+        for (unsigned i = 0; i < count; i++)
+            wide->vectors.at[v] = member_insert(widener->builder, wide->vectors.at[v], matrix.at[v][i], i);
+    }
+}
+
 static void emit_commit(struct widener *widener)
 {
     LLVMBasicBlockRef proceed = ir_add_block(widener->builder);
@@ -288,6 +320,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         widen_access(widener, instruction);
     } else if (ir_calls_prefix(instruction, "llvm.prefetch")) {
         widen_prefetch(widener, instruction);
+    } else if (ir_calls_prefix(instruction, CALL_TRANSPOSE)) {
+        widen_transpose(widener, instruction);
     } else if (is_cross_lane(instruction)) {
         widen_cross_lane(widener, instruction);
     } else if (LLVMIsAAtomicRMWInst(instruction)) {

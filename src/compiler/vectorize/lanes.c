@@ -1,5 +1,4 @@
 #include "compiler/vectorize/lanes.h"
-#include <string.h>
 
 static LLVMValueRef lane_index(LLVMBuilderRef builder, int lane)
 {
@@ -66,37 +65,6 @@ LLVMValueRef lanes_concatenate(LLVMBuilderRef builder, const LLVMValueRef *vecto
     for (unsigned i = 0; i < length; i++)
         sources[i] = (int)i;
     return lanes_shuffle(builder, low, high, sources, length);
-}
-
-/* Each round parts the even elements of the whole matrix from the odd ones. */
-void lanes_deinterleave(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count)
-{
-    unsigned lanes = ir_element_count(LLVMTypeOf(vectors[0]));
-    int sources[2][lanes];
-    for (unsigned i = 0; i < 2 * lanes; i++)
-        sources[i % 2][i / 2] = (int)i;
-    for (unsigned round = 1; round < count; round *= 2) {
-        LLVMValueRef next[count];
-        for (unsigned i = 0; i < count; i++)
-            next[i / 2 + i % 2 * (count / 2)] =
-                lanes_shuffle(builder, vectors[i & ~1U], vectors[i | 1U], sources[i % 2], lanes);
-        memcpy(vectors, next, sizeof next);
-    }
-}
-
-void lanes_interleave(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count)
-{
-    unsigned lanes = ir_element_count(LLVMTypeOf(vectors[0]));
-    int sources[2][lanes];
-    for (unsigned i = 0; i < 2 * lanes; i++)
-        sources[i / lanes][i % lanes] = (int)(i / 2 + i % 2 * lanes);
-    for (unsigned round = 1; round < count; round *= 2) {
-        LLVMValueRef next[count];
-        for (unsigned i = 0; i < count; i++)
-            next[i] =
-                lanes_shuffle(builder, vectors[i / 2], vectors[i / 2 + count / 2], sources[i % 2], lanes);
-        memcpy(vectors, next, sizeof next);
-    }
 }
 
 bool mask_is_full(LLVMValueRef mask)

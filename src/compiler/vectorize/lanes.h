@@ -19,11 +19,6 @@ LLVMValueRef lanes_slice(LLVMBuilderRef builder, LLVMValueRef vector, unsigned f
 /* Joins a power of two of equal vectors. */
 LLVMValueRef lanes_concatenate(LLVMBuilderRef builder, const LLVMValueRef *vectors, unsigned count);
 
-/* `count` vectors, a power of two, hold a matrix with one row of `count` elements for each lane. These
- * turn it in place from rows into columns, and back. */
-void lanes_deinterleave(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count);
-void lanes_interleave(LLVMBuilderRef builder, LLVMValueRef *vectors, unsigned count);
-
 bool mask_is_full(LLVMValueRef mask);
 bool masks_are_full(const LLVMValueRef *masks, unsigned count);
 

@@ -2,6 +2,7 @@
  * there are columns. Memory is moved to and from those, and shuffles do the rest. */
 #include "compiler/vectorize/rows.h"
 #include "compiler/vectorize/lanes.h"
+#include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/windows.h"
 #include <sys/param.h>
 
@@ -194,7 +195,7 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
     for (unsigned i = rows->length; i < padded; i++)
         columns[i] = LLVMGetPoison(wide_type(widener, rows->element));
     if (rows->is_store)
-        lanes_interleave(widener->builder, columns, padded);
+        transpose_to_rows(widener, columns, padded);
     if (suits_windows(widener, rows))
         move_by_windows(widener, rows, columns);
     else if (has_gather_instruction(widener, rows))
@@ -202,5 +203,5 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
     else
         move_by_lanes(widener, rows, columns);
     if (!rows->is_store)
-        lanes_deinterleave(widener->builder, columns, padded);
+        transpose_to_columns(widener, columns, padded);
 }

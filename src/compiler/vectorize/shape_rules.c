@@ -406,7 +406,7 @@ struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, CALL_POSITION) || ir_calls(instruction, CALL_ITEM))
         return shapes->tile ? derive_position(shapes, instruction) : VARYING_SHAPE;
-    if (!runs_once(shapes, instruction))
+    if (!runs_once(shapes, instruction) || ir_calls_prefix(instruction, CALL_TRANSPOSE))
         return VARYING_SHAPE;
     bool all_uniform = true;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)

@@ -38,3 +38,8 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 
 /* What stands before this call in the entry block may be assumed regular: see assumptions.h. */
 #define CALL_COMMIT "__weft_commit"
+
+/* Followed by a type, these take the elements of a row and give an array of as many: see packs.h. */
+#define CALL_ROWS "__weft_transpose.rows."
+#define CALL_COLUMNS "__weft_transpose.columns."
+#define CALL_TRANSPOSE "__weft_transpose."

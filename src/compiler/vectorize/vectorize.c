@@ -246,7 +246,8 @@ LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const 
     LLVMTypeRef type = LLVMFunctionType(LLVMInt1TypeInContext(unit->context), NULL, 0, false);
     struct emitter emitter = {
         .widener = {unit, unit->builder, shapes, tile->lanes, tile->vectors, .values = {.arena = arena},
-                    .bundles = {.arena = arena}, .assumed = ir_bool(unit->context, true)},
+                    .bundles = {.arena = arena}, .transposes = {.arena = arena},
+                    .assumed = ir_bool(unit->context, true)},
         .function = LLVMAddFunction(unit->module, "tile", type),
         .steps = schedule_nodes(shapes),
         .places = ARENA_NEW(arena, struct place, flow->count + 1),

@@ -74,6 +74,9 @@ LLVMTypeRef member_type(LLVMTypeRef type, unsigned index)
 
 LLVMValueRef member_extract(LLVMBuilderRef builder, LLVMValueRef whole, unsigned index)
 {
+    for (; LLVMIsAInsertValueInst(whole) && LLVMGetNumIndices(whole) == 1; whole = LLVMGetOperand(whole, 0))
+        if (LLVMGetIndices(whole)[0] == index)
+            return LLVMGetOperand(whole, 1);
     return ir_is_vector(LLVMTypeOf(whole)) ? lanes_extract(builder, whole, index)
                                            : LLVMBuildExtractValue(builder, whole, index, "");
 }

@@ -19,10 +19,11 @@ struct widener {
     LLVMBuilderRef builder;
     const struct shapes *shapes;
     unsigned lanes, vectors;
-    struct map values;    /* instruction -> struct wide */
-    struct map bundles;   /* load or store -> struct bundle */
-    struct vectors mask;  /* the items that are active where the builder stands */
-    LLVMValueRef assumed; /* whether the assumptions made so far are right */
+    struct map values;     /* instruction -> struct wide */
+    struct map bundles;    /* load or store -> struct bundle */
+    struct map transposes; /* first column -> how transpose.c made it */
+    struct vectors mask;   /* the items that are active where the builder stands */
+    LLVMValueRef assumed;  /* whether the assumptions made so far are right */
     LLVMValueRef scratch;
 };
 
