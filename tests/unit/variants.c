@@ -34,13 +34,16 @@ static struct dispatch *dispatch_of(cl_kernel kernel, size_t offset, size_t item
     return dispatch_create(kernel, kernel->routine, &kernel->arguments, &range);
 }
 
-/* Launches and checks the kernel, makes its variant hot if asked, and gives the variant that would run next. */
+/* Launches and checks the kernel, makes its variant hot if asked, and gives the variant that would run next.
+ */
 static struct variant *launch(cl_kernel kernel, int factor, bool heat)
 {
     int results[ITEMS];
     assert_ok(clSetKernelArg(kernel, 2, sizeof factor, &factor));
+    kernel->routine->is_tuning = true; /* or a launch that is preempted could count as hot */
     assert_ok(enqueue_range(kernel, RANGE(ITEMS, GROUP)));
     read_buffer(output, sizeof results, results);
+    kernel->routine->is_tuning = false;
     for (int i = 0; i < ITEMS; i++)
         assert_int_equal(results[i], i * factor);
 
