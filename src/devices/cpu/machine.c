@@ -41,12 +41,21 @@ static unsigned count_cpus(uint64_t quota)
     return min_u64(min_u64(count, quota), MAX_CPUS);
 }
 
+/* Of one CPU. On AMD's, sysconf gives the sum over a whole socket, even in a small virtual machine. */
 static uint64_t find_last_cache(void)
 {
-    long bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    if (bytes <= 0)
-        bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return bytes > 0 ? (uint64_t)bytes : GUESSED_CACHE_BYTES;
+    for (int index = 3; index >= 2; index--) {
+        char path[64], kibibytes[32];
+        (void)snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+        FILE *file = fopen(path, "re");
+        if (!file)
+            continue;
+        uint64_t bytes = fgets(kibibytes, sizeof kibibytes, file) ? strtoull(kibibytes, NULL, 10) << 10 : 0;
+        (void)fclose(file);
+        if (bytes)
+            return bytes;
+    }
+    return GUESSED_CACHE_BYTES;
 }
 
 static void examine(void)
