@@ -1,38 +1,24 @@
 /* Finds the tightest limits on the way from this process's control groups up to the root. */
 #include "devices/cpu/cgroup.h"
 #include "util/common.h"
+#include "util/system_file.h"
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The positive number in the given column of a one-line file, or 0: "max" and -1 both mean no limit. */
-static uint64_t read_number(const char *folder, const char *name, int column)
-{
-    char path[PATH_MAX], line[64];
-    FILE *file = snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
-    if (!file)
-        return 0;
-    const char *text = fgets(line, sizeof line, file);
-    fclose(file);
-    if (text && column)
-        text = strchr(text, ' ');
-    long long number = text ? strtoll(text, NULL, 10) : 0;
-    return number > 0 ? (uint64_t)number : 0;
-}
-
 static void limit_cpus(struct cgroup_limits *limits, const char *folder, const char *quota_file,
                        const char *period_file, int period_column)
 {
-    uint64_t quota = read_number(folder, quota_file, 0);
-    uint64_t period = quota ? read_number(folder, period_file, period_column) : 0;
+    uint64_t quota = system_file_number(folder, quota_file, 0);
+    uint64_t period = quota ? system_file_number(folder, period_file, period_column) : 0;
     if (period)
         limits->cpus = min_u64(limits->cpus, divide_up(quota, period));
 }
 
 static void limit_memory(struct cgroup_limits *limits, const char *folder, const char *file)
 {
-    uint64_t bytes = read_number(folder, file, 0);
+    uint64_t bytes = system_file_number(folder, file, 0);
     if (bytes)
         limits->memory_bytes = min_u64(limits->memory_bytes, bytes);
 }

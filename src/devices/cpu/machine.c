@@ -3,6 +3,7 @@
 #include "devices/cpu/cgroup.h"
 #include "util/common.h"
 #include "util/settings.h"
+#include "util/system_file.h"
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -44,18 +45,10 @@ static unsigned count_cpus(uint64_t quota)
 /* Of one CPU. On AMD's, sysconf gives the sum over a whole socket, even in a small virtual machine. */
 static uint64_t find_last_cache(void)
 {
-    for (int index = 3; index >= 2; index--) {
-        char path[64], kibibytes[32];
-        (void)snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
-        FILE *file = fopen(path, "re");
-        if (!file)
-            continue;
-        uint64_t bytes = fgets(kibibytes, sizeof kibibytes, file) ? strtoull(kibibytes, NULL, 10) << 10 : 0;
-        (void)fclose(file);
-        if (bytes)
-            return bytes;
-    }
-    return GUESSED_CACHE_BYTES;
+    const char *caches = "/sys/devices/system/cpu/cpu0/cache";
+    uint64_t kibibytes =
+        system_file_number(caches, "index3/size", 0) ?: system_file_number(caches, "index2/size", 0);
+    return kibibytes ? kibibytes << 10 : GUESSED_CACHE_BYTES;
 }
 
 static void examine(void)
