@@ -51,6 +51,7 @@ static const struct pass pipeline[] = {
     {"reoptimize", .on_kernel = SCALARIZE,
      .if_tuned = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
                  "simplifycfg," SCALARIZE},
+    {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
     {"row-walks", .run = unroll_row_walks},
@@ -60,6 +61,7 @@ static const struct pass pipeline[] = {
     {"regions", .run = split_regions},
     {"vectorize", .run = vectorize_regions},
     {"entry", .run = build_entry},
+    {"local-atomics", .run = unlock_local_atomics},
     {"outline", .run = outline_regions},
 
     /* To machine code. */

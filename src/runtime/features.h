@@ -25,6 +25,7 @@
     X(cl_khr_local_int32_extended_atomics, 1, 0, 0)     \
     X(cl_khr_int64_base_atomics, 1, 0, 0)               \
     X(cl_khr_int64_extended_atomics, 1, 0, 0)           \
+    X(cl_khr_subgroups, 1, 0, 0)                        \
     X(cl_khr_subgroup_extended_types, 1, 0, 0)          \
     X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)        \
     X(cl_khr_subgroup_ballot, 1, 0, 0)                  \

@@ -176,14 +176,14 @@ static void job_destroy(struct job *job)
     free(job);
 }
 
-static bool job_start(struct job description)
+static bool job_start(enum background_priority priority, struct job description)
 {
     struct job *job = malloc(sizeof *job);
     if (!job)
         return false;
     *job = description;
     object_hold(&job->routine->executable->object);
-    if (background_submit(&job->task, BACKGROUND_SOON))
+    if (background_submit(&job->task, priority))
         return true;
     job_destroy(job);
     return false;
@@ -225,7 +225,7 @@ void routine_add_heat(struct routine *routine, struct variant *variant, const st
     enum recipe_scope scope = variant->recipe->is_tuned ? KNOW_ALTERNATING_FIELDS : KNOW_CONSTANT_FIELDS;
     if (routine_select(routine, launch) == variant) {
         struct recipe *recipe = next_recipe(routine, launch, variant, scope);
-        if (recipe && job_start((struct job){{.run = tune}, routine, variant, recipe}))
+        if (recipe && job_start(BACKGROUND_NEXT, (struct job){{.run = tune}, routine, variant, recipe}))
             return;
         free(recipe);
         variant->is_final = true;
@@ -308,6 +308,6 @@ void routine_compile_ahead(struct routine *routine)
         atomic_exchange(&routine->is_requested, true))
         return;
     if (compiles_ahead++ >= MAX_COMPILES_AHEAD ||
-        !job_start((struct job){{.run = compile_ahead}, .routine = routine}))
+        !job_start(BACKGROUND_LATER, (struct job){{.run = compile_ahead}, .routine = routine}))
         compiles_ahead--;
 }

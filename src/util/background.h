@@ -3,8 +3,8 @@
 #include <stdbool.h>
 
 enum background_priority {
-    BACKGROUND_SOON, /* shares the CPUs with running kernels: for work that will speed them up */
-    BACKGROUND_IDLE, /* gets little time unless a CPU is idle: avoid waiting for such a task */
+    BACKGROUND_NEXT,  /* before all that waits: for work that speeds up what is running now */
+    BACKGROUND_LATER, /* after it */
 };
 
 /* Embed this in the task's data. */
@@ -16,6 +16,3 @@ struct background_task {
 /* Runs the task on a driver thread with a large stack. False if no thread could start. Neither exit nor the
  * child of a fork finishes a task. */
 bool background_submit(struct background_task *task, enum background_priority priority);
-
-/* True if the task had not started, and now never will. */
-bool background_cancel(struct background_task *task);

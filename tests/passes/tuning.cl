@@ -8,6 +8,7 @@
 // RUN: weftc -S --isa avx2 --tuned --narrow --even --distinct --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=STREAMING
 // RUN: weftc -S --isa avx2 --tuned --narrow --even --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=OVERLAPPING --implicit-check-not=vmovnt
 // RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
+// RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -67,4 +68,11 @@ kernel void copy(global float *out, global const float *in)
 kernel void count(global const uchar *data, global int *total, local int *bins)
 {
     atomic_add(total, atomic_inc(&bins[data[get_global_id(0)]]));
+}
+
+// No element meets another, so the rows are never transposed.
+// PACKED: @llvm.fma.v16f32
+kernel void elementwise(global const float4 *x, global float4 *y, float a)
+{
+    y[get_global_id(0)] += a * x[get_global_id(0)];
 }

@@ -3,7 +3,6 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/estimate.h"
-#include "compiler/groups/waiting.h"
 #include "compiler/vectorize/assumptions.h"
 #include <math.h>
 #include <stdio.h>
@@ -20,6 +19,7 @@ enum {
 
 /* How much better than the usual way another must look, given how rough the estimates are. */
 static const double OTHER_AXIS_MARGIN = 1.3;
+static const double FEWER_LANES_MARGIN = 1.1;
 static const double SCALAR_MARGIN = 1.25;
 static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
 static const double MORE_ROWS_MARGIN = 1.04;
@@ -43,20 +43,10 @@ static uint64_t private_bytes(const struct unit *unit, LLVMValueRef function)
     return bytes;
 }
 
-static bool must_be_scalar(struct unit *unit)
+static bool must_be_scalar(const struct unit *unit)
 {
-    if (unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED ||
-        private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES)
-        return true;
-    const struct flow *flow = flow_describe(unit, unit->kernel);
-    struct list instructions = flow_instructions(flow, 0, flow->count);
-    for (unsigned i = 0; i < instructions.count; i++)
-        if (waits_for_others(unit->plan, flow, instructions.items[i])) {
-            unit_report(unit, instructions.items[i],
-                        "waits for another work-item, so work-items run one at a time");
-            return true;
-        }
-    return false;
+    return unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED ||
+           unit->plan->has_waits || private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES;
 }
 
 struct tile cost_choose_lanes(struct unit *unit)
@@ -78,7 +68,8 @@ static double usual_extent(const struct plan *plan, unsigned dimension)
     if (plan_extent(plan, dimension))
         return (double)plan_extent(plan, dimension);
     if (plan->spans[dimension] && global)
-        return dimension == 0 ? global : fmax(local, exp2(floor(log2(global / 8))));
+        return dimension == 0 && facts->global_size[1] != 1 ? global
+                                                            : fmax(local, exp2(floor(log2(global / 8))));
     if (plan->spans[dimension] && dimension == 0)
         return GUESSED_EXTENT;
     return local ? local : dimension == 0 ? 64 : 1;
@@ -140,16 +131,20 @@ struct tile cost_choose_vector(struct unit *unit)
     struct tile best = cost_choose_lanes(unit);
     if (plan->is_flat || best.lanes == 1 || !unit->request->tuned || !knows_local_size(plan))
         return best;
-    best = fit_vector(plan, best.lanes, 0);
-    double least = usual_extent(plan, 1) * usual_extent(plan, 2) > 1 ? vector_cycles(unit, &best) : 0;
+    unsigned lanes = best.lanes;
+    best = fit_vector(plan, lanes, 0);
+    double least = vector_cycles(unit, &best);
     for (unsigned across = 1; across < 3; across++) {
-        struct tile tile = fit_vector(plan, best.lanes, across);
+        struct tile tile = fit_vector(plan, lanes, across);
         double cycles =
             usual_extent(plan, across) > 1 ? OTHER_AXIS_MARGIN * vector_cycles(unit, &tile) : least;
         best = cycles < least ? tile : best;
         least = fmin(least, cycles);
     }
-    return best;
+    /* Half as many lanes still fill a register with 64-bit values, and need half as many registers. */
+    struct tile half = fit_vector(plan, lanes / 2, best.across);
+    double margin = FEWER_LANES_MARGIN * (best.across ? OTHER_AXIS_MARGIN : 1);
+    return !unit->request->target.lanes && margin * vector_cycles(unit, &half) < least ? half : best;
 }
 
 /* An assumption fails in the tiles along the border of the launch. */

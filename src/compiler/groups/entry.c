@@ -109,6 +109,21 @@ static void build_region_loops(struct unit *unit, const struct frame *frame, con
     end_tiles(unit, &nest, &region->tile, &box);
 }
 
+static void build_rounds(struct unit *unit, const struct frame *frame, const struct region *region)
+{
+    LLVMBuilderRef builder = unit->builder;
+    unsigned waits = unit->plan->anyone_waits->index;
+    LLVMBuildStore(builder, ir_bool(unit->context, false), frame->shared[waits]);
+    LLVMBasicBlockRef round = ir_continue_in_new_block(builder);
+    LLVMBuildStore(builder, ir_bool(unit->context, false), frame->storage[waits]);
+    build_region_loops(unit, frame, region);
+    LLVMValueRef goes_on = ir_read_variable(builder, frame->storage[waits]);
+    LLVMBasicBlockRef done = ir_add_block(builder);
+    LLVMBuildStore(builder, goes_on, frame->shared[waits]);
+    LLVMBuildCondBr(builder, goes_on, round, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+}
+
 static void build_region(struct unit *unit, const struct frame *frame, struct region *region,
                          const LLVMBasicBlockRef *starts, LLVMBasicBlockRef done)
 {
@@ -117,7 +132,7 @@ static void build_region(struct unit *unit, const struct frame *frame, struct re
     if (region->successors.count)
         LLVMBuildStore(builder, LLVMConstAllOnes(next->type), frame->storage[next->index]);
     region->first_block = ir_continue_in_new_block(builder);
-    build_region_loops(unit, frame, region);
+    (region->takes_turns ? build_rounds : build_region_loops)(unit, frame, region);
     region->last_block = ir_continue_in_new_block(builder);
     for (unsigned i = 0; i < region->shared_stores.count; i++) {
         unsigned index = ((const struct storage *)region->shared_stores.items[i])->index;

@@ -119,19 +119,6 @@ static LLVMValueRef resolve(struct unit *unit, const struct frame *frame, LLVMVa
                      : resolve_pointer(unit, frame, call);
 }
 
-/* One thread runs the whole group, so nothing can come between a load and a store of local memory. */
-static void unlock_local_access(LLVMValueRef access)
-{
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(ir_access_pointer(access))) != SPACE_LOCAL)
-        return;
-    if (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) {
-        if (LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
-            LLVMSetAtomicSingleThread(access, true);
-    } else {
-        bridge_make_nonatomic(access);
-    }
-}
-
 static void ignore_call(void *data, LLVMValueRef call)
 {
     (void)data, (void)call;
@@ -160,7 +147,5 @@ void frame_resolve(struct unit *unit, const struct frame *frame)
             ir_calls_prefix(instruction, "__weft_") ? resolve(unit, frame, instruction) : NULL;
         if (value)
             ir_replace(instruction, value);
-        else if (ir_access_pointer(instruction))
-            unlock_local_access(instruction);
     }
 }

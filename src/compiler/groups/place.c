@@ -4,12 +4,29 @@
 #include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
 #include "compiler/groups/plan.h"
-#include "compiler/vectorize/flow.h"
+#include "compiler/groups/waiting.h"
 #include <sys/param.h>
 
 static bool is_group_relative(LLVMValueRef instruction)
 {
     return ir_calls_prefix(instruction, CALL_LOCAL_ID) || ir_calls_prefix(instruction, CALL_GROUP_ID);
+}
+
+/* Work-items that wait for each other take turns: one at a time, or else sub-group by sub-group. The latter
+ * will do where a group has barriers to wait at, and only polls what other groups write. */
+static void find_waits(struct unit *unit, const struct list *instructions)
+{
+    struct plan *plan = unit->plan;
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    bool takes_lock = false;
+    plan->has_waits = find_waiting_loops(plan, flow).count;
+    for (unsigned i = 0; plan->has_waits && i < instructions->count; i++) {
+        enum wait wait = wait_of(flow, instructions->items[i]);
+        takes_lock |= wait == WAIT_FOR_LOCK;
+        if (wait != WAIT_NONE)
+            unit_report(unit, instructions->items[i], "waits for another work-item, so they take turns");
+    }
+    plan->is_flat = plan->has_waits && plan->has_barriers && !takes_lock;
 }
 
 /* A box spans groups where they share nothing, and where telling them apart takes only shifts. */
@@ -19,14 +36,13 @@ static void choose_box(struct plan *plan, const struct list *instructions)
     bool tells_groups_apart[3] = {false};
     for (unsigned i = 0; i < instructions->count; i++) {
         LLVMValueRef instruction = instructions->items[i];
-        plan->has_barriers |= ir_calls(instruction, "__weft_barrier");
         plan->is_flat |= ir_calls_prefix(instruction, "__weft_vector_");
         shares_memory |=
             ir_calls(instruction, "__weft_local_memory") || ir_calls(instruction, "__weft_group_scratch");
         if (is_group_relative(instruction))
             tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
     }
-    bool spans = !plan->has_barriers && !plan->is_flat && !shares_memory;
+    bool spans = !plan->has_barriers && !plan->has_waits && !plan->is_flat && !shares_memory;
     for (unsigned d = 0; d < 2; d++) {
         uint64_t size = plan->facts.local_size[d];
         spans &= !tells_groups_apart[d] || (size && powerof2(size));
@@ -87,6 +103,7 @@ static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
 bool place_items(struct unit *unit)
 {
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
+    find_waits(unit, &instructions);
     choose_box(unit->plan, &instructions);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];

@@ -56,6 +56,12 @@ LLVMValueRef plan_build_storage(struct unit *unit, const struct storage *storage
                            storage->index);
 }
 
+LLVMValueRef plan_build_shared(struct unit *unit, const struct storage *storage)
+{
+    return plan_build_call(unit, job_format(unit->job, CALL_SHARED "%u", storage->index), storage->type,
+                           storage->index);
+}
+
 const void *plan_known_bytes(const struct unit *unit, size_t offset, size_t size)
 {
     const struct generate_request *request = unit->request;

@@ -31,7 +31,7 @@ struct region {
     unsigned index;
     LLVMValueRef function;
     struct list successors;
-    bool returns;
+    bool returns, takes_turns;
     struct list shared_stores;
 
     struct tile tile, edge_tile;
@@ -43,12 +43,13 @@ struct region {
 struct plan {
     const char *name; /* of the entry function */
     struct launch_facts facts;
-    bool has_barriers, has_streaming_stores;
+    bool has_barriers, has_waits, knows_sub_groups, has_streaming_stores;
     bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
     bool spans[3];      /* a box may span several groups in this dimension */
     struct tile vector; /* how the lanes of one vector lie */
     struct list storages, regions;
-    struct storage *next_region; /* the index of the region to run next, or UINT32_MAX */
+    struct storage *next_region;  /* the index of the region to run next, or UINT32_MAX */
+    struct storage *anyone_waits; /* whether a tile has given up its turn in this round */
 };
 
 struct storage *plan_add_storage(struct unit *unit, LLVMTypeRef type, unsigned alignment, bool is_per_item);
@@ -63,6 +64,7 @@ bool plan_is_filled_by(const struct plan *plan, const struct tile *tile);
 LLVMValueRef plan_build_call(struct unit *unit, const char *name, LLVMTypeRef type, unsigned argument);
 LLVMValueRef plan_build_position(struct unit *unit, unsigned dimension);
 LLVMValueRef plan_build_storage(struct unit *unit, const struct storage *storage);
+LLVMValueRef plan_build_shared(struct unit *unit, const struct storage *storage);
 
 /* Reads `bytes` of the launch record as an integer, or gives the constant if the variant knows them. */
 LLVMValueRef plan_build_launch_field(struct unit *unit, size_t offset, unsigned bytes);

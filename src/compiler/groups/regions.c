@@ -8,7 +8,6 @@
 #include "compiler/groups/crossings.h"
 #include "compiler/groups/passes.h"
 #include <llvm-c/DebugInfo.h>
-#include <stdio.h>
 
 /* A block that more regions than this would hold starts a region of its own. */
 enum { MAX_COPIES = 3 };
@@ -110,9 +109,7 @@ static LLVMValueRef build_restore(struct unit *unit, const struct storage *stora
             LLVMBuildLoad2(unit->builder, stored_type(storage), build_place(unit, storage), "");
         return LLVMBuildTruncOrBitCast(unit->builder, stored, storage->type, "");
     }
-    char name[64];
-    (void)snprintf(name, sizeof name, CALL_SHARED "%u", storage->index);
-    return plan_build_call(unit, name, storage->type, storage->index);
+    return plan_build_shared(unit, storage);
 }
 
 /* What stands for an original value at the builder. */

@@ -66,6 +66,7 @@ static LLVMValueRef build_group_id(struct unit *unit, unsigned dimension)
 static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
 {
     if (ir_calls(call, "__weft_max_sub_group_size")) {
+        unit->plan->knows_sub_groups = true;
         unsigned required = unit->info->required_sub_group_size;
         return ir_integer(LLVMTypeOf(call),
                           required ? required : target_sub_group_size(unit->request->target));
@@ -113,6 +114,7 @@ bool specialize_launch(struct unit *unit)
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
+        unit->plan->has_barriers |= ir_calls(instruction, "__weft_barrier");
         LLVMPositionBuilderBefore(unit->builder, instruction);
         LLVMValueRef better = LLVMIsALoadInst(instruction)   ? specialize_load(unit, instruction)
                               : LLVMIsACallInst(instruction) ? specialize_call(unit, instruction)

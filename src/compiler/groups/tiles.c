@@ -4,6 +4,7 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/cost.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/turns.h"
 #include "compiler/vectorize/assumptions.h"
 #include "compiler/vectorize/flow.h"
 #include "compiler/vectorize/packs.h"
@@ -40,52 +41,61 @@ static LLVMValueRef vectorize_and_delete(struct unit *unit, LLVMValueRef functio
     return unit_run_function_passes(unit, vectorized, "mem2reg") ? vectorized : NULL;
 }
 
-static void leave_scalar(struct region *region, const struct tile *tile)
+static bool build_tile_version(struct unit *unit, struct region *region, bool *may_decline)
 {
-    region->tile = region->edge_tile = *tile;
-    region->edge_function = region->function;
-}
-
-static bool vectorize_region(struct unit *unit, struct region *region)
-{
-    const struct plan *plan = unit->plan;
-    const char *clean_up = unit->request->tuned ? "early-cse<memssa>,loop-mssa(licm)" : "early-cse";
-    if (!unit_run_function_passes(unit, region->function, clean_up) || !flow_prepare(unit, region->function))
-        return false;
-    region->edge_tile = plan->vector;
-    region->tile = cost_choose_tile(unit, region);
-    if (region->tile.lanes == 1) {
-        unit_report(unit, NULL, "would gather more than it computes, so work-items run one at a time");
-        leave_scalar(region, &region->tile);
-        /* One work-item's own loops and short vectors may still suit LLVM's vectorizers. */
-        return unit_run_function_passes(unit, region->function,
-                                        "instcombine<no-verify-fixpoint>,loop-vectorize,slp-vectorizer");
-    }
-    bool fills = plan_is_filled_by(plan, &region->tile);
-    bool may_decline = false;
-    if (unit->request->tuned || fills) {
-        LLVMValueRef copy = bridge_clone_function(region->function);
-        may_decline =
-            unit->request->tuned && assumptions_hoist(unit, copy, &region->tile, !plan->has_barriers);
-        if (unit->request->tuned) {
-            packs_keep_in_rows(unit, copy, &region->tile);
-            if (!unit_run_function_passes(unit, copy, "adce") || !flow_prepare(unit, copy))
-                return false;
-        }
-        region->tile_function = vectorize_and_delete(unit, copy, &region->tile);
-        if (!region->tile_function)
+    LLVMValueRef copy = bridge_clone_function(region->function);
+    if (unit->request->tuned) {
+        *may_decline = assumptions_hoist(unit, copy, &region->tile, !unit->plan->has_barriers);
+        packs_keep_in_rows(unit, copy, &region->tile);
+        if (!unit_run_function_passes(unit, copy, "adce") || !flow_prepare(unit, copy))
             return false;
     }
-    if (fills && !may_decline) {
-        LLVMDeleteFunction(region->function);
+    region->tile_function = vectorize_and_delete(unit, copy, &region->tile);
+    return region->tile_function;
+}
+
+static bool build_edge_version(struct unit *unit, struct region *region)
+{
+    if (region->edge_tile.lanes == 1) {
+        region->edge_function = region->function;
         return true;
     }
-    if (!plan_is_filled_by(plan, &region->edge_tile))
+    if (!plan_is_filled_by(unit->plan, &region->edge_tile))
         guard_box(unit, region->function, &region->edge_tile);
     if (!flow_prepare(unit, region->function))
         return false;
     region->edge_function = vectorize_and_delete(unit, region->function, &region->edge_tile);
-    return region->edge_function != NULL;
+    return region->edge_function;
+}
+
+static bool vectorize_region(struct unit *unit, struct region *region)
+{
+    const char *clean_up = unit->request->tuned ? "early-cse<memssa>,loop-mssa(licm)" : "early-cse";
+    if (!unit_run_function_passes(unit, region->function, clean_up) || !flow_prepare(unit, region->function))
+        return false;
+    region->tile = region->edge_tile = unit->plan->vector;
+    if (turns_mark_waits(unit, region))
+        return build_edge_version(unit, region) && turns_make_resumable(unit, region);
+    if (region->tile.lanes == 1)
+        return build_edge_version(unit, region);
+
+    region->tile = cost_choose_tile(unit, region);
+    if (region->tile.lanes == 1) {
+        unit_report(unit, NULL, "vectors would not pay here, so work-items run one at a time");
+        region->edge_tile = region->tile;
+        /* One work-item's own loops and short vectors may still suit LLVM's vectorizers. */
+        return unit_run_function_passes(unit, region->function,
+                                        "instcombine<no-verify-fixpoint>,loop-vectorize,slp-vectorizer") &&
+               build_edge_version(unit, region);
+    }
+    bool needs_edges = !plan_is_filled_by(unit->plan, &region->tile);
+    bool may_decline = false;
+    if ((unit->request->tuned || !needs_edges) && !build_tile_version(unit, region, &may_decline))
+        return false;
+    if (needs_edges || may_decline)
+        return build_edge_version(unit, region);
+    LLVMDeleteFunction(region->function);
+    return true;
 }
 
 bool choose_vector(struct unit *unit)
@@ -101,9 +111,7 @@ bool vectorize_regions(struct unit *unit)
     for (unsigned i = 0; i < plan->regions.count; i++) {
         struct region *region = plan->regions.items[i];
         LLVMSetValueName2(region->function, "", 0); /* the entry takes the kernel's name */
-        if (plan->vector.lanes == 1)
-            leave_scalar(region, &plan->vector);
-        else if (!vectorize_region(unit, region))
+        if (!vectorize_region(unit, region))
             return false;
         if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
             unit->code.rows = tile_extent(&region->tile, 1);

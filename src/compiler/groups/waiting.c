@@ -1,15 +1,17 @@
-/* Recognizes spin locks and polling loops. */
 #include "compiler/groups/waiting.h"
 #include "compiler/bridge/analysis.h"
 
-enum { MAX_EXIT_TEST_DEPTH = 4 };
+enum { MAX_DEPTH = 6 };
 
-static bool has_invariant_operands(const struct flow *flow, const struct loop *loop, LLVMValueRef instruction)
+/* Whether an instruction gets the same operands at each trip. */
+static bool is_repeated(const struct flow *flow, const struct loop *loop, LLVMValueRef instruction,
+                        unsigned depth)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(instruction, i));
-        if (operand && operand != ir_access_pointer(instruction) &&
-            loop_contains(loop, flow_node_of(flow, operand)))
+        if (operand && loop_contains(loop, flow_node_of(flow, operand)) &&
+            (!depth || LLVMIsAPHINode(operand) || bridge_reads_memory(operand) ||
+             !is_repeated(flow, loop, operand, depth - 1)))
             return false;
     }
     return true;
@@ -37,13 +39,46 @@ static bool decides_exit(const struct flow *flow, const struct loop *loop, LLVMV
     return false;
 }
 
-bool waits_for_others(const struct plan *plan, const struct flow *flow, LLVMValueRef instruction)
+bool loop_ends_on(const struct flow *flow, const struct loop *loop, LLVMValueRef value)
+{
+    return decides_exit(flow, loop, value, MAX_DEPTH);
+}
+
+enum wait wait_of(const struct flow *flow, LLVMValueRef instruction)
 {
     const struct loop *loop = flow_node_of(flow, instruction)->loop;
-    bool takes_lock =
+    bool swaps =
         LLVMIsAAtomicCmpXchgInst(instruction) ||
         (LLVMIsAAtomicRMWInst(instruction) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
-    bool polls = !plan->has_barriers && changes_nothing(instruction);
-    return loop && (takes_lock || polls) && has_invariant_operands(flow, loop, instruction) &&
-           decides_exit(flow, loop, instruction, MAX_EXIT_TEST_DEPTH);
+    if (!loop || !(swaps || changes_nothing(instruction)) ||
+        !is_repeated(flow, loop, instruction, MAX_DEPTH) || !loop_ends_on(flow, loop, instruction))
+        return WAIT_NONE;
+    return swaps ? WAIT_FOR_LOCK : WAIT_POLLING;
+}
+
+static bool reads_atomic(LLVMValueRef instruction)
+{
+    return ir_access_pointer(instruction) && LLVMIsAtomic(instruction) && LLVMGetFirstUse(instruction);
+}
+
+struct list find_waiting_loops(const struct plan *plan, const struct flow *flow)
+{
+    struct list instructions = flow_instructions(flow, 0, flow->count);
+    struct list loops = {.arena = instructions.arena};
+    bool has_trips = false;
+    for (unsigned i = 0; i < instructions.count; i++) {
+        struct loop *loop = flow_node_of(flow, instructions.items[i])->loop;
+        if (wait_of(flow, instructions.items[i]) == WAIT_NONE) {
+            if (!plan->knows_sub_groups || !reads_atomic(instructions.items[i]))
+                continue;
+            if (!has_trips)
+                flow_count_trips(flow);
+            has_trips = true;
+            while (loop && loop->trips)
+                loop = loop->parent;
+        }
+        if (loop && !list_contains(&loops, loop))
+            list_push(&loops, loop);
+    }
+    return loops;
 }

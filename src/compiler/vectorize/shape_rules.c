@@ -398,8 +398,8 @@ static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
 {
     if (LLVMIsALoadInst(instruction))
         return shapes->tile || !bridge_has_side_effects(instruction);
-    return LLVMIsAStoreInst(instruction) || LLVMIsAFenceInst(instruction) ||
-           !bridge_has_side_effects(instruction);
+    return ir_calls(instruction, CALL_GIVE_TURN) || LLVMIsAStoreInst(instruction) ||
+           LLVMIsAFenceInst(instruction) || !bridge_has_side_effects(instruction);
 }
 
 struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)

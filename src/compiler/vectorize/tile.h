@@ -43,3 +43,6 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 #define CALL_ROWS "__weft_transpose.rows."
 #define CALL_COLUMNS "__weft_transpose.columns."
 #define CALL_TRANSPOSE "__weft_transpose."
+
+/* Stays one call, for the whole tile: see groups/turns.h. */
+#define CALL_GIVE_TURN "__weft_give_turn"

@@ -1,0 +1,74 @@
+/* Moves each compare-exchange retry loop into a function, which the vectorizer calls item by item. Run in
+ * step, n lanes that update one place would need n rounds of n attempts. */
+#include "compiler/bridge/analysis.h"
+#include "compiler/bridge/edit.h"
+#include "compiler/groups/passes.h"
+#include "compiler/groups/waiting.h"
+
+static bool is_stand_in(LLVMValueRef instruction)
+{
+    return ir_calls_prefix(instruction, "__weft_") && !ir_calls_prefix(instruction, "__weft_lanewise_");
+}
+
+static bool has_constant_operands(LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (!LLVMIsAConstant(LLVMGetOperand(instruction, i)))
+            return false;
+    return true;
+}
+
+static bool is_retry_loop(const struct flow *flow, const struct loop *loop)
+{
+    struct list instructions = loop_instructions(flow, loop);
+    bool retries = false;
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        if (flow_node_of(flow, instruction)->loop != loop || wait_of(flow, instruction) != WAIT_NONE)
+            return false;
+        if (is_stand_in(instruction) &&
+            (bridge_has_side_effects(instruction) || !has_constant_operands(instruction)))
+            return false;
+        retries |= LLVMIsAAtomicCmpXchgInst(instruction) && loop_ends_on(flow, loop, instruction);
+    }
+    return retries;
+}
+
+/* Stand-ins mean something only in the kernel, so they stay behind. */
+static struct block_set detach(const struct flow *flow, const struct loop *loop)
+{
+    unsigned count = loop->end->index - loop->header->index;
+    struct block_set set = {ARENA_NEW(flow->loops.arena, LLVMBasicBlockRef, count), count};
+    for (unsigned i = 0; i < count; i++) {
+        set.blocks[i] = flow->nodes[loop->header->index + i]->block;
+        FOR_EACH_INSTRUCTION(instruction, set.blocks[i])
+            if (is_stand_in(instruction))
+                bridge_move_before(instruction, LLVMGetBasicBlockTerminator(loop->header->dominator->block));
+    }
+    return set;
+}
+
+static bool has_exchange(LLVMValueRef function)
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (LLVMIsAAtomicCmpXchgInst(instruction))
+                return true;
+    return false;
+}
+
+bool outline_retries(struct unit *unit)
+{
+    if (!has_exchange(unit->kernel))
+        return true;
+    if (!flow_prepare(unit, unit->kernel))
+        return false;
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    struct block_set *sets = ARENA_NEW(unit->arena, struct block_set, flow->loops.count);
+    unsigned count = 0;
+    for (unsigned i = 0; i < flow->loops.count; i++)
+        if (is_retry_loop(flow, flow->loops.items[i]))
+            sets[count++] = detach(flow, flow->loops.items[i]);
+    bridge_outline(unit->kernel, sets, count);
+    return true;
+}
