@@ -69,7 +69,7 @@ static struct executable *allocate(struct blob ir, struct program_info *info)
         free(info);
         return NULL;
     }
-    executable->object = (struct object){.counts = 1, .destroy = destroy};
+    executable->object = (struct object){.type = OBJECT_EXECUTABLE, .counts = 1, .destroy = destroy};
     executable->ir = blob_copy(ir);
     executable->identity = digest_of(ir.data, ir.size);
     executable->target = machine()->target;
@@ -147,8 +147,8 @@ enum build_status executable_create(const struct binary *binary, struct executab
         object_drop(&executable->object);
         return BUILD_FAILED;
     }
-    for (uint32_t i = 0; executable->info->kernel_count <= FEW_KERNELS && i < executable->info->kernel_count;
-         i++)
+    uint32_t kernel_count = executable->info->kernel_count;
+    for (uint32_t i = 0; kernel_count <= FEW_KERNELS && i < kernel_count; i++)
         routine_compile_ahead(&executable->routines[i]);
     *created = executable;
     return BUILD_OK;

@@ -1,5 +1,6 @@
 /* Learns which fields of a kernel's launches are stable, and makes recipes from them. */
 #include "runtime/recipe.h"
+#include "abi/image.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@ enum { MAX_ALTERNATING_VALUES = 3, CONTINUES_FIELD = 2 };
 
 struct field {
     uint32_t first_word, word_count;
+    bool shapes_code;     /* so much that each of its values is worth a variant at once */
     uint32_t value_count; /* stops at one past the maximum */
     uint64_t hashes[MAX_ALTERNATING_VALUES];
 };
@@ -28,6 +30,29 @@ struct recipe *recipe_copy(const struct recipe *recipe)
     return copy ? memcpy(copy, recipe, recipe_size(recipe)) : NULL;
 }
 
+/* Whether the word is part of a sampler or of an image's format. */
+static bool is_format(const struct program_info *program, const struct kernel_info *kernel, uint32_t word)
+{
+    const struct argument_info *arguments = info_at(program, kernel->arguments);
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        size_t within = word * sizeof(uint32_t) - arguments[i].offset;
+        if (within >= arguments[i].size)
+            continue;
+        if (arguments[i].kind == ARGUMENT_IMAGE)
+            return within >= offsetof(struct image_descriptor, channel_order) &&
+                   within < offsetof(struct image_descriptor, width);
+        return arguments[i].kind == ARGUMENT_SAMPLER;
+    }
+    return false;
+}
+
+/* The local size and the facts after it decide how loops are laid out. */
+static bool is_layout(uint32_t word)
+{
+    size_t offset = word * sizeof(uint32_t);
+    return offset >= offsetof(struct launch, local_size) && offset < sizeof(struct launch);
+}
+
 struct history *history_create(const struct program_info *program, const struct kernel_info *kernel)
 {
     const uint8_t *useful = info_at(program, kernel->useful_words);
@@ -37,7 +62,8 @@ struct history *history_create(const struct program_info *program, const struct 
         if (!useful[word] && word != NARROW_WORD)
             continue;
         if (useful[word] != CONTINUES_FIELD || !history->field_count)
-            history->fields[history->field_count++].first_word = word;
+            history->fields[history->field_count++] = (struct field){
+                .first_word = word, .shapes_code = is_layout(word) || is_format(program, kernel, word)};
         history->fields[history->field_count - 1].word_count++;
         history->word_count++;
     }
@@ -107,12 +133,16 @@ struct recipe *recipe_general(bool is_tuned, bool narrow)
     return recipe;
 }
 
-/* The local size and the facts after it decide how loops are laid out, so they are worth a variant at once.
- */
-static bool shapes_the_code(const struct field *field)
+struct recipe *recipe_baseline(const struct program_info *program, const struct kernel_info *kernel,
+                               const struct launch *launch)
 {
-    size_t offset = field->first_word * sizeof(uint32_t);
-    return offset >= offsetof(struct launch, local_size) && offset < sizeof(struct launch);
+    const record_word *words = (const record_word *)launch;
+    uint32_t word_count = kernel->record_size / sizeof *words;
+    struct recipe *recipe = recipe_create(false, word_count);
+    for (uint32_t word = 0; recipe && word < word_count; word++)
+        if (word == NARROW_WORD ? launch->narrow : is_format(program, kernel, word))
+            recipe->words[recipe->word_count++] = (struct known_word){word, words[word]};
+    return recipe;
 }
 
 struct recipe *recipe_for(const struct history *history, const struct launch *launch, enum recipe_scope scope)
@@ -121,7 +151,7 @@ struct recipe *recipe_for(const struct history *history, const struct launch *la
     struct recipe *recipe = recipe_create(true, history->word_count);
     for (uint32_t i = 0; recipe && i < history->field_count; i++) {
         const struct field *field = &history->fields[i];
-        bool may_alternate = scope == KNOW_ALTERNATING_FIELDS || shapes_the_code(field);
+        bool may_alternate = scope == KNOW_ALTERNATING_FIELDS || field->shapes_code;
         if (field->value_count > (may_alternate ? MAX_ALTERNATING_VALUES : 1))
             continue;
         for (uint32_t word = field->first_word; word < field->first_word + field->word_count; word++)

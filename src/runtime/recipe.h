@@ -55,6 +55,10 @@ bool history_is_covered(const struct history *history, const struct recipe *reci
 /* Knows only `narrow`, if that is set. */
 struct recipe *recipe_general(bool is_tuned, bool narrow);
 
+/* Also knows the launch's image formats and samplers, without which code is slow both to make and to run. */
+struct recipe *recipe_baseline(const struct program_info *program, const struct kernel_info *kernel,
+                               const struct launch *launch);
+
 enum recipe_scope {
     KNOW_CONSTANT_FIELDS,    /* so that one variant serves all launches seen so far */
     KNOW_ALTERNATING_FIELDS, /* and those with a few values, each of which gets a variant */

@@ -16,6 +16,7 @@
 
 enum {
     MAX_TUNED_VARIANTS = 8,
+    MAX_FORMAT_BASELINES = 4,
     MAX_COMPILES_AHEAD = 8, /* in the whole process, so that tuning never queues behind many */
     LAUNCHES_TO_TRUST = 3,  /* fewer say little about which fields are stable */
     TRUSTED_HEAT = 2 * MILLISECOND,
@@ -80,19 +81,32 @@ static bool is_settled(const struct variant *variant)
     return variant && atomic_load_explicit(&variant->is_final, memory_order_relaxed);
 }
 
-static unsigned tuned_count(const struct routine *routine)
+static unsigned count_variants(const struct routine *routine, bool is_tuned)
 {
     unsigned count = 0;
     for (const struct variant *variant = routine->variants; variant; variant = variant->next)
-        count += variant->recipe->is_tuned;
+        count += variant->recipe->is_tuned == is_tuned;
     return count;
+}
+
+static bool may_specialize_again(const struct routine *routine)
+{
+    return count_variants(routine, true) + 1 < MAX_TUNED_VARIANTS;
 }
 
 /* ---- Variants that a launch waits for. These need the compile lock. ---- */
 
-static bool add_baseline(struct routine *routine, bool narrow, char **log)
+static struct recipe *baseline_for(const struct routine *routine, const struct launch *launch)
 {
-    struct variant *variant = variant_create(routine, recipe_general(false, narrow), false, log);
+    if (specializes("off") || count_variants(routine, false) >= MAX_FORMAT_BASELINES)
+        return recipe_general(false, launch->narrow);
+    return recipe_baseline(routine->executable->info, routine->info, launch);
+}
+
+/* Takes the recipe. */
+static bool add_baseline(struct routine *routine, struct recipe *recipe, char **log)
+{
+    struct variant *variant = variant_create(routine, recipe, false, log);
     if (variant) {
         variant->is_final = !may_tune(routine);
         routine_add(routine, variant);
@@ -127,7 +141,7 @@ static void add_best_stored(struct routine *routine, const struct launch *launch
     for (const struct recipe *recipe = NULL; (recipe = recipes_next(stored_recipes(routine), recipe));)
         if ((!best || recipe_rank(recipe) > recipe_rank(best)) && recipe_fits(recipe, launch))
             best = recipe;
-    if (best && (!current || best != current->recipe) && tuned_count(routine) + 1 < MAX_TUNED_VARIANTS)
+    if (best && (!current || best != current->recipe) && may_specialize_again(routine))
         add_stored(routine, best);
 }
 
@@ -138,7 +152,7 @@ static struct recipe *next_recipe(struct routine *routine, const struct launch *
                                   const struct variant *current, enum recipe_scope scope)
 {
     pthread_mutex_lock(&routine->history_lock);
-    struct recipe *recipe = tuned_count(routine) + 1 < MAX_TUNED_VARIANTS && routine->history
+    struct recipe *recipe = may_specialize_again(routine) && routine->history
                                 ? recipe_for(routine->history, launch, scope)
                                 : recipe_general(true, launch->narrow);
     pthread_mutex_unlock(&routine->history_lock);
@@ -267,7 +281,8 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
     add_best_stored(routine, launch);
     if (specializes("first") && may_tune(routine))
         tune_now(routine, launch);
-    bool is_ready = routine_select(routine, launch) || add_baseline(routine, launch->narrow, log);
+    bool is_ready =
+        routine_select(routine, launch) || add_baseline(routine, baseline_for(routine, launch), log);
     pthread_mutex_unlock(&routine->compile_lock);
     compiler_allow_fork();
     return is_ready;
@@ -275,15 +290,25 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
 
 static atomic_uint compiles_ahead;
 
-/* The launch is most likely one that the kernel was last tuned for, or else narrow. */
+static bool has_images(const struct routine *routine)
+{
+    const struct argument_info *arguments = info_at(routine->executable->info, routine->info->arguments);
+    for (uint32_t i = 0; i < routine->info->argument_count; i++)
+        if (arguments[i].kind == ARGUMENT_IMAGE)
+            return true;
+    return false;
+}
+
+/* The launch is most likely one that the kernel was last tuned for, or else narrow. Formats cannot be
+ * guessed. */
 static void add_likely(struct routine *routine)
 {
     char *log = NULL;
     const struct recipe *newest = recipes_next(stored_recipes(routine), NULL);
     if (newest)
         add_stored(routine, newest);
-    else
-        add_baseline(routine, true, &log);
+    else if (!has_images(routine))
+        add_baseline(routine, recipe_general(false, true), &log);
     free(log);
 }
 

@@ -88,7 +88,7 @@ static const char *shell(const char *command)
     char line[4 * PATH_MAX];
     (void)sprintf(line, "cd \"$XDG_CACHE_HOME\" && B='" BUILD_FOLDER "' T='" TESTS_FOLDER "' && (%s) 2>&1",
                   command);
-    FILE *pipe = popen(line, "r"); /* NOLINT(cert-env33-c) */
+    FILE *pipe = popen(line, "r"); /* NOLINT(cert-env33-c, bugprone-command-processor) */
     assert_non_null(pipe);
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     pclose(pipe);

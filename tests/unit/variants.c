@@ -111,6 +111,28 @@ static void a_changing_value_stops_costing_variants(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void baselines_know_a_few_image_formats_and_then_none(void **state)
+{
+    (void)state;
+    static const cl_channel_type types[] = {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32};
+    static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
+    cl_kernel kernel = build_kernel(
+        "kernel void red(global uint *out, read_only image1d_t in) { *out = read_imageui(in, 0).x; }", NULL,
+        "red");
+    kernel->routine->is_tuning = true;
+    for (cl_uint i = 0; i < COUNT_OF(types) * COUNT_OF(orders); i++) {
+        cl_uint pixel[4] = {i + 1}, red[1];
+        const cl_image_format format = {orders[i / COUNT_OF(types)], types[i % COUNT_OF(types)]};
+        const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
+        cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixel, NULL);
+        run_kernel(kernel, RANGE(1, 1), ARRAY(red), VALUE(image));
+        assert_int_equal(red[0], i + 1);
+        assert_int_equal(kernel->routine->variants->recipe->word_count > 1, i < 4);
+        assert_ok(clReleaseMemObject(image));
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static struct launch facts_of(cl_kernel kernel, size_t offset, size_t items)
 {
     struct dispatch *dispatch = dispatch_of(kernel, offset, items);
@@ -163,6 +185,7 @@ int main(void)
         cmocka_unit_test(a_hot_kernel_is_tuned_and_a_later_program_starts_tuned),
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
+        cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_record_tells_the_truth),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
