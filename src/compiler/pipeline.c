@@ -70,6 +70,7 @@ static const struct pass pipeline[] = {
      .if_tuned =
          "function(" CLEAN_UP ",loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
     {"wide-masks", .run = widen_masks},
+    {"strength", .run = reduce_strength},
     {"large-code", .run = tame_large_code},
     {"emit", .run = emit_object},
 };

@@ -3,6 +3,7 @@
 #include "compiler/bridge/back_end.h"
 #include "compiler/jit/image.h"
 #include "compiler/program/module.h"
+#include <llvm-c/Support.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -22,6 +23,8 @@ static const struct machine {
 
 static void register_targets(void)
 {
+    static const char *const options[] = {"weft", "-disable-lsr"}; /* see passes/strength.c */
+    LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, "");
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();

@@ -15,10 +15,11 @@ bool bind_arguments(struct unit *unit);
 bool settle_math(struct unit *unit);
 bool relax_alignment(struct unit *unit);
 
-/* This one follows the vectorizer. */
+/* These follow the vectorizer. */
 bool lower_lanewise(struct unit *unit);
 bool widen_masks(struct unit *unit);
 bool tame_large_code(struct unit *unit);
+bool reduce_strength(struct unit *unit);
 
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"
