@@ -1,5 +1,7 @@
 /* Every conversion, in every rounding mode, against exact arithmetic. */
 #include "library/elementwise.h"
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const struct {
     const char *suffix;
@@ -70,11 +72,36 @@ static void vectors_convert_each_element(void **state)
         check_pair(&types[FLOAT], &types[i % 2 ? UCHAR : HALF], widths[i]);
 }
 
+static void stepping_rounds_as_the_instructions_do(void **state)
+{
+    (void)state;
+    for (int from = INT; from <= ULONG; from++) {
+        check_pair(&types[from], &types[FLOAT], 1);
+        check_pair(&types[from], &types[DOUBLE], 1);
+    }
+    check_pair(&types[DOUBLE], &types[FLOAT], 1);
+    check_pair(&types[DOUBLE], &types[HALF], 1);
+}
+
+/* Only AVX-512 has instructions with a rounding of their own. The driver reads its settings once. */
+static bool passes_without_avx512(void)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        setenv("WEFT_ISA", "sse4.2", true);
+        const struct CMUnitTest tests[] = {cmocka_unit_test(stepping_rounds_as_the_instructions_do)};
+        exit(cmocka_run_group_tests(tests, open_device, close_device));
+    }
+    int status;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scalars_round_and_saturate),
         cmocka_unit_test(vectors_convert_each_element),
     };
-    return cmocka_run_group_tests(tests, open_device, close_device);
+    bool stepping_passed = passes_without_avx512();
+    return cmocka_run_group_tests(tests, open_device, close_device) != 0 || !stepping_passed;
 }
