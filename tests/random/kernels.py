@@ -16,7 +16,7 @@ FEATURES = {
     "inexact": 0.4, "arrays": 0.4, "mixed_sizes": 0.4, "structs": 0.25, "pointers": 0.4, "generic": 0.4,
     "helpers": 0.3, "switch": 0.4, "goto": 0.3, "groups": 0.7, "barriers": 0.65, "collectives": 0.25,
     "atomics": 0.3, "divergent_return": 0.4, "return_before_barrier": 1.0, "uneven_groups": 0.25, "offsets": 0.25,
-    "huge_offsets": 0.08, "overlap": 0.35,
+    "huge_offsets": 0.08, "overlap": 0.35, "idioms": 0.35, "allocated": 0.3,
 }
 # What the specification leaves undefined or to the driver.
 UNPORTABLE = {"inexact", "return_before_barrier"}
@@ -117,6 +117,7 @@ class Kernel:
                 code = self.function(str(header), str(helper)) + code
         head = [f"//: buffer {buffer.name} {buffer.type.element if buffer.type.is_float else 'integer'} "
                 f"{buffer.count * buffer.type.size}\n" for buffer in buffers]
+        head += ["//: allocated\n"] * ("allocated" in self.program.features)
         head += map(self.launch_line, self.program.launches, arguments)
         head += [] if "inexact" in self.program.features else ["#pragma OPENCL FP_CONTRACT OFF\n"]
         head += [f"{text}\n" for name, text in TABLES.items() if mentions(code, name)]

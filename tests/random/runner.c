@@ -5,7 +5,8 @@
  *     //: launch GLOBAL LOCAL OFFSET ARGUMENT...
  *
  * Sizes are written 8x2x1, and LOCAL may be 0. An ARGUMENT is NAME, NAME@BYTES for a sub-buffer, local:BYTES,
- * or int:, long: or float: and a value. Each launch gets fresh buffers that touch an unmapped page. */
+ * or int:, long: or float: and a value. Each launch gets fresh buffers. They touch an unmapped page, unless
+ * the file has a line `//: allocated`, which leaves their memory to the driver. */
 #include "support/support.h"
 #include <math.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ struct buffer {
 
 static struct buffer buffers[MAX_BUFFERS];
 static size_t buffer_count;
+static cl_mem_flags placement;
 
 static const char *next_word(void)
 {
@@ -69,7 +71,7 @@ static void create_handle(struct buffer *buffer, bool at_end)
     cl_int status;
     buffer->data = buffer->mapping + (at_end ? buffer->mapped - buffer->bytes : 0);
     memcpy(buffer->data, buffer->initial, buffer->bytes);
-    buffer->handle = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, buffer->bytes, buffer->data, &status);
+    buffer->handle = clCreateBuffer(context, placement, buffer->bytes, buffer->data, &status);
     buffer->part = NULL;
     assert_ok(status);
 }
@@ -164,8 +166,12 @@ static void run_file(const char *path)
 
     cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0 -w", "test");
     int launches = 0;
+    placement = CL_MEM_USE_HOST_PTR;
     for (char *rest = source, *line; (line = strsep(&rest, "\n")) && strstr(line, "//: ");) {
-        if (strcmp(strtok(line + strlen("//: "), " "), "buffer") == 0)
+        const char *directive = strtok(line + strlen("//: "), " ");
+        if (strcmp(directive, "allocated") == 0)
+            placement = CL_MEM_COPY_HOST_PTR;
+        else if (strcmp(directive, "buffer") == 0)
             declare_buffer();
         else
             run_launch(kernel, launches++);

@@ -2,6 +2,7 @@
 from dataclasses import replace
 
 from expressions import Makers, bits_of, condition, owned_place, private_place, subscript, value
+from idioms import IDIOMS
 from indices import index, natural_index
 from scope import Array, Index, Scope, Target, Variable
 from tree import INT, UINT, ULONG, Node, Type, expression, fixed, listed, statement
@@ -317,5 +318,5 @@ def skip_ahead(scope: Scope) -> Node | None:
 
 
 SIMPLE: Makers = {set_variable: 12, set_element: 6, store: 7, store_through_choice: 4, copy_record: 2, mark: 2,
-                  jump: 7, atomic: 3, collective: 5, barrier: 2, tree_reduction: 1}
+                  jump: 7, atomic: 3, collective: 5, barrier: 2, tree_reduction: 1} | IDIOMS
 COMPOUND: Makers = {branch: 11, loop: 11, switch: 3, skip_ahead: 3, exchange: 10, call_helper: 2}

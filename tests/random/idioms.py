@@ -1,0 +1,72 @@
+"""The ways of walking memory that tuned variants have a transformation for, which chance would seldom hit on."""
+from dataclasses import replace
+
+from expressions import Makers, bits_of, input_of
+from scope import Array, Scope
+from tree import Node, Type, statement
+
+
+def readable(scope: Scope, type: Type, count: int) -> Array | None:
+    return input_of(scope, type, count) if scope.has("idioms") and not scope.in_helper else None
+
+
+def accumulate(type: Type) -> str:
+    return "+=" if type.is_float or type.is_unsigned else "^="
+
+
+def summed(array: Array, loops: str, term: str) -> Node:
+    return statement(f"{{\n{array.type} sum = 0;\n{loops}\n    sum {accumulate(array.type)} {term};\n",
+                     f"trace = trace * 31 + (uint)({bits_of('sum', array.type)});\n}}")
+
+
+def walk_row(scope: Scope) -> Node | None:
+    length = scope.pick((5, 16, 19, 40))
+    array = readable(scope, scope.pick_type(), scope.program.most("size") * length)
+    end = scope.pick((str(length), f"min({length}, 3 * m + 2)", f"min({length}, n)"))
+    return array and summed(array, f"for (int k = 0; k < {end}; k++)", f"{array.name}[id * {length} + k]")
+
+
+def walk_column(scope: Scope) -> Node | None:
+    stride = scope.pick((max(scope.program.most("size"), 600), 1024))
+    array = readable(scope, scope.pick_type(), stride * 4 + scope.program.most("size"))
+    loop = "for (int k = 0; k < 5 && k < (word | 1) && trace != k; k++)"
+    return array and summed(array, loop, f"{array.name}[k * {stride} + id]")
+
+
+def multiply_matrices(scope: Scope) -> Node | None:
+    width, height = (scope.program.most("size", slice(d, d + 1)) for d in (0, 1))
+    array = readable(scope, scope.pick_type(), 8 * max(width, height))
+    if not array:
+        return None
+    operator = "*" if array.type.is_float else "&"
+    return summed(array, "for (int k = 0; k < m; k++)",
+                  f"{array.name}[y * 8 + k] {operator} {array.name}[k * {width} + x]")
+
+
+def transpose(scope: Scope) -> Node | None:
+    width, height = (scope.program.most("size", slice(d, d + 1)) for d in (0, 1))
+    array = readable(scope, scope.pick_type(), width * (height + 1))
+    return array and summed(array, "", f"{array.name}[x * {height + 1} + y]")
+
+
+def look_up(scope: Scope) -> Node | None:
+    size = scope.pick((4, 32, 64, 200, 256))
+    array = readable(scope, scope.pick_type().scalar, size)
+    return array and summed(array, "", f"{array.name}[(trace + (uint)id * 2654435761u >> 9) % {size}]")
+
+
+def elementwise(scope: Scope) -> Node | None:
+    type = replace(scope.pick((Type("float"), Type("uint"), Type("ushort"), Type("double"))),
+                   lanes=scope.pick((2, 4, 4, 8, 16)))
+    total = scope.program.most("size")
+    array = readable(scope, type, 3 * total)
+    if not array or array.type.lanes == 1:
+        return None
+    first, second = (f"{array.name}[{at}]" for at in (f"k * {total} + id", scope.pick(("id", "k", "id / 2"))))
+    other = scope.pick((second, f"({array.type})(m)", f"({array.type})(x)", "sum"))
+    loop = scope.pick(("for (int k = 0; k < 3; k++)", "for (int k = 0; k < min(m, 3); k++)",
+                       "for (int k = 0; k <= id % 3; k++)"))
+    return summed(array, loop, f"max({first} + {second}, {other}) - {first}")
+
+
+IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3}
