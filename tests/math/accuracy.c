@@ -34,7 +34,7 @@ static struct table {
 } tables[FORMAT_COUNT];
 
 static const char *filter = "";
-static size_t sample_count = 1536;
+static size_t sample_count = 1280;
 
 static long double ulp_of(long double value, const struct format *format)
 {

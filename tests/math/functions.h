@@ -10,7 +10,7 @@ enum { HALF, FLOAT, DOUBLE, FORMAT_COUNT };
 struct function {
     const char *call;          /* of x, y, z and the int n; `second` and `count` take further results */
     double ulps[FORMAT_COUNT]; /* 0 if the function does not exist for that type */
-    double low, high;          /* where its operands usually lie */
+    double low, high;          /* where half of the samples lie: its usual range, or its hardest */
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -83,11 +83,11 @@ static const struct function functions[] = {
     {"exp10(x)", {2, 3, 3}, -46, 39, .unary = mpfr_exp10},
     {"expm1(x)", {2, 3, 3}, -2, 2, .unary = mpfr_expm1},
     {"log(x)", {2, 3, 3}, 0.3, 3, .unary = mpfr_log},
-    {"log2(x)", {2, 3, 3}, 0.3, 3, .unary = mpfr_log2},
-    {"log10(x)", {2, 3, 3}, 0.3, 3, .unary = mpfr_log10},
+    {"log2(x)", {2, 3, 3}, 0.7, 0.75, .unary = mpfr_log2},
+    {"log10(x)", {2, 3, 3}, 0.74, 0.75, .unary = mpfr_log10},
     {"log1p(x)", {2, 2, 2}, -1, 2, .unary = mpfr_log1p},
     {"pow(x, y)", {4, 16, 16}, -30, 30, .binary = mpfr_pow},
-    {"powr(x, y)", {4, 16, 16}, 0, 30, .binary = exact_powr},
+    {"powr(x, y)", {4, 16, 16}, 0.6, 1.6, .binary = exact_powr},
     {"pown(x, n)", {4, 16, 16}, -2, 2, .with_int = mpfr_pow_si},
     {"rootn(x, n)", {4, 16, 16}, -100, 100, .with_int = mpfr_rootn_si},
     {"sqrt(x)", ROUNDED, 0, 4, .unary = mpfr_sqrt},

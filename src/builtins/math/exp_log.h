@@ -95,19 +95,19 @@ INLINE struct reduced reduce_for_log(real x)
     return parts;
 }
 
-/* log1p(x), for x from -1/4 to 1/2. */
-INLINE real log1p_near_zero(real x)
+/* log1p(x) - x + addend, for x from -1/4 to 1/2. */
+INLINE real add_log1p_excess(real x, real addend)
 {
     if (!IS_DOUBLE)
-        return mul_add(POLYNOMIAL(log, x), x * x, x);
-    /* This is 2 atanh(ratio). Since 2 ratio = x - x ratio, the division's error hardly counts. */
+        return mul_add(POLYNOMIAL(log, x), x * x, addend);
+    /* log1p(x) is 2 atanh(ratio). Since 2 ratio = x - x ratio, the division's error hardly counts. */
     real ratio = x / (2 + x), square = ratio * ratio;
-    return mul_add(mul_add(POLYNOMIAL(log, square), square, -x), ratio, x);
+    return mul_add(mul_add(POLYNOMIAL(log, square), square, -x), ratio, addend);
 }
 
 INLINE real log_of_parts(struct reduced parts)
 {
-    return mul_add(parts.exponent, M_LN2, log1p_near_zero(parts.rest));
+    return mul_add(parts.exponent, M_LN2, add_log1p_excess(parts.rest, parts.rest));
 }
 
 /* Reduces 1 + x without rounding the sum. */
