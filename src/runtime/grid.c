@@ -14,6 +14,7 @@ enum {
     MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
+    SHORT_LAUNCH = 50 * MILLISECOND,
     MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
 
@@ -58,8 +59,8 @@ static void enter(void *data, void *scratch)
 static void run_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
 {
     const struct grid *grid = run->grid;
-    struct slice slice = {grid, variant, first, end,
-                          round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT), 0};
+    struct slice slice = {
+        grid, variant, first, end, round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT), 0};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
     if (!workspace_run(variant->code.info.stack_bytes, slice.local_bytes + slice.item_bytes, enter, &slice))
@@ -126,7 +127,10 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
     const struct grid *grid = run->grid;
     uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
     struct range range = {run_groups, run, launch_group_count(grid->launch),
- choose_grain(grid->launch, &run->variant->code.info, cpus.count), grid_cost(grid)};
+                          choose_grain(grid->launch, &run->variant->code.info, cpus.count), grid_cost(grid)};
+    /* The sooner the tuned variant is there, the better, so a short launch leaves its compile a CPU. */
+    if (grid->routine->is_tuning && range.cost < SHORT_LAUNCH && cpus.count > 1)
+        cpus.count--;
     run->first_slice = range.grain;
     if (item_cost && !run->variant->is_final)
         run->first_slice = round_up(

@@ -23,7 +23,7 @@ def converted(node: Node, type: Type) -> Node:
     if source == type:
         return node
     if source.lanes > 1 and source.lanes != type.lanes:
-        return converted(expression(source.scalar, "(", node, f").s{source.lanes - 1}"), type)
+        return converted(expression(source.scalar, "(", node, f").s{source.lanes - 1:x}"), type)
     if source.lanes != type.lanes:
         return expression(type, f"({type})(", converted(node, type.scalar), ")")
     if source.is_float and not type.is_float:
@@ -34,7 +34,7 @@ def converted(node: Node, type: Type) -> Node:
 def bits_of(text: str, type: Type) -> str:
     """A ulong that depends on every bit of a value, but for which NaN it is."""
     if type.lanes > 1:
-        return " + ".join(f"{2 * i + 1} * {bits_of(f'{text}.s{i}', type.scalar)}" for i in range(type.lanes))
+        return " + ".join(f"{2 * i + 1} * {bits_of(f'{text}.s{i:x}', type.scalar)}" for i in range(type.lanes))
     if type.is_float:
         return f"({text} != {text} ? 1ul : as_{UINT if type.bits == 32 else ULONG}({text}))"
     return f"(ulong){text}"

@@ -100,7 +100,7 @@ def assignment(scope: Scope, place: Node | None, uniform: bool = False) -> Node 
         return None
     type = place.type
     if type.lanes > 1 and scope.chance(0.3):
-        place, type = fixed(place, f".s{scope.program.random.randrange(type.lanes)}"), type.scalar
+        place, type = fixed(place, f".s{scope.program.random.randrange(type.lanes):x}"), type.scalar
     may_add = type.is_float or type.is_unsigned
     operator = scope.pick(("=", "=", "+=" if may_add else "^=", "-=" if type.is_float else "^="))
     return statement(*place.parts, f" {operator} ", value(scope, type, uniform), ";")

@@ -5,15 +5,13 @@
 #include "compiler/groups/estimate.h"
 #include "compiler/vectorize/assumptions.h"
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
     MAX_VECTORIZED_PRIVATE_BYTES = 1 << 20,
     TILE_PRIVATE_BYTES = 32 << 10, /* what the first cache holds */
-    TILE_CODE_SIZE = 2500,         /* in instructions, for one region */
-    KERNEL_CODE_SIZE = 12000,      /* for all together */
+    TILE_CODE_SIZE = 1600,         /* in instructions, for one region */
+    KERNEL_CODE_SIZE = 4000,       /* for all together */
     GUESSED_EXTENT = 1024,
 };
 
@@ -102,9 +100,6 @@ static double vector_cycles(struct unit *unit, const struct tile *vector)
     const struct flow *flow = sketch(unit, unit->kernel, vector, &assumes);
     double cycles = estimate_tile(unit, flow, vector).cycles_per_item / coverage(unit->plan, vector, ceil);
     LLVMDeleteFunction(flow->function);
-    if (getenv("COST"))
-        fprintf(stderr, "vector %u cols %u across %u: %.2f\n", vector->lanes, vector->columns, vector->across,
-                cycles);
     return cycles;
 }
 
@@ -159,54 +154,70 @@ static double share_of_whole_tiles(const struct plan *plan, const struct tile *t
     return share;
 }
 
+struct contest {
+    struct unit *unit;
+    const struct flow *flow;
+    bool assumes;
+    struct estimate single; /* of one vector, which is also what runs the edges */
+    double code_size;       /* that a tile may take */
+    struct tile best;
+    double least_cycles;
+};
+
+static void enter_tile(struct contest *contest, unsigned vectors, unsigned side_by_side)
+{
+    const struct plan *plan = contest->unit->plan;
+    struct tile tile = make_tile(plan, plan->vector.lanes, vectors, plan->vector.columns * side_by_side,
+                                 plan->vector.across);
+    double share = share_of_whole_tiles(plan, &tile, contest->assumes);
+    if (!share && vectors > 1)
+        return;
+    struct estimate estimate =
+        vectors > 1 ? estimate_tile(contest->unit, contest->flow, &tile) : contest->single;
+    double cycles =
+        share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * contest->single.cycles_per_item;
+    cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors));
+    if (!plan->has_barriers)
+        cycles *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
+    if (cycles < contest->least_cycles && (vectors == 1 || estimate.code_size <= contest->code_size)) {
+        contest->best = tile;
+        contest->least_cycles = cycles;
+    }
+}
+
+static bool is_scalar_faster(const struct contest *contest, const struct tile *scalar)
+{
+    const struct plan *plan = contest->unit->plan;
+    if (plan->is_flat || contest->unit->request->target.lanes)
+        return false;
+    double vector_cycles = contest->least_cycles / coverage(plan, &plan->vector, ceil);
+    return SCALAR_MARGIN * estimate_tile(contest->unit, contest->flow, scalar).cycles_per_item <
+           vector_cycles;
+}
+
 struct tile cost_choose_tile(struct unit *unit, const struct region *region)
 {
     const struct plan *plan = unit->plan;
     const struct tile *vector = &plan->vector;
     if (!unit->request->tuned)
         return *vector;
-    if (getenv("TILE")) {
-        unsigned a, d;
-        sscanf(getenv("TILE"), "%ux%u", &a, &d);
-        return make_tile(plan, vector->lanes, a * d, vector->columns * a, vector->across);
-    }
-    bool assumes;
-    const struct flow *flow = sketch(unit, region->function, vector, &assumes);
-    struct estimate single = estimate_tile(unit, flow, vector);
-    double code_size = fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count);
-    uint64_t most = MIN(MIN(MAX_VECTORS, MAX_TILE_ITEMS / vector->lanes),
-                        TILE_PRIVATE_BYTES / (vector->lanes * private_bytes(unit, region->function) + 1));
-    struct tile best = *vector;
-    double least = INFINITY;
-    for (unsigned vectors = 1;
-         vectors == 1 || (vectors <= most && vectors * single.code_size <= 2 * code_size); vectors *= 2) {
-        for (unsigned wide = vector->columns == vector->lanes ? vectors : 1; wide > 0; wide /= 2) {
-            struct tile tile =
-                make_tile(plan, vector->lanes, vectors, vector->columns * wide, vector->across);
-            double share = share_of_whole_tiles(plan, &tile, assumes);
-            if (!share && vectors > 1)
-                continue;
-            struct estimate estimate = estimate_tile(unit, flow, &tile);
-            double cycles =
-                share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * single.cycles_per_item;
-            cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors)) *
-                      pow(MORE_ROWS_MARGIN, plan->has_barriers ? 0 : log2(vectors / wide));
-            if (getenv("COST"))
-                fprintf(stderr, "  %ux%u: %.3f (%.3f) size %.0f\n", wide, vectors / wide, cycles,
-                        estimate.cycles_per_item, estimate.code_size);
-            if (cycles < least && (vectors == 1 || estimate.code_size <= code_size)) {
-                best = tile;
-                least = cycles;
-            }
-        }
-    }
+    struct contest contest = {.unit = unit,
+                              .code_size =
+                                  fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count),
+                              .best = *vector,
+                              .least_cycles = INFINITY};
+    contest.flow = sketch(unit, region->function, vector, &contest.assumes);
+    contest.single = estimate_tile(unit, contest.flow, vector);
+    double most = fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
+                       2 * contest.code_size / contest.single.code_size);
+    most = fmin(most, TILE_PRIVATE_BYTES / (vector->lanes * (double)private_bytes(unit, region->function)));
+    for (unsigned vectors = 1; vectors <= fmax(1, most); vectors *= 2)
+        for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;
+             side_by_side /= 2)
+            enter_tile(&contest, vectors, side_by_side);
+
     struct tile scalar = make_tile(plan, 1, 1, 1, vector->across);
-    if (getenv("COST"))
-        fprintf(stderr, "scalar %f vs %f\n", estimate_tile(unit, flow, &scalar).cycles_per_item, least);
-    if (!plan->is_flat && !unit->request->target.lanes &&
-        SCALAR_MARGIN * estimate_tile(unit, flow, &scalar).cycles_per_item <
-            least / fmin(1, coverage(plan, vector, ceil)))
-        best = scalar;
-    LLVMDeleteFunction(flow->function);
+    struct tile best = is_scalar_faster(&contest, &scalar) ? scalar : contest.best;
+    LLVMDeleteFunction(contest.flow->function);
     return best;
 }
