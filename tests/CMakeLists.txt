@@ -2,6 +2,7 @@
 #   AREA/NAME.c        a cmocka program, build/tests/AREA_NAME, that reaches the driver through the loader
 #   unit/NAME.c        a cmocka program linked to the driver's insides
 #   passes/NAME.cl|ll  a FileCheck test, with its commands in RUN comments
+#   fuzz/NAME.c        a libFuzzer program, build/tests/fuzz_NAME, if WEFT_SANITIZE includes fuzzer-no-link
 #   random/            the generator of random kernels, of which a quick batch is one test
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -22,7 +23,7 @@ function(weft_add_test name)
 endfunction()
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER programs EXCLUDE REGEX "^(support|random)/")
+list(FILTER programs EXCLUDE REGEX "^(support|fuzz|random)/")
 foreach(source ${programs})
     string(REGEX REPLACE "\\.c$" "" name ${source})
     string(REPLACE "/" "_" program ${name})
@@ -57,4 +58,13 @@ if(NOT WEFT_SANITIZE)
 endif()
 if(TARGET heat_mpi AND NOT WEFT_SANITIZE)
     weft_add_test(install/mpi-ranks ${CMAKE_CURRENT_SOURCE_DIR}/install/mpi-ranks ${PROJECT_BINARY_DIR})
+endif()
+
+if(WEFT_SANITIZE MATCHES fuzzer-no-link)
+    foreach(name binary spirv)
+        add_executable(fuzz_${name} fuzz/${name}.c)
+        target_link_libraries(fuzz_${name} PRIVATE weft-compiler weft_static)
+        target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    endforeach()
 endif()

@@ -108,6 +108,7 @@ static LLVMValueRef float_modulo(struct reader *reader)
     LLVMValueRef rest = forward_to_builtin(reader, "fmod", "s", 0);
     LLVMValueRef divisor = llvm_at(reader, 1);
     LLVMTypeRef type = LLVMTypeOf(divisor);
+    require(reader, LLVMTypeOf(rest) == type);
     LLVMValueRef signed_rest =
         ir_build_intrinsic(builder, "llvm.copysign", type, (LLVMValueRef[]){rest, divisor}, 2);
     return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealONE, rest, signed_rest, ""),
@@ -128,6 +129,10 @@ static LLVMValueRef test_float(struct reader *reader, const char *name)
 
 static LLVMValueRef make_pair(struct reader *reader, LLVMValueRef first, LLVMValueRef second)
 {
+    const struct type *type = type_of(reader, reader->current->type);
+    require(reader, kind_of(type) == SpvOpTypeStruct &&
+                        constituent_type(reader, type, 0)->llvm == LLVMTypeOf(first) &&
+                        constituent_type(reader, type, 1)->llvm == LLVMTypeOf(second));
     LLVMValueRef pair =
         LLVMBuildInsertValue(reader->builder, LLVMGetPoison(result_type(reader)), first, 0, "");
     return LLVMBuildInsertValue(reader->builder, pair, second, 1, "");
@@ -223,12 +228,16 @@ static LLVMValueRef count_bits(struct reader *reader)
 {
     struct value operand = value_at(reader, 0);
     LLVMValueRef count = call_builtin(reader, "popcount", "u", LLVMTypeOf(operand.llvm), &operand, 1);
-    return LLVMBuildIntCast2(reader->builder, count, result_type(reader), false, "");
+    require(reader, ir_is_integer(ir_element_type(result_type(reader))));
+    return resize(reader, count, LLVMGetIntTypeWidth(ir_element_type(result_type(reader))));
 }
 
 static LLVMValueRef fold_vector(struct reader *reader, LLVMOpcode opcode)
 {
     LLVMValueRef vector = llvm_at(reader, 0);
+    require(reader, ir_element_type(LLVMTypeOf(vector)) == integer_type(reader, 1));
+    if (!ir_is_vector(LLVMTypeOf(vector)))
+        return vector;
     LLVMValueRef result = integer(reader, 1, opcode == LLVMAnd);
     for (unsigned i = 0; i < ir_element_count(LLVMTypeOf(vector)); i++)
         result =

@@ -84,6 +84,7 @@ static struct value object(struct reader *reader)
 static LLVMValueRef update(struct reader *reader, const struct update *kind)
 {
     bool steps = kind->opcode == SpvOpAtomicIIncrement || kind->opcode == SpvOpAtomicIDecrement;
+    require(reader, !steps || ir_is_integer(result_type(reader)));
     struct value operand = steps ? number(LLVMConstInt(result_type(reader), 1, false)) : value_at(reader, 3);
     struct value arguments[] = {object(reader), operand, order_at(reader, 2), scope_at(reader, 1)};
     return call_builtin(reader, kind->name, kind->signature, result_type(reader), arguments, 4);

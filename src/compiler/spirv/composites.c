@@ -90,6 +90,17 @@ static LLVMValueRef shuffle(struct reader *reader)
     return whole.llvm;
 }
 
+static LLVMValueRef access_component(struct reader *reader, bool inserts)
+{
+    struct value vector = value_at(reader, 0);
+    struct value index = value_at(reader, 1 + inserts);
+    require(reader, kind_of(vector.type) == SpvOpTypeVector && kind_of(index.type) == SpvOpTypeInt);
+    if (!inserts)
+        return LLVMBuildExtractElement(reader->builder, vector.llvm, index.llvm, "");
+    require(reader, LLVMTypeOf(llvm_at(reader, 1)) == vector.type->element->llvm);
+    return LLVMBuildInsertElement(reader->builder, vector.llvm, llvm_at(reader, 1), index.llvm, "");
+}
+
 /* The two types may be packed differently. */
 static LLVMValueRef copy_logically(struct reader *reader, struct value from, const struct type *type,
                                    unsigned *budget)
@@ -119,10 +130,8 @@ LLVMValueRef translate_composite(struct reader *reader)
     case SpvOpVectorShuffle:
         return shuffle(reader);
     case SpvOpVectorExtractDynamic:
-        return LLVMBuildExtractElement(reader->builder, llvm_at(reader, 0), llvm_at(reader, 1), "");
     case SpvOpVectorInsertDynamic:
-        return LLVMBuildInsertElement(reader->builder, llvm_at(reader, 0), llvm_at(reader, 1),
-                                      llvm_at(reader, 2), "");
+        return access_component(reader, reader->current->opcode == SpvOpVectorInsertDynamic);
     case SpvOpCopyObject:
     case SpvOpExpectKHR:
         return llvm_at(reader, 0);

@@ -100,6 +100,7 @@ LLVMValueRef translate_conversion(struct reader *reader)
     case SpvOpCrossWorkgroupCastToPtrINTEL:
         return cast(reader, llvm_at(reader, 0), false, result_type(reader), false);
     case SpvOpGenericCastToPtrExplicit:
+        require(reader, ir_is_pointer(result_type(reader)));
         return narrow_pointer(reader, LLVMGetPointerAddressSpace(result_type(reader)));
     case SpvOpGenericPtrMemSemantics:
         return pointer_semantics(reader);

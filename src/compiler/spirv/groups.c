@@ -142,6 +142,14 @@ static LLVMValueRef broadcast(struct reader *reader)
     return call_group(reader, "work_group_broadcast", "su", arguments, count > 3 ? 4 : 1 + count);
 }
 
+static LLVMValueRef start_copy(struct reader *reader)
+{
+    struct value arguments[] = {pointer_at(reader, 1), pointer_at(reader, 2),
+                                number(resize(reader, llvm_at(reader, 3), 64)),
+                                number(resize(reader, llvm_at(reader, 4), 64)), value_at(reader, 5)};
+    return call_builtin(reader, "async_work_group_strided_copy", "uUu", result_type(reader), arguments, 5);
+}
+
 static LLVMValueRef wait_for_copies(struct reader *reader)
 {
     struct value arguments[] = {value_at(reader, 1), generic_pointer(reader, pointer_at(reader, 2))};
@@ -209,7 +217,7 @@ LLVMValueRef translate_group(struct reader *reader)
     case SpvOpGroupNonUniformRotateKHR:
         return call_in_group(reader, reader->current->count > 3 ? "clustered_rotate" : "rotate", "ssu", 1);
     case SpvOpGroupAsyncCopy:
-        return forward_to_builtin(reader, "async_work_group_strided_copy", "uUu", 1);
+        return start_copy(reader);
     case SpvOpGroupWaitEvents:
         return wait_for_copies(reader);
     case SpvOpReadClockKHR:

@@ -138,7 +138,8 @@ static void apply_execution_mode(struct reader *reader, LLVMValueRef kernel)
         attach_sizes(reader, kernel, "intel_reqd_sub_group_size", 1);
     else if (mode == SpvExecutionModeVecTypeHint)
         attach_type_hint(reader, kernel);
-    else if (mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer)
+    else if ((mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer) &&
+             !LLVMCountParams(kernel))
         function_set_text(kernel, mode == SpvExecutionModeInitializer ? MARK_CONSTRUCTOR : MARK_DESTRUCTOR,
                           "");
 }

@@ -5,17 +5,24 @@
 
 enum { MAX_ALIGNMENT = 4096 };
 
-static unsigned checked_alignment(struct reader *reader, uint64_t alignment)
+/* The greatest power of two that divides it. */
+static unsigned usable_alignment(uint32_t alignment)
 {
-    if (alignment & (alignment - 1))
-        reject(reader, "an alignment must be a power of two");
+    alignment &= -alignment;
     return alignment > MAX_ALIGNMENT ? MAX_ALIGNMENT : alignment;
+}
+
+static const struct type *variable_type(struct reader *reader)
+{
+    const struct type *pointer = type_of(reader, reader->current->type);
+    require(reader, kind_of(pointer) == SpvOpTypePointer);
+    return pointer;
 }
 
 static void align_variable(struct reader *reader, LLVMValueRef variable, LLVMTypeRef type)
 {
     const uint32_t *literal = find_decoration(reader, reader->current->result, SpvDecorationAlignment);
-    unsigned stated = literal ? checked_alignment(reader, *literal) : 0;
+    unsigned stated = literal ? usable_alignment(*literal) : 0;
     unsigned natural = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(reader->module), type);
     LLVMSetAlignment(variable, stated > natural ? stated : natural);
 }
@@ -33,7 +40,7 @@ void declare_variable(struct reader *reader)
     uint32_t id = reader->current->result;
     if (find_decoration(reader, id, SpvDecorationBuiltIn))
         return;
-    const struct type *pointer = type_of(reader, reader->current->type);
+    const struct type *pointer = variable_type(reader);
     LLVMTypeRef type = sized(reader, pointer->element);
     unsigned space = LLVMGetPointerAddressSpace(pointer->llvm);
     if (space == SPACE_PRIVATE || space == SPACE_GENERIC)
@@ -51,7 +58,7 @@ void declare_variable(struct reader *reader)
 
 static LLVMValueRef private_variable(struct reader *reader)
 {
-    LLVMTypeRef type = sized(reader, type_of(reader, reader->current->type)->element);
+    LLVMTypeRef type = sized(reader, variable_type(reader)->element);
     LLVMValueRef variable = ir_build_variable(reader->builder, type);
     align_variable(reader, variable, type);
     LLVMValueRef initial = initializer(reader, type);
@@ -71,7 +78,7 @@ static struct access read_access(struct reader *reader, unsigned index)
     uint32_t mask = index < reader->current->count ? word_at(reader, index) : 0;
     bool is_aligned = mask & SpvMemoryAccessAlignedMask;
     return (struct access){mask & SpvMemoryAccessVolatileMask,
-                           is_aligned ? checked_alignment(reader, word_at(reader, index + 1)) : 0,
+                           is_aligned ? usable_alignment(word_at(reader, index + 1)) : 0,
                            index + 1 + is_aligned};
 }
 
@@ -128,6 +135,7 @@ static LLVMValueRef pointer_difference(struct reader *reader)
     LLVMValueRef second = in_space(reader, llvm_at(reader, 1), pointer_space(first.llvm));
     LLVMValueRef count =
         LLVMBuildPtrDiff2(reader->builder, sized(reader, first.type->element), first.llvm, second, "");
+    require(reader, ir_is_integer(result_type(reader)));
     return LLVMBuildIntCast2(reader->builder, count, result_type(reader), true, "");
 }
 

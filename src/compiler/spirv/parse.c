@@ -16,6 +16,8 @@ static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t 
     struct instruction *instruction = ARENA_NEW(arena, struct instruction, 1);
     *instruction = (struct instruction){parsed->opcode, parsed->type_id, parsed->result_id, operands, count};
     list_push(&module->instructions, instruction);
+    if (instruction->result && map_get(&module->definitions, id_key(instruction->result)))
+        return SPV_ERROR_INVALID_ID;
     if (instruction->result)
         map_put(&module->definitions, id_key(instruction->result), instruction);
     return SPV_SUCCESS;
@@ -33,9 +35,17 @@ static uint32_t *copy_words(struct job *job, struct blob bytes)
     return words;
 }
 
+/* Real producers bend the rules on operands and capabilities, and later releases of the validator have
+ * relaxed some. The reader checks what it depends on. */
+static bool is_often_broken(spv_result_t result)
+{
+    return result == SPV_ERROR_INVALID_ID || result == SPV_ERROR_INVALID_DATA ||
+           result == SPV_ERROR_INVALID_CAPABILITY;
+}
+
 bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module)
 {
-    *module = (struct parsed_module){{.arena = job->arena}, {.arena = job->arena}};
+    *module = (struct parsed_module){.instructions.arena = job->arena, .definitions.arena = job->arena};
     if (bytes.size == 0 || bytes.size % sizeof(uint32_t) || bytes.size > MAX_SOURCE_BYTES)
         return job_fail(job, "a SPIR-V module is a whole number of words, of at most %d bytes",
                         MAX_SOURCE_BYTES);
@@ -46,13 +56,17 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
     spv_result_t result = spvBinaryParse(context, module, words, count, NULL, take_instruction, &diagnostic);
-    if (result == SPV_SUCCESS && validate)
+    bool is_readable = result == SPV_SUCCESS;
+    if (is_readable && validate) {
         result = spvValidateBinary(context, words, count, &diagnostic);
+        is_readable = result == SPV_SUCCESS || is_often_broken(result);
+    }
     if (result != SPV_SUCCESS)
-        job_fail(job, "invalid SPIR-V: %s", diagnostic ? diagnostic->error : "it cannot be parsed");
+        module->complaint =
+            job_format(job, "invalid SPIR-V: %s", diagnostic ? diagnostic->error : "an id is defined twice");
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
-    return result == SPV_SUCCESS;
+    return is_readable || job_fail(job, "%s", module->complaint);
 }
 
 const char *opcode_name(SpvOp opcode)

@@ -13,6 +13,7 @@ struct instruction {
 
 struct parsed_module {
     struct list instructions;
+    const char *complaint;  /* from the validator, about a rule that the reader may not depend on */
     struct map definitions; /* by id_key */
 };
 

@@ -1,6 +1,7 @@
 /* Walks a module's sections in order, and hands each instruction to its translator. */
 #include "compiler/spirv/spirv.h"
 #include "compiler/spirv/translate.h"
+#include <llvm-c/Analysis.h>
 
 /* Those of Clang's spir64, so that modules from source and from SPIR-V link. */
 static const char triple[] = "spir64-unknown-unknown";
@@ -154,5 +155,10 @@ LLVMModuleRef read_spirv(struct job *job, const struct compile_request *request,
     reader.builder = LLVMCreateBuilderInContext(job->context);
     bool succeeded = read_module(&reader);
     LLVMDisposeBuilder(reader.builder);
-    return succeeded ? reader.module : NULL;
+    if (succeeded &&
+        !(reader.parsed.complaint && LLVMVerifyModule(reader.module, LLVMReturnStatusAction, NULL)))
+        return reader.module;
+    if (reader.parsed.complaint)
+        job_fail(job, "%s", reader.parsed.complaint);
+    return NULL;
 }

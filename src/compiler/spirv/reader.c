@@ -1,5 +1,5 @@
-/* Looks up ids and operands. The validator leaves the instructions of kernels partly unchecked, so
- * nothing here takes an id's kind or an operand's presence on trust. */
+/* Looks up ids and operands. The module may not have passed the validator, so nothing here takes an id's
+ * kind or an operand's presence on trust. */
 #include "compiler/spirv/reader.h"
 #include "compiler/bridge/module.h"
 #include <string.h>
@@ -16,6 +16,12 @@ void reject(struct reader *reader, const char *format, ...)
     va_end(arguments);
     job_log(reader->job, "\n");
     longjmp(reader->escape, 1);
+}
+
+void require(struct reader *reader, bool types_fit)
+{
+    if (!types_fit)
+        reject(reader, "the types of the operands and the result do not fit");
 }
 
 struct entity *entity_of(struct reader *reader, uint32_t id)
@@ -168,6 +174,7 @@ LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef model)
 
 LLVMValueRef splat(struct reader *reader, LLVMValueRef scalar, LLVMTypeRef type)
 {
+    require(reader, LLVMTypeOf(scalar) == ir_element_type(type));
     if (!ir_is_vector(type))
         return scalar;
     LLVMValueRef first =

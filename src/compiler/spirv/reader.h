@@ -48,6 +48,8 @@ struct reader {
 /* Logs the cause with the instruction's name, and ends the translation. */
 __attribute__((format(printf, 2, 3))) _Noreturn void reject(struct reader *reader, const char *format, ...);
 
+void require(struct reader *reader, bool types_fit);
+
 struct entity *entity_of(struct reader *reader, uint32_t id);
 const struct instruction *definition_of(struct reader *reader, uint32_t id);
 const struct type *type_of(struct reader *reader, uint32_t id);

@@ -48,6 +48,16 @@ static const struct type *take_part(struct reader *reader, struct type *whole, u
     return part;
 }
 
+static LLVMTypeRef vector_type(struct reader *reader, struct type *type)
+{
+    type->element = take_part(reader, type, 0);
+    uint32_t count = word_at(reader, 1);
+    if (count != 2 && count != 3 && count != 4 && count != 8 && count != 16)
+        reject(reader, "a vector cannot have %u components", count);
+    require(reader, ir_is_integer(type->element->llvm) || is_float(type->element->llvm));
+    return LLVMVectorType(type->element->llvm, count);
+}
+
 static LLVMTypeRef array_type(struct reader *reader, struct type *type)
 {
     type->element = take_part(reader, type, 0);
@@ -111,6 +121,7 @@ static LLVMTypeRef handle(struct reader *reader, struct type *type, const char *
 static LLVMTypeRef sampled_image_type(struct reader *reader, struct type *type)
 {
     type->element = take_part(reader, type, 0);
+    require(reader, kind_of(type->element) == SpvOpTypeImage);
     LLVMTypeRef parts[] = {type->element->llvm, LLVMPointerTypeInContext(reader->context, SPACE_GLOBAL)};
     return LLVMStructTypeInContext(reader->context, parts, 2, false);
 }
@@ -126,8 +137,7 @@ static LLVMTypeRef translate_type(struct reader *reader, struct type *type)
     case SpvOpTypeFloat:
         return number_type(reader, reader->current->opcode == SpvOpTypeFloat);
     case SpvOpTypeVector:
-        type->element = take_part(reader, type, 0);
-        return LLVMVectorType(type->element->llvm, word_at(reader, 1));
+        return vector_type(reader, type);
     case SpvOpTypeArray:
         return array_type(reader, type);
     case SpvOpTypeStruct:

@@ -62,6 +62,7 @@ static LLVMValueRef make_copy(struct reader *reader, const struct type *pointer,
         query++;
     if (!query->function)
         reject(reader, "built-in variable %u is not supported", variable);
+    require(reader, kind_of(pointer) == SpvOpTypePointer);
     LLVMTypeRef element = ir_element_type(sized(reader, pointer->element));
     if (!ir_is_integer(element))
         reject(reader, "built-in variable %u must hold integers", variable);
