@@ -78,10 +78,10 @@ static cl_int list_constants(cl_context context, struct blob il, struct blob *co
 {
     if (!object_is(context, OBJECT_CONTEXT))
         return invalid_handle(OBJECT_CONTEXT);
-    if (!compiler_is_available())
-        return FAIL(context, CL_INVALID_OPERATION, "without its compiler library, the device takes no IL");
     if (!il.data || !il.size)
         return FAIL(context, CL_INVALID_VALUE, "the IL is empty");
+    if (!compiler_is_available())
+        return CL_SUCCESS; /* building will say so */
     char *log = NULL;
     enum build_status listed = compile_list_constants(il, constants, &log);
     cl_int status = CL_SUCCESS;
