@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These two are not linked to: the loader opens Weft, and Weft opens hwloc.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, libhwloc15")
+# These are not linked to: the loader opens Weft, and Weft opens hwloc and SLEEF.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1, libhwloc15, libsleef3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clinfo, opencl-c-headers")
 include(CPack)

@@ -21,7 +21,7 @@ def convolution(inputs: int, outputs: int) -> list[numpy.ndarray]:
 layers = convolution(18 * 9, FILTERS)
 for _ in range(2 * BLOCKS):
     layers += convolution(FILTERS * 9, FILTERS)
-layers += convolution(FILTERS, 2) + dense(2 * POINTS, POINTS + 1)
+layers += convolution(FILTERS, 2) + [6 * layer for layer in dense(2 * POINTS, POINTS + 1)]  # for strong opinions
 layers += convolution(FILTERS, 1) + dense(POINTS, 256) + dense(256, 1)
 Path("weights").write_text("1\n" + "".join(" ".join(f"{weight:.5f}" for weight in layer) + "\n" for layer in layers))
 
@@ -36,4 +36,4 @@ def heat_maps(*options: str) -> list[int]:
 
 wanted = heat_maps("--cpu-only")
 assert len(wanted) == 4 * POINTS and max(wanted) > 5
-assert_allclose(heat_maps("--precision=single", "--batchsize=1"), wanted, atol=1)
+assert_allclose(heat_maps("--gpu=0", "--precision=single", "--batchsize=1"), wanted, atol=1)
