@@ -39,7 +39,7 @@ static size_t word_size(const struct buffer *buffer)
 /* Integers come in runs of small and of arbitrary values, so that conditions on them go both ways. */
 static void fill(struct buffer *buffer)
 {
-    uint64_t state = buffer->name[strlen(buffer->name) - 1];
+    uint64_t state = (unsigned char)buffer->name[strlen(buffer->name) - 1];
     for (size_t at = 0; at < buffer->bytes; at += word_size(buffer)) {
         uint64_t bits = next_random(&state);
         double real = (double)(int16_t)bits / 1000;
