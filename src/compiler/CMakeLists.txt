@@ -27,7 +27,16 @@ target_link_libraries(weft-compiler PRIVATE weft-builtins ${clang_libraries} ${l
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weft-compiler PROPERTIES LINK_DEPENDS ${exports})
 target_link_options(weft-compiler PRIVATE -static-libstdc++ -static-libgcc
-    LINKER:--version-script=${exports},--build-id,--gc-sections,--as-needed,-z,nodelete,-z,pack-relative-relocs
-    LINKER:--wrap=__cxa_atexit,--wrap=_ZN5clang22isStackNearlyExhaustedEv # support/job.c
-    LINKER:--wrap=_ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE # bridge/module.cpp
-    $<$<NOT:$<BOOL:${WEFT_SANITIZE}>>:LINKER:--no-undefined>)
+    LINKER:--version-script=${exports},--build-id,--gc-sections,--as-needed,-z,nodelete,-z,pack-relative-relocs)
+if(NOT WEFT_SANITIZE)
+    target_link_options(weft-compiler PRIVATE LINKER:--no-undefined)
+endif()
+
+# support/overrides.c replaces these, and bridge/module.cpp the last.
+foreach(symbol
+        __cxa_atexit
+        _ZN5clang22isStackNearlyExhaustedEv
+        _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE
+        _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE)
+    target_link_options(weft-compiler PRIVATE LINKER:--wrap=${symbol})
+endforeach()

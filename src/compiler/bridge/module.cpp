@@ -44,8 +44,8 @@ bool bridge_is_target_intrinsic(LLVMValueRef function)
     return unwrap<Function>(function)->isTargetIntrinsic();
 }
 
-// Clang crashes on `queue == CLK_NULL_QUEUE` and the like when handles are target types, and has no
-// option against them. So the linker sends its requests for one here.
+// Clang makes invalid casts to and from handles that are target types, and has no option against them.
+// So the linker sends its requests for one here.
 Type *pointerForHandle(LLVMContext &, StringRef, ArrayRef<Type *>, ArrayRef<unsigned>) __asm__(
     "__wrap__ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE");
 Type *pointerForHandle(LLVMContext &context, StringRef name, ArrayRef<Type *>, ArrayRef<unsigned>)
@@ -148,6 +148,11 @@ LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, un
     auto *value = dyn_cast<ValueAsMetadata>(node->getOperand(index));
     return wrap(value ? value->getValue()
                       : MetadataAsValue::get(node->getContext(), node->getOperand(index)));
+}
+
+void bridge_clear_fast_math(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
 }
 
 char *bridge_demangle(const char *name)

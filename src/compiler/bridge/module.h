@@ -45,6 +45,9 @@ uint64_t bridge_constant_bits(LLVMValueRef constant);
 /* One operand of the metadata that a function has under `name`, or NULL. */
 LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, unsigned index);
 
+/* LLVMSetFastMathFlags can only add flags. */
+void bridge_clear_fast_math(LLVMValueRef instruction);
+
 /* For LLVMDisposeMessage. */
 char *bridge_demangle(const char *name);
 

@@ -3,6 +3,7 @@
  *
  * Leaves: no fast-math flags and no llvm.fmuladd. What may be contracted is llvm.fma if the
  * instruction set has it. */
+#include "compiler/bridge/module.h"
 #include "compiler/passes/passes.h"
 
 static LLVMFastMathFlags flags_of(LLVMValueRef value)
@@ -75,7 +76,7 @@ static void settle_function(struct unit *unit, LLVMValueRef function)
         FOR_EACH_INSTRUCTION(instruction, block) {
             LLVMSetMetadata(instruction, accuracy, NULL);
             if (flags_of(instruction))
-                LLVMSetFastMathFlags(instruction, LLVMFastMathNone);
+                bridge_clear_fast_math(instruction);
         }
 }
 

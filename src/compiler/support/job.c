@@ -18,20 +18,6 @@ struct running_job {
 
 static _Thread_local struct running_job *current;
 
-/* LLVM's statics are never destroyed, so a job may outlive main and an exit handler may start one. */
-int skip_exit_handler(void) __asm__("__wrap___cxa_atexit");
-int skip_exit_handler(void)
-{
-    return 0;
-}
-
-/* Clang takes every stack for 8 MB, and would go on in a new thread when it came to that depth. */
-bool is_stack_nearly_exhausted(void) __asm__("__wrap__ZN5clang22isStackNearlyExhaustedEv");
-bool is_stack_nearly_exhausted(void)
-{
-    return false;
-}
-
 /* What LLVM was working on is in no state to be freed, and is left behind. */
 static _Noreturn void abandon(enum build_status status)
 {

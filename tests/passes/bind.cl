@@ -1,0 +1,33 @@
+// Arguments come from the launch record, after everything is inlined and `restrict` is forgotten.
+// RUN: weftc --print-after simplify %s | FileCheck %s --implicit-check-not=alias.scope --implicit-check-not=spir_func
+
+struct weights {
+    int values[32];
+};
+
+__attribute__((noinline)) int pick(global int *restrict from)
+{
+    return *from;
+}
+
+// CHECK-LABEL: define void @reads.kernel()
+// CHECK-NOT: alloca
+// CHECK-DAG: call ptr addrspace(1) @__weft_buffer.p1(i32 0)
+// CHECK-DAG: call ptr addrspace(3) @__weft_local_memory(i32 2, i64 %
+// CHECK-DAG: call ptr addrspace(3) @__weft_local_memory(i32 3, i64 0)
+// CHECK-DAG: call ptr addrspace(3) @__weft_local_memory(i32 4, i64 64)
+// CHECK-NOT: @pick
+kernel void reads(global int *restrict out, struct weights weights, local int *given)
+{
+    local int one;
+    local int many[100];
+    one = many[*given] = weights.values[pick(out)];
+}
+
+// CHECK-LABEL: define void @writes.kernel()
+// CHECK: alloca %struct.weights
+kernel void writes(global int *out, struct weights weights)
+{
+    weights.values[out[0]] = 1;
+    out[1] = weights.values[out[1]];
+}

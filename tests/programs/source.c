@@ -1,0 +1,234 @@
+/* The front end: what builds, what is refused, and what the log then says. */
+#include "support/support.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define KERNEL(body) "kernel void k(global int *out) { int x = out[0]; " body " out[0] = x; }"
+
+static int result_of(const char *source, const char *options)
+{
+    cl_program program = build_program(source, options);
+    char *log = build_log(program);
+    assert_string_equal(log, "");
+    free(log);
+    cl_kernel kernel = make_kernel(program, "k");
+    cl_int value[] = {5};
+    run_kernel(kernel, RANGE(1, 1), ARRAY(value));
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(program));
+    return value[0];
+}
+
+/* Twice, since a failed build must leave the program as good as new. */
+static void check_refusal(const char *source, const char *options, cl_int status, const char *cause)
+{
+    cl_program program = make_program(source);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        assert_status(clBuildProgram(program, 0, NULL, options, NULL, NULL), status);
+        char *log = build_log(program);
+        assert_contains(log, cause);
+        free(log);
+    }
+    assert_ok(clReleaseProgram(program));
+}
+
+static void mistakes_are_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"\n\n" KERNEL("x = y;"), "program.cl:3:"},
+        {"int f(int); " KERNEL("x = f(x);"), "undefined function 'f'"},
+        {"extern constant int c; " KERNEL("x = c;"), "undefined variable 'c'"},
+        {"int g(int); int f(int x) { return g(x); } int g(int x) { return f(x); }" KERNEL("x = f(x);"),
+         "recursion"},
+        {KERNEL("__asm__(\"nop\");"), "inline assembly"},
+        {"int f(void) __asm__(\"llvm.x86.rdpid\");" KERNEL("x = f();"), "llvm.x86.rdpid"},
+        {"#include \"/dev/zero\"\n", "/dev/zero"},
+        {"constant int t[1L << 33] = {1};" KERNEL("x = t[x];"), "take more than"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_refusal(cases[i][0], "", CL_BUILD_PROGRAM_FAILURE, cases[i][1]);
+    check_refusal(KERNEL(""), "-load x.so", CL_INVALID_BUILD_OPTIONS, "'-load'");
+    check_refusal(KERNEL(""), "-D", CL_INVALID_BUILD_OPTIONS, "needs a value");
+    check_refusal(KERNEL(""), "-cl-std=c++", CL_INVALID_BUILD_OPTIONS, "withdrawn");
+}
+
+/* From malloc: `start`, then `count` times `part`, then `end`. */
+static char *repeated(const char *start, const char *part, size_t count, const char *end)
+{
+    char *text = malloc(strlen(start) + count * strlen(part) + strlen(end) + 1);
+    assert_non_null(text);
+    char *next = stpcpy(text, start);
+    for (size_t i = 0; i < count; i++)
+        next = stpcpy(next, part);
+    stpcpy(next, end);
+    return text;
+}
+
+static void depth_past_a_limit_is_refused(void **state)
+{
+    (void)state;
+    static const char *const parts[] = {"(", "!", "(int)", "x + ", "x, "};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        char *source = repeated("int f(int x) { return ", parts[i], 100000, "x; }");
+        check_refusal(source, "", CL_BUILD_PROGRAM_FAILURE, "limit");
+        free(source);
+    }
+}
+
+static void depth_within_the_limits_builds(void **state)
+{
+    (void)state;
+    char *source = repeated("kernel void k(global int *out) { out[0] = ", "1 + ", 30000, "out[0]; }");
+    assert_int_equal(result_of(source, ""), 30005);
+    free(source);
+    source = repeated("kernel void k(global int *out) { out[0] = ", "~", 4001, "out[0]; }");
+    assert_int_equal(result_of(source, ""), ~5);
+    free(source);
+}
+
+static void calls_that_multiply_past_the_limit_are_refused(void **state)
+{
+    (void)state;
+    char source[4096] = "int f0(int x) { return x + 1; }";
+    for (int i = 1; i <= 40; i++)
+        (void)sprintf(strchr(source, '\0'), "int f%d(int x) { return f%d(f%d(x)); }", i, i - 1, i - 1);
+    stpcpy(strchr(source, '\0'), KERNEL("x = f40(x);"));
+    check_refusal(source, "", CL_BUILD_PROGRAM_FAILURE, "more instructions than the limit");
+}
+
+static void every_spelling_of_a_file_builds_alike(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {
+        "#define N \\\n 2\n" KERNEL("x *= N;") "\n",
+        "#define N \\\r\n 2\r\n" KERNEL("x *= N;") "\r\n",
+        "\xEF\xBB\xBF#define N 2\n" KERNEL("x *= N;"),
+        "/* caf\xE9 */ // \xFC\n" KERNEL("x *= sizeof \"\xE9\";"),
+        "inline int twice(int x) { return 2 * x; }" KERNEL("x = twice(x);"),
+        "extern inline int twice(int x) { return 2 * x; }" KERNEL("x = twice(x);"),
+        "__attribute__((noinline, optnone)) int twice(int x) { return 2 * x; }" KERNEL("x = twice(x);"),
+        "int memcpy(int x) { return x; } float sinf(float x) { return 2 * x; }" KERNEL(
+            "x = sinf(memcpy(x));"),
+        "int intel_sub_group_shuffle(int x) { return 2 * x; }" KERNEL("x = intel_sub_group_shuffle(x);"),
+        "constant float t[] = {NAN};" KERNEL("x += 5 * isnan(t[x - 5]);"),
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_int_equal(result_of(sources[i], ""), 10);
+}
+
+static void options_may_be_quoted_joined_or_apart(void **state)
+{
+    (void)state;
+    char folder[] = "/tmp/weft with spaces XXXXXX";
+    char path[64];
+    assert_non_null(mkdtemp(folder));
+    (void)snprintf(path, sizeof path, "%s/h.h", folder);
+    FILE *header = fopen(path, "w");
+    assert_non_null(header);
+    assert_true(fputs("#define H 100", header) >= 0 && fclose(header) == 0);
+    static const char *const forms[][2] = {
+        {"-I \"", "\" -D N=3"},     {"-I\"", "\" -DN=\"1 + 2\""},         {"\t-I'", "'\n-D \"N=(1 + 2)\""},
+        {"\"-I", "\" -DN='d'-'a'"}, {"-I '", "' -DN=sizeof(\\\"ab\\\")"},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        char options[128];
+        (void)snprintf(options, sizeof options, "%s%s%s", forms[i][0], folder, forms[i][1]);
+        assert_int_equal(result_of("#include <h.h>\n" KERNEL("x = H + N;"), options), 103);
+    }
+    assert_true(unlink(path) == 0 && rmdir(folder) == 0);
+}
+
+static void each_language_version_says_which_it_is(void **state)
+{
+    (void)state;
+    static const char source[] = KERNEL("x = __OPENCL_C_VERSION__;");
+    assert_int_equal(result_of(source, NULL), 120);
+    assert_int_equal(result_of(source, "-cl-std=CL1.1"), 110);
+    assert_int_equal(result_of(source, "-cl-std=CL2.0"), 200);
+    assert_int_equal(result_of(source, "-cl-std=CL3.0"), 300);
+    assert_int_equal(result_of(source, "-cl-std=CL3.1"), 310);
+}
+
+/* These crash Clang as it comes. */
+static void null_handles_compare(void **state)
+{
+    (void)state;
+    assert_int_equal(result_of(KERNEL("clk_event_t e = CLK_NULL_EVENT; queue_t q = CLK_NULL_QUEUE;"
+                                      "x = (e == CLK_NULL_EVENT) + (q == CLK_NULL_QUEUE) + (q != 0);"),
+                               "-cl-std=CL2.0"),
+                     2);
+}
+
+static void incompatible_pointers_only_warn(void **state)
+{
+    (void)state;
+    cl_program program = build_program(KERNEL("global float *p = out; x = *p;"), "");
+    char *log = build_log(program);
+    assert_contains(log, "warning: incompatible pointer types");
+    free(log);
+    assert_ok(clReleaseProgram(program));
+}
+
+static void addresses_in_initializers_are_relocated(void **state)
+{
+    (void)state;
+    static const char source[] = "global int numbers[] = {1, 20, 300}; global int zero;"
+                                 "global struct { char c; float3 v; global int *p[2]; } s = {1, (float3)(0, "
+                                 "0, 4000), {numbers + 2, &zero}};"
+                                 "constant char *constant words[] = {\"a\", \"\\7\"};" KERNEL(
+                                     "*s.p[1] = 20; x = *s.p[0] + zero + s.v.z + *words[x - 4];");
+    assert_int_equal(result_of(source, "-cl-std=CL2.0"), 4327);
+}
+
+static void constructors_run_in_order_and_destructors_in_reverse(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(
+        global int trace; global int *global report;
+        template <int digit> struct Step {
+            Step() { trace = trace * 10 + digit;
+}
+~Step()
+{
+    *report = *report * 10 + digit;
+}
+}
+;
+Step<1> first;
+Step<2> second;
+kernel void k(global int *out)
+{
+    *out = trace;
+    report = out;
+});
+cl_int value = 0;
+cl_kernel kernel = build_kernel(source, "-cl-std=CLC++2021", "k");
+assert_ok(clSetKernelArgSVMPointer(kernel, 0, &value));
+assert_ok(enqueue_range(kernel, RANGE(1, 1)));
+assert_ok(clFinish(queue));
+assert_int_equal(value, 12);
+assert_ok(clReleaseKernel(kernel));
+assert_int_equal(value, 1221);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(depth_past_a_limit_is_refused),
+        cmocka_unit_test(depth_within_the_limits_builds),
+        cmocka_unit_test(calls_that_multiply_past_the_limit_are_refused),
+        cmocka_unit_test(every_spelling_of_a_file_builds_alike),
+        cmocka_unit_test(options_may_be_quoted_joined_or_apart),
+        cmocka_unit_test(each_language_version_says_which_it_is),
+        cmocka_unit_test(null_handles_compare),
+        cmocka_unit_test(incompatible_pointers_only_warn),
+        cmocka_unit_test(addresses_in_initializers_are_relocated),
+        cmocka_unit_test(constructors_run_in_order_and_destructors_in_reverse),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
