@@ -62,6 +62,7 @@ static const struct pass pipeline[] = {
     {"vectorize", .run = vectorize_regions},
     {"entry", .run = build_entry},
     {"local-atomics", .run = unlock_local_atomics},
+    {"deferred-atomics", .run = defer_atomics},
     {"outline", .run = outline_regions},
 
     /* To machine code. */

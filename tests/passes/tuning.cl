@@ -9,6 +9,8 @@
 // RUN: weftc -S --isa avx2 --tuned --narrow --even --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=OVERLAPPING --implicit-check-not=vmovnt
 // RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -75,4 +77,17 @@ kernel void count(global const uchar *data, global int *total, local int *bins)
 kernel void elementwise(global const float4 *x, global float4 *y, float a)
 {
     y[get_global_id(0)] += a * x[get_global_id(0)];
+}
+
+// DEFERRED: alloca [4096 x ptr
+kernel void tally(global const uchar *data, global int *bins)
+{
+    atomic_inc(&bins[data[get_global_id(0)]]);
+}
+
+// AT_ONCE: atomicrmw add
+kernel void tally_and_look(global uchar *data, global int *bins)
+{
+    atomic_inc(&bins[data[get_global_id(0)]]);
+    data[get_global_id(0)] = bins[0];
 }

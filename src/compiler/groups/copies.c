@@ -1,7 +1,6 @@
 /* Turns memcpy, memmove and memset of a constant size into loads and stores, which vectorize: short ones
  * in line, and long ones on private memory as a loop. Others stay calls. */
 #include "compiler/bridge/analysis.h"
-#include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
 #include "compiler/support/emit.h"
 #include <string.h>
@@ -63,10 +62,7 @@ static void expand_in_line(struct unit *unit, LLVMValueRef call, LLVMTypeRef typ
 static void expand_as_loop(struct unit *unit, LLVMValueRef call, LLVMTypeRef type, uint64_t count)
 {
     LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(call);
-    LLVMBasicBlockRef after = bridge_split_block(call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-    LLVMPositionBuilderAtEnd(unit->builder, before);
+    LLVMBasicBlockRef after = ir_open_before(unit->builder, call);
     struct counted_loop loop = ir_begin_loop(unit->builder, LLVMConstNull(word));
     write_piece(unit->builder, call, read_piece(unit->builder, call, type, loop.index), loop.index);
     ir_end_loop(unit->builder, &loop, ir_integer(word, 1), ir_integer(word, count));

@@ -13,6 +13,7 @@ enum {
     TILE_CODE_SIZE = 1600,         /* in instructions, for one region */
     KERNEL_CODE_SIZE = 4000,       /* for all together */
     GUESSED_EXTENT = 1024,
+    LEAST_ITEMS_FOR_ATOMIC_CACHE = 256,
 };
 
 /* How much better than the usual way another must look, given how rough the estimates are. */
@@ -220,4 +221,10 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     struct tile best = is_scalar_faster(&contest, &scalar) ? scalar : contest.best;
     LLVMDeleteFunction(contest.flow->function);
     return best;
+}
+
+bool cost_affords_atomic_cache(const struct plan *plan)
+{
+    const uint64_t *size = plan->facts.global_size;
+    return !size[0] || !size[1] || !size[2] || size[0] * size[1] * size[2] >= LEAST_ITEMS_FOR_ATOMIC_CACHE;
 }

@@ -22,3 +22,6 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
 /* How many bytes ahead of a load to prefetch; 0 for none. */
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
                                       LLVMValueRef load);
+
+/* Whether launches are large enough to repay setting up a cache for atomics. */
+bool cost_affords_atomic_cache(const struct plan *plan);

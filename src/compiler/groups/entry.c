@@ -245,7 +245,7 @@ bool build_entry(struct unit *unit)
     ir_end_loop(builder, &groups, taken, LLVMGetParam(unit->kernel, 3));
     if (unit->plan->has_streaming_stores) /* which are weakly ordered even on x86 */
         ir_build_intrinsic(builder, "llvm.x86.sse.sfence", LLVMVoidTypeInContext(unit->context), NULL, 0);
-    LLVMBuildRetVoid(builder);
+    unit->plan->final_return = LLVMBuildRetVoid(builder);
     frame_resolve(unit, &frame);
     return true;
 }

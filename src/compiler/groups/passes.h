@@ -17,4 +17,5 @@ bool split_regions(struct unit *unit);
 bool vectorize_regions(struct unit *unit);
 bool build_entry(struct unit *unit);
 bool unlock_local_atomics(struct unit *unit);
+bool defer_atomics(struct unit *unit);
 bool outline_regions(struct unit *unit);

@@ -1,4 +1,5 @@
 #include "compiler/support/emit.h"
+#include "compiler/bridge/edit.h"
 #include <string.h>
 
 LLVMValueRef ir_bool(LLVMContextRef context, bool value)
@@ -31,6 +32,16 @@ LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable)
     return LLVMBuildLoad2(builder, LLVMGetAllocatedType(variable), variable, "");
 }
 
+void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, bool is_for_writing)
+{
+    enum { INTO_ALL_CACHES = 3, OF_DATA = 1 };
+    LLVMContextRef context = LLVMGetBuilderContext(builder);
+    LLVMTypeRef type = LLVMInt32TypeInContext(context);
+    LLVMValueRef arguments[] = {pointer, ir_integer(type, is_for_writing), ir_integer(type, INTO_ALL_CACHES),
+                                ir_integer(type, OF_DATA)};
+    ir_build_intrinsic(builder, "llvm.prefetch", LLVMVoidTypeInContext(context), arguments, 4);
+}
+
 LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder)
 {
     return LLVMAppendBasicBlockInContext(LLVMGetBuilderContext(builder),
@@ -43,6 +54,15 @@ LLVMBasicBlockRef ir_continue_in_new_block(LLVMBuilderRef builder)
     LLVMBuildBr(builder, block);
     LLVMPositionBuilderAtEnd(builder, block);
     return block;
+}
+
+LLVMBasicBlockRef ir_open_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef after = bridge_split_block(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    LLVMPositionBuilderAtEnd(builder, before);
+    return after;
 }
 
 struct counted_loop ir_begin_loop(LLVMBuilderRef builder, LLVMValueRef start)

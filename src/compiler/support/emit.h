@@ -14,9 +14,15 @@ LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTy
 
 LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable);
 
+void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, bool is_for_writing);
+
 /* A new block in the function in which `builder` stands. */
 LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder);
 LLVMBasicBlockRef ir_continue_in_new_block(LLVMBuilderRef builder);
+
+/* Cuts a block before an instruction and returns the second half. The builder is left at the end of the
+ * first, which has no terminator. */
+LLVMBasicBlockRef ir_open_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* do { ... } while ((index += step) < end) */
 struct counted_loop {

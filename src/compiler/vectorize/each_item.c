@@ -109,6 +109,13 @@ static LLVMValueRef run_item(struct widener *widener, const struct scalar_run *r
     return clone;
 }
 
+/* Only these are so quick that the loop around them would show. */
+static bool is_local_access(LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = ir_access_pointer(instruction);
+    return pointer && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_LOCAL;
+}
+
 /* Runs the items of `count` vectors from `first` on, at most 64 items. */
 static void run_vectors(struct widener *widener, const struct scalar_run *run, unsigned first, unsigned count)
 {
@@ -117,7 +124,7 @@ static void run_vectors(struct widener *widener, const struct scalar_run *run, u
     LLVMValueRef first_item = ir_integer(word, (uint64_t)first * widener->lanes);
     if (masks_are_full(widener->mask.at + first, count)) {
         struct counted_loop loop = ir_begin_loop(builder, first_item);
-        unsigned copies = widener->unit->request->tuned && !LLVMIsACallInst(run->instruction)
+        unsigned copies = widener->unit->request->tuned && is_local_access(run->instruction)
                               ? MIN(widener->lanes, ITEMS_PER_TRIP)
                               : 1;
         for (unsigned i = 0; i < copies; i++)

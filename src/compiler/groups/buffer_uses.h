@@ -1,0 +1,13 @@
+/* All that a kernel does with each buffer that nothing else can reach while it runs. */
+#pragma once
+#include "compiler/groups/plan.h"
+
+enum { MAX_TRACKED_ARGUMENTS = 64 };
+
+struct buffer_uses {
+    /* For each argument: its accesses. Empty if it overlaps another, is reached in ways that cannot be
+     * followed, or the kernel orders its accesses against those of other groups. */
+    struct list accesses[MAX_TRACKED_ARGUMENTS];
+};
+
+struct buffer_uses buffer_uses_find(struct unit *unit);

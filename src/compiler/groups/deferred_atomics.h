@@ -1,0 +1,5 @@
+#pragma once
+#include "compiler/groups/buffer_uses.h"
+
+/* Marks the atomics that `defer_atomics` will send through a cache, once they are vectorized. */
+void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses);
