@@ -68,8 +68,7 @@ static const struct pass pipeline[] = {
     /* To machine code. */
     {"lower-lanewise", .run = lower_lanewise},
     {"clean-up", .on_module = "function(" CLEAN_UP ")",
-     .if_tuned =
-         "function(" CLEAN_UP ",loop(loop-unroll-full),sroa,early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
+     .if_tuned = "function(" CLEAN_UP ",early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
     {"wide-masks", .run = widen_masks},
     {"strength", .run = reduce_strength},
     {"large-code", .run = tame_large_code},

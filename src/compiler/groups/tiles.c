@@ -4,6 +4,7 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/cost.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/single_item.h"
 #include "compiler/groups/turns.h"
 #include "compiler/vectorize/assumptions.h"
 #include "compiler/vectorize/flow.h"
@@ -83,10 +84,7 @@ static bool vectorize_region(struct unit *unit, struct region *region)
     if (region->tile.lanes == 1) {
         unit_report(unit, NULL, "vectors would not pay here, so work-items run one at a time");
         region->edge_tile = region->tile;
-        /* One work-item's own loops and short vectors may still suit LLVM's vectorizers. */
-        return unit_run_function_passes(unit, region->function,
-                                        "instcombine<no-verify-fixpoint>,loop-vectorize,slp-vectorizer") &&
-               build_edge_version(unit, region);
+        return vectorize_within_item(unit, region->function) && build_edge_version(unit, region);
     }
     bool needs_edges = !plan_is_filled_by(unit->plan, &region->tile);
     bool may_decline = false;

@@ -19,6 +19,7 @@ static const double CONTENDED_ATOMIC_CYCLES = 200;
 static const double GATHER_CYCLES_PER_LANE = 1.5;
 static const double NEW_RUN_CYCLES = 30;
 static const double FAR_GATHER_CYCLES_PER_LANE = 2.2;
+static const double GUESS_SIZE = 8, MASK_SHUFFLE_SIZE = 5; /* in instructions */
 static const double SHUFFLE_CYCLES = 0.7;
 static const double FAR_WINDOW_CYCLES = 2; /* a vector of global memory seldom comes from the first cache */
 
@@ -198,7 +199,10 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
         llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
         each *= shapes->tile->vectors; /* so many rows at once overtax the caches' sets and prefetchers */
     double once = is_broadcast ? 0 : new_run_cycles(shapes, bundle->anchor);
-    double growth = shape->kind == SHAPE_GUESSED ? 8 : 0;
+    bool reorders_mask = is_masked && shape_offset(shape, shapes->tile->lanes - 1) !=
+                                          (int64_t)(shapes->tile->lanes - 1) * bundle->element_size;
+    double growth =
+        (shape->kind == SHAPE_GUESSED ? GUESS_SIZE : 0) + (reorders_mask ? MASK_SHUFFLE_SIZE * windows : 0);
     return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once,
                            windows + shuffles + growth};
 }

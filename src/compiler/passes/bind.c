@@ -21,12 +21,8 @@ static LLVMValueRef constant(struct unit *unit, unsigned bits, uint64_t value)
 static LLVMValueRef call_pure(struct unit *unit, const char *name, unsigned space, LLVMValueRef *arguments,
                               unsigned count)
 {
-    LLVMValueRef call =
-        ir_build_call(unit->builder, name, LLVMPointerTypeInContext(unit->context, space), arguments, count);
-    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
-        ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, attributes[i], 0);
-    return call;
+    return ir_build_pure_call(unit->builder, name, LLVMPointerTypeInContext(unit->context, space), arguments,
+                              count);
 }
 
 static LLVMValueRef record_address(struct unit *unit, uint64_t offset)

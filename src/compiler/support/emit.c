@@ -17,13 +17,18 @@ LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t value)
     return ir_is_vector(type) ? LLVMConstVector(elements, count) : elements[0];
 }
 
+void ir_mark_pure(LLVMValueRef function)
+{
+    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
+}
+
 LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                 LLVMValueRef *arguments, unsigned count)
 {
-    static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
     LLVMValueRef call = ir_build_call(builder, name, result, arguments, count);
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
-        ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, attributes[i], 0);
+    ir_mark_pure(LLVMGetCalledValue(call));
     return call;
 }
 

@@ -8,7 +8,8 @@ LLVMValueRef ir_bool(LLVMContextRef context, bool value);
 /* The low bits of `value`, as an integer or a vector of them. */
 LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t value);
 
-/* Like `ir_build_call`, for a function that only computes and may be called anywhere. */
+/* A pure function only computes, and may be called anywhere. */
+void ir_mark_pure(LLVMValueRef function);
 LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                 LLVMValueRef *arguments, unsigned count);
 

@@ -1,0 +1,6 @@
+#pragma once
+#include "compiler/unit.h"
+
+/* For a region whose work-items run one at a time: lets LLVM vectorize each one's own loops and short
+ * vectors, as in code that was written for a CPU. */
+bool vectorize_within_item(struct unit *unit, LLVMValueRef function);
