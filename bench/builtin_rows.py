@@ -102,7 +102,8 @@ GEOMETRIC = [
 EXACT: dict[str, Any] = {"low": -2000000000, "high": 2000000000, "tolerance": 0}
 INTEGER = [
     *family("int uchar4 long", "add_sat(x, y); mul_hi(x, y); mad_sat(x, y, z); clz(x * y); rotate(x, y)", **EXACT),
-    *family("int", "abs_diff(x, y); rhadd(x, y); popcount; mad24(x >> 9, y >> 9, z); clamp(x, y >> 2, y & INT_MAX)", **EXACT),
+    *family("int", "abs_diff(x, y); rhadd(x, y); popcount; mad24(x >> 9, y >> 9, z); clamp(x, y >> 2, y & INT_MAX)",
+            **EXACT),
 ]
 RELATIONAL = [
     *family("float float4", "select(x, y, isless(y, z)); bitselect(x, -x, y)", -9, 9),
@@ -110,7 +111,8 @@ RELATIONAL = [
     *family("int4", "any(x & y) + z; shuffle(x, as_uint4(y)); shuffle2(x, y, (uint4)(7, 0, 5, 2))", **EXACT),
 ]
 CONVERSIONS = [
-    *family("float", "convert_int_sat; convert_int_rte; convert_uchar_sat_rte; convert_long_sat", -300, 300, result="int"),
+    *family("float", "convert_int_sat; convert_int_rte; convert_uchar_sat_rte; convert_long_sat", -300, 300,
+            result="int"),
     *family("float4", "convert_uchar4_sat", -300, 300, result="int"),
     *family("int long", "convert_float_rtp", -2000000000, 2000000000, result="float", tolerance=1e-1),
     *family("int", "convert_short_sat(x >> 14)", **EXACT),
@@ -129,7 +131,8 @@ BINS: dict[str, Any] = {"directives": "//: buffer bins int 16384 zero check 0", 
 ATOMICS = [
     *family("int", "(atomic_add(bins + id, x), y); (atomic_max(bins, x), y); "
             "(atomic_fetch_add((global atomic_int *)bins + get_group_id(0), x), y)", **EXACT, **BINS),
-    *family("int", "(atomic_inc(tally + (x & 255)), y)", **EXACT, arguments="local:1024", parameters="local int *tally"),
+    *family("int", "(atomic_inc(tally + (x & 255)), y)", **EXACT, arguments="local:1024",
+            parameters="local int *tally"),
 ]
 GROUPS = [
     *family("int float", "work_group_reduce_add; work_group_scan_inclusive_max; work_group_broadcast(x, 5)", 0, 1000),

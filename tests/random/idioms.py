@@ -23,14 +23,14 @@ def walk_row(scope: Scope) -> Node | None:
     length = scope.pick((5, 16, 19, 40))
     array = readable(scope, scope.pick_type(), scope.program.most("size") * length)
     end = scope.pick((str(length), f"min({length}, 3 * m + 2)", f"min({length}, n)"))
-    return array and summed(array, f"for (int k = 0; k < {end}; k++)", f"{array.name}[id * {length} + k]")
+    return summed(array, f"for (int k = 0; k < {end}; k++)", f"{array.name}[id * {length} + k]") if array else None
 
 
 def walk_column(scope: Scope) -> Node | None:
     stride = scope.pick((max(scope.program.most("size"), 600), 1024))
     array = readable(scope, scope.pick_type(), stride * 4 + scope.program.most("size"))
     loop = "for (int k = 0; k < 5 && k < (word | 1) && trace != k; k++)"
-    return array and summed(array, loop, f"{array.name}[k * {stride} + id]")
+    return summed(array, loop, f"{array.name}[k * {stride} + id]") if array else None
 
 
 def multiply_matrices(scope: Scope) -> Node | None:
@@ -46,13 +46,13 @@ def multiply_matrices(scope: Scope) -> Node | None:
 def transpose(scope: Scope) -> Node | None:
     width, height = (scope.program.most("size", slice(d, d + 1)) for d in (0, 1))
     array = readable(scope, scope.pick_type(), width * (height + 1))
-    return array and summed(array, "", f"{array.name}[x * {height + 1} + y]")
+    return summed(array, "", f"{array.name}[x * {height + 1} + y]") if array else None
 
 
 def look_up(scope: Scope) -> Node | None:
     size = scope.pick((4, 32, 64, 200, 256))
     array = readable(scope, scope.pick_type().scalar, size)
-    return array and summed(array, "", f"{array.name}[(trace + (uint)id * 2654435761u >> 9) % {size}]")
+    return summed(array, "", f"{array.name}[(trace + (uint)id * 2654435761u >> 9) % {size}]") if array else None
 
 
 def elementwise(scope: Scope) -> Node | None:

@@ -3,7 +3,7 @@
 #include "compiler/spirv/translate.h"
 #include <llvm-c/Target.h>
 
-enum form { ON_INTEGERS = 1, ON_FLOATS, SHIFT, COMPARES_INTEGERS, COMPARES_FLOATS };
+enum form { NOT_ARITHMETIC, ON_INTEGERS, ON_FLOATS, SHIFT, COMPARES_INTEGERS, COMPARES_FLOATS };
 
 static const struct operation {
     enum form form;
