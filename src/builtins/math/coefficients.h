@@ -44,7 +44,7 @@ static constant real log_terms[] = {-0x1.000014p-1f, 0x1.5555e6p-2f, -0x1.ffdddc
 static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1.a522fcp-2f, 0x1.641156p-2f};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
 static constant real cbrt_terms[] = {0x1.5553aep-2f, 0x1.ca1ef4p-3f, 0x1.665404p-3f};
-/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-27 */
+/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-26 */
 static constant real sin_terms[] = {-0x1.55554ap-3f, 0x1.110e92p-7f, -0x1.9f64aep-13f, 0x1.5d2308p-19f};
 /* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-27 */
 static constant real short_sin_terms[] = {-0x1.555544p-3f, 0x1.1106aap-7f, -0x1.990d7ep-13f};
@@ -140,7 +140,7 @@ static constant real sinh_terms[] = {0x1.5555555555559p-3, 0x1.111111110f64cp-7,
 /* cosh(x) = 1 + x^2 P(x^2); error 2^-58 */
 static constant real cosh_terms[] = {0x1.000000000000bp-1, 0x1.5555555550243p-5, 0x1.6c16c18549d25p-10,
                                      0x1.a01997674a05p-16, 0x1.28afa28a90a67p-22};
-/* 2 atanh(x) = 2x + x^3 P(x^2); error 2^-56 */
+/* 2 atanh(x) = 2x + x^3 P(x^2); error 2^-55 */
 static constant real log_terms[] = {0x1.5555555555773p-1, 0x1.99999998f1715p-2, 0x1.249249b1b1f96p-2,
                                     0x1.c71c01a6b34d6p-3, 0x1.7474d8d52341fp-3, 0x1.385390f33c8acp-3,
                                     0x1.3ab8d260d29cep-3};
@@ -154,7 +154,7 @@ static constant real cbrt_terms[] = {0x1.5553aebd2804ap-2, 0x1.ca1ef4e97acccp-3,
 static constant real sin_terms[] = {-0x1.5555555555555p-3,  0x1.11111111110c9p-7,   -0x1.a01a01a014eb7p-13,
                                     0x1.71de3a52aac61p-19,  -0x1.ae6454d9685afp-26, 0x1.6123ce537809ap-33,
                                     -0x1.ae43dd3d9e3fdp-41, 0x1.883c2e1cbb4ecp-49};
-/* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-58 */
+/* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-57 */
 static constant real short_sin_terms[] = {-0x1.5555555555548p-3,  0x1.111111110f75fp-7,
                                           -0x1.a01a019bf28a8p-13, 0x1.71de355f77afdp-19,
                                           -0x1.ae5e54da5248dp-26, 0x1.5d8e56d847a0fp-33};
@@ -166,7 +166,7 @@ static constant real short_cos_terms[] = {-0x1.fffffffffff96p-2,  0x1.555555554f
 static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
                                       -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
                                       0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
-/* asin(x) = x + x^3 P(x^2); error 2^-56 */
+/* asin(x) = x + x^3 P(x^2); error 2^-55 */
 static constant real asin_terms[] = {0x1.555555555539p-3,  0x1.333333336e80fp-4,  0x1.6db6db427a4f8p-5,
                                      0x1.f1c72c38fb342p-6, 0x1.6e89f440197a7p-6,  0x1.1c6be1a687738p-6,
                                      0x1.c6fdc1aaa5333p-7, 0x1.8ec2fca604435p-7,  0x1.abcf5cd7c44efp-8,
@@ -181,7 +181,7 @@ static constant real erf_terms[] = {0x1.20dd750429b6dp0,    -0x1.812746b0379b2p-
                                     -0x1.b82ce311ee09bp-6,  0x1.565bccf7e2856p-8,   -0x1.c02db0149d904p-11,
                                     0x1.f9a2b75531772p-14,  -0x1.f4ca204c771c4p-17, 0x1.b97e44280cf91p-20,
                                     -0x1.5bfe7638444d1p-23, 0x1.d6e3ddfeb015dp-27,  -0x1.ab15c51d25c29p-31};
-/* erfc(1 + x) = exp2(P(x)); error 2^-53 */
+/* erfc(1 + x) = exp2(P(x)); error 2^-52 */
 static constant real erf_tail_terms[] = {
     -0x1.558eada6637f5p1,   -0x1.e75328fe789e4p1,   -0x1.37627e9b6ca0bp0,   -0x1.eb31365fc3f8fp-5,
     0x1.da575dec8b453p-7,   -0x1.7603452f9e152p-9,  0x1.66efb6f9d35ecp-12,  0x1.3fb55df7e9498p-15,
