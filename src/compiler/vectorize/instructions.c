@@ -242,9 +242,17 @@ bool is_elementwise(LLVMValueRef instruction)
     return has_vector_form(instruction);
 }
 
+static bool has_uniform_scalar_operands(const struct widener *widener, LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (stays_scalar(widener, instruction, i) && !is_uniform(widener->shapes, LLVMGetOperand(instruction, i)))
+            return false;
+    return true;
+}
+
 static struct vectors build_vectors(struct widener *widener, LLVMValueRef instruction)
 {
-    if (!has_vector_form(instruction))
+    if (!has_vector_form(instruction) || !has_uniform_scalar_operands(widener, instruction))
         return each_item_run(widener, instruction);
     unsigned count = LLVMGetNumOperands(instruction);
     LLVMValueRef operands[MAX_VECTORS][MAX_OPERANDS] = {0};
