@@ -1,7 +1,7 @@
 /* Tells the caches what a tuned variant is about to do: fetches ahead in loops that stride too far for
  * the hardware to follow, and streams output that would only push everything else out. Also marks the atomics
  * that may wait. */
-#include "compiler/groups/cost.h"
+#include "compiler/groups/cost/choices.h"
 #include "compiler/groups/deferred_atomics.h"
 #include "compiler/groups/passes.h"
 #include "compiler/vectorize/addresses.h"

@@ -1,7 +1,7 @@
 /* Unrolls the loops of a tuned variant where that lets the vectorizer do better. LLVM does the copying. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/groups/cost.h"
+#include "compiler/groups/cost/choices.h"
 #include "compiler/groups/passes.h"
 #include "compiler/vectorize/addresses.h"
 
@@ -18,8 +18,11 @@ bool unroll_loops(struct unit *unit)
         if (!chosen.count)
             break;
         for (unsigned i = 0; i < chosen.count; i++)
-            bridge_request_unrolling(LLVMGetBasicBlockTerminator(((struct loop *)chosen.items[i])->latch->block), 0);
-        if (!unit_run_function_passes(unit, unit->kernel, "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,instsimplify,simplifycfg"))
+            bridge_request_unrolling(
+                LLVMGetBasicBlockTerminator(((struct loop *)chosen.items[i])->latch->block), 0);
+        if (!unit_run_function_passes(
+                unit, unit->kernel,
+                "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,instsimplify,simplifycfg"))
             return false;
     }
     return true;
@@ -33,7 +36,8 @@ bool unroll_row_walks(struct unit *unit)
         return true;
     const struct flow *flow = flow_describe(unit, unit->kernel);
     struct tile vector = cost_choose_lanes(unit);
-    const struct shapes *shapes = flow->loops.count && vector.lanes > 1 ? shapes_analyse(unit, flow, &vector) : NULL;
+    const struct shapes *shapes =
+        flow->loops.count && vector.lanes > 1 ? shapes_analyse(unit, flow, &vector) : NULL;
     bool unrolls = false;
     for (unsigned i = 0; shapes && i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
@@ -41,6 +45,9 @@ bool unroll_row_walks(struct unit *unit)
         unrolls |= count > 1;
         bridge_request_unrolling(LLVMGetBasicBlockTerminator(loop->latch->block), count);
     }
-    return !unrolls || (unit_run_function_passes(unit, unit->kernel, "loop-unroll<O0;no-partial;no-peeling;runtime>,simplifycfg") &&
-                        narrow_addresses(unit) && unit_run_function_passes(unit, unit->kernel, "early-cse") && flow_prepare(unit, unit->kernel));
+    return !unrolls ||
+           (unit_run_function_passes(unit, unit->kernel,
+                                     "loop-unroll<O0;no-partial;no-peeling;runtime>,simplifycfg") &&
+            narrow_addresses(unit) && unit_run_function_passes(unit, unit->kernel, "early-cse") &&
+            flow_prepare(unit, unit->kernel));
 }

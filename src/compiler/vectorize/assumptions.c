@@ -1,7 +1,7 @@
 #include "compiler/vectorize/assumptions.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/shape_rules.h"
+#include "compiler/vectorize/shape_algebra.h"
 
 /* A value that takes fewer than this many tiles to run through its range meets a bound too often. */
 enum { LEAST_TILES_IN_RANGE = 4 };

@@ -157,14 +157,15 @@ static bool has_vector_form(LLVMValueRef access, unsigned size)
            ir_is_scalar(type);
 }
 
-void bundles_find(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *bundles)
+static void find_in_block(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *bundles)
 {
     struct finder finder = {.shapes = shapes, .bundles = bundles};
     unsigned order = 0;
     FOR_EACH_INSTRUCTION(instruction, block) {
         bool is_store = LLVMIsAStoreInst(instruction);
         if (!is_store && !LLVMIsALoadInst(instruction)) {
-            if ((bridge_reads_memory(instruction) || bridge_has_side_effects(instruction)) && !ir_calls_prefix(instruction, "llvm.prefetch"))
+            if ((bridge_reads_memory(instruction) || bridge_has_side_effects(instruction)) &&
+                !ir_calls_prefix(instruction, "llvm.prefetch"))
                 close_all(&finder);
             continue;
         }
@@ -179,4 +180,24 @@ void bundles_find(const struct shapes *shapes, LLVMBasicBlockRef block, struct m
                    !is_uniform(shapes, instruction) && has_vector_form(instruction, access->size));
     }
     close_all(&finder);
+}
+
+struct map bundles_find(const struct shapes *shapes)
+{
+    struct map bundles = {.arena = shapes->unit->arena};
+    FOR_EACH_BLOCK(block, shapes->flow->function)
+        find_in_block(shapes, block, &bundles);
+    return bundles;
+}
+
+bool bundle_runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(shapes, bundle->pointer);
+    const struct tile *tile = shapes->tile;
+    if (bundle->length > 1 || tile->vectors == 1 || llabs(shape_offset(shape, 1)) <= bundle->element_size)
+        return false;
+    for (unsigned i = tile->lanes; i < tile_items(tile); i++)
+        if (shape_offset(shape, i) != shape_offset(shape, i - tile->lanes) + bundle->element_size)
+            return false;
+    return true;
 }

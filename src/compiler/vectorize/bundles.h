@@ -14,5 +14,14 @@ struct bundle {
     LLVMValueRef members[MAX_ROW_LENGTH]; /* NULL in a gap, which only loads have */
 };
 
-/* Maps each load and store of the block that has a vector form to its bundle, perhaps of one. */
-void bundles_find(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *bundles);
+/* A masked window costs several times a plain one. Rows that take more windows than this go lane by lane. */
+static inline unsigned masked_window_limit(unsigned lanes, unsigned length)
+{
+    return lanes / 2 > 2 * length ? lanes / 2 : 2 * length;
+}
+
+/* Maps each load and store that has a vector form to its bundle, perhaps of one. */
+struct map bundles_find(const struct shapes *shapes);
+
+/* Whether lanes lie far apart while each vector's lie just after the last one's, as in a transpose. */
+bool bundle_runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle);

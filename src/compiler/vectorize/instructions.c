@@ -7,7 +7,7 @@
 #include "compiler/vectorize/each_item.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/memory.h"
-#include "compiler/vectorize/shape_rules.h"
+#include "compiler/vectorize/shape_algebra.h"
 #include "compiler/vectorize/transpose.h"
 #include <stdio.h>
 
@@ -245,7 +245,8 @@ bool is_elementwise(LLVMValueRef instruction)
 static bool has_uniform_scalar_operands(const struct widener *widener, LLVMValueRef instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        if (stays_scalar(widener, instruction, i) && !is_uniform(widener->shapes, LLVMGetOperand(instruction, i)))
+        if (stays_scalar(widener, instruction, i) &&
+            !is_uniform(widener->shapes, LLVMGetOperand(instruction, i)))
             return false;
     return true;
 }

@@ -3,7 +3,6 @@
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/rows.h"
 #include "compiler/vectorize/tables.h"
-#include <stdlib.h>
 
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
@@ -39,19 +38,7 @@ static void move_scattered(struct widener *widener, const struct bundle *bundle,
     }
 }
 
-/* Whether lanes lie far apart while each vector's lie just after the last one's, as in a transpose. */
-static bool runs_across_vectors(const struct widener *widener, const struct bundle *bundle)
-{
-    const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
-    if (bundle->length > 1 || widener->vectors == 1 || llabs(shape_offset(shape, 1)) <= bundle->element_size)
-        return false;
-    for (unsigned i = widener->lanes; i < widener->lanes * widener->vectors; i++)
-        if (shape_offset(shape, i) != shape_offset(shape, i - widener->lanes) + bundle->element_size)
-            return false;
-    return true;
-}
-
-/* The vectors are then the columns of one set of rows. */
+/* The vectors are the columns of one set of rows. */
 static void move_across_vectors(struct widener *widener, const struct bundle *bundle, struct rows rows,
                                 struct columns *columns)
 {
@@ -71,7 +58,7 @@ static void move_regular(struct widener *widener, const struct bundle *bundle, s
                          struct columns *columns)
 {
     if ((is_full || masks_are_full(widener->mask.at, widener->vectors)) &&
-        runs_across_vectors(widener, bundle)) {
+        bundle_runs_across_vectors(widener->shapes, bundle)) {
         move_across_vectors(widener, bundle, rows, columns);
         return;
     }

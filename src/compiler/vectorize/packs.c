@@ -318,17 +318,13 @@ static void pack_from(struct packer *packer, const struct bundle *loads)
 void packs_keep_in_rows(struct unit *unit, LLVMValueRef function, const struct tile *tile)
 {
     const struct flow *flow = flow_describe(unit, function);
-    struct packer packer = {unit,
-                            shapes_analyse(unit, flow, tile),
-                            {.arena = unit->arena},
-                            {.arena = unit->arena},
-                            {.arena = unit->arena},
-                            {0},
-                            0};
+    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
+    struct packer packer = {.unit = unit,
+                            .shapes = shapes,
+                            .bundles = bundles_find(shapes),
+                            .order = {.arena = unit->arena},
+                            .packs = {.arena = unit->arena}};
     struct list instructions = flow_instructions(flow, 0, flow->count);
-    for (unsigned i = 0; i < flow->count; i++)
-        if (flow->nodes[i]->block)
-            bundles_find(packer.shapes, flow->nodes[i]->block, &packer.bundles);
     for (unsigned i = 0; i < instructions.count; i++)
         map_put(&packer.order, instructions.items[i], &instructions.items[i]);
     for (unsigned i = 0; i < instructions.count; i++) {

@@ -44,7 +44,6 @@ static bool has_shared_rows(const struct widener *widener, const struct rows *ro
     return false;
 }
 
-/* A masked window costs several times a plain one, so sparse rows under a mask go lane by lane. */
 static bool suits_windows(const struct widener *widener, const struct rows *rows)
 {
     if (!rows->offsets)
@@ -53,7 +52,7 @@ static bool suits_windows(const struct widener *widener, const struct rows *rows
         return true;
     struct scattering scattering = dense_vector(widener, rows, 0);
     return windows_count(widener, &scattering) * padded_length(rows) <=
-               MAX(widener->lanes / 2, 2 * padded_length(rows)) &&
+               masked_window_limit(widener->lanes, padded_length(rows)) &&
            !(rows->is_store && has_shared_rows(widener, rows));
 }
 

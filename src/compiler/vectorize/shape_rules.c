@@ -1,71 +1,13 @@
-/* How each operation turns its operands' shapes into its own. Arithmetic wraps, so sums and constant
- * multiples of affine values are affine. Other operations are affine where the known low bits prove
- * it, and else guessed to be where they usually are. */
+/* How each operation turns its operands' shapes into its own. One that is no sum or multiple is affine where
+ * the known low bits prove it, and else guessed to be where it usually is. */
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorize/addresses.h"
-#include <string.h>
 #include <sys/param.h>
-
-static unsigned bit_width(LLVMTypeRef type)
-{
-    return ir_is_integer(type) ? LLVMGetIntTypeWidth(type) : 64;
-}
 
 static bool can_be_affine(LLVMTypeRef type)
 {
     return ir_is_pointer(type) || (ir_is_integer(type) && bit_width(type) > 1 && bit_width(type) <= 64);
-}
-
-static uint64_t low_mask(unsigned bits)
-{
-    return bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
-}
-
-static int64_t sign_extend(uint64_t value, unsigned bits)
-{
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
-}
-
-static unsigned item_count(const struct shapes *shapes)
-{
-    return tile_items(shapes->tile);
-}
-
-static bool same_offsets(const struct shapes *shapes, const struct shape *a, const struct shape *b)
-{
-    if (!a->offsets || !b->offsets)
-        return a->offsets == b->offsets;
-    return memcmp(a->offsets, b->offsets, item_count(shapes) * sizeof *a->offsets) == 0;
-}
-
-bool shape_equal(const struct shapes *shapes, const struct shape *a, const struct shape *b)
-{
-    return a->kind == b->kind && a->known_bits == b->known_bits && a->low_bits == b->low_bits &&
-           a->is_tested == b->is_tested && same_offsets(shapes, a, b);
-}
-
-bool shape_is_constant(const struct shape *shape, LLVMTypeRef type)
-{
-    return shape->kind <= SHAPE_AFFINE && ir_is_integer(type) && shape->known_bits >= bit_width(type);
-}
-
-/* The shape of a result whose items differ as `values` do, and whose lowest `known` bits are theirs. */
-static struct shape from_values(const struct shapes *shapes, enum shape_kind kind, const uint64_t *values,
-                                unsigned known, LLVMTypeRef type)
-{
-    unsigned width = bit_width(type);
-    known = MIN(known, width);
-    struct shape shape = {.kind = kind, .known_bits = known, .low_bits = values[0] & low_mask(known)};
-    int64_t *offsets = ARENA_NEW(shapes->unit->arena, int64_t, item_count(shapes));
-    for (unsigned i = 0; i < item_count(shapes); i++) {
-        offsets[i] = sign_extend(values[i] - values[0], width);
-        if (offsets[i])
-            shape.offsets = offsets;
-    }
-    if (kind != SHAPE_GUESSED)
-        shape.kind = shape.offsets ? SHAPE_AFFINE : SHAPE_UNIFORM;
-    return shape;
 }
 
 struct shape shape_with_bits(const struct shapes *shapes, LLVMValueRef value)
@@ -82,53 +24,6 @@ struct shape shape_with_bits(const struct shapes *shapes, LLVMValueRef value)
     return shape;
 }
 
-/* a + scale * b */
-static struct shape add_scaled(const struct shapes *shapes, struct shape a, uint64_t scale, struct shape b,
-                               LLVMTypeRef type)
-{
-    if (!shape_has_base(&a) || !shape_has_base(&b))
-        return VARYING_SHAPE;
-    uint64_t values[MAX_TILE_ITEMS] = {0};
-    for (unsigned i = 0; i < item_count(shapes); i++)
-        values[i] = a.low_bits + shape_offset(&a, i) + scale * (b.low_bits + shape_offset(&b, i));
-    unsigned scaled_known = scale ? b.known_bits + __builtin_ctzll(scale) : 64;
-    return from_values(shapes, MAX(a.kind, b.kind), values, MIN(a.known_bits, scaled_known), type);
-}
-
-static struct shape scaled(const struct shapes *shapes, uint64_t scale, struct shape shape, LLVMTypeRef type)
-{
-    return add_scaled(shapes, (struct shape){.kind = SHAPE_UNIFORM, .known_bits = 64}, scale, shape, type);
-}
-
-static struct shape guess(const int64_t *offsets)
-{
-    return (struct shape){.kind = SHAPE_GUESSED, .offsets = offsets, .is_tested = true};
-}
-
-uint64_t shape_span(const struct shapes *shapes, const struct shape *shape)
-{
-    int64_t least = 0;
-    int64_t most = 0;
-    for (unsigned i = 0; i < item_count(shapes); i++) {
-        least = MIN(least, shape_offset(shape, i));
-        most = MAX(most, shape_offset(shape, i));
-    }
-    return (uint64_t)most - (uint64_t)least;
-}
-
-/* Writes each item's known low bits. True if the items agree in all higher bits. */
-static bool split_low_bits(const struct shapes *shapes, const struct shape *shape, unsigned width,
-                           uint64_t *low)
-{
-    bool carries = false;
-    for (unsigned i = 0; i < item_count(shapes); i++) {
-        uint64_t sum = (shape->low_bits + shape_offset(shape, i)) & low_mask(width);
-        low[i] = sum & low_mask(shape->known_bits);
-        carries |= low[i] != sum;
-    }
-    return !carries;
-}
-
 static struct shape derive_bitwise(const struct shapes *shapes, LLVMOpcode opcode, struct shape a,
                                    struct shape b, LLVMTypeRef type)
 {
@@ -139,7 +34,7 @@ static struct shape derive_bitwise(const struct shapes *shapes, LLVMOpcode opcod
     uint64_t values[MAX_TILE_ITEMS] = {0};
     bool is_constant = b.known_bits >= bit_width(type);
     bool keeps_low_only = opcode == LLVMAnd && is_constant && b.low_bits <= low_mask(a.known_bits);
-    bool is_exact = split_low_bits(shapes, &a, bit_width(type), values) || keeps_low_only;
+    bool is_exact = shape_split_low_bits(shapes, &a, bit_width(type), values) || keeps_low_only;
     uint64_t differing = 0;
     for (unsigned i = item_count(shapes); i-- > 0;)
         differing |= values[i] ^ values[0];
@@ -149,14 +44,14 @@ static struct shape derive_bitwise(const struct shapes *shapes, LLVMOpcode opcod
                         : opcode == LLVMOr ? values[i] | b.low_bits
                                            : values[i] ^ b.low_bits;
         unsigned known = keeps_low_only ? 64 : MIN(a.known_bits, b.known_bits);
-        return from_values(shapes, MAX(a.kind, b.kind), values, known, type);
+        return shape_from_values(shapes, MAX(a.kind, b.kind), values, known, type);
     }
     /* An unknown operand is likely to be a mask of many low bits, or a high bit to flip. */
     uint64_t touched = opcode == LLVMAnd ? ~b.low_bits : b.low_bits;
     uint64_t reach = low_mask(64 - __builtin_clzll(shape_span(shapes, &a) | 1));
     if (!is_constant || !(touched & reach))
-        return guess(a.offsets);
-    return opcode == LLVMAnd && !(b.low_bits & reach) ? guess(NULL) : VARYING_SHAPE;
+        return shape_guess(a.offsets);
+    return opcode == LLVMAnd && !(b.low_bits & reach) ? shape_guess(NULL) : VARYING_SHAPE;
 }
 
 static struct shape derive_division(const struct shapes *shapes, bool is_remainder, struct shape a,
@@ -169,10 +64,10 @@ static struct shape derive_division(const struct shapes *shapes, bool is_remaind
         values[i] = is_remainder ? 0 : shape_offset(&a, i) / (int64_t)divisor;
     }
     if (divides_offsets)
-        return guess(from_values(shapes, SHAPE_GUESSED, values, 0, type).offsets);
+        return shape_guess(shape_from_values(shapes, SHAPE_GUESSED, values, 0, type).offsets);
     if (divisor && divisor <= shape_span(shapes, &a))
         return VARYING_SHAPE;
-    return guess(is_remainder ? a.offsets : NULL);
+    return shape_guess(is_remainder ? a.offsets : NULL);
 }
 
 static struct shape derive_right_shift(const struct shapes *shapes, bool is_signed, struct shape a,
@@ -180,24 +75,24 @@ static struct shape derive_right_shift(const struct shapes *shapes, bool is_sign
 {
     uint64_t values[MAX_TILE_ITEMS] = {0};
     unsigned width = bit_width(type);
-    if (!split_low_bits(shapes, &a, width, values))
+    if (!shape_split_low_bits(shapes, &a, width, values))
         return derive_division(shapes, false, a, (uint64_t)1 << MIN(amount, 62), type);
     bool is_constant = a.known_bits >= width;
     for (unsigned i = 0; i < item_count(shapes); i++)
         values[i] = is_signed ? (uint64_t)(sign_extend(values[i], width) >> amount) : values[i] >> amount;
-    return from_values(shapes, a.kind, values, is_constant ? 64 : a.known_bits - MIN(amount, a.known_bits),
-                       type);
+    return shape_from_values(shapes, a.kind, values,
+                             is_constant ? 64 : a.known_bits - MIN(amount, a.known_bits), type);
 }
 
 static struct shape derive_extension(const struct shapes *shapes, bool is_signed, struct shape a,
                                      unsigned from, LLVMTypeRef type)
 {
     uint64_t values[MAX_TILE_ITEMS] = {0};
-    if (!split_low_bits(shapes, &a, from, values))
-        return guess(a.offsets);
+    if (!shape_split_low_bits(shapes, &a, from, values))
+        return shape_guess(a.offsets);
     for (unsigned i = 0; is_signed && i < item_count(shapes); i++)
         values[i] = sign_extend(values[i], from);
-    return from_values(shapes, a.kind, values, a.known_bits >= from ? 64 : a.known_bits, type);
+    return shape_from_values(shapes, a.kind, values, a.known_bits >= from ? 64 : a.known_bits, type);
 }
 
 /* An index narrower than a pointer comes from addresses.c, which vouches that it does not wrap. */
@@ -212,31 +107,9 @@ static struct shape derive_element_pointer(const struct shapes *shapes, LLVMValu
         const struct shape *index = shape_of(shapes, indices[i]);
         if (bit_width(LLVMTypeOf(indices[i])) < 64 && shape_span(shapes, index) * scales[i] > ADDRESS_SLACK)
             return VARYING_SHAPE;
-        shape = add_scaled(shapes, shape, scales[i], *index, LLVMTypeOf(instruction));
+        shape = shape_add_scaled(shapes, shape, scales[i], *index, LLVMTypeOf(instruction));
     }
     return shape;
-}
-
-struct shape shape_merge(const struct shapes *shapes, struct shape a, struct shape b)
-{
-    if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_UNKNOWN) {
-        a = a.kind == SHAPE_UNKNOWN ? b : a;
-        b = a;
-    }
-    if (!shape_has_base(&a) || !shape_has_base(&b) || !same_offsets(shapes, &a, &b))
-        return VARYING_SHAPE;
-    unsigned agreeing = a.low_bits == b.low_bits ? 64 : __builtin_ctzll(a.low_bits ^ b.low_bits);
-    unsigned known = MIN(agreeing, MIN(a.known_bits, b.known_bits));
-    return (struct shape){MAX(a.kind, b.kind), a.offsets, known, a.low_bits & low_mask(known), false};
-}
-
-struct shape shape_blend(const struct shapes *shapes, struct shape a, struct shape b)
-{
-    if (!shape_has_base(&a) || !shape_has_base(&b) || (!a.offsets && !b.offsets))
-        return VARYING_SHAPE;
-    if (a.offsets && b.offsets && !same_offsets(shapes, &a, &b))
-        return VARYING_SHAPE;
-    return guess(a.offsets ? a.offsets : b.offsets);
 }
 
 /* Neighbours nearly always fall on the same side of a bound. */
@@ -252,11 +125,11 @@ static struct shape derive_select(const struct shapes *shapes, LLVMValueRef inst
 {
     struct shape a = shape_with_bits(shapes, LLVMGetOperand(instruction, 1));
     struct shape b = shape_with_bits(shapes, LLVMGetOperand(instruction, 2));
-    if (is_uniform(shapes, LLVMGetOperand(instruction, 0)) && same_offsets(shapes, &a, &b))
+    if (is_uniform(shapes, LLVMGetOperand(instruction, 0)) && shape_same_offsets(shapes, &a, &b))
         return shape_merge(shapes, a, b);
     if (compares_ids(shapes, LLVMGetOperand(instruction, 0)) && shape_has_base(&a) &&
-        same_offsets(shapes, &a, &b) && shape_has_base(&b))
-        return guess(a.offsets);
+        shape_same_offsets(shapes, &a, &b) && shape_has_base(&b))
+        return shape_guess(a.offsets);
     return shape_blend(shapes, a, b);
 }
 
@@ -277,26 +150,26 @@ static struct shape derive_binary(const struct shapes *shapes, LLVMValueRef inst
         return VARYING_SHAPE;
     switch (opcode) {
     case LLVMAdd:
-        return add_scaled(shapes, a, 1, b, type);
+        return shape_add_scaled(shapes, a, 1, b, type);
     case LLVMSub:
-        return add_scaled(shapes, a, UINT64_MAX, b, type);
+        return shape_add_scaled(shapes, a, UINT64_MAX, b, type);
     case LLVMMul:
         if (!a.offsets && !b.offsets)
             return (struct shape){.kind = SHAPE_GUESSED};
-        return b_is_constant ? scaled(shapes, b.low_bits, a, type) : VARYING_SHAPE;
+        return b_is_constant ? shape_scaled(shapes, b.low_bits, a, type) : VARYING_SHAPE;
     case LLVMShl:
-        return is_shift ? scaled(shapes, (uint64_t)1 << b.low_bits, a, type) : VARYING_SHAPE;
+        return is_shift ? shape_scaled(shapes, (uint64_t)1 << b.low_bits, a, type) : VARYING_SHAPE;
     case LLVMLShr:
     case LLVMAShr:
         if (is_shift)
             return derive_right_shift(shapes, opcode == LLVMAShr, a, b.low_bits, type);
-        return b.offsets ? VARYING_SHAPE : guess(NULL);
+        return b.offsets ? VARYING_SHAPE : shape_guess(NULL);
     case LLVMOr:
-        return LLVMGetIsDisjoint(instruction) ? add_scaled(shapes, a, 1, b, type)
+        return LLVMGetIsDisjoint(instruction) ? shape_add_scaled(shapes, a, 1, b, type)
                                               : derive_bitwise(shapes, opcode, a, b, type);
     case LLVMXor:
         if (b_is_constant && b.low_bits == low_mask(bit_width(type)))
-            return add_scaled(shapes, b, UINT64_MAX, a, type);
+            return shape_add_scaled(shapes, b, UINT64_MAX, a, type);
         return derive_bitwise(shapes, opcode, a, b, type);
     case LLVMAnd:
         return derive_bitwise(shapes, opcode, a, b, type);
@@ -316,7 +189,7 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
     if (opcode == LLVMSelect)
         return derive_select(shapes, instruction);
     if ((opcode == LLVMZExt || opcode == LLVMSExt) && compares_ids(shapes, first))
-        return guess(NULL);
+        return shape_guess(NULL);
     struct shape a = shape_with_bits(shapes, first);
     if (!shape_has_base(&a) || !can_be_affine(LLVMTypeOf(first)))
         return VARYING_SHAPE;
@@ -324,7 +197,7 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
         return derive_binary(shapes, instruction, a);
     if (is_minimum_or_maximum(instruction)) {
         struct shape b = *shape_of(shapes, LLVMGetOperand(instruction, 1));
-        return shape_has_base(&b) && !a.offsets && !b.offsets ? guess(NULL) : shape_blend(shapes, a, b);
+        return shape_has_base(&b) && !a.offsets && !b.offsets ? shape_guess(NULL) : shape_blend(shapes, a, b);
     }
     switch (opcode) {
     case LLVMGetElementPtr:
@@ -337,7 +210,7 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
     case LLVMFreeze:
     case LLVMAddrSpaceCast:
     case LLVMPtrToInt:
-        return scaled(shapes, 1, a, LLVMTypeOf(instruction));
+        return shape_scaled(shapes, 1, a, LLVMTypeOf(instruction));
     default:
         return VARYING_SHAPE;
     }
@@ -367,7 +240,7 @@ static struct shape derive_comparison(const struct shapes *shapes, LLVMValueRef 
         sides[i].known_bits = known;
         sides[i].low_bits &= low_mask(known);
         if (!ir_is_integer(type) || sides[i].kind > SHAPE_AFFINE ||
-            !split_low_bits(shapes, &sides[i], bit_width(type), low[i]))
+            !shape_split_low_bits(shapes, &sides[i], bit_width(type), low[i]))
             return VARYING_SHAPE;
     }
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
@@ -390,7 +263,7 @@ static struct shape derive_position(const struct shapes *shapes, LLVMValueRef ca
                     : dimension == tile->down   ? i / tile->columns
                                                 : 0;
     unsigned known = is_item || tile->covers[dimension] ? 64 : __builtin_ctz(tile_extent(tile, dimension));
-    return from_values(shapes, SHAPE_AFFINE, values, known, LLVMTypeOf(call));
+    return shape_from_values(shapes, SHAPE_AFFINE, values, known, LLVMTypeOf(call));
 }
 
 /* Whether running the instruction once does for all items that give it the same operands. */

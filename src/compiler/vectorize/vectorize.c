@@ -228,7 +228,6 @@ static void emit_block(struct emitter *emitter, const struct node *node)
     }
     for (unsigned i = 0; i < dominated->count; i++)
         declare_variables(emitter, dominated->items[i]);
-    bundles_find(widener->shapes, node->block, &widener->bundles);
     FOR_EACH_INSTRUCTION(instruction, node->block) {
         if (LLVMIsAPHINode(instruction))
             read_phi(emitter, instruction);
@@ -246,7 +245,7 @@ LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const 
     LLVMTypeRef type = LLVMFunctionType(LLVMInt1TypeInContext(unit->context), NULL, 0, false);
     struct emitter emitter = {
         .widener = {unit, unit->builder, shapes, tile->lanes, tile->vectors, .values = {.arena = arena},
-                    .bundles = {.arena = arena}, .transposes = {.arena = arena},
+                    .bundles = bundles_find(shapes), .transposes = {.arena = arena},
                     .assumed = ir_bool(unit->context, true)},
         .function = LLVMAddFunction(unit->module, "tile", type),
         .steps = schedule_nodes(shapes),

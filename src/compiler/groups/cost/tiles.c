@@ -1,8 +1,8 @@
 /* The cost model's choices of vectors and tiles. */
-#include "compiler/groups/cost.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/groups/estimate.h"
+#include "compiler/groups/cost/choices.h"
+#include "compiler/groups/cost/estimate.h"
 #include "compiler/vectorize/assumptions.h"
 #include <math.h>
 #include <sys/param.h>

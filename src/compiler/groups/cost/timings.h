@@ -6,10 +6,10 @@
 enum { FAR_STRIDE_BYTES = 2048, DISTANT_STRIDE_BYTES = 32 << 10 };
 
 struct timing {
-    double issue;   /* for each vector: how long it keeps the execution units busy */
+    double issue; /* for each vector: how long it keeps the execution units busy */
     double latency;
-    double once;    /* for each tile, whatever its size */
-    double size;    /* for each vector, in instructions */
+    double once; /* for each tile, whatever its size */
+    double size; /* for each vector, in instructions */
 };
 
 struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instruction);

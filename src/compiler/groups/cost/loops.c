@@ -1,7 +1,7 @@
 /* The cost model's choices for single loops. */
 #include "compiler/bridge/analysis.h"
-#include "compiler/groups/cost.h"
-#include "compiler/groups/timings.h"
+#include "compiler/groups/cost/choices.h"
+#include "compiler/groups/cost/timings.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/bundles.h"
 #include <stdlib.h>
@@ -36,7 +36,8 @@ static bool is_private_access(LLVMValueRef instruction)
 static bool is_geometric_counter(const struct loop *loop, LLVMValueRef phi)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(ir_incoming_value(phi, loop->latch->block));
-    return opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv || opcode == LLVMMul;
+    return opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv ||
+           opcode == LLVMMul;
 }
 
 static struct loop_traits examine(const struct flow *flow, const struct loop *loop)
@@ -45,7 +46,8 @@ static struct loop_traits examine(const struct flow *flow, const struct loop *lo
     struct loop_traits traits = {0};
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
-        traits.size += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsATerminatorInst(instruction);
+        traits.size += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) &&
+                       !LLVMIsATerminatorInst(instruction);
         traits.has_barrier |= ir_calls(instruction, "__weft_barrier");
         traits.has_inner_loop |= flow_node_of(flow, instruction)->loop != loop;
         traits.indexes_private_array |= is_private_access(instruction);
@@ -72,7 +74,8 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
     for (unsigned i = 0; i < flow->loops.count && growth < MAX_UNROLLED_GROWTH; i++) {
         struct loop *loop = flow->loops.items[i];
         struct loop_traits traits = examine(flow, loop);
-        bool holds_chosen = chosen.count && loop_contains(loop, ((struct loop *)chosen.items[chosen.count - 1])->header);
+        bool holds_chosen =
+            chosen.count && loop_contains(loop, ((struct loop *)chosen.items[chosen.count - 1])->header);
         uint64_t size = (uint64_t)loop->trips * traits.size;
         if (loop->trips && !holds_chosen && size <= unrolled_size_limit(loop, traits)) {
             list_push(&chosen, loop);
@@ -89,12 +92,14 @@ static bool has_distant_lanes(const struct shape *shape)
 
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
 {
-    if (loop->header != loop->latch || loop_diverges(shapes, loop) || examine(shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
+    if (loop->header != loop->latch || loop_diverges(shapes, loop) ||
+        examine(shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
         return 1;
     unsigned count = 1;
     FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
         LLVMValueRef pointer = ir_access_pointer(instruction);
-        if (!pointer || LLVMIsAtomic(instruction) || is_private_access(instruction) || !has_distant_lanes(shape_of(shapes, pointer)))
+        if (!pointer || LLVMIsAtomic(instruction) || is_private_access(instruction) ||
+            !has_distant_lanes(shape_of(shapes, pointer)))
             continue;
         int64_t step = llabs(address_step(shapes->flow, loop, pointer));
         int64_t size = (int64_t)LLVMStoreSizeOfType(shapes->unit->layout, ir_access_type(instruction));
@@ -109,11 +114,13 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
 {
     LLVMValueRef pointer = LLVMGetOperand(load, 0);
     const struct shape *shape = shape_of(shapes, pointer);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL || !shape->offsets || has_distant_lanes(shape))
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL || !shape->offsets ||
+        has_distant_lanes(shape))
         return 0;
     int64_t step = address_step(shapes->flow, loop, pointer);
     bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
-    if (llabs(step) < FAR_STRIDE_BYTES || is_cached || examine(shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
+    if (llabs(step) < FAR_STRIDE_BYTES || is_cached ||
+        examine(shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
         return 0;
     return PREFETCH_TRIPS * step;
 }

@@ -1,4 +1,4 @@
-#include "compiler/groups/timings.h"
+#include "compiler/groups/cost/timings.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/tables.h"
@@ -20,6 +20,7 @@ static const double GATHER_CYCLES_PER_LANE = 1.5;
 static const double NEW_RUN_CYCLES = 30;
 static const double FAR_GATHER_CYCLES_PER_LANE = 2.2;
 static const double GUESS_SIZE = 8, MASK_SHUFFLE_SIZE = 5; /* in instructions */
+static const double VECTOR_ACCESS_LATENCY = 8;
 static const double SHUFFLE_CYCLES = 0.7;
 static const double FAR_WINDOW_CYCLES = 2; /* a vector of global memory seldom comes from the first cache */
 
@@ -161,48 +162,70 @@ static double count_windows(const struct shapes *shapes, const struct bundle *bu
     return windows;
 }
 
-static bool runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle)
+static double registers_per_column(const struct shapes *shapes, const struct bundle *bundle)
+{
+    return ceil((double)shapes->tile->lanes * bundle->element_size / register_bytes(shapes->unit));
+}
+
+static double count_transposing_shuffles(const struct shapes *shapes, const struct bundle *bundle)
+{
+    return registers_per_column(shapes, bundle) * bundle->length * ceil(log2(bundle->length));
+}
+
+static struct timing time_gather(const struct shapes *shapes, const struct bundle *bundle)
+{
+    double lanes = shapes->tile->lanes;
+    double shuffles = count_transposing_shuffles(shapes, bundle);
+    double cycles = lanes * (is_local(bundle->pointer) ? GATHER_CYCLES_PER_LANE : FAR_GATHER_CYCLES_PER_LANE);
+    return (struct timing){cycles + shuffles * SHUFFLE_CYCLES, cycles, 0,
+                           bundle->length > 1 ? 2 * lanes + shuffles : 4};
+}
+
+static double window_cycles(const struct shapes *shapes, const struct bundle *bundle, bool is_dense)
+{
+    if (is_local(bundle->pointer))
+        return SCALAR_ACCESS.issue;
+    bool walks_far_rows = flow_node_of(shapes->flow, bundle->anchor)->loop &&
+                          llabs(shape_offset(shape_of(shapes, bundle->pointer), 1)) >= FAR_STRIDE_BYTES;
+    /* Many rows at once overtax the caches' sets and prefetchers. */
+    return (is_dense ? FAR_WINDOW_CYCLES : SCALAR_ACCESS.issue) *
+           (walks_far_rows ? shapes->tile->vectors : 1);
+}
+
+static struct timing time_windows(const struct shapes *shapes, const struct bundle *bundle, bool is_masked)
 {
     const struct shape *shape = shape_of(shapes, bundle->pointer);
-    return bundle->length == 1 && shapes->tile->vectors > 1 &&
-           shape_offset(shape, shapes->tile->lanes) == bundle->element_size;
+    double registers = registers_per_column(shapes, bundle) * bundle->length;
+    double windows = count_windows(shapes, bundle);
+    double shuffles = count_transposing_shuffles(shapes, bundle);
+    if (bundle_runs_across_vectors(shapes, bundle)) {
+        windows = fmax(registers, windows / shapes->tile->vectors);
+        shuffles = registers * log2(shapes->tile->vectors);
+    }
+    shuffles += fmax(0, windows - registers);
+
+    int64_t last = shape_offset(shape, shapes->tile->lanes - 1);
+    bool reorders_mask = is_masked && last != (int64_t)(shapes->tile->lanes - 1) * bundle->element_size;
+    double extra =
+        (shape->kind == SHAPE_GUESSED ? GUESS_SIZE : 0) + (reorders_mask ? MASK_SHUFFLE_SIZE * windows : 0);
+    return (struct timing){
+        .issue = windows * window_cycles(shapes, bundle, last && windows <= 2 * registers) +
+                 shuffles * SHUFFLE_CYCLES + extra * SIMPLE.issue,
+        .latency = VECTOR_ACCESS_LATENCY + shuffles / 2,
+        .once = last ? new_run_cycles(shapes, bundle->anchor) : 0,
+        .size = windows + shuffles + extra,
+    };
 }
 
 struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bundle)
 {
-    const struct shape *shape = shape_of(shapes, bundle->pointer);
-    double lanes = shapes->tile->lanes;
-    double registers = ceil(lanes * bundle->element_size / register_bytes(shapes->unit));
-    double shuffles = registers * bundle->length * ceil(log2(bundle->length));
-    double permutes = shape_has_base(shape) ? 0 : table_permute_count(shapes, bundle);
-    if (permutes)
-        return (struct timing){permutes * (SHUFFLE_CYCLES + SIMPLE.issue), 6, permutes, 3 * permutes};
+    if (!shape_has_base(shape_of(shapes, bundle->pointer))) {
+        double permutes = table_permute_count(shapes, bundle);
+        return permutes ? (struct timing){permutes * (SHUFFLE_CYCLES + SIMPLE.issue), VECTOR_ACCESS_LATENCY,
+                                          permutes, 3 * permutes}
+                        : time_gather(shapes, bundle);
+    }
     bool is_masked = shapes->divergence[flow_node_of(shapes->flow, bundle->anchor)->index].is_partial;
-    if (!shape_has_base(shape) ||
-        (is_masked && count_windows(shapes, bundle) > fmax(lanes / 2, 2 * bundle->length))) {
-        double gather =
-            lanes * (is_local(bundle->pointer) ? GATHER_CYCLES_PER_LANE : FAR_GATHER_CYCLES_PER_LANE);
-        return (struct timing){gather + shuffles * SHUFFLE_CYCLES, gather, 0,
-                               bundle->length > 1 ? 2 * lanes + shuffles : 4};
-    }
-    double windows = count_windows(shapes, bundle);
-    if (windows > registers && runs_across_vectors(shapes, bundle)) {
-        windows = fmax(registers, windows / shapes->tile->vectors);
-        shuffles = registers * log2(shapes->tile->vectors);
-    }
-    shuffles += fmax(0, windows - registers * bundle->length);
-    bool is_broadcast = shape_offset(shape, shapes->tile->lanes - 1) == 0;
-    double each = is_local(bundle->pointer) || is_broadcast || windows > 2 * registers * bundle->length
-                      ? SCALAR_ACCESS.issue
-                      : FAR_WINDOW_CYCLES;
-    if (flow_node_of(shapes->flow, bundle->anchor)->loop && !is_local(bundle->pointer) &&
-        llabs(shape_offset(shape, 1)) >= FAR_STRIDE_BYTES)
-        each *= shapes->tile->vectors; /* so many rows at once overtax the caches' sets and prefetchers */
-    double once = is_broadcast ? 0 : new_run_cycles(shapes, bundle->anchor);
-    bool reorders_mask = is_masked && shape_offset(shape, shapes->tile->lanes - 1) !=
-                                          (int64_t)(shapes->tile->lanes - 1) * bundle->element_size;
-    double growth =
-        (shape->kind == SHAPE_GUESSED ? GUESS_SIZE : 0) + (reorders_mask ? MASK_SHUFFLE_SIZE * windows : 0);
-    return (struct timing){windows * each + shuffles * SHUFFLE_CYCLES + growth / 4, 8 + shuffles / 2, once,
-                           windows + shuffles + growth};
+    bool is_sparse = count_windows(shapes, bundle) > masked_window_limit(shapes->tile->lanes, bundle->length);
+    return is_masked && is_sparse ? time_gather(shapes, bundle) : time_windows(shapes, bundle, is_masked);
 }

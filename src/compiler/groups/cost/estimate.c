@@ -1,9 +1,10 @@
 /* The body of a loop, or of the function, takes as long as the slowest of three things: issuing its
  * instructions and spills, the chain that runs from one trip to the next, and as much of its own longest
  * chain as the core cannot overlap with the next trip's. */
-#include "compiler/groups/estimate.h"
+#include "compiler/groups/cost/estimate.h"
 #include "compiler/bridge/analysis.h"
-#include "compiler/groups/timings.h"
+#include "compiler/groups/cost/timings.h"
+#include "compiler/groups/cost/traits.h"
 #include "compiler/vectorize/bundles.h"
 #include <math.h>
 #include <sys/param.h>
@@ -13,7 +14,7 @@ enum {
     MAX_TRIPS = 1024,
     REORDER_WINDOW = 120, /* instructions that can wait for their operands */
     MAX_FOLLOWED_PHIS = 8,
-    ALL_DIMENSIONS = 7,
+    FOLDED_LOAD_DISTANCE = 4, /* the back end leaves a load that is used this soon to its user */
 };
 
 static const double TRIP_CYCLES = 1;
@@ -26,8 +27,6 @@ static const double MASK_TEST_LATENCY = 6;
 static const double IDLE_LANES_PER_DOUBLING = 0.12; /* in a loop that items leave at different times */
 
 struct value_facts {
-    unsigned dimensions; /* bit d: it depends on the position in dimension d */
-    bool is_from_memory;
     double ready; /* the length of the longest chain to it in its body */
     double latency;
     double carried; /* the length of the longest chain to it from one phi of the header, or 0 */
@@ -39,7 +38,7 @@ struct estimator {
     const struct shapes *shapes;
     const struct tile *tile;
     struct map facts, bundles;
-    bool *is_rare; /* for each node */
+    struct traits traits;
     double code_size;
 };
 
@@ -60,32 +59,11 @@ static struct value_facts *facts_of(struct estimator *estimator, LLVMValueRef va
     return facts;
 }
 
-static void find_dimensions(struct estimator *estimator, LLVMValueRef instruction)
-{
-    const struct node *node = flow_node_of(estimator->shapes->flow, instruction);
-    const struct divergence *divergence = &estimator->shapes->divergence[node->index];
-    unsigned *dimensions = &facts_of(estimator, instruction)->dimensions;
-    bool is_masked = LLVMIsAPHINode(instruction) ? divergence->joins
-                                                 : divergence->is_partial && ir_access_pointer(instruction);
-    if (estimator->tile->lanes > 1 && is_uniform(estimator->shapes, instruction))
-        return;
-    if (ir_calls(instruction, CALL_POSITION))
-        *dimensions = 1U << ir_constant_operand(instruction, 0);
-    else if (is_masked || ir_calls(instruction, CALL_ITEM) || bridge_has_side_effects(instruction))
-        *dimensions = ALL_DIMENSIONS;
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-        const struct value_facts *operand = facts_of(estimator, LLVMGetOperand(instruction, i));
-        *dimensions |= operand->dimensions;
-        facts_of(estimator, instruction)->is_from_memory |=
-            operand->is_from_memory || bridge_reads_memory(instruction);
-    }
-}
-
 /* Vectors that would hold the same are computed once. */
 static double distinct_vectors(struct estimator *estimator, LLVMValueRef value)
 {
     const struct tile *tile = estimator->tile;
-    unsigned dimensions = facts_of(estimator, value)->dimensions;
+    unsigned dimensions = origin_of(&estimator->traits, value).dimensions;
     unsigned side_by_side = MAX(1, tile->columns / tile->lanes);
     return (dimensions >> tile->across & 1 ? side_by_side : 1) *
            (dimensions >> tile->down & 1 ? tile->vectors / side_by_side : 1);
@@ -158,11 +136,10 @@ static double chain_length(struct estimator *estimator, const struct body *body,
         LLVMValueRef instruction = body->instructions.items[i];
         struct value_facts *facts = facts_of(estimator, instruction);
         facts->carried = instruction == phi;
-        for (int k = 0; !is_header_phi(estimator, instruction) && k < LLVMGetNumOperands(instruction); k++)
-            if (facts_of(estimator, LLVMGetOperand(instruction, k))->carried)
-                facts->carried =
-                    fmax(facts->carried,
-                         facts_of(estimator, LLVMGetOperand(instruction, k))->carried + facts->latency);
+        for (int k = 0; !is_header_phi(estimator, instruction) && k < LLVMGetNumOperands(instruction); k++) {
+            double before = facts_of(estimator, LLVMGetOperand(instruction, k))->carried;
+            facts->carried = fmax(facts->carried, before ? before + facts->latency : 0);
+        }
     }
     return facts_of(estimator, next)->carried - 1;
 }
@@ -209,8 +186,7 @@ static double spill_cycles(struct estimator *estimator, const struct body *body)
         LLVMValueRef instruction = body->instructions.items[i];
         double registers = registers_of(estimator, instruction);
         const struct value_facts *facts = facts_of(estimator, instruction);
-        /* The back end leaves a load that is used at once to its user. */
-        if (!LLVMIsALoadInst(instruction) || facts->last_use > i + 4) {
+        if (!LLVMIsALoadInst(instruction) || facts->last_use > i + FOLDED_LOAD_DISTANCE) {
             live += registers;
             ending[facts->last_use] += registers;
         }
@@ -230,7 +206,7 @@ static double loop_cycles(struct estimator *estimator, const struct loop *loop)
     double cycles = trips * body_cycles(estimator, loop);
     LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->latch->block);
     if (estimator->tile->lanes == 1 && LLVMIsConditional(test) &&
-        facts_of(estimator, LLVMGetCondition(test))->dimensions)
+        origin_of(&estimator->traits, LLVMGetCondition(test)).dimensions)
         cycles += 2 * MISPREDICTION_CYCLES;
     if (loop_diverges(estimator->shapes, loop))
         cycles *= 1 + IDLE_LANES_PER_DOUBLING * log2(tile_items(estimator->tile));
@@ -243,35 +219,11 @@ static void add_branch(struct estimator *estimator, struct body *body, const str
         return;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
     bool is_loop_test = body->loop && node == body->loop->latch;
-    if (estimator->tile->lanes == 1 && facts_of(estimator, condition)->is_from_memory && !is_loop_test)
+    if (estimator->tile->lanes == 1 && origin_of(&estimator->traits, condition).is_from_memory &&
+        !is_loop_test)
         body->issue += MISPREDICTION_CYCLES;
     else if (estimator->shapes->divergence[node->index].branches)
         body->issue += estimator->tile->vectors;
-}
-
-/* Whether an edge is taken by one work-item of many, as in `if (id == 0)`. */
-static bool singles_out_item(struct estimator *estimator, LLVMValueRef condition, unsigned edge)
-{
-    if (!LLVMIsAICmpInst(condition) || LLVMGetICmpPredicate(condition) != (edge ? LLVMIntNE : LLVMIntEQ))
-        return false;
-    for (unsigned side = 0; side < 2; side++)
-        if (facts_of(estimator, LLVMGetOperand(condition, side))->is_from_memory)
-            return false;
-    return facts_of(estimator, condition)->dimensions;
-}
-
-static bool is_rare(struct estimator *estimator, const struct node *node)
-{
-    const struct node *parent = node->dominator;
-    if (!parent || parent->successor_count != 2 ||
-        (parent->successors[0] != node && parent->successors[1] != node))
-        return parent && estimator->is_rare[parent->index];
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->block);
-    unsigned edge = parent->successors[1] == node;
-    bool is_only_way_in = !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(node->block)));
-    return estimator->is_rare[parent->index] ||
-           (is_only_way_in && (bridge_is_unlikely(branch, edge) ||
-                               singles_out_item(estimator, LLVMGetCondition(branch), edge)));
 }
 
 static double body_cycles(struct estimator *estimator, const struct loop *loop)
@@ -281,12 +233,11 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     for (unsigned index = loop ? loop->header->index : 0; index < (loop ? loop->end->index : flow->count);
          index++) {
         const struct node *node = flow->nodes[index];
-        estimator->is_rare[index] = is_rare(estimator, node);
-        double share = estimator->is_rare[index] ? RARE_SHARE : 1;
+        bool is_rare = estimator->traits.is_rare[index];
         if (node->loop != loop) {
-            body.inner += share * loop_cycles(estimator, node->loop);
+            body.inner += (is_rare ? RARE_SHARE : 1) * loop_cycles(estimator, node->loop);
             index = node->loop->end->index;
-        } else if (estimator->is_rare[index]) {
+        } else if (is_rare) {
             FOR_EACH_INSTRUCTION(instruction, node->block)
                 estimator->code_size += time_instruction(estimator, instruction).size;
         } else {
@@ -303,21 +254,18 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     }
     double issue = body.issue + spill_cycles(estimator, &body) + (loop ? TRIP_CYCLES : TILE_CYCLES);
     double exposed = body.longest_chain * body.size / (body.size + REORDER_WINDOW);
+    /* A soft maximum: limits that are close get in each other's way. */
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));
 }
 
 struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile)
 {
-    struct estimator estimator = {
-        shapes_analyse(unit, flow, tile),          tile, {.arena = unit->arena}, {.arena = unit->arena},
-        ARENA_NEW(unit->arena, bool, flow->count), 0};
-    struct list instructions = flow_instructions(flow, 0, flow->count);
-    for (unsigned sweep = 0; sweep < (flow->loops.count ? 3U : 1U); sweep++)
-        for (unsigned i = 0; i < instructions.count; i++)
-            find_dimensions(&estimator, instructions.items[i]);
-    for (unsigned i = 0; tile->lanes > 1 && i < flow->count; i++)
-        if (flow->nodes[i]->block)
-            bundles_find(estimator.shapes, flow->nodes[i]->block, &estimator.bundles);
+    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
+    struct estimator estimator = {.shapes = shapes,
+                                  .tile = tile,
+                                  .facts = {.arena = unit->arena},
+                                  .bundles = bundles_find(shapes),
+                                  .traits = traits_find(shapes)};
     double cycles = body_cycles(&estimator, NULL);
     return (struct estimate){cycles / tile_items(tile), estimator.code_size};
 }

@@ -1,0 +1,17 @@
+/* What an estimate needs to know of a function beyond its shapes. */
+#pragma once
+#include "compiler/vectorize/shapes.h"
+
+struct origin {
+    unsigned dimensions; /* bit d: the value depends on the position in dimension d */
+    bool is_from_memory;
+};
+
+struct traits {
+    struct map origins;
+    bool *is_rare; /* for each node: hardly any work-item comes there */
+};
+
+struct traits traits_find(const struct shapes *shapes);
+
+struct origin origin_of(const struct traits *traits, LLVMValueRef value);
