@@ -28,7 +28,8 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow)
 add_link_options(-fuse-ld=lld)
 if(WEFT_SANITIZE)
-    add_compile_options(-fsanitize=${WEFT_SANITIZE} -g -fno-omit-frame-pointer)
+    # Not the C++ bridge: LLVM's inline allocators would poison memory that its prebuilt code then uses.
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=${WEFT_SANITIZE};-g1;-fno-omit-frame-pointer>")
     add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 

@@ -36,7 +36,6 @@ struct dispatch_shape {
     cl_uint work_dim;
     size_t offset[3], global_size[3];
     size_t local_size[3]; /* all 0 if the driver chooses */
-    uint64_t group_count; /* in all dimensions together */
 };
 
 struct dispatch_shape dispatch_shape(const struct command *dispatch);

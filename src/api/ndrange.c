@@ -189,7 +189,7 @@ struct dispatch_shape dispatch_shape(const struct command *dispatch)
 {
     const struct dispatch *self = (const struct dispatch *)dispatch;
     const struct launch *launch = self->arguments.record;
-    struct dispatch_shape shape = {self->kernel, launch->work_dim, .group_count = launch_group_count(launch)};
+    struct dispatch_shape shape = {.kernel = self->kernel, .work_dim = launch->work_dim};
     for (unsigned i = 0; i < 3; i++) {
         shape.offset[i] = launch->global_offset[i];
         shape.global_size[i] = launch->global_size[i];

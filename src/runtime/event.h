@@ -12,8 +12,8 @@ struct dependency {
 
 enum moment { MOMENT_QUEUED, MOMENT_SUBMITTED, MOMENT_STARTED, MOMENT_ENDED, MOMENT_COMPLETED, MOMENT_COUNT };
 
-/* Until it completes, the event of a command has a hold on itself. Fields from `status` on are guarded by the
- * schedule's lock, though `status` may be read without it. */
+/* Until it completes, an event has a hold on itself if it has a command or dependents. Fields from `status`
+ * on are guarded by the schedule's lock, though `status` may be read without it. */
 struct _cl_event {
     struct object object;
     cl_context context;

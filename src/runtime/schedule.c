@@ -97,6 +97,8 @@ static bool attach(struct dependency *dependency)
     cl_event source = dependency->source;
     if (event_is_finished(source))
         return false;
+    if (source->type == CL_COMMAND_USER && !source->dependents)
+        object_hold(&source->object);
     dependency->next = source->dependents;
     source->dependents = dependency;
     return true;
@@ -230,6 +232,8 @@ bool schedule_complete_user_event(cl_event event, cl_int status)
     pthread_mutex_unlock(&event->schedule->lock);
     callbacks_hand_over();
     meet_foreign(dependents, status, URGENCY_NOW);
+    if (dependents)
+        object_drop(&event->object);
     object_drop(&event->object);
     return is_first;
 }

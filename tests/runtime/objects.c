@@ -68,6 +68,16 @@ static void a_command_keeps_a_buffer_alive_and_an_argument_does_not(void **state
     assert_ok(clReleaseEvent(gate) | clReleaseKernel(kernel));
 }
 
+static void a_command_keeps_the_user_event_that_it_waits_for(void **state)
+{
+    (void)state;
+    cl_event gate = make_user_event();
+    assert_ok(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
+    assert_ok(clReleaseEvent(gate));
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_ok(clFinish(queue));
+}
+
 static int destruction_order;
 
 static void append_digit(cl_context dying, void *digit)
@@ -156,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_follow_the_application_alone),
         cmocka_unit_test(a_command_keeps_a_buffer_alive_and_an_argument_does_not),
+        cmocka_unit_test(a_command_keeps_the_user_event_that_it_waits_for),
         cmocka_unit_test(a_context_outlives_its_objects),
         cmocka_unit_test(memory_is_flat_over_many_contexts),
         cmocka_unit_test(a_handle_of_the_wrong_kind_is_refused),

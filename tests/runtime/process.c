@@ -130,6 +130,9 @@ static void *use_with_other_rounding(void *unused)
 {
     fesetround(FE_DOWNWARD);
     use_driver();
+    cl_device_partition_property by_node[] = {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
+                                              CL_DEVICE_AFFINITY_DOMAIN_NUMA, 0};
+    clCreateSubDevices(device, by_node, 0, NULL, NULL); /* loads hwloc, unless there is only one CPU */
     assert_int_equal(fegetround(), FE_DOWNWARD);
     return unused;
 }
@@ -201,6 +204,7 @@ static void dlclose_leaves_running_threads_their_code(void)
     cl_event event;
     assert_ok(DIRECT(clEnqueueMarker)(queue, &event));
     assert_ok(DIRECT(clSetEventCallback)(event, CL_COMPLETE, count_callback, &calls));
+    assert_ok(DIRECT(clReleaseEvent)(event));
     assert_int_equal(dlclose(library), 0);
     assert_true(reaches(&calls, 1));
     assert_true(file_mentions("/proc/self/maps", "libweft.so"));
