@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy
 
 SIDE = 1024
-OPERATIONS = ["pixelize", "noise-reduction", "oilify mask-radius=3", "box-blur radius=6", "bilateral-filter",
+OPERATIONS = ["pixelize", "box-blur radius=6", "bilateral-filter",
               "motion-blur-linear", "vignette", "color-temperature"]
 
 Path("in.ppm").write_bytes(b"P6\n%d %d\n255\n" % (SIDE, SIDE) + numpy.random.default_rng(1).bytes(SIDE * SIDE * 3))
