@@ -34,7 +34,7 @@ endif()
 
 # support/overrides.c replaces these, and bridge/module.cpp the last.
 foreach(symbol
-        __cxa_atexit
+        malloc calloc realloc aligned_alloc __cxa_atexit
         _ZN5clang22isStackNearlyExhaustedEv
         _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE
         _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE)

@@ -112,7 +112,7 @@ static bool run_pass(struct unit *unit, const struct pass *pass)
 {
     const struct trace_options *trace = &unit->request->trace;
     double start = trace->time ? milliseconds_now() : 0;
-    if (!apply(unit, pass) || unit->job->has_errors)
+    if (!apply(unit, pass) || unit->job->has_errors || unit->job->is_short)
         return false;
     if (trace->time)
         job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);

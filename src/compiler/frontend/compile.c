@@ -43,7 +43,8 @@ static void on_builtin_macro(void *data, const char *name)
 static const char *on_token(void *data, const char *punctuation)
 {
     struct compilation *compilation = data;
-    return nesting_take_token(compilation->nesting, punctuation);
+    return compilation->job->is_short ? "memory ran out"
+                                      : nesting_take_token(compilation->nesting, punctuation);
 }
 
 /* The preprocessor cannot be stopped halfway as the parser can. */

@@ -8,11 +8,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+/* Enough to reach a point where LLVM can be stopped in good order, unless the program is huge. */
+enum { RESERVE_BYTES = 16 << 20 };
 
 struct running_job {
     struct job job;
     enum build_status status;
     const char *stack_top;
+    void *reserve;
     jmp_buf escape;
 };
 
@@ -34,6 +39,15 @@ void job_abandon(const char *reason)
 static _Noreturn void on_no_memory(void)
 {
     abandon(BUILD_NO_MEMORY);
+}
+
+bool job_spend_reserve(void)
+{
+    if (!current || current->job.is_short)
+        return false;
+    munmap(current->reserve, RESERVE_BYTES);
+    current->job.is_short = true;
+    return true;
 }
 
 static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data)
@@ -70,13 +84,20 @@ enum build_status job_run(job_function *function, void *data, char **log)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handlers);
-    struct running_job running = {.stack_top = __builtin_frame_address(0)};
+    struct running_job running = {
+        .stack_top = __builtin_frame_address(0),
+        .reserve = mmap(NULL, RESERVE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+    };
+    *log = NULL;
+    if (running.reserve == MAP_FAILED)
+        return BUILD_NO_MEMORY;
     current = &running;
     run_current(function, data);
+    bool was_short = !job_spend_reserve();
     current = NULL;
     arena_destroy(running.job.arena);
     *log = running.job.log;
-    return running.status;
+    return was_short && running.status != BUILD_OK ? BUILD_NO_MEMORY : running.status;
 }
 
 size_t job_stack_in_use(void)

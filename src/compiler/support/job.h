@@ -9,6 +9,7 @@ struct job {
     struct arena *arena;
     LLVMContextRef context; /* disposed of with the job, and so are its modules */
     bool has_errors;        /* LLVM has reported one, which is in the log */
+    bool is_short;          /* it lives on its reserve of memory, and should stop soon */
     uint64_t frame_bytes;   /* of the functions emitted with a "warn-stack-size" of 0 */
     char *log;
     size_t log_size;
@@ -39,3 +40,6 @@ struct blob job_allocate_blob(size_t size);
 struct blob job_copy_blob(const void *data, size_t size);
 
 size_t job_stack_in_use(void);
+
+/* Gives the calling job's reserve back to the system after a failed allocation. False if it is gone. */
+bool job_spend_reserve(void);
