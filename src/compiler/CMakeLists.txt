@@ -4,7 +4,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(weft-compiler SHARED ${sources})
 target_include_directories(weft-compiler PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(weft-compiler SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)
+# The bridge shares inline functions with LLVM, so it is built as LLVM was.
 target_compile_options(weft-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -DNDEBUG>)
+if(WEFT_SANITIZE)
+    target_compile_options(weft-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=address>)
+endif()
 
 # The headers that programs are compiled with are embedded.
 set(clang_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)

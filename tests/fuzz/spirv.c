@@ -1,6 +1,26 @@
-/* Feeds the SPIR-V reader, and describes whatever it accepts. docs/compiler.md says how to run it. */
+/* Feeds the SPIR-V reader, and describes whatever it accepts. docs/languages.md says how to run it. */
 #include "compiler/compiler.h"
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
+
+enum { HEADER_WORDS = 5, ID_BOUND = 3 };
+
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
+
+/* Changed bytes seldom parse. So mostly this swaps one id for another, or one opcode for another. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed)
+{
+    uint32_t *words = (uint32_t *)bytes;
+    size_t count = size / sizeof *words;
+    if (count <= HEADER_WORDS || rand_r(&seed) % 8 == 0)
+        return LLVMFuzzerMutate(bytes, size, capacity);
+    uint32_t *word = &words[HEADER_WORDS + rand_r(&seed) % (count - HEADER_WORDS)];
+    if (*word >> SpvWordCountShift)
+        *word = (*word & ~SpvOpCodeMask) | rand_r(&seed) % (SpvOpPtrDiff + 1);
+    else
+        *word = rand_r(&seed) % (words[ID_BOUND] | 1);
+    return size;
+}
 
 static void describe(const struct compiler_api *compiler, struct blob ir)
 {
