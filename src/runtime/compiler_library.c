@@ -95,12 +95,15 @@ static void after_fork_in_parent(void)
     pthread_rwlock_unlock(&fork_lock);
 }
 
+/* The child's thread has a new id, so unlocking alone does not free the lock there. */
 static void after_fork_in_child(void)
 {
+    pthread_rwlock_unlock(&fork_lock);
     fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
-AT_LOAD static void watch_for_fork(void)
+/* After AT_LOAD, so that a fork waits for the compiler before it takes any lock that a compile may need. */
+__attribute__((constructor(102))) static void watch_for_fork(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }

@@ -177,6 +177,7 @@ static void calls_from_atexit_work(void)
 {
     atexit(use_in_child); /* registered first, so it runs after anything that the driver registers */
     open_and_use_driver();
+    close_device(NULL);
 }
 
 static void exit_with_work_in_flight(void)

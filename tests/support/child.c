@@ -27,3 +27,9 @@ void run_state_in_child(void **state)
 {
     assert_true(succeeds_in_child((void (*)(void))*state));
 }
+
+/* ThreadSanitizer asks for this. By default it would sleep for a second at the exit of every child. */
+__attribute__((visibility("default"))) const char *__tsan_default_options(void)
+{
+    return "atexit_sleep_ms=0";
+}
