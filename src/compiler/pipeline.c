@@ -46,7 +46,7 @@ static const struct pass pipeline[] = {
      .if_tuned =
          "early-cse," COMBINE ",simplifycfg,correlated-propagation,"
          "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
-         ",simplifycfg"},
+         ",loop(indvars),simplifycfg"},
     {"unroll", .run = unroll_loops},
     {"reoptimize", .on_kernel = SCALARIZE,
      .if_tuned = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"

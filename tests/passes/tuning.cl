@@ -11,6 +11,7 @@
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -90,4 +91,15 @@ kernel void tally_and_look(global uchar *data, global int *bins)
 {
     atomic_inc(&bins[data[get_global_id(0)]]);
     data[get_global_id(0)] = bins[0];
+}
+
+// The bounds differ between work-items, but the number of trips does not.
+// CHUNK: 16 lanes
+kernel void own_chunk(global const float *data, global float *out, int length)
+{
+    int begin = get_global_id(0) * length;
+    float value = 0;
+    for (int i = begin; i < begin + length; i++)
+        value = value * data[i] + 1;
+    out[get_global_id(0)] = value;
 }

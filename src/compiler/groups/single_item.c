@@ -37,5 +37,5 @@ bool vectorize_within_item(struct unit *unit, LLVMValueRef function)
             if (ir_calls_prefix(instruction, "__weft_lanewise_"))
                 offer_wide_forms(unit, instruction);
     return unit_run_function_passes(unit, function,
-                                    "instcombine<no-verify-fixpoint>,loop-vectorize,slp-vectorizer");
+                                    "instcombine<no-verify-fixpoint>,slp-vectorizer,loop-vectorize");
 }

@@ -23,7 +23,12 @@ static const struct machine {
 
 static void register_targets(void)
 {
-    static const char *const options[] = {"weft", "-disable-lsr"}; /* see passes/strength.c */
+    static const char *const options[] = {
+        "weft",
+        "-disable-lsr",                 /* see passes/strength.c */
+        "-indvars-widen-indvars=false", /* a 64-bit counter takes two registers where a 32-bit one takes one
+                                         */
+    };
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, "");
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();

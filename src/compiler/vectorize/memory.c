@@ -85,8 +85,11 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
                  struct columns *columns)
 {
     enum shape_kind kind = shape_of(widener->shapes, bundle->pointer)->kind;
-    struct rows rows = {
-        .original = bundle->anchor, .is_store = is_store, .element = element, .length = bundle->length};
+    struct rows rows = {.original = bundle->anchor,
+                        .is_store = is_store,
+                        .element = element,
+                        .length = bundle->length,
+                        .is_padded = bundle_is_padded(widener->shapes, bundle)};
     bool tests_mask =
         !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
     if (kind == SHAPE_VARYING && table_permute_count(widener->shapes, bundle)) {

@@ -79,23 +79,31 @@ static LLVMValueRef lane_pointers(struct widener *widener, const struct rows *ro
 static bool has_gather_instruction(const struct widener *widener, const struct rows *rows)
 {
     enum isa isa = widener->unit->request->target.isa;
-    return rows->length == 1 && element_size(widener, rows) >= 4 &&
-           (isa == ISA_AVX512 || (isa == ISA_AVX2 && !rows->is_store));
+    bool fills_word = element_size(widener, rows) >= 4 || (rows->is_padded && !rows->is_store);
+    return rows->length == 1 && fills_word && (isa == ISA_AVX512 || (isa == ISA_AVX2 && !rows->is_store));
 }
 
-static void move_by_instruction(struct widener *widener, const struct rows *rows, LLVMValueRef *column)
+static void scatter(struct widener *widener, const struct rows *rows, LLVMValueRef column)
 {
-    LLVMValueRef pointers = lane_pointers(widener, rows);
-    LLVMTypeRef type = wide_type(widener, rows->element);
-    if (rows->is_store)
-        access_like(rows->original, ir_build_intrinsic(widener->builder, "llvm.masked.scatter",
-                                                       LLVMVoidTypeInContext(widener->unit->context),
-                                                       (LLVMValueRef[]){*column, pointers, rows->mask}, 3));
-    else
-        *column =
-            access_like(rows->original,
-                        ir_build_intrinsic(widener->builder, "llvm.masked.gather", type,
-                                           (LLVMValueRef[]){pointers, rows->mask, LLVMGetPoison(type)}, 3));
+    LLVMValueRef arguments[] = {column, lane_pointers(widener, rows), rows->mask};
+    access_like(rows->original,
+                ir_build_intrinsic(widener->builder, "llvm.masked.scatter",
+                                   LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
+}
+
+/* An element smaller than a word comes with the bytes after it. */
+static LLVMValueRef gather(struct widener *widener, const struct rows *rows)
+{
+    LLVMContextRef context = widener->unit->context;
+    int64_t size = element_size(widener, rows);
+    LLVMTypeRef type = wide_type(widener, size < 4 ? LLVMInt32TypeInContext(context) : rows->element);
+    LLVMValueRef arguments[] = {lane_pointers(widener, rows), rows->mask, LLVMGetPoison(type)};
+    LLVMValueRef column = access_like(
+        rows->original, ir_build_intrinsic(widener->builder, "llvm.masked.gather", type, arguments, 3));
+    if (size < 4)
+        column = LLVMBuildTrunc(widener->builder, column,
+                                wide_type(widener, LLVMIntTypeInContext(context, 8 * size)), "");
+    return LLVMBuildBitCast(widener->builder, column, wide_type(widener, rows->element), "");
 }
 
 /* Lanes leave a vector fastest by way of memory, which `volatile` keeps LLVM from undoing. */
@@ -197,10 +205,12 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
         transpose_to_rows(widener, columns, padded);
     if (suits_windows(widener, rows))
         move_by_windows(widener, rows, columns);
-    else if (has_gather_instruction(widener, rows))
-        move_by_instruction(widener, rows, columns);
-    else
+    else if (!has_gather_instruction(widener, rows))
         move_by_lanes(widener, rows, columns);
+    else if (rows->is_store)
+        scatter(widener, rows, columns[0]);
+    else
+        columns[0] = gather(widener, rows);
     if (!rows->is_store)
         transpose_to_columns(widener, columns, padded);
 }

@@ -7,6 +7,7 @@
 struct rows {
     LLVMValueRef original; /* the access that this stands for */
     bool is_store;
+    bool is_padded; /* a load may read a little past its row */
     LLVMTypeRef element;
     unsigned length;
     LLVMValueRef mask;

@@ -226,7 +226,8 @@ static bool compare(LLVMIntPredicate predicate, uint64_t a, uint64_t b, unsigned
     return is_strict_below ? (a ^ sign) < (b ^ sign) : (a ^ sign) <= (b ^ sign);
 }
 
-/* If the items of each side differ only in low bits that are known, the high bits decide for all alike,
+/* Sides that differ between items in the same way are equal for all or none.
+ * If the items of each side differ only in low bits that are known, the high bits decide for all alike,
  * or else the low bits do, which can be tried here. */
 static struct shape derive_comparison(const struct shapes *shapes, LLVMValueRef comparison)
 {
@@ -235,6 +236,11 @@ static struct shape derive_comparison(const struct shapes *shapes, LLVMValueRef 
     uint64_t low[2][MAX_TILE_ITEMS] = {0};
     for (unsigned i = 0; i < 2; i++)
         sides[i] = shape_with_bits(shapes, LLVMGetOperand(comparison, i));
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
+    if (is_equality && MAX(sides[0].kind, sides[1].kind) == SHAPE_AFFINE &&
+        shape_same_offsets(shapes, &sides[0], &sides[1]))
+        return UNIFORM_SHAPE;
     unsigned known = MIN(sides[0].known_bits, sides[1].known_bits);
     for (unsigned i = 0; i < 2; i++) {
         sides[i].known_bits = known;
@@ -243,7 +249,6 @@ static struct shape derive_comparison(const struct shapes *shapes, LLVMValueRef 
             !shape_split_low_bits(shapes, &sides[i], bit_width(type), low[i]))
             return VARYING_SHAPE;
     }
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
     for (unsigned i = 1; i < item_count(shapes); i++)
         if (compare(predicate, low[0][i], low[1][i], bit_width(type)) !=
             compare(predicate, low[0][0], low[1][0], bit_width(type)))

@@ -18,14 +18,25 @@ static uint64_t piece_bytes(const struct unit *unit)
     return (uint64_t)isa_register_bytes(unit->request->target.isa) * (has_two_source_permute(unit) ? 2 : 1);
 }
 
+static bool is_padded(const struct unit *unit, LLVMValueRef object)
+{
+    return ir_calls(object, "__weft_local_memory") ||
+           (ir_calls_prefix(object, "__weft_buffer") && unit->buffers_are_padded);
+}
+
+bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle)
+{
+    LLVMValueRef object;
+    return bridge_underlying_objects(bundle->pointer, &object, 1) == 1 && is_padded(shapes->unit, object);
+}
+
 /* How many bytes may be read from the start of the table. */
 static uint64_t readable_bytes(const struct unit *unit, LLVMValueRef root, int64_t offset)
 {
-    if (LLVMIsAGlobalVariable(root))
-        return LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(root)) - offset;
-    bool is_padded = ir_calls(root, "__weft_local_memory") ||
-                     (ir_calls_prefix(root, "__weft_buffer") && unit->buffers_are_padded);
-    return is_padded ? UINT64_MAX : 0;
+    if (!LLVMIsAGlobalVariable(root))
+        return is_padded(unit, root) ? UINT64_MAX : 0;
+    uint64_t size = LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(root));
+    return size - MIN(size, (uint64_t)offset);
 }
 
 /* The bytes that the index may reach, or 0 if the bundle is no look-up. */

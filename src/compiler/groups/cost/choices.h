@@ -13,6 +13,9 @@ struct tile cost_choose_vector(struct unit *unit);
 /* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
 
+/* Whether a usual box has work-items for most lanes of this vector. */
+bool cost_fills_lanes(const struct plan *plan, const struct tile *vector);
+
 /* The loops to replace by a copy of their body for each trip. */
 struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flow);
 

@@ -95,6 +95,8 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
     if (loop->header != loop->latch || loop_diverges(shapes, loop) ||
         examine(shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
         return 1;
+    if (!cost_fills_lanes(shapes->unit->plan, shapes->tile))
+        return 1;
     unsigned count = 1;
     FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
         LLVMValueRef pointer = ir_access_pointer(instruction);

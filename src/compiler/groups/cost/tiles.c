@@ -84,6 +84,11 @@ static double coverage(const struct plan *plan, const struct tile *tile, double 
     return share > 1 ? 1 / share : share;
 }
 
+bool cost_fills_lanes(const struct plan *plan, const struct tile *vector)
+{
+    return usual_extent(plan, 0) * usual_extent(plan, 1) * usual_extent(plan, 2) >= vector->lanes / 2.0;
+}
+
 /* A copy of the function with what the tile version would take for granted. */
 static const struct flow *sketch(struct unit *unit, LLVMValueRef function, const struct tile *vector,
                                  bool *assumes)
