@@ -18,7 +18,8 @@ const char *binary_read(struct binary *binary, struct blob bytes)
     const char *fault = container_read(&container, bytes.data, bytes.size);
     if (fault)
         return fault;
-    *binary = (struct binary){.ir = container.sections[SECTION_IR], .native = container.sections[SECTION_NATIVE]};
+    *binary =
+        (struct binary){.ir = container.sections[SECTION_IR], .native = container.sections[SECTION_NATIVE]};
     if (container.sections[SECTION_TYPE].size == sizeof binary->type)
         memcpy(&binary->type, container.sections[SECTION_TYPE].data, sizeof binary->type);
     bool has_type = binary->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT ||

@@ -53,10 +53,9 @@ static void every_work_item_runs_once(void **state)
 static void a_bad_launch_gets_its_error(void **state)
 {
     (void)state;
-    cl_program program = build_program(
-        SOURCE(kernel void any(int n, local int *shared) {} kernel
-               __attribute__((reqd_work_group_size(4, 1, 1))) void fixed() {}),
-        NULL);
+    cl_program program = build_program(SOURCE(kernel void any(int n, local int *shared) {} kernel
+                                              __attribute__((reqd_work_group_size(4, 1, 1))) void fixed(){}),
+                                       NULL);
     cl_kernel any = make_kernel(program, "any"), fixed = make_kernel(program, "fixed");
     assert_status(clSetKernelArg(any, 2, sizeof(int), &(int){0}), CL_INVALID_ARG_INDEX);
     assert_status(clSetKernelArg(any, 0, sizeof(long), &(long){0}), CL_INVALID_ARG_SIZE);
@@ -68,8 +67,10 @@ static void a_bad_launch_gets_its_error(void **state)
     assert_status(enqueue_range(any, RANGE(8, 4)), CL_OUT_OF_RESOURCES);
     assert_ok(clSetKernelArg(any, 1, sizeof(int), NULL));
     assert_status(enqueue_range(any, RANGE(8, 3)), CL_INVALID_WORK_GROUP_SIZE);
-    assert_status(enqueue_range(any, (struct range){{128, 128}, {128, 128}, {0}}), CL_INVALID_WORK_GROUP_SIZE);
-    assert_status(enqueue_range(any, (struct range){.global = {8}, .offset = {SIZE_MAX}}), CL_INVALID_GLOBAL_OFFSET);
+    assert_status(enqueue_range(any, (struct range){{128, 128}, {128, 128}, {0}}),
+                  CL_INVALID_WORK_GROUP_SIZE);
+    assert_status(enqueue_range(any, (struct range){.global = {8}, .offset = {SIZE_MAX}}),
+                  CL_INVALID_GLOBAL_OFFSET);
     assert_status(enqueue_range(any, (struct range){.global = {SIZE_MAX, 2}}), CL_INVALID_GLOBAL_WORK_SIZE);
     assert_status(enqueue_range(fixed, RANGE(8, 8)), CL_INVALID_WORK_GROUP_SIZE);
     assert_ok(enqueue_range(fixed, RANGE(8, 0)));
@@ -81,10 +82,12 @@ static void a_bad_launch_gets_its_error(void **state)
 static void a_launch_and_a_clone_keep_the_arguments_that_they_had(void **state)
 {
     (void)state;
-    cl_kernel kernel = build_kernel("kernel void append(global int *p, int n) { *p = *p * 10 + n; }", NULL, "append");
+    cl_kernel kernel =
+        build_kernel("kernel void append(global int *p, int n) { *p = *p * 10 + n; }", NULL, "append");
     cl_mem digits = make_buffer(sizeof(int), NULL);
     cl_event gate = clCreateUserEvent(context, NULL);
-    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &digits) | clSetKernelArg(kernel, 1, sizeof(int), &(int){1}));
+    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &digits) |
+              clSetKernelArg(kernel, 1, sizeof(int), &(int){1}));
     cl_kernel clone = clCloneKernel(kernel, NULL);
     assert_ok(clEnqueueTask(queue, kernel, 1, &gate, NULL));
     assert_ok(clSetKernelArg(kernel, 1, sizeof(int), &(int){2}));
@@ -137,7 +140,8 @@ static void a_native_kernel_sees_buffers_as_pointers(void **state)
     cl_mem buffer = make_buffer(sizeof(int), NULL);
     struct native_arguments arguments = {7, NULL};
     const void *place = (const void *)&arguments.target;
-    assert_ok(clEnqueueNativeKernel(queue, store_value, &arguments, sizeof arguments, 1, &buffer, &place, 0, NULL, NULL));
+    assert_ok(clEnqueueNativeKernel(queue, store_value, &arguments, sizeof arguments, 1, &buffer, &place, 0,
+                                    NULL, NULL));
     arguments.value = 0;
     read_buffer(buffer, sizeof(int), &arguments.value);
     assert_int_equal(arguments.value, 7);

@@ -30,11 +30,13 @@ static void every_type_prints(void **state)
     (void)state;
     capture(SOURCE(kernel void say() {
                 int result = printf("%c %s %hhd %lu %#x|", 'a', "text", (char)-1, ULONG_MAX, 255);
-                printf("%.2f %g %.1v3hlf %v2ld %v4hhx|", 0.125f, 1e100, (float3)(1, 2, 3), (long2)(-1, 1), (uchar4)171);
+                printf("%.2f %g %.1v3hlf %v2ld %v4hhx|", 0.125f, 1e100, (float3)(1, 2, 3), (long2)(-1, 1),
+                       (uchar4)171);
                 printf("%d", result);
             }),
             1);
-    assert_string_equal(output, "a text -1 18446744073709551615 0xff|0.12 1e+100 1.0,2.0,3.0 -1,1 ab,ab,ab,ab|0");
+    assert_string_equal(output,
+                        "a text -1 18446744073709551615 0xff|0.12 1e+100 1.0,2.0,3.0 -1,1 ab,ab,ab,ab|0");
 }
 
 static void each_active_work_item_prints_one_whole_line(void **state)

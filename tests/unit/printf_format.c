@@ -68,7 +68,8 @@ static double random_double(uint64_t *seed)
     if (next_random(seed) % 8 == 0)
         return special[next_random(seed) % COUNT_OF(special)];
     int unused_bits = (int)(next_random(seed) % 64);
-    return ldexp((double)((int64_t)next_random(seed) >> unused_bits), unused_bits - (int)(next_random(seed) % 135));
+    return ldexp((double)((int64_t)next_random(seed) >> unused_bits),
+                 unused_bits - (int)(next_random(seed) % 135));
 }
 
 static void floats_match_the_c_library(void **state)
@@ -88,7 +89,8 @@ static void floats_match_the_c_library(void **state)
 static void vectors_print_each_element(void **state)
 {
     (void)state;
-    print("[%3v3hhd]", (struct print_argument){PRINT_INTEGER, 1, 3}, (uint64_t)0xff, (uint64_t)2, (uint64_t)0x80);
+    print("[%3v3hhd]", (struct print_argument){PRINT_INTEGER, 1, 3}, (uint64_t)0xff, (uint64_t)2,
+          (uint64_t)0x80);
     assert_string_equal(printed, "[ -1,  2,-128]");
     print("%.1v2hlf%%", (struct print_argument){PRINT_FLOAT, 4, 2}, bits_of(0.25), bits_of(-3));
     assert_string_equal(printed, "0.2,-3.0%");
