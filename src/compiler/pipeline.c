@@ -34,6 +34,7 @@ static const struct pass pipeline[] = {
     {"guard-division", .run = guard_division},
     {"bind", .run = bind_arguments},
     {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
+    {"sign-extensions", .run = restore_sign_extensions},
     {"settle-math", .run = settle_math},
 
     /* From one work-item to a range of groups. */

@@ -12,6 +12,7 @@ bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
+bool restore_sign_extensions(struct unit *unit);
 bool settle_math(struct unit *unit);
 bool relax_alignment(struct unit *unit);
 
