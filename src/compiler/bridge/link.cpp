@@ -101,10 +101,11 @@ struct Context : JITLinkContext {
 
 void bridge_link_object(const char *object, size_t size, const link_callbacks *callbacks)
 {
+    // The linker frees the graph while it still holds names from this pool.
+    auto names = std::make_shared<orc::SymbolStringPool>();
     InProcessMemoryManager memory(getpagesize());
     auto context = std::make_unique<Context>(memory, *callbacks);
-    auto graph =
-        createLinkGraphFromELFObject({{object, size}, "kernel"}, std::make_shared<orc::SymbolStringPool>());
+    auto graph = createLinkGraphFromELFObject({{object, size}, "kernel"}, names);
     if (graph)
         link_ELF(std::move(*graph), std::move(context));
     else
