@@ -29,7 +29,7 @@ int main()
     expect(total == wanted.back(), "reduce");
 
     for (int round = 0; round < 5; round++) {
-        output = input;
+        compute::copy(input.begin(), input.end(), output.begin());
         compute::sort(output.begin(), output.end());
     }
     compute::copy(output.begin(), output.end(), got.begin());
