@@ -4,6 +4,9 @@
 #include "compiler/vectorize/rows.h"
 #include "compiler/vectorize/tables.h"
 
+/* LLVM takes quadratic time over a long run of branches, so later accesses just take the general way. */
+enum { MAX_CHOICES = 256 };
+
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
     return bytes ? ir_build_offset(widener->builder, pointer,
@@ -98,12 +101,13 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
             columns->at[v][0] = found.at[v];
         return;
     }
-    if (kind == SHAPE_VARYING) {
+    bool may_choose = widener->choice_count < MAX_CHOICES;
+    if (kind == SHAPE_VARYING || (kind == SHAPE_GUESSED && !may_choose)) {
         unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
         move_scattered(widener, bundle, rows, columns);
         return;
     }
-    if (kind != SHAPE_GUESSED && !tests_mask) {
+    if (kind != SHAPE_GUESSED && !(tests_mask && may_choose)) {
         move_regular(widener, bundle, rows, false, columns);
         return;
     }

@@ -131,6 +131,7 @@ struct choice choice_begin(struct widener *widener, LLVMValueRef condition)
 {
     LLVMBasicBlockRef first = ir_add_block(widener->builder);
     struct choice choice = {ir_add_block(widener->builder), ir_add_block(widener->builder), NULL};
+    widener->choice_count++;
     bridge_expect_successor(LLVMBuildCondBr(widener->builder, condition, first, choice.otherwise), 0);
     LLVMPositionBuilderAtEnd(widener->builder, first);
     return choice;

@@ -25,6 +25,7 @@ struct widener {
     struct vectors mask;   /* the items that are active where the builder stands */
     LLVMValueRef assumed;  /* whether the assumptions made so far are right */
     LLVMValueRef scratch;
+    unsigned choice_count;
 };
 
 struct wide *wide_define(struct widener *widener, LLVMValueRef instruction);
