@@ -109,7 +109,8 @@ struct flow *flow_describe(struct unit *unit, LLVMValueRef function)
     struct block_facts *facts = ARENA_NEW(arena, struct block_facts, LLVMCountBasicBlocks(function));
     unsigned blocks = bridge_describe_blocks(function, facts);
     struct flow *flow = ARENA_NEW(arena, struct flow, 1);
-    *flow = (struct flow){function, ARENA_NEW(arena, struct node *, 2 * blocks), 0, {.arena = arena}, {.arena = arena}};
+    *flow = (struct flow){
+        function, ARENA_NEW(arena, struct node *, 2 * blocks), 0, {.arena = arena}, {.arena = arena}};
 
     struct tree_node *root = add_block(flow, arena, &facts[0]);
     for (unsigned i = 1; i < blocks; i++)

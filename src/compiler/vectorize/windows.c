@@ -109,7 +109,8 @@ LLVMValueRef windows_load(struct widener *widener, const struct scattering *scat
 
 static bool is_whole_register(const struct widener *widener, LLVMValueRef vector)
 {
-    return LLVMStoreSizeOfType(widener->unit->layout, LLVMTypeOf(vector)) >= isa_register_bytes(widener->unit->request->target.isa);
+    return LLVMStoreSizeOfType(widener->unit->layout, LLVMTypeOf(vector)) >=
+           isa_register_bytes(widener->unit->request->target.isa);
 }
 
 /* A streaming store must be aligned. */
@@ -118,7 +119,8 @@ static void stream(struct widener *widener, LLVMValueRef original, LLVMValueRef 
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
     unsigned alignment = isa_register_bytes(widener->unit->request->target.isa);
-    LLVMValueRef excess = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, word, ""), ir_integer(word, alignment - 1), "");
+    LLVMValueRef excess = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, word, ""),
+                                       ir_integer(word, alignment - 1), "");
     struct choice choice = choice_begin(widener, LLVMBuildIsNull(builder, excess, ""));
     LLVMValueRef store = access_like(original, LLVMBuildStore(builder, vector, pointer));
     LLVMSetAlignment(store, alignment);
@@ -144,7 +146,9 @@ void windows_store(struct widener *widener, const struct scattering *scattering,
                                     window_pointer(widener, scattering, &window),
                                     window_mask(widener, scattering, &window)};
         if (!mask_is_full(arguments[2]))
-            access_like(scattering->original, ir_build_intrinsic(builder, "llvm.masked.store", LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
+            access_like(scattering->original,
+                        ir_build_intrinsic(builder, "llvm.masked.store",
+                                           LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
         else if (ir_metadata(scattering->original, "nontemporal") && is_whole_register(widener, arguments[0]))
             stream(widener, scattering->original, arguments[0], arguments[1]);
         else
