@@ -182,11 +182,46 @@ static void fused_values_keep_their_bits_across_barriers(void **state)
     }
 }
 
+/* All paths end in one return, where those that left early must not hold up or overtake the others. */
+static void early_returns_beside_many_conditional_barriers(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global int *out, int flags) {
+        int id = get_global_id(0);
+        if (id % 16 != 5)
+            return;
+        for (int round = 0; round < flags; round++) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (flags & 16)
+                return;
+        }
+        if (flags & 1)
+            barrier(CLK_LOCAL_MEM_FENCE);
+        if (flags & 32)
+            return;
+        if (flags & 2)
+            barrier(CLK_LOCAL_MEM_FENCE);
+        if (flags & 64)
+            return;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[id] = id;
+    });
+    cl_kernel kernel = build_kernel(source, "", "test");
+    for (cl_int flags = 0; flags < 4; flags++) {
+        int out[MAX_LOCAL] = {0};
+        run_kernel(kernel, RANGE(MAX_LOCAL, MAX_LOCAL), ARRAY(out), VALUE(flags));
+        for (int id = 0; id < MAX_LOCAL; id++)
+            assert_int_equal(out[id], id % 16 == 5 ? id : 0);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conditions_and_nested_loops),
         cmocka_unit_test(work_items_return_before_later_barriers),
+        cmocka_unit_test(early_returns_beside_many_conditional_barriers),
         cmocka_unit_test(compare_exchange_loops_lose_no_update),
         cmocka_unit_test(fused_values_keep_their_bits_across_barriers),
     };

@@ -52,7 +52,18 @@ static void cut_at_barriers(struct splitter *splitter)
         }
 }
 
-/* Without this, each of n conditional barriers in a row would hold a copy of all the code after it. */
+static bool may_skip_barriers(const struct splitter *splitter, const struct shapes *shapes)
+{
+    for (unsigned i = 0; i < shapes->flow->count; i++) {
+        LLVMBasicBlockRef block = shapes->flow->nodes[i]->block;
+        if (block && map_get(&splitter->crossings.starts, block) && shapes->divergence[i].is_partial)
+            return true;
+    }
+    return false;
+}
+
+/* Without this, each of n conditional barriers in a row would hold a copy of all the code after it. A cut is
+ * one more barrier, so it needs all work-items to arrive together, which those that skipped one would not. */
 static void cut_shared_code(struct splitter *splitter, const struct shapes *shapes)
 {
     const struct flow *flow = shapes->flow;
@@ -281,16 +292,18 @@ bool split_regions(struct unit *unit)
     }
     cut_at_barriers(&splitter);
     crossings_rebase_counters(unit, flow_describe(unit, unit->kernel), &splitter.crossings);
-    cut_shared_code(&splitter, analyse_group(&splitter));
-
     const struct shapes *shapes = analyse_group(&splitter);
+    if (may_skip_barriers(&splitter, shapes)) {
+        splitter.is_running = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 64, true);
+    } else {
+        cut_shared_code(&splitter, shapes);
+        shapes = analyse_group(&splitter);
+    }
     for (unsigned i = 0; i < splitter.flow->count; i++) {
         struct node *node = splitter.flow->nodes[i];
         struct start *start = node->block ? map_get(&splitter.crossings.starts, node->block) : NULL;
         if (start)
             start->node = node;
-        if (start && shapes->divergence[i].is_partial && !splitter.is_running)
-            splitter.is_running = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 64, true);
     }
     unit->plan->next_region = plan_add_storage(unit, LLVMInt32TypeInContext(unit->context), 4, false);
     crossings_find(shapes, &splitter.crossings);
