@@ -6,7 +6,6 @@
 #include "runtime/compiler_library.h"
 #include "runtime/device.h"
 #include "runtime/features.h"
-#include <stdio.h>
 
 enum {
     IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -255,14 +254,6 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
 
 /* ---- The machine ---- */
 
-static cl_int answer_name(const struct info_request *request)
-{
-    char cpu[128], name[160];
-    machine_cpu_name(cpu, sizeof cpu);
-    snprintf(name, sizeof name, "%s (%s)", cpu, isa_name(machine()->target.isa));
-    return info_string(request, name);
-}
-
 static cl_int answer_uuid(const struct info_request *request, cl_device_id device)
 {
     struct {
@@ -277,9 +268,9 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
     unsigned sub_group_size = target_sub_group_size(machine()->target);
     switch (name) {
     case CL_DEVICE_NAME:
-        return answer_name(request);
+        return info_string(request, machine_processor()->name);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return INFO(request, cl_uint, machine_megahertz());
+        return INFO(request, cl_uint, machine_processor()->megahertz);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return INFO(request, cl_ulong, machine()->memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:

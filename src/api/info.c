@@ -3,16 +3,10 @@
 #include "runtime/error.h"
 #include <string.h>
 
-cl_int info_bytes(const struct info_request *request, const void *data, size_t size)
+cl_int info_no_room(const struct info_request *request, size_t size)
 {
-    if (request->value && request->size < size)
-        return FAIL(request->context, CL_INVALID_VALUE,
-                    "the answer needs %zu bytes, but there is room for %zu", size, request->size);
-    if (request->value && size)
-        memcpy(request->value, data, size);
-    if (request->size_ret)
-        *request->size_ret = size;
-    return CL_SUCCESS;
+    return FAIL(request->context, CL_INVALID_VALUE, "the answer needs %zu bytes, but there is room for %zu",
+                size, request->size);
 }
 
 cl_int info_string(const struct info_request *request, const char *text)

@@ -86,13 +86,7 @@ static void read_cpuinfo(const char *key, char *value, size_t size)
     fclose(file);
 }
 
-void machine_cpu_name(char *name, size_t size)
-{
-    snprintf(name, size, "CPU");
-    read_cpuinfo("model name", name, size);
-}
-
-unsigned machine_megahertz(void)
+static unsigned read_megahertz(void)
 {
     char text[32] = "1000";
     FILE *file = fopen("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "re");
@@ -102,4 +96,22 @@ unsigned machine_megahertz(void)
     if (!is_kilohertz)
         read_cpuinfo("cpu MHz", text, sizeof text);
     return strtoul(text, NULL, 10) / (is_kilohertz ? 1000 : 1);
+}
+
+static struct processor the_processor;
+
+static void identify_processor(void)
+{
+    char model[128] = "CPU";
+    read_cpuinfo("model name", model, sizeof model);
+    snprintf(the_processor.name, sizeof the_processor.name, "%s (%s)", model,
+             isa_name(machine()->target.isa));
+    the_processor.megahertz = read_megahertz();
+}
+
+const struct processor *machine_processor(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify_processor);
+    return &the_processor;
 }

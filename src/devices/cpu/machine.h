@@ -16,6 +16,10 @@ const struct machine *machine(void);
 
 const char *isa_name(enum isa isa);
 
-/* What the processor calls itself. These two read files, so keep them off fast paths. */
-void machine_cpu_name(char *name, size_t size);
-unsigned machine_megahertz(void);
+struct processor {
+    char name[160]; /* with the instruction set in use */
+    unsigned megahertz;
+};
+
+/* Apart from `machine`, since few programs ask and the first call reads files. */
+const struct processor *machine_processor(void);
