@@ -15,7 +15,7 @@ enum { SELFISH_SPIN = 3 * MICROSECOND };
 bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    sigset_t blocked;
+    sigset_t blocked, callers;
     sigfillset(&blocked);
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
@@ -25,8 +25,10 @@ bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes)
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, stack_bytes);
-    bool started = pthread_attr_setsigmask_np(&attributes, &blocked) == 0 &&
-                   pthread_create(&thread, &attributes, function, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &blocked,
+                    &callers); /* inherited: sanitizers ignore a mask in the attributes */
+    bool started = pthread_create(&thread, &attributes, function, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }
