@@ -73,6 +73,7 @@ static const struct pass pipeline[] = {
     {"wide-masks", .run = widen_masks},
     {"strength", .run = reduce_strength},
     {"large-code", .run = tame_large_code},
+    {"masked-loads", .run = fence_masked_loads},
     {"emit", .run = emit_object},
 };
 

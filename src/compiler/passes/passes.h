@@ -21,6 +21,7 @@ bool lower_lanewise(struct unit *unit);
 bool widen_masks(struct unit *unit);
 bool tame_large_code(struct unit *unit);
 bool reduce_strength(struct unit *unit);
+bool fence_masked_loads(struct unit *unit);
 
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"
