@@ -102,8 +102,8 @@ static void after_fork_in_child(void)
     fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
-/* After AT_LOAD, so that a fork waits for the compiler before it takes any lock that a compile may need. */
-__attribute__((constructor(102))) static void watch_for_fork(void)
+/* Last, so that a fork waits for the compiler before it takes any lock that a compile may need. */
+AT_LOAD_LAST static void watch_for_fork(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }

@@ -89,7 +89,8 @@ static void empty_cache(void *data)
     *own = (struct cache){0};
 }
 
-AT_LOAD static void open_depot(void)
+/* First, because blocks are freed under other locks. */
+AT_LOAD_FIRST static void open_depot(void)
 {
     pthread_key_create(&depot.thread_end, empty_cache);
     pthread_atfork(lock_depot, unlock_depot, unlock_depot);

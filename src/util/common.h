@@ -9,7 +9,10 @@
 
 /* Runs a function when the library is loaded, and before the constructors of a program linked to libweft.a.
  */
-#define AT_LOAD __attribute__((constructor(101)))
+#define AT_LOAD __attribute__((constructor(102)))
+/* A fork takes locks in the reverse order of registration, so an inner lock registers before an outer one. */
+#define AT_LOAD_FIRST __attribute__((constructor(101)))
+#define AT_LOAD_LAST __attribute__((constructor(103)))
 
 enum { CACHE_LINE = 64 };
 

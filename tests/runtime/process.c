@@ -166,7 +166,7 @@ static void a_forked_child_can_work(void)
 {
     open_and_use_driver();
     use_callback();
-    for (int i = 0; i < 3 && !IS_SANITIZED; i++) {
+    for (int i = 0; i < 12 && !IS_SANITIZED; i++) {
         keep_workers_busy();
         assert_true(succeeds_in_child(use_in_child));
     }

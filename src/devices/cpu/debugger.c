@@ -1,6 +1,7 @@
 /* perf reads /tmp/perf-PID.map. gdb reads a list of ELF files in memory, as its manual's chapter
  * "JIT Compilation Interface" lays down; each of ours holds one symbol. */
 #include "devices/cpu/debugger.h"
+#include "util/common.h"
 #include <elf.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -90,6 +91,21 @@ static void add_to_perf_map(const char *name, uintptr_t code, size_t size)
     close(file);
 }
 
+static void lock_entries(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void unlock_entries(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+AT_LOAD_FIRST static void watch_for_fork(void)
+{
+    pthread_atfork(lock_entries, unlock_entries, unlock_entries);
+}
+
 static void tell_gdb(enum action action, struct debugger_entry *entry)
 {
     descriptor.action = action;
@@ -103,7 +119,7 @@ struct debugger_entry *debugger_announce(const char *name, const void *code, siz
     struct debugger_entry *entry = malloc(sizeof *entry);
     if (!entry)
         return NULL;
-    pthread_mutex_lock(&lock);
+    lock_entries();
     *entry = (struct debugger_entry){
         .next = descriptor.first, .address = &entry->file, .size = sizeof entry->file};
     describe_code(&entry->file, name, (uintptr_t)code, size);
@@ -111,17 +127,17 @@ struct debugger_entry *debugger_announce(const char *name, const void *code, siz
         entry->next->previous = entry;
     descriptor.first = entry;
     tell_gdb(REGISTER, entry);
-    pthread_mutex_unlock(&lock);
+    unlock_entries();
     return entry;
 }
 
 void debugger_withdraw(struct debugger_entry *entry)
 {
-    pthread_mutex_lock(&lock);
+    lock_entries();
     *(entry->previous ? &entry->previous->next : &descriptor.first) = entry->next;
     if (entry->next)
         entry->next->previous = entry->previous;
     tell_gdb(UNREGISTER, entry);
-    pthread_mutex_unlock(&lock);
+    unlock_entries();
     free(entry);
 }
