@@ -1,6 +1,5 @@
 /* When commands run, and what a failure reaches. */
 #include "support/events.h"
-#include <CL/cl_ext.h>
 #include <pthread.h>
 
 enum {

@@ -8,15 +8,7 @@
  *
  * A test program runs on the built driver with an empty cache, unless OCL_ICD_VENDORS is already set. */
 #pragma once
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#include <CL/cl.h>
+#include "weft/opencl.h"
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
