@@ -121,12 +121,39 @@ static void arguments_may_share_memory(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* The fields move as one row, which must count as touching each of them. */
+static void fields_of_a_struct_add_up_in_a_loop(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(
+        typedef struct { double first, second, third, fourth; } sums;
+        kernel void test(global sums * all, int count) {
+            for (int i = get_local_id(0); i < count; i += get_local_size(0))
+                for (int step = 1; step <= 100; step++) {
+                    global sums *own = &all[get_group_id(0) * count + i];
+                    own->first += step;
+                    own->second += i;
+                    own->third -= step;
+                    own->fourth += 1;
+                }
+        });
+    enum { COUNT = 100 };
+    double sums[COUNT][4] = {0};
+    int count = COUNT;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(64, 64), ARRAY(sums), VALUE(count));
+    for (int i = 0; i < COUNT; i++)
+        assert_memory_equal(sums[i], ((double[]){5050, i * 100, -5050, 100}), sizeof sums[i]);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_private_arrays_run_at_the_reported_group_size),
         cmocka_unit_test(structs_by_value_have_opencl_layout),
         cmocka_unit_test(arguments_may_share_memory),
+        cmocka_unit_test(fields_of_a_struct_add_up_in_a_loop),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

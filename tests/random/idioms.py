@@ -1,7 +1,7 @@
 """The ways of walking memory that tuned variants have a transformation for, which chance would seldom hit on."""
 from dataclasses import replace
 
-from expressions import Makers, bits_of, input_of
+from expressions import Makers, bits_of, input_of, value
 from scope import Array, Scope
 from tree import Node, Type, statement
 
@@ -69,4 +69,19 @@ def elementwise(scope: Scope) -> Node | None:
     return summed(array, loop, f"max({first} + {second}, {other}) - {first}")
 
 
-IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3}
+def update_fields(scope: Scope) -> Node | None:
+    """Treats a work-item's slots as a struct, and updates them in a loop."""
+    rows = [output for output in scope.program.outputs
+            if output.slots > 1 and output.place.endswith("{}") and output.type.lanes == 1]
+    if not rows or scope.in_helper:
+        return None
+    output = scope.pick(rows)
+    row = f"((global {output.type}_fields *)&{output.name}[{output.place.format(0)}])"
+    fields = scope.program.random.sample(range(output.slots), output.slots)
+    updates = [statement(f"{row}->f{field} {accumulate(output.type)} ", value(scope, output.type, depth=0), ";")
+               for field in fields]
+    return statement(f"for (int k = 0; k < {scope.pick(('m', '3', 'id % 4'))}; k++) {{\n", *updates, "}")
+
+
+IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
+                  update_fields: 3}

@@ -22,6 +22,8 @@ FEATURES = {
 UNPORTABLE = {"inexact", "return_before_barrier"}
 TABLES = {
     "record": RECORD,
+    **{f"{type}_fields": f"typedef struct {{ {type} f0, f1, f2, f3; }} {type}_fields;"
+       for type in "char uchar short ushort int uint long ulong float double".split()},
     "small_table": "constant uint small_table[8] = {3, 1, 4, 0x15926535, 8, 9, 0xf9323846, 2};",
     "byte_table": f"constant uchar byte_table[40] = {{{', '.join(str(i * 97 % 256) for i in range(40))}}};",
 }

@@ -124,9 +124,11 @@ static bool is_small(const struct unit *unit, LLVMValueRef object)
            ir_calls(object, "__weft_launch");
 }
 
-/* Hints that hold for one work-item say nothing of a vector. */
+/* Hints that hold for one work-item say nothing of a vector. Nor do types tell accesses apart any longer: one
+ * access may move several fields of a struct, and no barrier will part the uses of reused local memory. */
 static void drop_hint(LLVMValueRef instruction)
 {
+    ir_set_metadata(instruction, "tbaa", NULL);
     static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias.",
                                         "llvm.invariant.", "llvm.prefetch"};
     for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
