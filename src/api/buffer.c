@@ -45,6 +45,8 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     buffer->uses_svm = is_shared && request.data;
     buffer->has_device_address = device_address.value;
     buffer->properties = given;
+    if (buffer->has_device_address)
+        memory_begin_use(buffer);
     if (flags & CL_MEM_COPY_HOST_PTR) {
         const struct box target = box_of_bytes(buffer->data, size), source = box_of_bytes(host_ptr, size);
         transfer_copy(context->devices[0]->cpus, &target, &source);

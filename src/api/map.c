@@ -19,6 +19,7 @@ static cl_int check_mappable(const struct place *place, cl_map_flags flags)
 static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place)
 {
     cl_mem memory = place->memory;
+    memory_begin_use(memory);
     if (!mappings_add(&memory->mappings, place->box.data))
         return FAIL_NO_MEMORY(memory->context);
 

@@ -74,8 +74,10 @@ static struct command *create(void (*function)(void *), const struct native_argu
         cl_mem buffer = native->buffers[i] = arguments->buffers[i];
         uintptr_t address = buffer ? (uintptr_t)buffer->data : 0;
         memcpy(copy + ((const char *)arguments->places[i] - arguments->bytes), &address, sizeof address);
-        if (buffer)
+        if (buffer) {
             object_hold(&buffer->object);
+            memory_begin_use(buffer);
+        }
     }
     return &native->command;
 }

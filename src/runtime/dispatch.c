@@ -10,6 +10,8 @@ enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
 static cl_int prepare(struct command *command)
 {
     const struct dispatch *dispatch = (struct dispatch *)command;
+    for (uint32_t i = 0; i < dispatch->arguments.count; i++)
+        memory_begin_use_if_any(dispatch->arguments.bindings[i].object);
     return grid_prepare(&dispatch->grid, dispatch->kernel->program->context);
 }
 

@@ -8,6 +8,7 @@ static void memory_destroy(struct object *object)
     cl_mem memory = (cl_mem)object;
     destructors_run(&memory->destructors, memory);
     mappings_destroy(&memory->mappings);
+    pthread_mutex_destroy(&memory->first_use_lock);
     storage_free(&memory->storage);
     if (memory->parent)
         object_drop(&memory->parent->object);
@@ -26,9 +27,11 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
                                .data = request->data,
                                .size = request->size,
                                .parent = parent,
+                               .first_use_lock = PTHREAD_MUTEX_INITIALIZER,
                                .mappings = MAPPINGS_EMPTY};
     if (parent) {
         object_hold(&parent->object);
+        memory_begin_use(parent);
         memory->data = parent->data + request->offset;
         memory->uses_svm = parent->uses_svm;
         memory->has_device_address = parent->has_device_address;
@@ -39,9 +42,21 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
                         "%zu bytes could not be allocated", request->size);
         }
         memory->data = memory->storage.data;
+        bool starts_with_contents =
+            request->flags & CL_MEM_COPY_HOST_PTR || request->type == CL_MEM_OBJECT_PIPE;
+        memory->awaits_first_use = memory->storage.is_fresh && !starts_with_contents;
     }
     object_init(&memory->object, OBJECT_MEMORY, memory_destroy);
     object_hold(&request->context->object);
     *created = memory;
     return CL_SUCCESS;
+}
+
+void memory_begin_first_use(cl_mem memory)
+{
+    pthread_mutex_lock(&memory->first_use_lock);
+    if (memory->awaits_first_use)
+        storage_inherit_pages(&memory->storage);
+    memory->awaits_first_use = false;
+    pthread_mutex_unlock(&memory->first_use_lock);
 }

@@ -16,6 +16,8 @@ struct _cl_mem {
     cl_mem parent;          /* held: what a sub-buffer or an image was made from, or NULL */
     bool uses_svm;
     bool has_device_address;
+    atomic_bool awaits_first_use;
+    pthread_mutex_t first_use_lock;
     struct mappings mappings;
     struct destructors destructors;
     struct given_properties properties;
@@ -37,6 +39,24 @@ struct memory_request {
 
 /* Reports its failure. */
 cl_int memory_create(const struct memory_request *request, cl_mem *created);
+
+void memory_begin_first_use(cl_mem memory);
+
+/* Must precede each access to the data, the later the better. An application that enqueues far ahead makes
+ * its temporaries before any is freed. Each then takes the pages of an earlier one here, and faults in none.
+ */
+static inline void memory_begin_use(cl_mem memory)
+{
+    if (atomic_load_explicit(&memory->awaits_first_use, memory_order_acquire))
+        memory_begin_first_use(memory);
+}
+
+/* The same for what a command holds, which may be NULL or of another type. */
+static inline void memory_begin_use_if_any(struct object *object)
+{
+    if (object && object->type == OBJECT_MEMORY)
+        memory_begin_use((cl_mem)object);
+}
 
 static inline bool memory_is_image(const struct _cl_mem *memory)
 {

@@ -14,6 +14,13 @@ struct fill_command {
     char pattern[];
 };
 
+static cl_int prepare(struct command *command)
+{
+    for (int i = 0; i < COMMAND_MAX_HELD; i++)
+        memory_begin_use_if_any(command->held[i]);
+    return CL_SUCCESS;
+}
+
 static cl_int run_copy(struct command *command, struct execution *execution)
 {
     const struct copy_command *copy = (struct copy_command *)command;
@@ -38,7 +45,7 @@ static struct box hold_place(struct command *command, const struct place *place)
 struct command *copy_command_create(cl_command_type type, const struct place *target,
                                     const struct place *source)
 {
-    static const struct command_ops ops = {.run = run_copy};
+    static const struct command_ops ops = {.prepare = prepare, .run = run_copy};
     struct copy_command *copy = command_create(&ops, type, sizeof *copy);
     if (!copy)
         return NULL;
@@ -50,7 +57,7 @@ struct command *copy_command_create(cl_command_type type, const struct place *ta
 struct command *fill_command_create(cl_command_type type, const struct place *target, const void *pattern,
                                     size_t pattern_size)
 {
-    static const struct command_ops ops = {.run = run_fill};
+    static const struct command_ops ops = {.prepare = prepare, .run = run_fill};
     struct fill_command *fill = command_create(&ops, type, sizeof *fill + pattern_size);
     if (!fill)
         return NULL;

@@ -173,6 +173,63 @@ static void kernels_follow_device_addresses(void **state)
               clReleaseMemObject(plain));
 }
 
+enum { TEMPORARY_INTS = 200000, TEMPORARY_BYTES = TEMPORARY_INTS * sizeof(int) };
+
+static void store_seven(void *arguments)
+{
+    **(int **)arguments = 7;
+}
+
+enum first_use { BY_KERNEL, BY_WRITE, BY_FILL, BY_MAP, BY_PART, BY_NATIVE_KERNEL, FIRST_USE_COUNT };
+
+static void write_seven(cl_mem buffer, enum first_use how, cl_kernel kernel)
+{
+    const int seven = 7;
+    cl_mem target = how == BY_PART ? make_part(buffer, 0, 0, sizeof seven, CL_SUCCESS) : buffer;
+    if (how == BY_KERNEL || how == BY_PART) {
+        run_kernel(kernel, RANGE(1, 0), VALUE(target));
+    } else if (how == BY_WRITE) {
+        assert_ok(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof seven, &seven, 0, NULL, NULL));
+    } else if (how == BY_FILL) {
+        assert_ok(clEnqueueFillBuffer(queue, buffer, &seven, sizeof seven, 0, sizeof seven, 0, NULL, NULL));
+    } else if (how == BY_MAP) {
+        int *data =
+            clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, sizeof seven, 0, NULL, NULL, NULL);
+        *data = seven;
+        assert_ok(clEnqueueUnmapMemObject(queue, buffer, data, 0, NULL, NULL));
+    } else {
+        assert_ok(clEnqueueNativeKernel(queue, store_seven, &target, sizeof target, 1, &buffer,
+                                        &(const void *){&target}, 0, NULL, NULL));
+    }
+    assert_ok(clFinish(queue) | (how == BY_PART ? clReleaseMemObject(target) : CL_SUCCESS));
+}
+
+/* Each is made before any spare is released. It inherits one's pages at its first use, and no later. */
+static void temporaries_pass_their_pages_on_and_lose_nothing(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel(SOURCE(kernel void seven(global int *p) { *p = 7; }), "", "seven");
+    cl_mem temporaries[FIRST_USE_COUNT], spares[2 * FIRST_USE_COUNT];
+    for (int i = 0; i < FIRST_USE_COUNT; i++)
+        temporaries[i] = clCreateBuffer(context, 0, TEMPORARY_BYTES, NULL, NULL);
+    static int contents[TEMPORARY_INTS];
+    for (size_t i = 0; i < COUNT_OF(contents); i++)
+        contents[i] = -1;
+    for (size_t i = 0; i < COUNT_OF(spares); i++)
+        spares[i] = make_buffer(sizeof contents, contents);
+    for (int i = 0; i < FIRST_USE_COUNT; i++) {
+        assert_ok(clReleaseMemObject(spares[2 * i]));
+        write_seven(temporaries[i], i, kernel);
+        assert_ok(clReleaseMemObject(spares[2 * i + 1]));
+        read_buffer(temporaries[i], sizeof contents, contents);
+        assert_int_equal(contents[0], 7);
+        assert_int_equal(contents[TEMPORARY_INTS / 2], -1);
+    }
+    for (int i = 0; i < FIRST_USE_COUNT; i++)
+        assert_ok(clReleaseMemObject(temporaries[i]));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +240,7 @@ int main(void)
         cmocka_unit_test(commands_and_parts_keep_a_buffer_alive),
         cmocka_unit_test(kernels_use_host_memory_of_any_alignment),
         cmocka_unit_test(kernels_follow_device_addresses),
+        cmocka_unit_test(temporaries_pass_their_pages_on_and_lose_nothing),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

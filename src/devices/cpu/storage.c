@@ -110,12 +110,13 @@ static struct storage allocate_mapping(size_t size, size_t alignment)
     size_t mapping_size = is_cacheable ? size_of_class(size_class) : round_up(size + STAGGER_ROOM, HUGE_PAGE);
 
     char *mapping = is_cacheable ? take_cached(size_class) : NULL;
+    bool is_fresh = is_cacheable && !mapping;
     if (!mapping)
         mapping = map_on_huge_pages(mapping_size);
     if (!mapping)
         return (struct storage){0};
     size_t stagger = (size_t)(turn++ % STAGGER_COUNT) * STAGGER_STEP / alignment * alignment;
-    return (struct storage){mapping + stagger, mapping, mapping_size};
+    return (struct storage){mapping + stagger, mapping, mapping_size, is_fresh};
 }
 
 static struct storage try_to_allocate(size_t size, size_t alignment)
@@ -136,6 +137,18 @@ bool storage_allocate(struct storage *storage, size_t size, size_t alignment)
         *storage = try_to_allocate(size, alignment);
     }
     return storage->data;
+}
+
+void storage_inherit_pages(const struct storage *storage)
+{
+    size_t size = storage->mapping_size;
+    void *freed = take_cached(class_for_size(size));
+    if (!freed || mremap(freed, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, storage->mapping) != MAP_FAILED)
+        return;
+    /* A move that fails may already have unmapped its target. */
+    munmap(freed, size);
+    (void)mmap(storage->mapping, size, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 }
 
 void storage_free(struct storage *storage)
