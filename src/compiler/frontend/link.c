@@ -3,6 +3,7 @@
 #include "compiler/frontend/options.h"
 #include "compiler/program/module.h"
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 struct linking {
     const struct link_request *request;
@@ -19,6 +20,13 @@ static LLVMModuleRef link_range(struct job *job, const struct blob *inputs, size
     return second && !LLVMLinkModules2(first, second) ? first : NULL;
 }
 
+/* weftc also hands in IR as text. */
+static bool is_bitcode(struct blob ir)
+{
+    static const char magic[] = {'B', 'C', '\xc0', '\xde'};
+    return ir.size >= sizeof magic && memcmp(ir.data, magic, sizeof magic) == 0;
+}
+
 static enum build_status link_inputs(struct job *job, void *data)
 {
     const struct linking *linking = data;
@@ -27,12 +35,15 @@ static enum build_status link_inputs(struct job *job, void *data)
         return BUILD_BAD_OPTIONS;
     if (linking->request->input_count == 0)
         return BUILD_BAD_INPUT;
-    LLVMModuleRef module = link_range(job, linking->request->inputs, linking->request->input_count);
-    if (!module)
-        return BUILD_FAILED;
+    const struct blob *inputs = linking->request->inputs;
     linking->result->is_library = options.creates_library;
     linking->result->is_repeatable = true;
-    return module_write(job, module, linking->result);
+    if (linking->request->input_count == 1 && is_bitcode(*inputs)) {
+        linking->result->ir = job_copy_blob(inputs->data, inputs->size);
+        return BUILD_OK;
+    }
+    LLVMModuleRef module = link_range(job, inputs, linking->request->input_count);
+    return module ? module_write(job, module, linking->result) : BUILD_FAILED;
 }
 
 enum build_status link_programs(const struct link_request *request, struct build_result *result)

@@ -133,6 +133,10 @@ static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef
     summary->flags = LLVMIsDeclaration(function) ? builtin_flags(ir_name(function)) : 0;
     map_put(&graph->summaries, function, summary);
     struct walk walk = {.graph = graph, .function = function, .summary = summary, .depth = depth};
+    if (!bridge_materialize(function)) {
+        refuse(&walk, "the IR is damaged in", function);
+        return NULL;
+    }
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (!visit_instruction(&walk, instruction))

@@ -206,7 +206,7 @@ static enum build_status describe(struct job *job, void *data)
     struct description *description = data;
     description->job = description->calls.job = job;
     description->parts.arena = description->calls.summaries.arena = job->arena;
-    description->module = module_read(job, description->ir);
+    description->module = module_read_lazily(job, description->ir);
     if (!description->module)
         return BUILD_BAD_INPUT;
     struct program_info program;
