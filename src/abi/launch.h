@@ -27,6 +27,7 @@ struct launch {
     uint64_t distinct_arguments;
     uint32_t streaming;            /* 1 if the buffers together are far larger than the last-level cache */
     uint32_t padded;               /* 1 if READABLE_PADDING follows the memory of every pointer argument */
+    uint64_t small_buffers;        /* two bits for each of the first arguments: see small_buffer_bytes */
     ABI_GLOBAL void *program_data; /* the program-scope variables */
 };
 
@@ -46,6 +47,15 @@ struct worker {
 };
 
 #ifndef __OPENCL_C_VERSION__
+enum { SIZED_ARGUMENTS = 32, SIZE_CLASSES = 4 };
+
+/* What an argument's buffer is known not to exceed. Such a table can be kept in registers. */
+static inline uint64_t small_buffer_bytes(uint64_t small_buffers, unsigned argument)
+{
+    unsigned size_class = argument < SIZED_ARGUMENTS ? (small_buffers >> 2 * argument) % SIZE_CLASSES : 0;
+    return size_class ? (uint64_t)64 << size_class : UINT64_MAX;
+}
+
 /* Runs the groups [first, end), counted with dimension 0 fastest. Long ranges run best: kernels
  * without barriers run across the groups of a range. */
 typedef void kernel_entry(const struct launch *launch, struct worker *worker, uint64_t first, uint64_t end);

@@ -57,18 +57,29 @@ static bool is_padded(const struct binding *binding)
     return memory ? !(memory->flags & CL_MEM_USE_HOST_PTR) : !binding->size;
 }
 
+/* An argument's bits in `small_buffers`. */
+static uint64_t size_class(uint32_t index, uint64_t size)
+{
+    for (uint64_t class = 1; index < SIZED_ARGUMENTS && class < SIZE_CLASSES; class++)
+        if (size <= small_buffer_bytes(class, 0))
+            return class << 2 * index;
+    return 0;
+}
+
 static void describe_memory(const struct arguments *arguments)
 {
     struct launch *launch = arguments->record;
     uint64_t total = 0;
     launch->distinct_arguments = UINT64_MAX;
     launch->padded = true;
+    launch->small_buffers = 0;
     for (uint32_t i = 0; i < arguments->count; i++) {
         uint64_t size = arguments->bindings[i].size;
         if (!reaches_memory(&arguments->infos[i]))
             continue;
         launch->narrow &= size < NARROW_LAUNCH_LIMIT;
         launch->padded &= is_padded(&arguments->bindings[i]);
+        launch->small_buffers |= size_class(i, size);
         total += size == UNKNOWN_REACH ? 0 : size;
         if (i < DISTINCT_BITS && (size == UNKNOWN_REACH || overlaps_another(arguments, i)))
             launch->distinct_arguments &= ~(UINT64_C(1) << i);

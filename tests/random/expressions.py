@@ -69,6 +69,9 @@ def subscript(scope: Scope, uniform: bool, count: int, depth: int = 0) -> Part:
         return str(scope.program.random.randrange(count))
     if scope.chance(0.7):
         return index_below(scope, uniform, count).text
+    if count > 1 and scope.chance(0.4):  # a constant that makes up for a negative part
+        bits = min(count.bit_length() - 1, 7)
+        return fixed("((", value(scope, INT, uniform, depth), f") >> {32 - bits}) + {2 ** (bits - 1)}")
     return fixed(value(scope, UINT, uniform, depth), f" % {count}u")
 
 
@@ -190,7 +193,7 @@ def division(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None
         return None
     left, operator = value(scope, type, uniform, depth), scope.pick((" / ", " % "))
     if scope.chance(0.5):
-        by = scope.pick(("2", "3", "7", "16", "100", "(int)few", "(int)limit", "(int)width"))
+        by = scope.pick(("2", "3", "7", "16", "100", "998244353", "0x123456789abcdl", "(int)few", "(int)limit", "(int)width"))
         return expression(type, f"({type})(", left, operator, by, ")")
     right = value(scope, type, uniform, 0)
     return expression(type, f"({type})(", right, " > 0 ? ", left, operator, right, " : 1)")

@@ -55,6 +55,18 @@ def look_up(scope: Scope) -> Node | None:
     return summed(array, "", f"{array.name}[(trace + (uint)id * 2654435761u >> 9) % {size}]") if array else None
 
 
+def resample(scope: Scope) -> Node | None:
+    """Reads at a smooth function of the id, which now and then leaps."""
+    scale, taps = scope.pick((0.3, 0.75, 1.5, 2.6)), scope.pick((1, 2, 3, 4))
+    last = int(scope.program.most("size") * scale)
+    array = readable(scope, scope.pick_type(), last + taps)
+    if not array:
+        return None
+    at = f"min((int)((float)id * {scale}f), {last})"
+    at = scope.pick((at, f"{last} - {at}", f"{at} % {last // 3 + 1}"))
+    return summed(array, f"for (int k = 0; k < {taps}; k++)", f"{array.name}[{at} + k]")
+
+
 def elementwise(scope: Scope) -> Node | None:
     type = replace(scope.pick((Type("float"), Type("uint"), Type("ushort"), Type("double"))),
                    lanes=scope.pick((2, 4, 4, 8, 16)))
@@ -84,4 +96,4 @@ def update_fields(scope: Scope) -> Node | None:
 
 
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
-                  update_fields: 3}
+                  update_fields: 3, resample: 3}

@@ -16,7 +16,7 @@ FEATURES = {
     "inexact": 0.4, "arrays": 0.4, "mixed_sizes": 0.4, "structs": 0.25, "pointers": 0.4, "generic": 0.4,
     "helpers": 0.3, "switch": 0.4, "goto": 0.3, "groups": 0.7, "barriers": 0.65, "collectives": 0.25,
     "atomics": 0.3, "divergent_return": 0.4, "return_before_barrier": 1.0, "uneven_groups": 0.25, "offsets": 0.25,
-    "huge_offsets": 0.08, "overlap": 0.35, "idioms": 0.35, "allocated": 0.3,
+    "huge_offsets": 0.08, "overlap": 0.35, "idioms": 0.45, "allocated": 0.5,
 }
 # What the specification leaves undefined or to the driver.
 UNPORTABLE = {"inexact", "return_before_barrier"}

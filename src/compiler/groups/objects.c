@@ -55,8 +55,10 @@ static unsigned class_of(const struct unit *unit, LLVMValueRef pointer, struct l
         return NO_CLASS;
     if (is_buffer(object))
         return argument_class(unit, ir_constant_operand(object, 0));
-    if (find_image(unit, object, &index))
+    if (find_image(unit, object, &index)) {
+        ir_set_metadata(object, MARK_PIXELS, LLVMMDNodeInContext(unit->context, NULL, 0));
         return CLASS_OVERLAPPING;
+    }
     if (ir_calls(object, "__weft_local_memory"))
         return FIRST_LOCAL_CLASS + ir_constant_operand(object, 0) % LOCAL_CLASSES;
     if (ir_calls(object, "__weft_group_scratch"))

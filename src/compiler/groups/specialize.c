@@ -111,6 +111,7 @@ bool specialize_launch(struct unit *unit)
                                 .storages = {.arena = unit->arena},
                                 .regions = {.arena = unit->arena}};
     unit->buffers_are_padded = KNOWN_FIELD(unit, padded, false);
+    unit->small_buffers = KNOWN_FIELD(unit, small_buffers, 0);
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];

@@ -57,6 +57,7 @@ static void mark_geometry(uint8_t *words)
     mark_field(words, offsetof(struct launch, distinct_arguments), sizeof(uint64_t));
     mark_field(words, offsetof(struct launch, streaming), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, padded), sizeof(uint32_t));
+    mark_field(words, offsetof(struct launch, small_buffers), sizeof(uint64_t));
 }
 
 /* Integers are sizes, strides and switches. Inside a struct, those narrower than a word share theirs

@@ -4,7 +4,9 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/atomics.h"
 #include "compiler/vectorize/cross_lane.h"
+#include "compiler/vectorize/division.h"
 #include "compiler/vectorize/each_item.h"
+#include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/memory.h"
 #include "compiler/vectorize/shape_algebra.h"
@@ -47,50 +49,6 @@ static LLVMValueRef inherited_test(struct widener *widener, LLVMValueRef instruc
             holds = LLVMBuildAnd(widener->builder, holds, wide_holds(widener, LLVMGetOperand(instruction, i)),
                                  "");
     return holds;
-}
-
-void widen_test(struct widener *widener, LLVMValueRef instruction)
-{
-    LLVMBuilderRef builder = widener->builder;
-    const struct shape *shape = shape_of(widener->shapes, instruction);
-    struct wide *wide = map_get(&widener->values, instruction);
-    wide->base = LLVMBuildFreeze(builder, lanes_extract(builder, wide->vectors.at[0], 0), "");
-    struct vectors misses = wide_spread(widener, wide->base, shape);
-    for (unsigned v = 0; v < widener->vectors; v++) {
-        LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, misses.at[v], wide->vectors.at[v], "");
-        misses.at[v] = mask_where(builder, widener->mask.at[v], differs);
-    }
-    wide->holds = LLVMBuildNot(
-        builder, LLVMBuildFreeze(builder, masks_any(builder, misses.at, widener->vectors), ""), "");
-    if (shape->kind != SHAPE_GUESSED)
-        widener->assumed = LLVMBuildAnd(builder, widener->assumed, wide->holds, "");
-}
-
-/* No instruction set divides integers by lanes, but a double holds any quotient of 32 bits exactly. */
-static LLVMValueRef build_division(struct widener *widener, LLVMOpcode opcode, LLVMValueRef dividend,
-                                   LLVMValueRef divisor)
-{
-    LLVMBuilderRef builder = widener->builder;
-    LLVMTypeRef type = LLVMTypeOf(dividend);
-    unsigned width = LLVMGetIntTypeWidth(ir_element_type(type));
-    if (width > 32)
-        return LLVMBuildBinOp(builder, opcode, dividend, divisor, "");
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMContextRef context = widener->unit->context;
-    LLVMTypeRef real =
-        wide_type(widener, width > 16 ? LLVMDoubleTypeInContext(context) : LLVMFloatTypeInContext(context));
-    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef exact = LLVMBuildFDiv(builder, LLVMBuildCast(builder, to_real, dividend, real, ""),
-                                       LLVMBuildCast(builder, to_real, divisor, real, ""), "");
-    LLVMValueRef quotient = LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, type, "");
-    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        return quotient;
-    return LLVMBuildSub(builder, dividend, LLVMBuildMul(builder, quotient, divisor, ""), "");
-}
-
-static bool is_division(LLVMOpcode opcode)
-{
-    return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
 }
 
 /* A bitcast between a short vector and a scalar. */
@@ -154,10 +112,10 @@ static LLVMValueRef build_vector(struct widener *widener, LLVMValueRef instructi
     LLVMBuilderRef builder = widener->builder;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     LLVMTypeRef from = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-    if (is_division(opcode) && !bridge_is_speculatable(instruction)) {
-        LLVMValueRef divisor =
-            wide_select(widener, mask, operands[1], ir_integer(LLVMTypeOf(operands[1]), 1));
-        return build_division(widener, opcode, operands[0], divisor);
+    if (division_needs_help(widener->unit, instruction)) {
+        if (!bridge_is_speculatable(instruction))
+            operands[1] = wide_select(widener, mask, operands[1], ir_integer(LLVMTypeOf(operands[1]), 1));
+        return division_build(widener, opcode, operands[0], operands[1]);
     }
     if (opcode == LLVMBitCast && (ir_is_vector(from) || ir_is_vector(LLVMTypeOf(instruction))))
         return build_repacking(widener, operands[0], from, LLVMTypeOf(instruction));
@@ -274,11 +232,12 @@ static void widen_value(struct widener *widener, LLVMValueRef instruction)
 {
     const struct shape *shape = shape_of(widener->shapes, instruction);
     struct wide *wide = wide_define(widener, instruction);
-    if (shape_needs_vectors(shape) || shape->is_tested)
+    bool needs_test = shape->is_tested && !guess_test_by_ends(widener, instruction);
+    if (shape_needs_vectors(shape) || needs_test)
         wide->vectors = build_vectors(widener, instruction);
-    if (shape->is_tested) {
-        widen_test(widener, instruction);
-    } else if (shape_has_base(shape)) {
+    if (needs_test) {
+        guess_test_by_lanes(widener, instruction);
+    } else if (shape_has_base(shape) && !shape->is_tested) {
         wide->base = build_base(widener, instruction);
         wide->holds = inherited_test(widener, instruction);
     }

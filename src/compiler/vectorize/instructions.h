@@ -4,8 +4,5 @@
 /* Emits what an instruction, other than a phi or a branch, does for the active items. */
 void widen_instruction(struct widener *widener, LLVMValueRef instruction);
 
-/* Gives a value that has its vectors the base of its guessed shape, and the test of that guess. */
-void widen_test(struct widener *widener, LLVMValueRef instruction);
-
 /* Whether an instruction works on scalars, and widens into the same operation on each lane. */
 bool is_elementwise(LLVMValueRef instruction);

@@ -30,14 +30,33 @@ static struct vectors row_pointers(struct widener *widener, const struct bundle 
     return vectors;
 }
 
+static void look_up_or_gather(struct widener *widener, const struct look_up *look_up, const struct rows *rows,
+                              LLVMValueRef *columns)
+{
+    LLVMValueRef found[MAX_ROW_LENGTH];
+    struct choice choice = choice_begin(widener, look_up->fits);
+    table_read(widener, look_up, rows->element, found);
+    choice_otherwise(widener, &choice);
+    rows_move(widener, rows, columns);
+    choice_end(widener, &choice, found, columns, rows->length);
+}
+
 static void move_scattered(struct widener *widener, const struct bundle *bundle, struct rows rows,
-                           struct columns *columns)
+                           struct table_plan table, struct columns *columns)
 {
     struct vectors pointers = row_pointers(widener, bundle);
     for (unsigned v = 0; v < widener->vectors; v++) {
         rows.mask = widener->mask.at[v];
         rows.pointer = pointers.at[v];
-        rows_move(widener, &rows, columns->at[v]);
+        if (!table.pieces) {
+            rows_move(widener, &rows, columns->at[v]);
+            continue;
+        }
+        struct look_up look_up = table_locate(widener, bundle, table, v);
+        if (table.is_stretch)
+            look_up_or_gather(widener, &look_up, &rows, columns->at[v]);
+        else
+            table_read(widener, &look_up, rows.element, columns->at[v]);
     }
 }
 
@@ -95,16 +114,14 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
                         .is_padded = bundle_is_padded(widener->shapes, bundle)};
     bool tests_mask =
         !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
-    if (kind == SHAPE_VARYING && table_permute_count(widener->shapes, bundle)) {
-        struct vectors found = table_look_up(widener, bundle, element);
-        for (unsigned v = 0; v < widener->vectors; v++)
-            columns->at[v][0] = found.at[v];
-        return;
-    }
     bool may_choose = widener->choice_count < MAX_CHOICES;
     if (kind == SHAPE_VARYING || (kind == SHAPE_GUESSED && !may_choose)) {
-        unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
-        move_scattered(widener, bundle, rows, columns);
+        struct table_plan table = table_plan(widener->shapes, bundle);
+        if (table.is_stretch && !may_choose)
+            table = (struct table_plan){0};
+        if (!table.pieces)
+            unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
+        move_scattered(widener, bundle, rows, table, columns);
         return;
     }
     if (kind != SHAPE_GUESSED && !(tests_mask && may_choose)) {
@@ -120,7 +137,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
     move_regular(widener, bundle, rows, tests_mask, &plain);
     choice_otherwise(widener, &choice);
     if (kind == SHAPE_GUESSED)
-        move_scattered(widener, bundle, rows, columns);
+        move_scattered(widener, bundle, rows, (struct table_plan){0}, columns);
     else
         move_regular(widener, bundle, rows, false, columns);
     choice_end(widener, &choice, plain.at[0], columns->at[0],

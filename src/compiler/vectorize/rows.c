@@ -195,6 +195,12 @@ static void move_as_words(struct widener *widener, const struct rows *rows, LLVM
 void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *columns)
 {
     unsigned padded = padded_length(rows);
+    if (padded > rows->length && rows->is_padded && !rows->is_store && !rows->offsets) {
+        struct rows whole = *rows; /* one load for each lane, rather than several short ones */
+        whole.length = padded;
+        rows_move(widener, &whole, columns);
+        return;
+    }
     if (padded > 1 && padded == rows->length && padded * element_size(widener, rows) <= 4) {
         move_as_words(widener, rows, columns);
         return;

@@ -1,11 +1,13 @@
-/* The whole table is loaded, as far as the index could reach. That may be past its end, so it must be a
- * constant of known size or lie in memory that the driver pads. */
+/* Whole registers are loaded. They may reach past the end of the object, so it must be a constant of known
+ * size or lie in memory that the driver pads. */
 #include "compiler/vectorize/tables.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/vectorize/cross_lane.h"
 #include "compiler/vectorize/lanes.h"
+#include "compiler/vectorize/spread.h"
 #include <sys/param.h>
 
-enum { WORD_BYTES = 4, MAX_PERMUTES_AVX512 = 8, MAX_PERMUTES_AVX2 = 4 };
+enum { WORD_BYTES = 4, MAX_PERMUTES_AVX512 = 8, MAX_PERMUTES_AVX2 = 4, MAX_STRETCH_REGISTERS = 4 };
 _Static_assert(MAX_PERMUTES_AVX512 * 2 * 64 <= READABLE_PADDING, "a table is read in full");
 
 static bool has_two_source_permute(const struct unit *unit)
@@ -13,15 +15,21 @@ static bool has_two_source_permute(const struct unit *unit)
     return unit->request->target.isa == ISA_AVX512;
 }
 
+static unsigned registers_per_piece(const struct unit *unit)
+{
+    return has_two_source_permute(unit) ? 2 : 1;
+}
+
 static uint64_t piece_bytes(const struct unit *unit)
 {
-    return (uint64_t)isa_register_bytes(unit->request->target.isa) * (has_two_source_permute(unit) ? 2 : 1);
+    return (uint64_t)isa_register_bytes(unit->request->target.isa) * registers_per_piece(unit);
 }
 
 static bool is_padded(const struct unit *unit, LLVMValueRef object)
 {
-    return ir_calls(object, "__weft_local_memory") ||
-           (ir_calls_prefix(object, "__weft_buffer") && unit->buffers_are_padded);
+    bool is_argument = ir_calls_prefix(object, "__weft_buffer") ||
+                       (LLVMIsALoadInst(object) && ir_metadata(object, MARK_PIXELS));
+    return ir_calls(object, "__weft_local_memory") || (is_argument && unit->buffers_are_padded);
 }
 
 bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle)
@@ -30,42 +38,129 @@ bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle)
     return bridge_underlying_objects(bundle->pointer, &object, 1) == 1 && is_padded(shapes->unit, object);
 }
 
-/* How many bytes may be read from the start of the table. */
-static uint64_t readable_bytes(const struct unit *unit, LLVMValueRef root, int64_t offset)
+static LLVMValueRef root_of(const struct bundle *bundle)
 {
-    if (!LLVMIsAGlobalVariable(root))
-        return is_padded(unit, root) ? UINT64_MAX : 0;
-    uint64_t size = LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(root));
-    return size - MIN(size, (uint64_t)offset);
+    return LLVMGetOperand(bundle->pointer, 0);
 }
 
-/* The bytes that the index may reach, or 0 if the bundle is no look-up. */
-static uint64_t table_bytes(const struct shapes *shapes, const struct bundle *bundle)
+static LLVMValueRef index_of(const struct bundle *bundle)
 {
-    const struct unit *unit = shapes->unit;
-    LLVMValueRef pointer = bundle->pointer;
-    bool is_one_load =
-        bundle->length == 1 && LLVMIsALoadInst(bundle->anchor) && !LLVMGetVolatile(bundle->anchor);
-    if (!is_one_load || bundle->offset < 0 || bundle->element_size > WORD_BYTES ||
-        !LLVMIsAGetElementPtrInst(pointer) || LLVMGetNumOperands(pointer) != 2)
-        return 0;
-    LLVMValueRef index = LLVMGetOperand(pointer, 1);
-    if (LLVMTypeOf(index) != LLVMInt32TypeInContext(unit->context) ||
-        LLVMABISizeOfType(unit->layout, LLVMGetGEPSourceElementType(pointer)) != bundle->element_size)
-        return 0;
-    uint64_t reach = (bridge_largest_value(index) + 1) * bundle->element_size;
-    return MIN(reach, readable_bytes(unit, LLVMGetOperand(pointer, 0), bundle->offset));
+    return LLVMGetOperand(bundle->pointer, 1);
 }
 
-unsigned table_permute_count(const struct shapes *shapes, const struct bundle *bundle)
+/* The bytes that one step of the index moves. */
+static uint64_t index_unit(const struct unit *unit, const struct bundle *bundle)
+{
+    return LLVMABISizeOfType(unit->layout, LLVMGetGEPSourceElementType(bundle->pointer));
+}
+
+static bool can_permute(const struct shapes *shapes, const struct bundle *bundle)
 {
     const struct unit *unit = shapes->unit;
     enum isa isa = unit->request->target.isa;
     if (!unit->request->tuned || (isa != ISA_AVX512 && isa != ISA_AVX2) ||
         shapes->tile->lanes * WORD_BYTES != isa_register_bytes(isa))
-        return 0;
-    uint64_t count = howmany(table_bytes(shapes, bundle), piece_bytes(unit));
-    return count <= (isa == ISA_AVX512 ? MAX_PERMUTES_AVX512 : MAX_PERMUTES_AVX2) ? count : 0;
+        return false;
+    if (!LLVMIsALoadInst(bundle->anchor) || LLVMGetVolatile(bundle->anchor) ||
+        !LLVMIsAGetElementPtrInst(bundle->pointer) || LLVMGetNumOperands(bundle->pointer) != 2)
+        return false;
+    return bundle->element_size <= WORD_BYTES && index_unit(unit, bundle) % bundle->element_size == 0 &&
+           LLVMTypeOf(index_of(bundle)) == LLVMInt32TypeInContext(unit->context) &&
+           (LLVMIsAGlobalVariable(root_of(bundle)) || is_padded(unit, root_of(bundle)));
+}
+
+/* A bound on the size of an object. */
+static uint64_t object_bytes(const struct unit *unit, LLVMValueRef object)
+{
+    if (LLVMIsAGlobalVariable(object))
+        return LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(object));
+    return ir_calls_prefix(object, "__weft_buffer")
+               ? small_buffer_bytes(unit->small_buffers, ir_constant_operand(object, 0))
+               : UINT64_MAX;
+}
+
+/* The table is as much as the index can reach, or else the whole object: the index may then be negative. */
+static struct table_plan plan_whole_table(const struct unit *unit, const struct bundle *bundle)
+{
+    uint64_t size = object_bytes(unit, root_of(bundle));
+    uint64_t reach = bridge_largest_value(index_of(bundle)) * index_unit(unit, bundle) +
+                     (uint64_t)bundle->length * bundle->element_size;
+    bool starts_inside = bundle->offset >= 0 && (uint64_t)bundle->offset < size && reach < size;
+    if (!starts_inside && bundle->offset % bundle->element_size)
+        return (struct table_plan){0};
+    uint64_t bytes = starts_inside ? reach : size;
+    unsigned most = has_two_source_permute(unit) ? MAX_PERMUTES_AVX512 : MAX_PERMUTES_AVX2;
+    if (bytes > most * piece_bytes(unit) / howmany(bundle->length, 2))
+        return (struct table_plan){0};
+    return (struct table_plan){howmany(bytes, piece_bytes(unit)), false, starts_inside ? bundle->offset : 0};
+}
+
+static struct table_plan plan_stretch(const struct shapes *shapes, const struct bundle *bundle)
+{
+    const struct unit *unit = shapes->unit;
+    if (LLVMIsAGlobalVariable(root_of(bundle)))
+        return (struct table_plan){0};
+    double bytes = (spread_of(shapes, index_of(bundle)) + 1) * (double)index_unit(unit, bundle) +
+                   bundle->length * bundle->element_size;
+    for (unsigned pieces = 1; pieces * registers_per_piece(unit) <= MAX_STRETCH_REGISTERS; pieces *= 2)
+        if (bytes <= (double)(pieces * piece_bytes(unit)))
+            return (struct table_plan){pieces, true, 0};
+    return (struct table_plan){0};
+}
+
+struct table_plan table_plan(const struct shapes *shapes, const struct bundle *bundle)
+{
+    if (!can_permute(shapes, bundle))
+        return (struct table_plan){0};
+    struct table_plan whole = plan_whole_table(shapes->unit, bundle);
+    return whole.pieces ? whole : plan_stretch(shapes, bundle);
+}
+
+/* The stretch starts at the lowest active lane's row. Returns how many index units after that each lane is.
+ */
+static LLVMValueRef locate_stretch(struct widener *widener, struct look_up *look_up, LLVMValueRef indices,
+                                   LLVMValueRef mask)
+{
+    LLVMBuilderRef builder = widener->builder;
+    const struct bundle *bundle = look_up->bundle;
+    LLVMTypeRef type = LLVMTypeOf(indices);
+    LLVMValueRef lowest =
+        lanes_reduce(builder, VECTOR_MIN, wide_select(widener, mask, indices, ir_integer(type, INT32_MAX)),
+                     widener->lanes);
+    LLVMValueRef steps = LLVMBuildSub(builder, indices, lowest, "");
+    uint64_t room = look_up->plan.pieces * piece_bytes(widener->unit) - bundle->length * bundle->element_size;
+    LLVMValueRef strays =
+        mask_where(builder, mask,
+                   LLVMBuildICmp(builder, LLVMIntUGT, steps,
+                                 ir_integer(type, room / index_unit(widener->unit, bundle)), ""));
+    look_up->fits = LLVMBuildAnd(builder, masks_any(builder, &mask, 1),
+                                 LLVMBuildNot(builder, masks_any(builder, &strays, 1), ""), "");
+    LLVMValueRef first = lanes_extract(builder, lowest, 0);
+    look_up->start =
+        LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(bundle->pointer), look_up->start, &first, 1, "");
+    return steps;
+}
+
+struct look_up table_locate(struct widener *widener, const struct bundle *bundle, struct table_plan plan,
+                            unsigned vector)
+{
+    LLVMBuilderRef builder = widener->builder;
+    int64_t start = plan.is_stretch ? bundle->offset : plan.start;
+    struct look_up look_up = {
+        .bundle = bundle,
+        .plan = plan,
+        .start = ir_build_offset(builder, wide_base(widener, root_of(bundle)),
+                                 ir_integer(LLVMInt64TypeInContext(widener->unit->context), start))};
+    LLVMValueRef steps = LLVMBuildFreeze(builder, wide_vectors(widener, index_of(bundle)).at[vector], "");
+    LLVMTypeRef type = LLVMTypeOf(steps);
+    if (plan.is_stretch)
+        steps = locate_stretch(widener, &look_up, steps, widener->mask.at[vector]);
+    look_up.distances = LLVMBuildAdd(
+        builder,
+        LLVMBuildMul(builder, steps,
+                     ir_integer(type, index_unit(widener->unit, bundle) / bundle->element_size), ""),
+        ir_integer(type, (bundle->offset - start) / bundle->element_size), "");
+    return look_up;
 }
 
 struct table {
@@ -73,24 +168,25 @@ struct table {
     unsigned pieces;
 };
 
-static LLVMValueRef load_register(struct widener *widener, const struct bundle *bundle, uint64_t start)
+static LLVMValueRef load_register(struct widener *widener, const struct look_up *look_up, uint64_t distance)
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMContextRef context = widener->unit->context;
-    LLVMValueRef root = LLVMGetOperand(bundle->pointer, 0);
+    LLVMValueRef root = root_of(look_up->bundle);
     LLVMTypeRef type = wide_type(widener, LLVMInt32TypeInContext(context));
-    uint64_t readable = readable_bytes(widener->unit, root, bundle->offset);
+    uint64_t readable =
+        LLVMIsAGlobalVariable(root) ? object_bytes(widener->unit, root) - look_up->plan.start : UINT64_MAX;
     unsigned size = widener->lanes * WORD_BYTES;
-    if (start >= readable)
+    if (distance >= readable)
         return LLVMConstNull(type);
     LLVMValueRef pointer =
-        ir_build_offset(builder, wide_base(widener, root),
-                        ir_integer(LLVMInt64TypeInContext(context), bundle->offset + start));
+        ir_build_offset(builder, look_up->start, ir_integer(LLVMInt64TypeInContext(context), distance));
     LLVMValueRef bytes = LLVMBuildLoad2(
         builder,
-        readable - start >= size ? type : LLVMVectorType(LLVMInt8TypeInContext(context), readable - start),
+        readable - distance >= size ? type
+                                    : LLVMVectorType(LLVMInt8TypeInContext(context), readable - distance),
         pointer, "");
-    access_like(bundle->anchor, bytes);
+    access_like(look_up->bundle->anchor, bytes);
     if (LLVMTypeOf(bytes) != type)
         bytes = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, lanes_slice(builder, bytes, 0, size), ""),
                                  type, "");
@@ -119,29 +215,26 @@ static LLVMValueRef pick_words(struct widener *widener, const struct table *tabl
                            low, pick_words(widener, table, indices, first + count / 2, count / 2), "");
 }
 
-struct vectors table_look_up(struct widener *widener, const struct bundle *bundle, LLVMTypeRef element)
+void table_read(struct widener *widener, const struct look_up *look_up, LLVMTypeRef element,
+                LLVMValueRef *columns)
 {
     LLVMBuilderRef builder = widener->builder;
-    struct table table = {.pieces = table_permute_count(widener->shapes, bundle)};
-    uint64_t register_bytes = (uint64_t)widener->lanes * WORD_BYTES;
-    for (unsigned i = 0; i < table.pieces * piece_bytes(widener->unit) / register_bytes; i++)
-        table.registers[i] = load_register(widener, bundle, i * register_bytes);
+    unsigned size = look_up->bundle->element_size;
+    struct table table = {.pieces = look_up->plan.pieces};
+    for (unsigned i = 0; i < table.pieces * registers_per_piece(widener->unit); i++)
+        table.registers[i] = load_register(widener, look_up, (uint64_t)i * widener->lanes * WORD_BYTES);
 
-    struct vectors vectors = wide_vectors(widener, LLVMGetOperand(bundle->pointer, 1));
-    LLVMTypeRef type = LLVMTypeOf(vectors.at[0]);
-    LLVMTypeRef bits =
-        wide_type(widener, LLVMIntTypeInContext(widener->unit->context, 8 * bundle->element_size));
-    for (unsigned v = 0; v < widener->vectors; v++) {
-        LLVMValueRef indices = LLVMBuildFreeze(builder, vectors.at[v], "");
-        LLVMValueRef word_indices =
-            LLVMBuildUDiv(builder, indices, ir_integer(type, WORD_BYTES / bundle->element_size), "");
-        LLVMValueRef shifts = LLVMBuildAnd(
-            builder, LLVMBuildMul(builder, indices, ir_integer(type, 8 * (uint64_t)bundle->element_size), ""),
-            ir_integer(type, 31), "");
+    LLVMTypeRef type = LLVMTypeOf(look_up->distances);
+    LLVMTypeRef bits = wide_type(widener, LLVMIntTypeInContext(widener->unit->context, 8 * size));
+    for (unsigned column = 0; column < look_up->bundle->length; column++) {
+        LLVMValueRef indices = LLVMBuildAdd(builder, look_up->distances, ir_integer(type, column), "");
+        LLVMValueRef word_indices = LLVMBuildUDiv(builder, indices, ir_integer(type, WORD_BYTES / size), "");
+        LLVMValueRef shifts =
+            LLVMBuildAnd(builder, LLVMBuildMul(builder, indices, ir_integer(type, 8 * (uint64_t)size), ""),
+                         ir_integer(type, 31), "");
         LLVMValueRef words = pick_words(widener, &table, word_indices, 0, MAX_PERMUTES_AVX512);
-        vectors.at[v] = LLVMBuildBitCast(
+        columns[column] = LLVMBuildBitCast(
             builder, LLVMBuildTrunc(builder, LLVMBuildLShr(builder, words, shifts, ""), bits, ""),
             wide_type(widener, element), "");
     }
-    return vectors;
 }

@@ -1,12 +1,32 @@
-/* Looks up a small table in registers: a few permutes and blends take the place of a gather. */
+/* Looks elements up in registers: a few permutes and blends take the place of a gather. The registers hold
+ * either a whole small table, or the stretch of a large one in which one vector's lanes turn out to lie. */
 #pragma once
 #include "compiler/vectorize/bundles.h"
 #include "compiler/vectorize/widener.h"
 
+struct table_plan {
+    unsigned pieces; /* of one permute each; 0 if the bundle is no look-up */
+    bool is_stretch;
+    int64_t start; /* of a whole table: its distance in bytes from the object's start */
+};
+
 /* Whether READABLE_PADDING follows the object that a bundle reads. */
 bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle);
 
-/* How many permutes each vector of a load's bundle would take, or 0 if it is no such look-up. */
-unsigned table_permute_count(const struct shapes *shapes, const struct bundle *bundle);
+struct table_plan table_plan(const struct shapes *shapes, const struct bundle *bundle);
 
-struct vectors table_look_up(struct widener *widener, const struct bundle *bundle, LLVMTypeRef element);
+/* The look-up of one vector's rows. */
+struct look_up {
+    const struct bundle *bundle;
+    struct table_plan plan;
+    LLVMValueRef start;     /* the address of what the registers hold */
+    LLVMValueRef distances; /* from there to each lane's row, in elements */
+    LLVMValueRef fits;      /* whether the rows of the active lanes lie within the stretch */
+};
+
+struct look_up table_locate(struct widener *widener, const struct bundle *bundle, struct table_plan plan,
+                            unsigned vector);
+
+/* Needs `fits` to be true. */
+void table_read(struct widener *widener, const struct look_up *look_up, LLVMTypeRef element,
+                LLVMValueRef *columns);

@@ -44,5 +44,8 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 #define CALL_COLUMNS "__weft_transpose.columns."
 #define CALL_TRANSPOSE "__weft_transpose."
 
+/* The metadata on a load that gives an image's pixels. */
+#define MARK_PIXELS "weft.pixels"
+
 /* Stays one call, for the whole tile: see groups/turns.h. */
 #define CALL_GIVE_TURN "__weft_give_turn"

@@ -3,6 +3,7 @@
 #include "compiler/vectorize/vectorize.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/bundles.h"
+#include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/instructions.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/schedule.h"
@@ -72,7 +73,7 @@ static void read_phi(struct emitter *emitter, LLVMValueRef phi)
     for (unsigned v = 0; v < widener->vectors && variables->vectors.at[v]; v++)
         wide->vectors.at[v] = ir_read_variable(widener->builder, variables->vectors.at[v]);
     if (shape_of(widener->shapes, phi)->is_tested)
-        widen_test(widener, phi);
+        guess_test_by_lanes(widener, phi);
 }
 
 static void assign_scalar(LLVMBuilderRef builder, LLVMValueRef variable, LLVMValueRef value,

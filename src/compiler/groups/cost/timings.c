@@ -12,6 +12,7 @@ static const struct timing DIVISION = {5, 14, 0, 1};
 static const struct timing INTEGER_DIVISION = {12, 30, 0, 8};
 static const struct timing LIBRARY_CALL = {30, 40, 0, 12};
 static const struct timing SCALAR_ACCESS = {0.45, 5, 0, 1};
+static const struct timing STRETCH = {6, 35, 0, 24}; /* finding and loading one, and the gather beside it */
 static const struct timing LOCAL_ATOMIC = {1.2, 6, 0, 1};
 static const struct timing GLOBAL_ATOMIC = {20, 20, 0, 1};
 
@@ -217,13 +218,22 @@ static struct timing time_windows(const struct shapes *shapes, const struct bund
     };
 }
 
+static struct timing time_look_up(const struct bundle *bundle, struct table_plan table)
+{
+    double permutes = table.pieces * bundle->length;
+    struct timing timing = {permutes * (SHUFFLE_CYCLES + SIMPLE.issue), VECTOR_ACCESS_LATENCY, table.pieces,
+                            3 * permutes};
+    if (table.is_stretch)
+        timing =
+            (struct timing){timing.issue + STRETCH.issue, STRETCH.latency, 0, timing.size + STRETCH.size};
+    return timing;
+}
+
 struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bundle)
 {
     if (!shape_has_base(shape_of(shapes, bundle->pointer))) {
-        double permutes = table_permute_count(shapes, bundle);
-        return permutes ? (struct timing){permutes * (SHUFFLE_CYCLES + SIMPLE.issue), VECTOR_ACCESS_LATENCY,
-                                          permutes, 3 * permutes}
-                        : time_gather(shapes, bundle);
+        struct table_plan table = table_plan(shapes, bundle);
+        return table.pieces ? time_look_up(bundle, table) : time_gather(shapes, bundle);
     }
     bool is_masked = shapes->divergence[flow_node_of(shapes->flow, bundle->anchor)->index].is_partial;
     bool is_sparse = count_windows(shapes, bundle) > masked_window_limit(shapes->tile->lanes, bundle->length);
