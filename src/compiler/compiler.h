@@ -4,6 +4,7 @@
 #include "abi/launch.h"
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Bytes from malloc, owned by whoever receives them. */
 struct blob {
@@ -159,6 +160,29 @@ struct trace_options {
     bool time, verify, assembly;
 };
 
+/* How a tuned variant's tiles differ from those that the cost model expects to be fastest. */
+enum tiling {
+    TILING_ESTIMATED,
+    TILING_SWITCHED, /* scalar code for vectors, or the reverse */
+    TILING_WIDER,
+    TILING_NARROWER,
+    TILING_COUNT,
+};
+
+static inline const char *tiling_name(enum tiling tiling)
+{
+    return (const char *[]){"estimated", "switched", "wider", "narrower"}[tiling];
+}
+
+/* TILING_COUNT if there is none of that name. */
+static inline enum tiling tiling_named(const char *name)
+{
+    enum tiling tiling = TILING_ESTIMATED;
+    while (tiling < TILING_COUNT && strcmp(name, tiling_name(tiling)) != 0)
+        tiling++;
+    return tiling;
+}
+
 struct generate_request {
     struct blob ir;
     const struct program_info *program;
@@ -168,6 +192,7 @@ struct generate_request {
      * `known_words` is not 0. Both may be NULL, for a variant that is right for all. */
     const struct launch *record;
     const uint8_t *known_words;
+    enum tiling tiling;
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
     bool report; /* describe the vectorization in the log, with source lines if built with -g */
     struct trace_options trace;
@@ -180,6 +205,7 @@ struct code_info {
     uint64_t item_bytes;  /* kept for each work-item across barriers */
     uint32_t lanes;       /* of one vector */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
+    uint64_t rivals; /* a bit for each tiling that the estimates cannot rule out */
     uint64_t fixup_count, image_size, entry_offset;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */
 };

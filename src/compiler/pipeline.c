@@ -55,6 +55,7 @@ static const struct pass pipeline[] = {
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
+    {"fission", .run = split_crowded_loops},
     {"row-walks", .run = unroll_row_walks},
     {"vector", .run = choose_vector},
     {"memory-hints", .run = hint_memory_use},

@@ -14,6 +14,8 @@ enum {
     MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
+    LEAST_RACE_COST = 100 * MICROSECOND, /* of a launch, for its laps to be timed well */
+    LEAST_RACE_STEPS = 8,                /* for each CPU, or no chunk would hold a lap */
     SHORT_LAUNCH = 50 * MILLISECOND,
     MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
@@ -22,8 +24,9 @@ enum {
 
 struct run {
     const struct grid *grid;
-    struct variant *variant; /* the best when the run began */
-    uint64_t first_slice;    /* in groups */
+    struct variant *variant;     /* the best when the run began */
+    uint64_t grain, first_slice; /* in groups */
+    bool may_race;
     atomic_bool has_failed;
 };
 
@@ -67,6 +70,28 @@ static void run_slice(struct run *run, const struct variant *variant, uint64_t f
         run->has_failed = true;
 }
 
+static uint64_t time_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
+{
+    uint64_t start = clock_now();
+    run_slice(run, variant, first, end);
+    return clock_now() - start;
+}
+
+/* Runs laps while the run's variant has a rival and the range has room. Returns the first group that is left.
+ */
+static uint64_t run_race(struct run *run, uint64_t first, uint64_t end)
+{
+    for (struct variant *rival; (rival = run->variant->rival) && end - first >= 2 * run->grain;) {
+        uint64_t length = min_u64(run->first_slice, (end - first) / 2 / run->grain * run->grain);
+        bool rival_turn = race_rival_goes_first(&rival->race);
+        uint64_t times[2];
+        for (unsigned half = 0; half < 2; half++, first += length, rival_turn = !rival_turn)
+            times[rival_turn] = time_slice(run, rival_turn ? rival : run->variant, first, first + length);
+        routine_add_lap(run->grid->routine, rival, times[false], times[true]);
+    }
+    return first;
+}
+
 /* A variant that may yet be bettered runs in timed slices, so that one long launch both gets its kernel
  * tuned and finishes on the tuned code. */
 static void run_groups(void *data, uint64_t first, uint64_t end, unsigned thread)
@@ -76,10 +101,10 @@ static void run_groups(void *data, uint64_t first, uint64_t end, unsigned thread
     const struct grid *grid = run->grid;
     struct variant *variant = run->variant;
     uint64_t length = run->first_slice;
+    if (run->may_race)
+        first = run_race(run, first, end);
     while (first < end && !atomic_load_explicit(&variant->is_final, memory_order_relaxed)) {
-        uint64_t start = clock_now(), stop = first + min_u64(length, end - first);
-        run_slice(run, variant, first, stop);
-        uint64_t elapsed = clock_now() - start;
+        uint64_t stop = first + min_u64(length, end - first), elapsed = time_slice(run, variant, first, stop);
         routine_add_heat(grid->routine, variant, grid->launch, elapsed);
         variant = routine_select(grid->routine, grid->launch);
         length *= elapsed < SLICE_TIME ? 2 : 1;
@@ -131,11 +156,16 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
     /* The sooner the tuned variant is there, the better, so a short launch leaves its compile a CPU. */
     if (grid->routine->is_tuning && range.cost < SHORT_LAUNCH && cpus.count > 1)
         cpus.count--;
-    run->first_slice = range.grain;
-    if (item_cost && !run->variant->is_final)
+    run->may_race =
+        range.cost >= LEAST_RACE_COST && range.count / range.grain / cpus.count >= LEAST_RACE_STEPS;
+    run->grain = run->first_slice = range.grain;
+    if (item_cost && (!run->variant->is_final || run->may_race))
         run->first_slice = round_up(
             (uint64_t)SLICE_TIME * PICOSECONDS / item_cost / group_items(grid->launch) + 1, range.grain);
-    double measured = (double)pool_run(cpus, &range) * PICOSECONDS / all_items(grid->launch);
+    uint64_t busy_time = pool_run(cpus, &range);
+    if (run->may_race)
+        routine_seek_rival(grid->routine, run->variant, busy_time);
+    double measured = (double)busy_time * PICOSECONDS / all_items(grid->launch);
     learn_item_cost(grid->routine, item_cost, (uint64_t)measured);
 }
 

@@ -10,7 +10,8 @@ struct known_word {
 
 /* One block with no pointer in it, so that it can be compared, hashed and stored as bytes. */
 struct recipe {
-    uint32_t is_tuned, word_count;
+    uint16_t is_tuned, tiling;
+    uint32_t word_count;
     struct known_word words[];
 };
 
@@ -24,7 +25,7 @@ static inline size_t recipe_size(const struct recipe *recipe)
 /* Of two recipes that fit a launch, that of the higher rank gives the faster code. */
 static inline uint32_t recipe_rank(const struct recipe *recipe)
 {
-    return recipe->is_tuned << 30 | recipe->word_count;
+    return (uint32_t)recipe->is_tuned << 30 | recipe->word_count;
 }
 
 static inline bool recipe_fits(const struct recipe *recipe, const struct launch *launch)

@@ -2,7 +2,8 @@
  *
  * A kernel starts on its baseline variant, which is quick to compile. Once that is hot, a tuned variant
  * is made for the fields that have never changed. If that one stays hot, fields that alternate between a
- * few values get a variant for each. The last variant that the cap allows knows no field at all. */
+ * few values get a variant for each. The last variant that the cap allows knows no field at all.
+ * A variant that knows all it can, and stays hot, then races other tilings of itself one by one. */
 #include "runtime/routine.h"
 #include "devices/cpu/machine.h"
 #include "runtime/compiler_library.h"
@@ -21,12 +22,18 @@ enum {
     LAUNCHES_TO_TRUST = 3,  /* fewer say little about which fields are stable */
     TRUSTED_HEAT = 2 * MILLISECOND,
     UNTRUSTED_HEAT = 16 * MILLISECOND,
-    COMPILES_TO_REPAY = 3, /* a tuned variant runs this many compile times before it is refined */
+    COMPILES_TO_REPAY = 3,   /* a tuned variant runs this many compile times before it is refined */
+    COMPILES_TO_RESIZE = 12, /* or races wider and narrower tiles, which seldom gain much */
 };
 
 static bool specializes(const char *mode)
 {
     return strcmp(settings()->specialize, mode) == 0;
+}
+
+static bool is_tiling_fixed(void)
+{
+    return tiling_named(settings()->tiling) < TILING_COUNT;
 }
 
 static bool may_tune(const struct routine *routine)
@@ -71,7 +78,7 @@ struct variant *routine_select(const struct routine *routine, const struct launc
     struct variant *best = NULL;
     for (struct variant *variant = routine->variants; variant; variant = variant->next)
         if ((!best || recipe_rank(variant->recipe) > recipe_rank(best->recipe)) &&
-            recipe_fits(variant->recipe, launch))
+            (!variant->holder || variant->has_won) && recipe_fits(variant->recipe, launch))
             best = variant;
     return best;
 }
@@ -85,7 +92,7 @@ static unsigned count_variants(const struct routine *routine, bool is_tuned)
 {
     unsigned count = 0;
     for (const struct variant *variant = routine->variants; variant; variant = variant->next)
-        count += variant->recipe->is_tuned == is_tuned;
+        count += variant->recipe->is_tuned == is_tuned && !variant->holder;
     return count;
 }
 
@@ -156,6 +163,8 @@ static struct recipe *next_recipe(struct routine *routine, const struct launch *
                                 ? recipe_for(routine->history, launch, scope)
                                 : recipe_general(true, launch->narrow);
     pthread_mutex_unlock(&routine->history_lock);
+    if (recipe && is_tiling_fixed())
+        recipe->tiling = tiling_named(settings()->tiling);
     if (recipe && (!current || recipe_rank(recipe) > recipe_rank(current->recipe)))
         return recipe;
     free(recipe);
@@ -163,17 +172,23 @@ static struct recipe *next_recipe(struct routine *routine, const struct launch *
 }
 
 /* Takes the recipe. */
-static bool add_tuned(struct routine *routine, struct recipe *recipe)
+static struct variant *create_tuned(struct routine *routine, struct recipe *recipe)
 {
     char *log = NULL;
     struct variant *variant = variant_create(routine, recipe, false, &log);
+    if (!variant)
+        log_line("kernel %s could not be tuned: %s", routine_name(routine), log ? log : "out of memory");
+    free(log);
+    return variant;
+}
+
+static bool add_tuned(struct routine *routine, struct recipe *recipe)
+{
+    struct variant *variant = create_tuned(routine, recipe);
     if (variant) {
         routine_add(routine, variant);
         recipes_add(routine, variant->recipe);
-    } else {
-        log_line("kernel %s could not be tuned: %s", routine_name(routine), log ? log : "out of memory");
     }
-    free(log);
     return variant;
 }
 
@@ -245,6 +260,61 @@ void routine_add_heat(struct routine *routine, struct variant *variant, const st
         variant->is_final = true;
     }
     routine->is_tuning = false;
+}
+
+/* ---- Racing ---- */
+
+static void enter_rival(struct background_task *task)
+{
+    struct job *job = CONTAINER_OF(task, struct job, task);
+    struct variant *rival = NULL;
+    if (job->routine->executable->is_retired)
+        free(job->recipe);
+    else
+        rival = create_tuned(job->routine, job->recipe);
+    if (rival) {
+        rival->holder = job->hot;
+        rival->is_final = true;
+        routine_add(job->routine, rival);
+    }
+    job->hot->rival = rival;
+    job->routine->is_tuning = false;
+    job_destroy(job);
+}
+
+void routine_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds)
+{
+    unsigned untried = variant->untried_tilings;
+    if (!untried || !is_settled(variant) || variant->rival || is_tiling_fixed())
+        return;
+    enum tiling tiling = __builtin_ctz(untried);
+    uint64_t compiles = tiling == TILING_SWITCHED ? 1 : COMPILES_TO_RESIZE;
+    if ((variant->heat += nanoseconds) <
+            compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
+        atomic_exchange(&routine->is_tuning, true))
+        return;
+    variant->heat = 0;
+    variant->untried_tilings &= ~(1U << tiling);
+    struct recipe *recipe = variant->rival ? NULL : recipe_copy(variant->recipe);
+    if (recipe)
+        recipe->tiling = tiling;
+    if (recipe && job_start(BACKGROUND_LATER, (struct job){{.run = enter_rival}, routine, variant, recipe}))
+        return;
+    free(recipe);
+    routine->is_tuning = false;
+}
+
+void routine_add_lap(struct routine *routine, struct variant *rival, uint64_t holder_time,
+                     uint64_t rival_time)
+{
+    enum race_outcome outcome = race_add_lap(&rival->race, holder_time, rival_time);
+    struct variant *racing = rival;
+    if (outcome == RACE_OPEN || !atomic_compare_exchange_strong(&rival->holder->rival, &racing, NULL) ||
+        outcome == RACE_LOST)
+        return;
+    rival->untried_tilings = atomic_exchange(&rival->holder->untried_tilings, 0);
+    rival->has_won = true;
+    recipes_add(routine, rival->recipe);
 }
 
 /* ---- Getting ready for a launch ---- */

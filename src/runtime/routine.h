@@ -35,6 +35,14 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
 /* The best variant that fits, or NULL. */
 struct variant *routine_select(const struct routine *routine, const struct launch *launch);
 
+/* Counts time that a variant has run on launches long enough for a race, and makes it a rival once it is hot.
+ */
+void routine_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds);
+
+/* Notes how long a rival and its holder took over equal ranges. A winner is selected from then on. */
+void routine_add_lap(struct routine *routine, struct variant *rival, uint64_t holder_time,
+                     uint64_t rival_time);
+
 /* Counts time that a variant which is not final has run, and tunes in the background once it is hot. */
 void routine_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,
                       uint64_t nanoseconds);

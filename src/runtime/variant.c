@@ -15,7 +15,8 @@ static struct digest routine_identity(const struct routine *routine)
 {
     struct digest identity = routine->executable->identity;
     struct target target = routine->executable->target;
-    const uint32_t choices[] = {routine->index, target.isa, target.lanes, settings()->report};
+    const uint32_t choices[] = {routine->index, target.isa, target.lanes, settings()->report,
+                                tiling_named(settings()->tiling)};
     digest_add(&identity, choices, sizeof choices);
     return identity;
 }
@@ -39,6 +40,7 @@ enum build_status variant_generate(const struct routine *routine, const struct r
         .target = routine->executable->target,
         .record = (const struct launch *)record,
         .known_words = known_words,
+        .tiling = recipe->tiling,
         .tuned = recipe->is_tuned,
         .report = settings()->report,
     };
@@ -58,8 +60,9 @@ struct variant *variant_create(const struct routine *routine, struct recipe *rec
     if (variant)
         status = variant_generate(routine, recipe, only_cached, &code, log);
     if (*log && settings()->report)
-        (void)fprintf(stderr, "weft: kernel %s, %s variant:\n%s", routine_name(routine),
-                      recipe->is_tuned ? "tuned" : "baseline", *log);
+        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", routine_name(routine),
+                      recipe->is_tuned ? "tuned" : "baseline", recipe->tiling ? ", " : "",
+                      recipe->tiling ? tiling_name(recipe->tiling) : "", *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
@@ -72,6 +75,7 @@ struct variant *variant_create(const struct routine *routine, struct recipe *rec
         return NULL;
     }
     variant->recipe = recipe;
+    variant->untried_tilings = variant->code.info.rivals & ~(1U << recipe->tiling);
     return variant;
 }
 

@@ -1,6 +1,7 @@
 /* The machine code of one kernel for one recipe. */
 #pragma once
 #include "devices/cpu/code.h"
+#include "runtime/race.h"
 #include "runtime/recipe.h"
 #include <stdatomic.h>
 
@@ -10,8 +11,14 @@ struct variant {
     struct variant *next;
     struct recipe *recipe;
     struct loaded_code code;
-    atomic_bool is_final;  /* no better variant will be made for the launches that it fits */
-    _Atomic uint64_t heat; /* nanoseconds that it has run while not final */
+    atomic_bool is_final;  /* no variant that knows more will be made for the launches that it fits */
+    _Atomic uint64_t heat; /* nanoseconds that it has run since something was last compiled to better it */
+
+    atomic_uint untried_tilings;   /* a bit for each that is still to race it */
+    struct variant *_Atomic rival; /* the one that is racing it now */
+    struct variant *holder;        /* if it is a rival: the variant that it was made to race */
+    struct race race;              /* against that one */
+    atomic_bool has_won;
 };
 
 /* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */

@@ -14,6 +14,7 @@ static const char usage[] =
     "  --options TEXT      build options, as for clBuildProgram\n"
     "  --kernel NAME       only this kernel\n"
     "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
+    "  --tiling NAME       of a tuned variant: estimated, switched, wider or narrower\n"
     "  --lanes N           1, 2, 4, 8 or 16 work-items in a vector\n"
     "  --tuned             compile as for a kernel that has proved hot\n"
     "\n"
@@ -33,16 +34,27 @@ static const char usage[] =
     "  --streaming         whose buffers are far larger than the cache\n";
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'}, {"options", required_argument, NULL, 'O'},
-    {"kernel", required_argument, NULL, 'k'}, {"isa", required_argument, NULL, 'i'},
-    {"lanes", required_argument, NULL, 'w'},  {"tuned", no_argument, NULL, 'u'},
-    {"report", no_argument, NULL, 'r'},       {"print-after", required_argument, NULL, 'p'},
-    {"assembly", no_argument, NULL, 'S'},     {"time", no_argument, NULL, 't'},
-    {"local", required_argument, NULL, 'l'},  {"global", required_argument, NULL, 'g'},
-    {"arg", required_argument, NULL, 'a'},    {"narrow", no_argument, NULL, 'n'},
-    {"even", no_argument, NULL, 'e'},         {"distinct", no_argument, NULL, 'd'},
-    {"padded", no_argument, NULL, 'P'},       {"streaming", no_argument, NULL, 's'},
-    {"help", no_argument, NULL, 'h'},         {0},
+    {"output", required_argument, NULL, 'o'},
+    {"options", required_argument, NULL, 'O'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"isa", required_argument, NULL, 'i'},
+    {"lanes", required_argument, NULL, 'w'},
+    {"tuned", no_argument, NULL, 'u'},
+    {"report", no_argument, NULL, 'r'},
+    {"print-after", required_argument, NULL, 'p'},
+    {"assembly", no_argument, NULL, 'S'},
+    {"time", no_argument, NULL, 't'},
+    {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'},
+    {"arg", required_argument, NULL, 'a'},
+    {"narrow", no_argument, NULL, 'n'},
+    {"even", no_argument, NULL, 'e'},
+    {"distinct", no_argument, NULL, 'd'},
+    {"padded", no_argument, NULL, 'P'},
+    {"streaming", no_argument, NULL, 's'},
+    {"tiling", required_argument, NULL, 'T'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
 };
 
 void quit(const char *format, ...)
@@ -64,6 +76,13 @@ static enum isa parse_isa(const char *text)
         if (strcmp(text, names[isa]) == 0)
             return isa;
     quit("unknown instruction set '%s'", text);
+}
+
+static enum tiling parse_tiling(const char *text)
+{
+    if (tiling_named(text) == TILING_COUNT)
+        quit("there is no tiling '%s'", text);
+    return tiling_named(text);
 }
 
 static unsigned parse_lanes(const char *text)
@@ -117,6 +136,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'O': arguments->options = value; break;
     case 'k': arguments->kernel = value; break;
     case 'i': request->target.isa = parse_isa(value); break;
+    case 'T': request->tiling = parse_tiling(value); break;
     case 'w': request->target.lanes = parse_lanes(value); break;
     case 'u': request->tuned = true; break;
     case 'r': request->report = true; break;

@@ -22,7 +22,7 @@ bool unroll_loops(struct unit *unit)
                 LLVMGetBasicBlockTerminator(((struct loop *)chosen.items[i])->latch->block), 0);
         if (!unit_run_function_passes(
                 unit, unit->kernel,
-                "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,instsimplify,simplifycfg"))
+                "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,instsimplify,simplifycfg,sroa"))
             return false;
     }
     return true;

@@ -10,7 +10,8 @@ struct tile cost_choose_lanes(struct unit *unit);
 /* How many lanes a vector has and how they lie, for the whole kernel. */
 struct tile cost_choose_vector(struct unit *unit);
 
-/* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster. */
+/* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster.
+ * Notes in the code's `rivals` the other tilings that might prove better. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
 
 /* Whether a usual box has work-items for most lanes of this vector. */
@@ -21,6 +22,9 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 
 /* How many trips of a loop to run as one; 1 leaves it alone. */
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop);
+
+/* Lists of the phis by which values leave a loop: one list for each loop that it should be split into. */
+struct list cost_choose_loop_parts(const struct shapes *shapes, const struct loop *loop);
 
 /* How many bytes ahead of a load to prefetch; 0 for none. */
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,

@@ -40,6 +40,7 @@ struct estimator {
     struct map facts, bundles;
     struct traits traits;
     double code_size;
+    bool has_gathers, has_divergent_loop;
 };
 
 struct body {
@@ -89,6 +90,7 @@ static struct timing time_instruction(struct estimator *estimator, LLVMValueRef 
         return timing_scalar(estimator->shapes, instruction);
     struct timing timing =
         bundle ? timing_bundle(estimator->shapes, bundle) : timing_vector(estimator->shapes, instruction);
+    estimator->has_gathers |= bundle && !shape_has_base(shape_of(estimator->shapes, bundle->pointer));
     double copies = bundle && bundle->anchor != instruction ? 0 : distinct_vectors(estimator, instruction);
     return (struct timing){timing.issue * copies + timing.once, timing.latency, 0, timing.size * copies};
 }
@@ -249,6 +251,7 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     estimator->code_size += body.size;
     double carried = loop ? close_cycles(estimator, &body) : 0;
     if (loop && loop_diverges(estimator->shapes, loop)) {
+        estimator->has_divergent_loop = true;
         carried += MASK_TEST_LATENCY;
         add_captures(estimator, &body);
     }
@@ -267,5 +270,6 @@ struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const 
                                   .bundles = bundles_find(shapes),
                                   .traits = traits_find(shapes)};
     double cycles = body_cycles(&estimator, NULL);
-    return (struct estimate){cycles / tile_items(tile), estimator.code_size};
+    return (struct estimate){cycles / tile_items(tile), estimator.code_size, estimator.has_gathers,
+                             estimator.has_divergent_loop};
 }

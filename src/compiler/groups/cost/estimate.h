@@ -6,6 +6,7 @@
 struct estimate {
     double cycles_per_item;
     double code_size; /* in instructions */
+    bool has_gathers, has_divergent_loop;
 };
 
 /* The flow's trips must be counted. A tile of one lane stands for scalar code. */

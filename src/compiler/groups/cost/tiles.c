@@ -22,6 +22,9 @@ static const double FEWER_LANES_MARGIN = 1.1;
 static const double SCALAR_MARGIN = 1.25;
 static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
 static const double MORE_ROWS_MARGIN = 1.04;
+/* By how much an estimate may be wrong. How many lanes idle in a divergent loop depends on the data. */
+static const double GATHER_DOUBT = 2.5;
+static const double DIVERGENCE_DOUBT = 4;
 static const double EDGE_SLOWDOWN = 1.5;
 
 static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
@@ -166,6 +169,7 @@ struct contest {
     bool assumes;
     struct estimate single; /* of one vector, which is also what runs the edges */
     double code_size;       /* that a tile may take */
+    double most_vectors;
     struct tile best;
     double least_cycles;
 };
@@ -191,14 +195,45 @@ static void enter_tile(struct contest *contest, unsigned vectors, unsigned side_
     }
 }
 
-static bool is_scalar_faster(const struct contest *contest, const struct tile *scalar)
+/* A tile of twice or half as many vectors, or else the same. */
+static struct tile resize_tile(const struct contest *contest, const struct tile *tile, bool is_wider)
 {
     const struct plan *plan = contest->unit->plan;
-    if (plan->is_flat || contest->unit->request->target.lanes)
-        return false;
-    double vector_cycles = contest->least_cycles / coverage(plan, &plan->vector, ceil);
-    return SCALAR_MARGIN * estimate_tile(contest->unit, contest->flow, scalar).cycles_per_item <
-           vector_cycles;
+    unsigned vectors = is_wider ? 2 * tile->vectors : tile->vectors / 2;
+    if (!vectors || vectors > contest->most_vectors)
+        return *tile;
+    unsigned columns[] = {is_wider ? 2 * tile->columns : tile->columns / 2, tile->columns};
+    for (unsigned i = 0; i < 2; i++) {
+        bool keeps_vector = columns[i] == plan->vector.columns ||
+                            (columns[i] > tile->lanes && plan->vector.columns == tile->lanes);
+        struct tile resized = make_tile(plan, tile->lanes, vectors, columns[i], tile->across);
+        if (keeps_vector && share_of_whole_tiles(plan, &resized, contest->assumes) > 0.5)
+            return resized;
+    }
+    return *tile;
+}
+
+/* Writes the tile of each tiling. One that is not worth trying gets the estimated tile. */
+static void list_tilings(const struct contest *contest, struct tile tiles[TILING_COUNT])
+{
+    const struct plan *plan = contest->unit->plan;
+    const struct estimate *single = &contest->single;
+    struct tile scalar = make_tile(plan, 1, 1, 1, plan->vector.across);
+    double slowdown = INFINITY; /* of scalar code */
+    if (!plan->is_flat && !contest->unit->request->target.lanes)
+        slowdown = SCALAR_MARGIN * estimate_tile(contest->unit, contest->flow, &scalar).cycles_per_item *
+                   coverage(plan, &plan->vector, ceil) / contest->least_cycles;
+    for (unsigned i = 0; i < TILING_COUNT; i++)
+        tiles[i] = slowdown < 1 ? scalar : contest->best;
+
+    double doubt =
+        (single->has_divergent_loop ? DIVERGENCE_DOUBT : 1) * (single->has_gathers ? GATHER_DOUBT : 1);
+    if (slowdown < doubt && slowdown > 1 / doubt)
+        tiles[TILING_SWITCHED] = slowdown < 1 ? contest->best : scalar;
+    if (slowdown >= 1 && (single->has_gathers || contest->flow->loops.count)) {
+        tiles[TILING_WIDER] = resize_tile(contest, &contest->best, true);
+        tiles[TILING_NARROWER] = resize_tile(contest, &contest->best, false);
+    }
 }
 
 struct tile cost_choose_tile(struct unit *unit, const struct region *region)
@@ -214,18 +249,22 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
                               .least_cycles = INFINITY};
     contest.flow = sketch(unit, region->function, vector, &contest.assumes);
     contest.single = estimate_tile(unit, contest.flow, vector);
-    double most = fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
-                       2 * contest.code_size / contest.single.code_size);
-    most = fmin(most, TILE_PRIVATE_BYTES / (vector->lanes * (double)private_bytes(unit, region->function)));
-    for (unsigned vectors = 1; vectors <= fmax(1, most); vectors *= 2)
+    contest.most_vectors =
+        fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
+             fmin(2 * contest.code_size / contest.single.code_size,
+                  TILE_PRIVATE_BYTES / (vector->lanes * (double)private_bytes(unit, region->function))));
+    for (unsigned vectors = 1; vectors <= fmax(1, contest.most_vectors); vectors *= 2)
         for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;
              side_by_side /= 2)
             enter_tile(&contest, vectors, side_by_side);
 
-    struct tile scalar = make_tile(plan, 1, 1, 1, vector->across);
-    struct tile best = is_scalar_faster(&contest, &scalar) ? scalar : contest.best;
+    struct tile tiles[TILING_COUNT];
+    list_tilings(&contest, tiles);
     LLVMDeleteFunction(contest.flow->function);
-    return best;
+    for (unsigned i = 0; i < TILING_COUNT; i++)
+        if (tile_items(&tiles[i]) != tile_items(&tiles[TILING_ESTIMATED]))
+            unit->code.rivals |= 1 << i | 1 << TILING_ESTIMATED;
+    return tiles[unit->request->tiling];
 }
 
 bool cost_affords_atomic_cache(const struct plan *plan)
