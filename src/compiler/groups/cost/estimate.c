@@ -12,14 +12,14 @@
 enum {
     GUESSED_TRIPS = 16,
     MAX_TRIPS = 1024,
-    REORDER_WINDOW = 120, /* instructions that can wait for their operands */
+    REORDER_WINDOW = 96, /* instructions that can wait for their operands */
     MAX_FOLLOWED_PHIS = 8,
     FOLDED_LOAD_DISTANCE = 4, /* the back end leaves a load that is used this soon to its user */
 };
 
 static const double TRIP_CYCLES = 1;
 static const double TILE_CYCLES = 3;
-static const double SPILL_CYCLES = 1;         /* for each register too many, for each of its uses */
+static const double SPILL_CYCLES = 0.6;       /* for each register too many, for each of its uses */
 static const double MISPREDICTION_CYCLES = 4; /* of a scalar branch on data, on average */
 static const double RARE_SHARE = 0.01;
 static const double BLEND_CYCLES = 0.3;
@@ -29,7 +29,8 @@ static const double IDLE_LANES_PER_DOUBLING = 0.12; /* in a loop that items leav
 struct value_facts {
     double ready; /* the length of the longest chain to it in its body */
     double latency;
-    double carried; /* the length of the longest chain to it from one phi of the header, or 0 */
+    double size_before; /* of the instructions before it in its body */
+    double carried;     /* the length of the longest chain to it from one phi of the header, or 0 */
     unsigned position, last_use;
     const struct loop *counted_in; /* the last loop that was found to hold it as an invariant */
 };
@@ -47,6 +48,8 @@ struct body {
     const struct loop *loop; /* NULL for the function's own */
     struct list instructions;
     double issue, inner, longest_chain, size;
+    unsigned oldest;       /* the first instruction that is still in the window */
+    double blocked_until;  /* when the last of those before it starts */
     double held_registers; /* by values from outside */
 };
 
@@ -105,6 +108,17 @@ static bool is_header_phi(const struct estimator *estimator, LLVMValueRef instru
     return LLVMIsAPHINode(instruction) && node_is_header(flow_node_of(estimator->shapes->flow, instruction));
 }
 
+/* An instruction cannot enter the window until those far before it have left. */
+static double window_opens(struct estimator *estimator, struct body *body)
+{
+    for (;; body->oldest++) {
+        const struct value_facts *oldest = facts_of(estimator, body->instructions.items[body->oldest]);
+        if (body->size - oldest->size_before <= REORDER_WINDOW)
+            return body->blocked_until;
+        body->blocked_until = fmax(body->blocked_until, oldest->ready - oldest->latency);
+    }
+}
+
 static void add_instruction(struct estimator *estimator, struct body *body, LLVMValueRef instruction)
 {
     struct value_facts *facts = facts_of(estimator, instruction);
@@ -112,8 +126,10 @@ static void add_instruction(struct estimator *estimator, struct body *body, LLVM
     facts->position = facts->last_use = body->instructions.count;
     list_push(&body->instructions, instruction);
     facts->latency = timing.latency;
+    facts->size_before = body->size;
     if (is_header_phi(estimator, instruction))
         return;
+    facts->ready = window_opens(estimator, body);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(instruction, i));
         struct value_facts *source = operand ? facts_of(estimator, operand) : NULL;

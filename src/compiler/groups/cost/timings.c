@@ -20,6 +20,7 @@ static const double CONTENDED_ATOMIC_CYCLES = 200;
 static const double GATHER_CYCLES_PER_LANE = 1.5;
 static const double NEW_RUN_CYCLES = 30;
 static const double FAR_GATHER_CYCLES_PER_LANE = 2.2;
+static const double FAR_GATHER_LATENCY = 60;               /* that of its slowest lane */
 static const double GUESS_SIZE = 8, MASK_SHUFFLE_SIZE = 5; /* in instructions */
 static const double VECTOR_ACCESS_LATENCY = 8;
 static const double SHUFFLE_CYCLES = 0.7;
@@ -178,8 +179,9 @@ static struct timing time_gather(const struct shapes *shapes, const struct bundl
     double lanes = shapes->tile->lanes;
     double shuffles = count_transposing_shuffles(shapes, bundle);
     double cycles = lanes * (is_local(bundle->pointer) ? GATHER_CYCLES_PER_LANE : FAR_GATHER_CYCLES_PER_LANE);
-    return (struct timing){cycles + shuffles * SHUFFLE_CYCLES, cycles, 0,
-                           bundle->length > 1 ? 2 * lanes + shuffles : 4};
+    return (struct timing){cycles + shuffles * SHUFFLE_CYCLES,
+                           cycles + (is_local(bundle->pointer) ? VECTOR_ACCESS_LATENCY : FAR_GATHER_LATENCY),
+                           0, bundle->length > 1 ? 2 * lanes + shuffles : 4};
 }
 
 static double window_cycles(const struct shapes *shapes, const struct bundle *bundle, bool is_dense)

@@ -1,7 +1,7 @@
 #include "compiler/groups/cost/traits.h"
 #include "compiler/bridge/analysis.h"
 
-enum { ALL_DIMENSIONS = 7, SWEEPS_OVER_LOOPS = 3 };
+enum { ALL_DIMENSIONS = 7, SWEEPS_OVER_LOOPS = 3, RARE_BITS = 4 };
 
 struct origin origin_of(const struct traits *traits, LLVMValueRef value)
 {
@@ -30,12 +30,21 @@ static struct origin find_origin(const struct shapes *shapes, const struct trait
     return origin;
 }
 
+/* Not a test of a few bits, or of bits that only the data tells. */
+static bool takes_many_values(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if (opcode == LLVMAnd)
+        return __builtin_popcount(ir_constant_operand(value, 1)) >= RARE_BITS;
+    return (opcode != LLVMURem && opcode != LLVMSRem) || ir_constant_operand(value, 1) >= 1 << RARE_BITS;
+}
+
 /* Whether an edge is taken by one work-item of many, as in `if (id == 0)`. */
 static bool singles_out_item(const struct traits *traits, LLVMValueRef condition, unsigned edge)
 {
     struct origin origin = origin_of(traits, condition);
     return LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) == (edge ? LLVMIntNE : LLVMIntEQ) &&
-           origin.dimensions && !origin.is_from_memory;
+           origin.dimensions && !origin.is_from_memory && takes_many_values(LLVMGetOperand(condition, 0));
 }
 
 static bool has_rare_way_in(const struct traits *traits, const struct node *node)
