@@ -1,7 +1,7 @@
 """The ways of walking memory that tuned variants have a transformation for, which chance would seldom hit on."""
 from dataclasses import replace
 
-from expressions import Makers, bits_of, input_of, value
+from expressions import Makers, bits_of, condition, input_of, value
 from scope import Array, Scope
 from tree import Node, Type, statement
 
@@ -81,6 +81,15 @@ def elementwise(scope: Scope) -> Node | None:
     return summed(array, loop, f"max({first} + {second}, {other}) - {first}")
 
 
+def compact(scope: Scope) -> Node | None:
+    """Some work-items store side by side, at places that the compiler cannot foresee."""
+    if not scope.has("idioms") or scope.in_helper:
+        return None
+    step = scope.pick((1, 1, 2))
+    return statement("if (id % 3 != 1 && ", scope.pick(("1", condition(scope))),
+                     f")\n    packed[((uint)id * 2 + 1) / 3 * {step}] += trace;")
+
+
 def update_fields(scope: Scope) -> Node | None:
     """Treats a work-item's slots as a struct, and updates them in a loop."""
     rows = [output for output in scope.program.outputs
@@ -96,4 +105,4 @@ def update_fields(scope: Scope) -> Node | None:
 
 
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
-                  update_fields: 3, resample: 3}
+                  update_fields: 3, resample: 3, compact: 1}

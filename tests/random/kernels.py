@@ -82,6 +82,7 @@ class Kernel:
         program, groups = self.program, self.program.most("groups")
         return [*program.inputs, *program.outputs, Array("result", UINT, program.most("size")),
                 Array("counters", UINT, len(ATOMICS) * COUNTERS), Array("tickets", UINT, 2),
+                Array("packed", UINT, 2 * program.most("size")),
                 *(replace(array, count=array.count * groups)
                   for array in program.shared if array.name == "group_memory")]
 

@@ -47,10 +47,7 @@ static LLVMValueRef fold_vector(struct widener *widener, LLVMValueRef atomic, LL
     enum vector_operation operation = folding_of(atomic)->operation;
     if (operation != VECTOR_ADD || !is_uniform(widener->shapes, LLVMGetOperand(atomic, 1)))
         return lanes_extract(builder, lanes_reduce(builder, operation, operands, widener->lanes), 0);
-    LLVMValueRef bits = mask_bits(builder, mask);
-    LLVMValueRef count =
-        LLVMBuildIntCast2(builder, ir_build_intrinsic(builder, "llvm.ctpop", LLVMTypeOf(bits), &bits, 1),
-                          LLVMTypeOf(atomic), false, "");
+    LLVMValueRef count = LLVMBuildIntCast2(builder, mask_count(builder, mask), LLVMTypeOf(atomic), false, "");
     return LLVMBuildMul(builder, count, wide_base(widener, LLVMGetOperand(atomic, 1)), "");
 }
 

@@ -94,6 +94,12 @@ LLVMValueRef mask_bits(LLVMBuilderRef builder, LLVMValueRef mask)
     return LLVMBuildBitCast(builder, mask, bits, "");
 }
 
+LLVMValueRef mask_count(LLVMBuilderRef builder, LLVMValueRef mask)
+{
+    LLVMValueRef bits = mask_bits(builder, mask);
+    return ir_build_intrinsic(builder, "llvm.ctpop", LLVMTypeOf(bits), &bits, 1);
+}
+
 static LLVMValueRef combined_bits(LLVMBuilderRef builder, LLVMOpcode opcode, const LLVMValueRef *masks,
                                   unsigned count)
 {

@@ -1,8 +1,11 @@
 /* Widens loads and stores: chooses from the address's shape how each vector reaches its rows. */
 #include "compiler/vectorize/memory.h"
+#include "compiler/vectorize/compaction.h"
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/rows.h"
+#include "compiler/vectorize/shape_algebra.h"
 #include "compiler/vectorize/tables.h"
+#include <sys/param.h>
 
 /* LLVM takes quadratic time over a long run of branches, so later accesses just take the general way. */
 enum { MAX_CHOICES = 256 };
@@ -49,7 +52,9 @@ static void move_scattered(struct widener *widener, const struct bundle *bundle,
         rows.mask = widener->mask.at[v];
         rows.pointer = pointers.at[v];
         if (!table.pieces) {
-            rows_move(widener, &rows, columns->at[v]);
+            bool may_compact =
+                widener->choice_count < MAX_CHOICES && compaction_is_worth_trying(widener, &rows);
+            (may_compact ? compaction_store : rows_move)(widener, &rows, columns->at[v]);
             continue;
         }
         struct look_up look_up = table_locate(widener, bundle, table, v);
@@ -99,8 +104,28 @@ static void move_regular(struct widener *widener, const struct bundle *bundle, s
 /* Only AVX-512 masks every access for free. AVX2 can mask a load of words at little cost. */
 static bool masks_cheaply(const struct widener *widener, const struct bundle *bundle, bool is_store)
 {
-    enum isa isa = widener->unit->request->target.isa;
-    return isa == ISA_AVX512 || (isa == ISA_AVX2 && !is_store && bundle->element_size >= 4);
+    return rows_have_masked_access(widener->unit, bundle->element_size) &&
+           (!is_store || widener->unit->request->target.isa == ISA_AVX512);
+}
+
+/* Whether all items may be served, active or not. For a load it is enough that their rows start inside the
+ * object: any active item's row lies in it, and the others then end in its padding at the latest. */
+static LLVMValueRef may_ignore_mask(struct widener *widener, const struct bundle *bundle,
+                                    const struct rows *rows)
+{
+    LLVMBuilderRef builder = widener->builder;
+    const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
+    uint64_t bytes = shape_span(widener->shapes, shape) + (uint64_t)bundle->length * bundle->element_size;
+    LLVMValueRef object = bundle_padded_root(widener->shapes, bundle);
+    if (rows->is_store || !object || bytes > READABLE_PADDING || LLVMGetVolatile(bundle->anchor))
+        return masks_all(builder, widener->mask.at, widener->vectors);
+    int64_t lowest = 0;
+    for (unsigned i = 0; i < item_count(widener->shapes); i++)
+        lowest = MIN(lowest, shape_offset(shape, i));
+    LLVMValueRef start = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset + lowest);
+    LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntUGE, start, wide_base(widener, object), "");
+    return LLVMBuildAnd(builder, masks_any(builder, widener->mask.at, widener->vectors),
+                        LLVMBuildFreeze(builder, is_inside, ""), "");
 }
 
 void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_store, LLVMTypeRef element,
@@ -130,8 +155,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
     }
     LLVMValueRef is_plain = wide_holds(widener, bundle->pointer);
     if (tests_mask)
-        is_plain = LLVMBuildAnd(widener->builder, is_plain,
-                                masks_all(widener->builder, widener->mask.at, widener->vectors), "");
+        is_plain = LLVMBuildAnd(widener->builder, is_plain, may_ignore_mask(widener, bundle, &rows), "");
     struct columns plain = *columns;
     struct choice choice = choice_begin(widener, is_plain);
     move_regular(widener, bundle, rows, tests_mask, &plain);

@@ -6,6 +6,18 @@
 #include "compiler/vectorize/windows.h"
 #include <sys/param.h>
 
+bool rows_share_root(LLVMValueRef pointers)
+{
+    return LLVMIsAGetElementPtrInst(pointers) && LLVMGetNumOperands(pointers) == 2 &&
+           ir_is_pointer(LLVMTypeOf(LLVMGetOperand(pointers, 0)));
+}
+
+bool rows_have_masked_access(const struct unit *unit, uint64_t element_size)
+{
+    enum isa isa = unit->request->target.isa;
+    return isa == ISA_AVX512 || (isa == ISA_AVX2 && element_size >= sizeof(uint32_t));
+}
+
 static unsigned padded_length(const struct rows *rows)
 {
     unsigned length = 1;
@@ -50,6 +62,8 @@ static bool suits_windows(const struct widener *widener, const struct rows *rows
         return false;
     if (mask_is_full(rows->mask))
         return true;
+    if (!rows_have_masked_access(widener->unit, element_size(widener, rows)))
+        return false; /* LLVM would branch for each lane */
     struct scattering scattering = dense_vector(widener, rows, 0);
     return windows_count(widener, &scattering) * padded_length(rows) <=
                masked_window_limit(widener->lanes, padded_length(rows)) &&
@@ -76,19 +90,12 @@ static LLVMValueRef lane_pointers(struct widener *widener, const struct rows *ro
                            lanes_constant(word, rows->offsets, widener->lanes));
 }
 
+/* There is a scatter instruction too, but it is no faster than a store for each lane. */
 static bool has_gather_instruction(const struct widener *widener, const struct rows *rows)
 {
     enum isa isa = widener->unit->request->target.isa;
-    bool fills_word = element_size(widener, rows) >= 4 || (rows->is_padded && !rows->is_store);
-    return rows->length == 1 && fills_word && (isa == ISA_AVX512 || (isa == ISA_AVX2 && !rows->is_store));
-}
-
-static void scatter(struct widener *widener, const struct rows *rows, LLVMValueRef column)
-{
-    LLVMValueRef arguments[] = {column, lane_pointers(widener, rows), rows->mask};
-    access_like(rows->original,
-                ir_build_intrinsic(widener->builder, "llvm.masked.scatter",
-                                   LLVMVoidTypeInContext(widener->unit->context), arguments, 3));
+    return !rows->is_store && rows->length == 1 && (element_size(widener, rows) >= 4 || rows->is_padded) &&
+           (isa == ISA_AVX512 || isa == ISA_AVX2);
 }
 
 /* An element smaller than a word comes with the bytes after it. */
@@ -131,8 +138,7 @@ static void unpack_pointers(struct widener *widener, const struct rows *rows, LL
             LLVMBuildPointerCast(builder, widener_scratch(widener), ir_element_type(LLVMTypeOf(vector)), "");
         vector = LLVMBuildSelect(builder, rows->mask, vector, wide_splat(widener, nowhere), "");
     }
-    bool has_root = LLVMIsAGetElementPtrInst(vector) && LLVMGetNumOperands(vector) == 2 &&
-                    ir_is_pointer(LLVMTypeOf(LLVMGetOperand(vector, 0)));
+    bool has_root = rows_share_root(vector);
     unpack(widener, has_root ? LLVMGetOperand(vector, 1) : vector, pointers);
     for (unsigned i = 0; has_root && i < widener->lanes; i++)
         pointers[i] = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(vector), LLVMGetOperand(vector, 0),
@@ -213,8 +219,6 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
         move_by_windows(widener, rows, columns);
     else if (!has_gather_instruction(widener, rows))
         move_by_lanes(widener, rows, columns);
-    else if (rows->is_store)
-        scatter(widener, rows, columns[0]);
     else
         columns[0] = gather(widener, rows);
     if (!rows->is_store)

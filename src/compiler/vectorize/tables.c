@@ -43,6 +43,13 @@ static LLVMValueRef root_of(const struct bundle *bundle)
     return LLVMGetOperand(bundle->pointer, 0);
 }
 
+LLVMValueRef bundle_padded_root(const struct shapes *shapes, const struct bundle *bundle)
+{
+    return LLVMIsAGetElementPtrInst(bundle->pointer) && is_padded(shapes->unit, root_of(bundle))
+               ? root_of(bundle)
+               : NULL;
+}
+
 static LLVMValueRef index_of(const struct bundle *bundle)
 {
     return LLVMGetOperand(bundle->pointer, 1);

@@ -13,6 +13,9 @@ struct table_plan {
 /* Whether READABLE_PADDING follows the object that a bundle reads. */
 bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle);
 
+/* That object, if it is padded and the bundle's pointer is an index into it. */
+LLVMValueRef bundle_padded_root(const struct shapes *shapes, const struct bundle *bundle);
+
 struct table_plan table_plan(const struct shapes *shapes, const struct bundle *bundle);
 
 /* The look-up of one vector's rows. */

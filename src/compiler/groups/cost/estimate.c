@@ -13,6 +13,7 @@ enum {
     GUESSED_TRIPS = 16,
     MAX_TRIPS = 1024,
     REORDER_WINDOW = 96, /* instructions that can wait for their operands */
+    WORKING_REGISTERS = 4,
     MAX_FOLLOWED_PHIS = 8,
     FOLDED_LOAD_DISTANCE = 4, /* the back end leaves a load that is used this soon to its user */
 };
@@ -215,6 +216,15 @@ static double spill_cycles(struct estimator *estimator, const struct body *body)
     return cycles;
 }
 
+/* What a loop carries and has no register for is both loaded and stored on each trip. */
+static double carried_spill_cycles(struct estimator *estimator, const struct loop *loop)
+{
+    double excess = WORKING_REGISTERS - timing_register_count(estimator->shapes->unit);
+    FOR_EACH_PHI(phi, loop->header->block)
+        excess += registers_of(estimator, phi);
+    return fmax(0, excess);
+}
+
 static double body_cycles(struct estimator *estimator, const struct loop *loop);
 
 static double loop_cycles(struct estimator *estimator, const struct loop *loop)
@@ -271,7 +281,8 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
         carried += MASK_TEST_LATENCY;
         add_captures(estimator, &body);
     }
-    double issue = body.issue + spill_cycles(estimator, &body) + (loop ? TRIP_CYCLES : TILE_CYCLES);
+    double issue = body.issue + spill_cycles(estimator, &body) +
+                   (loop ? TRIP_CYCLES + carried_spill_cycles(estimator, loop) : TILE_CYCLES);
     double exposed = body.longest_chain * body.size / (body.size + REORDER_WINDOW);
     /* A soft maximum: limits that are close get in each other's way. */
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));

@@ -206,8 +206,10 @@ static struct tile resize_tile(const struct contest *contest, const struct tile 
     for (unsigned i = 0; i < 2; i++) {
         bool keeps_vector = columns[i] == plan->vector.columns ||
                             (columns[i] > tile->lanes && plan->vector.columns == tile->lanes);
+        if (!keeps_vector || columns[i] > vectors * tile->lanes)
+            continue;
         struct tile resized = make_tile(plan, tile->lanes, vectors, columns[i], tile->across);
-        if (keeps_vector && share_of_whole_tiles(plan, &resized, contest->assumes) > 0.5)
+        if (share_of_whole_tiles(plan, &resized, contest->assumes) > 0.5)
             return resized;
     }
     return *tile;
