@@ -5,15 +5,24 @@
 #include "api/properties.h"
 #include "api/submit.h"
 #include "runtime/command_buffer.h"
+#include "runtime/spanning.h"
 #include "util/settings.h"
 
 enum { FLAGS, ASSERTS, PROPERTY_COUNT };
 
-static cl_int check_one_queue(cl_context context, cl_uint count, const cl_command_queue *queues)
+cl_int check_queues(cl_context context, cl_uint count, const cl_command_queue *queues)
 {
-    if (count != 1 || !queues)
-        return FAIL(context, CL_INVALID_VALUE, "a command-buffer has exactly one queue");
-    return check_host_queue(queues[0]);
+    if (!count || !queues)
+        return FAIL(context, CL_INVALID_VALUE, "a command-buffer needs at least one queue");
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int status = check_host_queue(queues[i]);
+        if (status != CL_SUCCESS)
+            return status;
+        context = context ? context : queues[i]->context;
+        if (queues[i]->context != context)
+            return FAIL(context, CL_INVALID_CONTEXT, "queue %u belongs to another context", i);
+    }
+    return CL_SUCCESS;
 }
 
 static cl_int check_properties(cl_context context, const cl_properties *list,
@@ -22,7 +31,8 @@ static cl_int check_properties(cl_context context, const cl_properties *list,
     cl_int status = keep_properties(context, CL_INVALID_VALUE, list, known, PROPERTY_COUNT, given);
     if (status != CL_SUCCESS)
         return status;
-    if (known[FLAGS].value & ~(CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR))
+    if (known[FLAGS].value & ~(CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR |
+                               WEFT_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR))
         return FAIL(context, CL_INVALID_VALUE, "the command-buffer flags have unknown bits");
     if (known[ASSERTS].value & ~WEFT_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR)
         return FAIL(context, CL_INVALID_VALUE, "the assertions have unknown bits");
@@ -35,13 +45,13 @@ cl_command_buffer_khr create_command_buffer(cl_uint queue_count, const cl_comman
     struct property known[] = {[FLAGS] = {.name = CL_COMMAND_BUFFER_FLAGS_KHR},
                                [ASSERTS] = {.name = WEFT_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}};
     struct given_properties given;
-    cl_int status = check_one_queue(NULL, queue_count, queues);
+    cl_int status = check_queues(NULL, queue_count, queues);
     if (status == CL_SUCCESS)
         status = check_properties(queues[0]->context, properties, known, &given);
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
-    cl_command_buffer_khr buffer = command_buffer_create(queues[0]);
+    cl_command_buffer_khr buffer = command_buffer_create(queue_count, queues);
     if (!buffer)
         return result_or_null(NULL, FAIL_NO_MEMORY(queues[0]->context), errcode_ret);
     buffer->flags = known[FLAGS].value;
@@ -69,21 +79,21 @@ cl_int finalize_command_buffer(cl_command_buffer_khr buffer)
     buffer->is_finalized = true;
     pthread_mutex_unlock(&buffer->lock);
     if (was_finalized)
-        return FAIL(buffer->queue->context, CL_INVALID_OPERATION, "the command-buffer is already finalized");
+        return FAIL(buffer->context, CL_INVALID_OPERATION, "the command-buffer is already finalized");
     return CL_SUCCESS;
 }
 
-static cl_int check_substitute(cl_command_queue recorded, cl_uint count, const cl_command_queue *queues)
+static cl_int check_substitutes(cl_command_buffer_khr buffer, cl_uint count, const cl_command_queue *queues)
 {
-    cl_int status = check_one_queue(recorded->context, count, queues);
-    if (status != CL_SUCCESS)
-        return status;
-    if (queues[0]->context != recorded->context)
-        return FAIL(recorded->context, CL_INVALID_CONTEXT, "the queue belongs to another context");
-    if (queues[0]->device != recorded->device)
-        return FAIL(recorded->context, CL_INVALID_DEVICE,
-                    "the command-buffer was recorded for another device");
-    return CL_SUCCESS;
+    if (count != buffer->queue_count)
+        return FAIL(buffer->context, CL_INVALID_VALUE, "the command-buffer has %u queues, not %u",
+                    buffer->queue_count, count);
+    cl_int status = check_queues(buffer->context, count, queues);
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
+        if (queues[i]->device != buffer->queues[i]->device)
+            status = FAIL(buffer->context, CL_INVALID_DEVICE,
+                          "queue %u is not of the device that was recorded for", i);
+    return status;
 }
 
 cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue *queues, cl_command_buffer_khr buffer,
@@ -91,11 +101,11 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue *queues, cl_
 {
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
-    cl_int status = queue_count || queues ? check_substitute(buffer->queue, queue_count, queues) : CL_SUCCESS;
+    cl_int status = queue_count || queues ? check_substitutes(buffer, queue_count, queues) : CL_SUCCESS;
     if (status != CL_SUCCESS)
         return status;
-    struct submission to =
-        submission(queues ? queues[0] : buffer->queue, false, wait_count, wait_list, event);
+    const cl_command_queue *targets = queues ? queues : buffer->queues;
+    struct submission to = submission(targets[0], false, wait_count, wait_list, event);
     status = submission_check(&to);
     if (status != CL_SUCCESS)
         return status;
@@ -108,7 +118,9 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue *queues, cl_
     pthread_mutex_unlock(&buffer->lock);
     if (obstacle)
         return FAIL(to.queue->context, CL_INVALID_OPERATION, "the command-buffer %s", obstacle);
-    return submit(&to, replay);
+    if (!replay || buffer->queue_count == 1)
+        return submit(&to, replay);
+    return enqueue_across(buffer->queue_count, targets, replay, wait_count, wait_list, event);
 }
 
 static cl_command_buffer_state_khr state_of(cl_command_buffer_khr buffer)
@@ -128,15 +140,15 @@ cl_int get_command_buffer_info(cl_command_buffer_khr buffer, cl_uint name, size_
 {
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
-    const struct info_request *request =
-        &(struct info_request){buffer->queue->context, size, value, size_ret};
+    const struct info_request *request = &(struct info_request){buffer->context, size, value, size_ret};
     switch (name) {
     case CL_COMMAND_BUFFER_NUM_QUEUES_KHR:
-        return INFO(request, cl_uint, 1);
+        return INFO(request, cl_uint, buffer->queue_count);
     case CL_COMMAND_BUFFER_QUEUES_KHR:
-        return INFO(request, cl_command_queue, buffer->queue);
+        return info_bytes(request, (const void *)buffer->queues,
+                          buffer->queue_count * sizeof *buffer->queues);
     case WEFT_COMMAND_BUFFER_CONTEXT_KHR:
-        return INFO(request, cl_context, buffer->queue->context);
+        return INFO(request, cl_context, buffer->context);
     case CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR:
         return INFO(request, cl_uint, object_references(&buffer->object));
     case CL_COMMAND_BUFFER_STATE_KHR:

@@ -1,7 +1,10 @@
-/* The entry points of cl_khr_command_buffer 0.9.8 and its mutable dispatch 0.9.5. They have names of our own,
+/* The entry points of cl_khr_command_buffer and the extensions that build on it. They have names of our own,
  * because the packaged headers declare older revisions of them. */
 #pragma once
 #include "weft/opencl.h"
+
+/* Checks that there are some, on the host and of one context: `context`, unless that is NULL. */
+cl_int check_queues(cl_context context, cl_uint count, const cl_command_queue *queues);
 
 cl_command_buffer_khr create_command_buffer(cl_uint queue_count, const cl_command_queue *queues,
                                             const cl_properties *properties, cl_int *errcode_ret);
@@ -12,6 +15,10 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue *queues, cl_
                               cl_uint wait_count, const cl_event *wait_list, cl_event *event);
 cl_int get_command_buffer_info(cl_command_buffer_khr buffer, cl_uint name, size_t size, void *value,
                                size_t *size_ret);
+cl_command_buffer_khr remap_command_buffer(cl_command_buffer_khr buffer, cl_bool is_automatic,
+                                           cl_uint queue_count, const cl_command_queue *queues,
+                                           cl_uint handle_count, const cl_mutable_command_khr *handles,
+                                           cl_mutable_command_khr *copies, cl_int *errcode_ret);
 
 /* Every clCommand*KHR function starts with the first and ends with the second. */
 #define RECORD_INTO cl_command_buffer_khr buffer, cl_command_queue queue, const cl_properties *properties

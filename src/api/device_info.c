@@ -130,6 +130,7 @@ static const struct fixed_answer {
 
     ALWAYS(WEFT_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_bitfield, DEVICE_QUEUE_FLAGS),
     ALWAYS(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
+    ALWAYS(WEFT_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR, cl_uint, 1),
     ALWAYS(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_bitfield, DEVICE_MUTABLE_FIELDS),
     ALWAYS(CL_DEVICE_SEMAPHORE_TYPES_KHR, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR),
 
@@ -246,6 +247,7 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
         return INFO(request, cl_bitfield,
                     CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
                         CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR |
+                        WEFT_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR |
                         if_offered(ENQUEUE, CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR));
     default:
         return answer_from_table(request, name);
@@ -329,6 +331,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return INFO(request, cl_uint, object_references(&device->object));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return INFO(request, cl_uint, device->cpus.count);
+    case WEFT_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR:
+        return INFO(request, cl_device_id, device_root());
     case CL_DEVICE_PARENT_DEVICE:
         return INFO(request, cl_device_id, device->parent);
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:

@@ -173,6 +173,7 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ul
     AS(clReleaseCommandBufferKHR, release_command_buffer)                         \
     AS(clFinalizeCommandBufferKHR, finalize_command_buffer)                       \
     AS(clEnqueueCommandBufferKHR, enqueue_command_buffer)                         \
+    AS(clRemapCommandBufferKHR, remap_command_buffer)                             \
     AS(clGetCommandBufferInfoKHR, get_command_buffer_info)                        \
     AS(clCommandBarrierWithWaitListKHR, record_barrier)                           \
     AS(clCommandCopyBufferKHR, record_copy_buffer)                                \

@@ -81,7 +81,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
     const struct info_request *request = &(struct info_request){event->context, size, value, size_ret};
     switch (name) {
     case CL_EVENT_COMMAND_QUEUE:
-        return INFO(request, cl_command_queue, event->schedule->queue);
+        return INFO(request, cl_command_queue, event->spans_queues ? NULL : event->schedule->queue);
     case CL_EVENT_CONTEXT:
         return INFO(request, cl_context, event->context);
     case CL_EVENT_COMMAND_TYPE:
@@ -104,7 +104,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
     cl_uint moment = name - CL_PROFILING_COMMAND_QUEUED; /* the names are in the order of enum moment */
     if (moment >= MOMENT_COUNT)
         return info_unknown(request, name);
-    if (!event->is_profiled)
+    if (!event->is_profiled || event->hides_times)
         return FAIL(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
                     "the event is not from a profiling queue");
     if (poll_status(event) != CL_COMPLETE)

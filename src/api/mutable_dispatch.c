@@ -4,6 +4,11 @@
 #include "api/handles.h"
 #include "runtime/command_buffer.h"
 
+static struct command *command_of(cl_mutable_command_khr handle)
+{
+    return command_buffer_at(handle->buffer, handle->index).command;
+}
+
 static cl_mutable_dispatch_fields_khr fields_of(const struct weft_mutable_dispatch_config *config)
 {
     return (config->global_work_offset ? CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR : 0) |
@@ -16,14 +21,13 @@ static cl_mutable_dispatch_fields_khr fields_of(const struct weft_mutable_dispat
 static cl_int check_config(cl_command_buffer_khr buffer, cl_uint type,
                            const struct weft_mutable_dispatch_config *config)
 {
-    cl_context context = buffer->queue->context;
+    cl_context context = buffer->context;
     if (type != WEFT_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR || !config)
         return FAIL(context, CL_INVALID_VALUE, "an update is NULL or of an unknown type");
     cl_mutable_command_khr handle = config->command;
     if (!object_is(handle, OBJECT_MUTABLE_COMMAND) || handle->buffer != buffer)
         return FAIL(context, CL_INVALID_MUTABLE_COMMAND_KHR, "an update names no command of this buffer");
-    if (config->work_dim &&
-        config->work_dim != dispatch_shape(command_buffer_at(buffer, handle->index)).work_dim)
+    if (config->work_dim && config->work_dim != dispatch_shape(command_of(handle)).work_dim)
         return FAIL(context, CL_INVALID_OPERATION, "the number of dimensions cannot change");
     if (fields_of(config) & ~handle->fields)
         return FAIL(context, CL_INVALID_OPERATION,
@@ -42,7 +46,7 @@ static cl_int check_config(cl_command_buffer_khr buffer, cl_uint type,
 static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count, const cl_uint *types,
                            const void **configs)
 {
-    cl_context context = buffer->queue->context;
+    cl_context context = buffer->context;
     if (!buffer->is_finalized)
         return FAIL(context, CL_INVALID_OPERATION, "the command-buffer is not finalized");
     if (!(buffer->flags & CL_COMMAND_BUFFER_MUTABLE_KHR))
@@ -56,12 +60,11 @@ static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count, const cl
 }
 
 /* Builds the command as this update leaves it, on top of any earlier update in the same call. */
-static cl_int stage(cl_command_buffer_khr buffer, const struct weft_mutable_dispatch_config *config)
+static cl_int stage(const struct weft_mutable_dispatch_config *config)
 {
     cl_mutable_command_khr handle = config->command;
     struct command *earlier = handle->staged, *updated;
-    cl_int status = dispatch_update(earlier ? earlier : command_buffer_at(buffer, handle->index),
-                                    buffer->queue, config, &updated);
+    cl_int status = dispatch_update(earlier ? earlier : command_of(handle), handle->queue, config, &updated);
     if (status != CL_SUCCESS)
         return status;
     handle->staged = updated;
@@ -75,8 +78,7 @@ static void settle(cl_command_buffer_khr buffer, cl_mutable_command_khr handle, 
     struct command *staged = handle->staged;
     handle->staged = NULL;
     if (staged && is_accepted) {
-        buffer->incomplete_count -=
-            dispatch_is_complete(staged) - dispatch_is_complete(command_buffer_at(buffer, handle->index));
+        buffer->incomplete_count -= dispatch_is_complete(staged) - dispatch_is_complete(command_of(handle));
         command_buffer_replace(buffer, handle->index, staged);
     } else if (staged) {
         command_destroy(staged);
@@ -87,9 +89,9 @@ static void settle(cl_command_buffer_khr buffer, cl_mutable_command_khr handle, 
 static cl_int update(cl_command_buffer_khr buffer, cl_uint count,
                      const struct weft_mutable_dispatch_config **configs)
 {
-    cl_int status = command_buffer_detach(buffer) ? CL_SUCCESS : FAIL_NO_MEMORY(buffer->queue->context);
+    cl_int status = command_buffer_detach(buffer) ? CL_SUCCESS : FAIL_NO_MEMORY(buffer->context);
     for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
-        status = stage(buffer, configs[i]);
+        status = stage(configs[i]);
     for (cl_uint i = 0; i < count; i++)
         settle(buffer, configs[i]->command, status == CL_SUCCESS);
     return status;
@@ -115,15 +117,14 @@ cl_int get_mutable_command_info(cl_mutable_command_khr handle, cl_uint name, siz
         return invalid_handle(OBJECT_MUTABLE_COMMAND);
     cl_command_buffer_khr buffer = handle->buffer;
     pthread_mutex_lock(&buffer->lock);
-    struct dispatch_shape shape = dispatch_shape(command_buffer_at(buffer, handle->index));
+    struct dispatch_shape shape = dispatch_shape(command_of(handle));
     pthread_mutex_unlock(&buffer->lock);
 
-    const struct info_request *request =
-        &(struct info_request){buffer->queue->context, size, value, size_ret};
+    const struct info_request *request = &(struct info_request){buffer->context, size, value, size_ret};
     size_t sizes_bytes = shape.work_dim * sizeof(size_t);
     switch (name) {
     case CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR:
-        return INFO(request, cl_command_queue, buffer->queue);
+        return INFO(request, cl_command_queue, handle->queue);
     case CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR:
         return INFO(request, cl_command_buffer_khr, buffer);
     case CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR:

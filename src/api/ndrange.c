@@ -234,10 +234,10 @@ cl_int dispatch_update(const struct command *dispatch, cl_command_queue queue,
 {
     const struct dispatch *old = (const struct dispatch *)dispatch;
     const struct dispatch_shape shape = dispatch_shape(dispatch);
-    if (config->work_dim && config->work_dim != shape.work_dim)
-        return FAIL(queue->context, CL_INVALID_OPERATION, "an update cannot change the number of dimensions");
-    struct proposal proposal = {
-        queue, old->kernel, old->grid.routine, {shape.work_dim, .global_size = {1, 1, 1}}, false};
+    struct proposal proposal;
+    cl_int status = propose_kernel(&proposal, queue, old->kernel, shape.work_dim);
+    if (status != CL_SUCCESS)
+        return status;
     propose_sizes(&proposal, shape.offset, shape.global_size, old->has_local_size ? shape.local_size : NULL);
     propose_sizes(&proposal, config->global_work_offset, config->global_work_size, config->local_work_size);
 
@@ -245,8 +245,8 @@ cl_int dispatch_update(const struct command *dispatch, cl_command_queue queue,
         blob_copy((struct blob){old->arguments.record, arguments_size(old->grid.routine->info)});
     if (!copy.data)
         return FAIL_NO_MEMORY(queue->context);
-    const struct arguments arguments = arguments_at(old->grid.routine, copy.data);
-    cl_int status = apply_arguments(queue->context, &arguments, config);
+    const struct arguments arguments = arguments_at(proposal.routine, copy.data);
+    status = apply_arguments(queue->context, &arguments, config);
     if (status == CL_SUCCESS)
         status = build_dispatch(&proposal, &arguments, true, updated);
     free(copy.data);

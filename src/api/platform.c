@@ -89,6 +89,11 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
         return info_string(request, "WEFT");
     case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
         return INFO(request, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR);
+    case WEFT_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR:
+        return INFO(request, cl_bitfield,
+                    WEFT_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR |
+                        WEFT_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR |
+                        WEFT_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR);
     default:
         return info_unknown(request, name);
     }

@@ -9,6 +9,7 @@
 /* One call. The buffer is locked from when `buffer` is set. */
 struct recorder {
     cl_command_buffer_khr buffer;
+    cl_uint queue; /* an index into the buffer's */
     struct recording built;
     struct submission to;
 };
@@ -16,7 +17,7 @@ struct recorder {
 static cl_int check_recordable(cl_command_buffer_khr buffer, cl_uint sync_count,
                                const cl_sync_point_khr *sync_list)
 {
-    cl_context context = buffer->queue->context;
+    cl_context context = buffer->context;
     if (buffer->is_finalized)
         return FAIL(context, CL_INVALID_OPERATION, "the command-buffer is finalized");
     cl_int status = check_list(context, CL_INVALID_SYNC_POINT_WAIT_LIST_KHR, "the list of sync-points",
@@ -28,6 +29,19 @@ static cl_int check_recordable(cl_command_buffer_khr buffer, cl_uint sync_count,
     return status;
 }
 
+static cl_int find_queue(cl_command_buffer_khr buffer, cl_command_queue queue, cl_uint *index)
+{
+    if (!queue && buffer->queue_count == 1)
+        return CL_SUCCESS;
+    for (*index = 0; *index < buffer->queue_count; ++*index)
+        if (buffer->queues[*index] == queue)
+            return CL_SUCCESS;
+    if (object_is(queue, OBJECT_QUEUE) && queue->context != buffer->context)
+        return FAIL(buffer->context, CL_INVALID_CONTEXT, "the queue belongs to another context");
+    return FAIL(buffer->context, CL_INVALID_COMMAND_QUEUE,
+                "the command must name one of the command-buffer's queues");
+}
+
 /* Only a kernel has properties and a handle, so record_ndrange passes neither. */
 static cl_int begin(struct recorder *recorder, RECORD_INTO, cl_uint sync_count,
                     const cl_sync_point_khr *sync_list, const cl_mutable_command_khr *handle)
@@ -35,10 +49,10 @@ static cl_int begin(struct recorder *recorder, RECORD_INTO, cl_uint sync_count,
     *recorder = (struct recorder){0};
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
-    cl_context context = buffer->queue->context;
-    if (queue)
-        return FAIL(context, CL_INVALID_COMMAND_QUEUE,
-                    "the queue must be NULL: a command-buffer has only one");
+    cl_context context = buffer->context;
+    cl_int status = find_queue(buffer, queue, &recorder->queue);
+    if (status != CL_SUCCESS)
+        return status;
     if (properties && *properties)
         return FAIL(context, CL_INVALID_VALUE, "only a kernel command has properties");
     if (handle)
@@ -46,13 +60,15 @@ static cl_int begin(struct recorder *recorder, RECORD_INTO, cl_uint sync_count,
 
     pthread_mutex_lock(&buffer->lock);
     recorder->buffer = buffer;
-    recorder->to = (struct submission){.queue = buffer->queue, .recording = &recorder->built};
+    recorder->to =
+        (struct submission){.queue = buffer->queues[recorder->queue], .recording = &recorder->built};
     return check_recordable(buffer, sync_count, sync_list);
 }
 
 static cl_int append(struct recorder *recorder, cl_sync_point_khr *sync_point, cl_mutable_command_khr *handle)
 {
-    if (!command_buffer_append(recorder->buffer, recorder->built.command, handle))
+    if (!command_buffer_append(recorder->buffer, (struct step){recorder->built.command, recorder->queue},
+                               handle))
         return FAIL_NO_MEMORY(recorder->to.queue->context);
     recorder->built.command = NULL;
     if (sync_point)
@@ -183,7 +199,7 @@ enum { FIELDS, ASSERTS, PROPERTY_COUNT };
 static cl_int check_dispatch_properties(cl_command_buffer_khr buffer,
                                         const struct property known[PROPERTY_COUNT], const size_t *local_size)
 {
-    cl_context context = buffer->queue->context;
+    cl_context context = buffer->context;
     if (known[FIELDS].value & ~DEVICE_MUTABLE_FIELDS)
         return FAIL(context, CL_INVALID_VALUE, "the updatable fields have unknown bits");
     if (known[ASSERTS].value & ~WEFT_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR)
@@ -201,7 +217,7 @@ static cl_int append_dispatch(struct recorder *recorder, cl_mutable_dispatch_fie
     bool is_complete = dispatch_is_complete(recorder->built.command);
     if (!is_complete &&
         !(buffer->flags & CL_COMMAND_BUFFER_MUTABLE_KHR && fields & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR))
-        return FAIL(buffer->queue->context, CL_INVALID_KERNEL_ARGS,
+        return FAIL(buffer->context, CL_INVALID_KERNEL_ARGS,
                     "an argument of the kernel is not set, and this command's cannot be updated");
     cl_int status = append(recorder, sync_point, handle);
     if (status != CL_SUCCESS)
@@ -224,8 +240,8 @@ cl_int record_ndrange(RECORD_INTO, cl_kernel kernel, cl_uint work_dim, const siz
     struct recorder recorder;
     cl_int status = begin(&recorder, buffer, queue, NULL, sync_count, sync_list, NULL);
     if (status == CL_SUCCESS)
-        status = keep_properties(buffer->queue->context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT,
-                                 &given);
+        status =
+            keep_properties(buffer->context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given);
     if (status == CL_SUCCESS)
         status = check_dispatch_properties(buffer, known, local_size);
     if (status == CL_SUCCESS)

@@ -10,12 +10,12 @@ struct script {
     atomic_bool is_prepared;
     cl_uint length;
     size_t capacity;
-    struct command *commands[];
+    struct step steps[];
 };
 
 static size_t script_size(size_t capacity)
 {
-    return sizeof(struct script) + capacity * sizeof(struct command *);
+    return sizeof(struct script) + capacity * sizeof(struct step);
 }
 
 static struct script *create_script(size_t capacity)
@@ -37,7 +37,7 @@ static void drop_script(struct script *script)
     if (--script->owners)
         return;
     for (cl_uint i = 0; i < script->length; i++)
-        drop_command(script->commands[i]);
+        drop_command(script->steps[i].command);
     free(script);
 }
 
@@ -50,22 +50,28 @@ static void destroy(struct object *object)
     }
     drop_script(buffer->script);
     pthread_mutex_destroy(&buffer->lock);
-    object_drop(&buffer->queue->object);
+    for (cl_uint i = 0; i < buffer->queue_count; i++)
+        object_drop(&buffer->queues[i]->object);
     free(buffer);
 }
 
-cl_command_buffer_khr command_buffer_create(cl_command_queue queue)
+cl_command_buffer_khr command_buffer_create(cl_uint queue_count, const cl_command_queue *queues)
 {
-    cl_command_buffer_khr buffer = malloc(sizeof *buffer);
+    cl_command_buffer_khr buffer = malloc(sizeof *buffer + queue_count * sizeof *queues);
     struct script *script = buffer ? create_script(FIRST_CAPACITY) : NULL;
     if (!script) {
         free(buffer);
         return NULL;
     }
-    *buffer = (struct _cl_command_buffer_khr){
-        .queue = queue, .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .script = script};
+    *buffer = (struct _cl_command_buffer_khr){.context = queues[0]->context,
+                                              .queue_count = queue_count,
+                                              .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                                              .script = script};
     object_init(&buffer->object, OBJECT_COMMAND_BUFFER, destroy);
-    object_hold(&queue->object);
+    for (cl_uint i = 0; i < queue_count; i++) {
+        buffer->queues[i] = queues[i];
+        object_hold(&queues[i]->object);
+    }
     return buffer;
 }
 
@@ -74,9 +80,9 @@ cl_uint command_buffer_length(cl_command_buffer_khr buffer)
     return buffer->script->length;
 }
 
-struct command *command_buffer_at(cl_command_buffer_khr buffer, cl_uint index)
+struct step command_buffer_at(cl_command_buffer_khr buffer, cl_uint index)
 {
-    return buffer->script->commands[index];
+    return buffer->script->steps[index];
 }
 
 static bool make_room(cl_command_buffer_khr buffer)
@@ -96,24 +102,36 @@ static void destroy_handle(struct object *object)
     free(object);
 }
 
-static cl_mutable_command_khr add_handle(cl_command_buffer_khr buffer)
+cl_mutable_command_khr command_buffer_add_handle(cl_command_buffer_khr buffer, cl_uint index)
 {
     cl_mutable_command_khr handle = malloc(sizeof *handle);
     if (!handle)
         return NULL;
-    *handle = (struct _cl_mutable_command_khr){
-        .buffer = buffer, .index = buffer->script->length, .next = buffer->handles};
+    *handle = (struct _cl_mutable_command_khr){.buffer = buffer,
+                                               .index = index,
+                                               .queue = buffer->queues[buffer->script->steps[index].queue],
+                                               .next = buffer->handles};
     object_init(&handle->object, OBJECT_MUTABLE_COMMAND, destroy_handle);
     return buffer->handles = handle;
 }
 
-bool command_buffer_append(cl_command_buffer_khr buffer, struct command *command,
-                           cl_mutable_command_khr *handle)
+bool command_buffer_append(cl_command_buffer_khr buffer, struct step step, cl_mutable_command_khr *handle)
 {
-    if (!make_room(buffer) || (handle && !(*handle = add_handle(buffer))))
+    if (!make_room(buffer))
         return false;
-    buffer->script->commands[buffer->script->length++] = command;
+    struct script *script = buffer->script;
+    script->steps[script->length] = step;
+    if (handle && !(*handle = command_buffer_add_handle(buffer, script->length)))
+        return false;
+    script->length++;
     return true;
+}
+
+bool command_buffer_append_shared(cl_command_buffer_khr buffer, struct step step)
+{
+    bool is_appended = command_buffer_append(buffer, step, NULL);
+    step.command->other_owners += is_appended;
+    return is_appended;
 }
 
 bool command_buffer_detach(cl_command_buffer_khr buffer)
@@ -125,8 +143,8 @@ bool command_buffer_detach(cl_command_buffer_khr buffer)
     if (!copy)
         return false;
     for (; copy->length < shared->length; copy->length++) {
-        copy->commands[copy->length] = shared->commands[copy->length];
-        copy->commands[copy->length]->other_owners++;
+        copy->steps[copy->length] = shared->steps[copy->length];
+        copy->steps[copy->length].command->other_owners++;
     }
     buffer->script = copy;
     drop_script(shared);
@@ -135,8 +153,8 @@ bool command_buffer_detach(cl_command_buffer_khr buffer)
 
 void command_buffer_replace(cl_command_buffer_khr buffer, cl_uint index, struct command *command)
 {
-    struct command *old = buffer->script->commands[index];
-    buffer->script->commands[index] = command;
+    struct command *old = buffer->script->steps[index].command;
+    buffer->script->steps[index].command = command;
     drop_command(old);
 }
 
@@ -156,17 +174,21 @@ static cl_int prepare_replay(struct command *command)
         return CL_SUCCESS;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < script->length && status == CL_SUCCESS; i++)
-        status = command_prepare(script->commands[i]);
+        status = command_prepare(script->steps[i].command);
     script->is_prepared = status == CL_SUCCESS;
     return status;
 }
 
 static cl_int run_replay(struct command *command, struct execution *execution)
 {
-    const struct script *script = ((struct replay *)command)->script;
+    const struct replay *replay = (struct replay *)command;
+    const struct script *script = replay->script;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < script->length && status == CL_SUCCESS; i++) {
-        struct command *recorded = script->commands[i];
+        struct command *recorded = script->steps[i].command;
+        if (replay->buffer->queue_count > 1)
+            execution->queue = replay->buffer->queues[script->steps[i].queue];
+        execution->cpus = execution->queue->device->cpus;
         execution->end_time = 0;
         status = command_prepare(recorded);
         if (status == CL_SUCCESS)

@@ -21,6 +21,7 @@ struct _cl_event {
     struct command *command;
     cl_command_type type;
     bool is_profiled;
+    bool spans_queues, hides_times; /* these only change what queries answer */
     cl_uint dependency_count;
 
     _Atomic cl_int status;

@@ -7,6 +7,7 @@
     X(cl_khr_icd, 2, 0, 1)                              \
     X(cl_khr_byte_addressable_store, 1, 0, 0)           \
     X(cl_khr_command_buffer, 0, 9, 8)                   \
+    X(cl_khr_command_buffer_multi_device, 0, 9, 2)      \
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5)  \
     X(cl_khr_semaphore, 1, 0, 0)                        \
     X(cl_khr_3d_image_writes, 1, 0, 0)                  \

@@ -12,6 +12,7 @@
     X(finalize, finalize_command_buffer, "clFinalizeCommandBufferKHR") \
     X(enqueue, enqueue_command_buffer, "clEnqueueCommandBufferKHR")    \
     X(info, get_command_buffer_info, "clGetCommandBufferInfoKHR")      \
+    X(remap, remap_command_buffer, "clRemapCommandBufferKHR")          \
     X(barrier, record_barrier, "clCommandBarrierWithWaitListKHR")      \
     X(copy, record_copy_buffer, "clCommandCopyBufferKHR")              \
     X(fill, record_fill_buffer, "clCommandFillBufferKHR")              \
