@@ -111,11 +111,31 @@ static void inactive_lanes_touch_no_memory(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void tables_take_indices_that_a_constant_makes_positive(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(constant int primes[] = {5, 7, 11, 13, 17, 19, 23};
+                                        kernel void test(global int *steps, constant int *table) {
+                                            int step = steps[get_global_id(0)];
+                                            steps[get_global_id(0)] =
+                                                100 * primes[step + 3] + table[3 + step];
+                                        });
+    int primes[] = {5, 7, 11, 13, 17, 19, 23}, steps[MAX_ITEMS];
+    for (int i = 0; i < MAX_ITEMS; i++)
+        steps[i] = i % 7 - 3;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(MAX_ITEMS, 64), ARRAY(steps), ARRAY(primes));
+    for (int i = 0; i < MAX_ITEMS; i++)
+        assert_int_equal(steps[i], 101 * primes[i % 7]);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(id_arithmetic_wraps_as_in_c),
         cmocka_unit_test(inactive_lanes_touch_no_memory),
+        cmocka_unit_test(tables_take_indices_that_a_constant_makes_positive),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -42,6 +42,41 @@ static void undefined_divisions_raise_no_signal(void **state)
     check_divisions("long", INT64_MIN);
 }
 
+/* A quotient that comes by way of doubles is most likely wrong next to a multiple of the divisor. */
+static void long_division_is_exact(void **state)
+{
+    (void)state;
+    enum { CASES = 1 << 16 };
+    static const char source[] = SOURCE(kernel void test(global ulong2 * operands, global ulong8 * results) {
+        ulong a = operands[get_global_id(0)].x, b = operands[get_global_id(0)].y;
+        results[get_global_id(0)] = (ulong8)(a / b, a % b, (long)a / (long)b, (long)a % (long)b, a / 3,
+                                             a % 0xffffffff00000001, (long)a / -1000003, (long)a % 10);
+    });
+    static uint64_t operands[CASES][2], results[CASES][8];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < CASES; i++) {
+        uint64_t a = i % 5 ? next_random(&seed) >> next_random(&seed) % 64 * (i % 2) : UINT64_MAX;
+        uint64_t b = (next_random(&seed) >> i / 8 % 64) + 1;
+        operands[i][0] = i % 3 ? a / b * b - (i % 3 - 1) : a;
+        operands[i][1] = b;
+    }
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(CASES, 64), ARRAY(operands), ARRAY(results));
+    for (size_t i = 0; i < CASES; i++) {
+        uint64_t a = operands[i][0], b = operands[i][1];
+        uint64_t expected[] = {a / b,
+                               a % b,
+                               (int64_t)a / (int64_t)b,
+                               (int64_t)a % (int64_t)b,
+                               a / 3,
+                               a % 0xffffffff00000001,
+                               (int64_t)a / -1000003,
+                               (int64_t)a % 10};
+        assert_memory_equal(results[i], expected, sizeof expected);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 #define FUNCTIONS(X) X(sin) X(cos) X(tan) X(exp) X(log) X(cbrt) X(atan) X(sinh) X(erf) X(tgamma)
 #define CALL(function) *next++ = function(x);
 #define LISTED(function) function,
@@ -124,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undefined_divisions_raise_no_signal),
+        cmocka_unit_test(long_division_is_exact),
         cmocka_unit_test(extreme_arguments_leave_their_neighbours_alone),
         cmocka_unit_test(host_and_kernel_agree_on_sub_groups),
     };

@@ -12,6 +12,13 @@
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel resize %s 2>&1 | FileCheck %s --check-prefix=STRETCH
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel keep %s 2>&1 | FileCheck %s --check-prefix=COMPACT
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel modulo %s 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: weftc --print-after fission --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel block %s 2>&1 | FileCheck %s --check-prefix=SPLIT
+// RUN: weftc --print-after fission --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --options -DSIDE=4 --kernel block %s 2>&1 | FileCheck %s --check-prefix=WHOLE
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel chase %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel copy %s 2>&1 | FileCheck %s --check-prefix=CERTAIN
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -102,4 +109,53 @@ kernel void own_chunk(global const float *data, global float *out, int length)
     for (int i = begin; i < begin + length; i++)
         value = value * data[i] + 1;
     out[get_global_id(0)] = value;
+}
+
+// Neighbours read near each other, so a permute is tried before the gather.
+// STRETCH-DAG: vperm{{[it]}}2
+// STRETCH-DAG: vgather
+kernel void resize(global const float *in, global float *out, float scale)
+{
+    out[get_global_id(0)] = exp(in[(int)(get_global_id(0) * scale)]);
+}
+
+// COMPACT: vpcompressd
+kernel void keep(global const float *in, global float *out, global int *count)
+{
+    if (in[get_global_id(0)] > 0)
+        out[atomic_inc(count)] = in[get_global_id(0)];
+}
+
+// LONG: vcvttpd2uqq
+kernel void modulo(global ulong *data)
+{
+    data[get_global_id(0)] %= 998244353;
+}
+
+// One branch guards the loops, and one closes each.
+// SPLIT-COUNT-5: br i1
+// WHOLE-COUNT-2: br i1
+// WHOLE-NOT: br i1
+#ifndef SIDE
+#define SIDE 8
+#endif
+kernel void block(global const float *a, global const float *b, global float *c, int n)
+{
+    float sums[SIDE * SIDE] = {0};
+    for (int k = 0; k < n; k++)
+        for (int i = 0; i < SIDE * SIDE; i++)
+            sums[i] += a[(k * SIDE + i / SIDE) * n + get_global_id(0)] * b[k * SIDE + i % SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        c[i * n + get_global_id(0)] = sums[i];
+}
+
+// Only the data says whether vectors pay here. For `copy` there is no such doubt.
+// SWITCHED: one at a time
+// CERTAIN: 16 lanes
+kernel void chase(global const int *next, global float *lengths)
+{
+    float length = 0;
+    for (int i = get_global_id(0); i >= 0; i = next[i])
+        length = exp(length) + i;
+    lengths[get_global_id(0)] = length;
 }

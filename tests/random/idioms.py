@@ -2,8 +2,9 @@
 from dataclasses import replace
 
 from expressions import Makers, bits_of, condition, input_of, value
+from indices import natural_index
 from scope import Array, Scope
-from tree import Node, Type, statement
+from tree import UINT, Node, Type, statement
 
 
 def readable(scope: Scope, type: Type, count: int) -> Array | None:
@@ -104,5 +105,44 @@ def update_fields(scope: Scope) -> Node | None:
     return statement(f"for (int k = 0; k < {scope.pick(('m', '3', 'id % 4'))}; k++) {{\n", *updates, "}")
 
 
+def walk_pointer(scope: Scope) -> Node | None:
+    """Steps a pointer forwards or backwards, and reads on both sides of it."""
+    total, step = scope.program.most("size"), scope.pick((1, 2, 3, -1, -4))
+    array = readable(scope, scope.pick_type(), 2 * total + 26)
+    if not array:
+        return None
+    start = f"{array.name} + {scope.pick(('id', '2 * id', 'trace % 5', 'id / 3'))} + {1 if step > 0 else 21}"
+    trips = scope.pick(("5", "min(m, 5)", "id % 6", "trace % 6"))
+    return summed(array, f"int k = 0;\nfor (global const {array.type} *p = {start}; k < {trips}; k++, p += {step})",
+                  f"max(p[-1], p[{scope.pick(('0', '1', 'k & 1'))}])")
+
+
+def read_records(scope: Scope) -> Node | None:
+    """Takes fields of several sizes from an array of structs, one by one or as a copy."""
+    at = natural_index(scope, False, 1)
+    array = readable(scope, UINT, 3 * (at.high + 1))
+    if not array or array.type != UINT:
+        return None
+    entry = f"((global const small_record *){array.name})[{at.text}]"
+    holder, name = scope.pick(((f"small_record copy = {entry};\n", "copy"), ("", entry)))
+    fields = scope.program.random.sample(("tag", "flags[0]", "flags[1]", "flags[trace % 3]", "low", "high", "key"), 4)
+    return statement("{\n", holder, *(f"trace = trace * 31 + {name}.{field};\n" for field in fields), "}")
+
+
+def crowd_loop(scope: Scope) -> Node | None:
+    """A block of a matrix product, with more sums than there are registers."""
+    rows, columns = scope.pick(((4, 4), (5, 7)))
+    array = readable(scope, scope.pick((UINT, Type("float"))), scope.program.most("size") + 8 * rows + columns)
+    if not array or array.type.lanes > 1 or scope.loops:
+        return None
+    operator = "*" if array.type.is_float else "&"
+    sums = {f"sum{i}{j}": f"{array.name}[id + k * {rows} + {i}] {operator} {array.name}[k + {j}]"
+            for i in range(rows) for j in range(columns)}
+    return statement(f"{{\n{array.type} {', '.join(f'{name} = 0' for name in sums)};\n",
+                     f"for (int k = 0; k < {scope.pick(('m', '(word & 7)', 'id % 4'))}; k++) {{\n",
+                     *(f"{name} {accumulate(array.type)} {term};\n" for name, term in sums.items()), "}\n",
+                     *(f"trace = trace * 31 + (uint)({bits_of(name, array.type)});\n" for name in sums), "}")
+
+
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
-                  update_fields: 3, resample: 3, compact: 1}
+                  update_fields: 3, resample: 3, compact: 1, walk_pointer: 3, read_records: 3, crowd_loop: 1}

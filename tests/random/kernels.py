@@ -22,6 +22,7 @@ FEATURES = {
 UNPORTABLE = {"inexact", "return_before_barrier"}
 TABLES = {
     "record": RECORD,
+    "small_record": "typedef struct { char tag; uchar flags[3]; short low; ushort high; uint key; } small_record;",
     **{f"{type}_fields": f"typedef struct {{ {type} f0, f1, f2, f3; }} {type}_fields;"
        for type in "char uchar short ushort int uint long ulong float double".split()},
     "small_table": "constant uint small_table[8] = {3, 1, 4, 0x15926535, 8, 9, 0xf9323846, 2};",

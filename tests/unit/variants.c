@@ -111,6 +111,49 @@ static void a_changing_value_stops_costing_variants(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* Brings about a race, and runs laps of the given times until it is decided. Returns the rival. */
+static struct variant *race(struct routine *routine, struct variant *holder, uint64_t holder_time,
+                            uint64_t rival_time)
+{
+    routine_seek_rival(routine, holder, (uint64_t)1000 * SECOND);
+    while (routine->is_tuning)
+        usleep(1000);
+    struct variant *rival = holder->rival;
+    assert_non_null(rival);
+    assert_int_not_equal(rival->recipe->tiling, holder->recipe->tiling);
+    while (holder->rival)
+        routine_add_lap(routine, rival, holder_time, rival_time);
+    return rival;
+}
+
+static void a_rival_takes_over_only_if_it_is_clearly_faster(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(5);
+    launch(kernel, 3, true);
+    struct variant *holder = launch(kernel, 3, false);
+    holder->untried_tilings = 1 << TILING_WIDER | 1 << TILING_NARROWER;
+    race(kernel->routine, holder, 1000, 990);
+    assert_ptr_equal(launch(kernel, 3, false), holder);
+    struct variant *winner = race(kernel->routine, holder, 1000, 800);
+    assert_ptr_equal(launch(kernel, 3, false), winner);
+
+    cl_kernel later = make_scale(5);
+    assert_true(recipe_equals(launch(later, 3, false)->recipe, winner->recipe));
+    assert_ok(clReleaseKernel(later));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void a_few_heavy_laps_outweigh_many_light_ones(void **state)
+{
+    (void)state;
+    struct race race = {0};
+    enum race_outcome outcome = RACE_OPEN;
+    for (unsigned lap = 0; outcome == RACE_OPEN; lap++)
+        outcome = lap % 8 ? race_add_lap(&race, 100, 80) : race_add_lap(&race, 10000, 15000);
+    assert_int_equal(outcome, RACE_LOST);
+}
+
 static void baselines_know_a_few_image_formats_and_then_none(void **state)
 {
     (void)state;
@@ -147,6 +190,7 @@ static void the_record_tells_the_truth(void **state)
     cl_kernel kernel = make_scale(4);
     struct launch facts = facts_of(kernel, 0, ITEMS);
     assert_true(facts.narrow && facts.even && !facts.streaming && (facts.distinct_arguments & 3) == 3);
+    assert_int_equal(small_buffer_bytes(facts.small_buffers, 1), ITEMS * sizeof(int));
     assert_false(facts_of(kernel, 0, ITEMS + 1).even);
     assert_false(facts_of(kernel, NARROW_LAUNCH_LIMIT - 1, ITEMS).narrow);
 
@@ -185,6 +229,8 @@ int main(void)
         cmocka_unit_test(a_hot_kernel_is_tuned_and_a_later_program_starts_tuned),
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
+        cmocka_unit_test(a_rival_takes_over_only_if_it_is_clearly_faster),
+        cmocka_unit_test(a_few_heavy_laps_outweigh_many_light_ones),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_record_tells_the_truth),
     };
