@@ -156,6 +156,6 @@ kernel void chase(global const int *next, global float *lengths)
 {
     float length = 0;
     for (int i = get_global_id(0); i >= 0; i = next[i])
-        length = exp(length) + i;
+        length += i;
     lengths[get_global_id(0)] = length;
 }
