@@ -155,11 +155,41 @@ static void host_and_kernel_agree_on_sub_groups(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void appended_values_are_their_own_items(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel(SOURCE(kernel void test(global long *longs, global int *ints,
+                                                            global uint *count, global const int *keeps) {
+                                        size_t i = get_global_id(0);
+                                        if (keeps[i]) {
+                                            uint place = atomic_inc(count);
+                                            longs[place] = ints[place] = keeps[i];
+                                        }
+                                    }),
+                                    "", "test");
+    for (int period = 1; period < 20; period += 3) {
+        cl_long longs[ITEMS] = {0};
+        cl_int ints[ITEMS] = {0}, keeps[ITEMS] = {0}, count[1] = {0};
+        for (int i = period - 1; i < ITEMS; i += period)
+            keeps[i] = 1 + i;
+        run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(longs), ARRAY(ints), ARRAY(count), ARRAY(keeps));
+        assert_int_equal(*count, ITEMS / period);
+        for (int i = 0; i < *count; i++) {
+            assert_int_equal(longs[i], ints[i]);
+            assert_in_range(ints[i], 1, ITEMS);
+            assert_int_equal(keeps[ints[i] - 1], ints[i]);
+            keeps[ints[i] - 1] = 0;
+        }
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undefined_divisions_raise_no_signal),
         cmocka_unit_test(long_division_is_exact),
+        cmocka_unit_test(appended_values_are_their_own_items),
         cmocka_unit_test(extreme_arguments_leave_their_neighbours_alone),
         cmocka_unit_test(host_and_kernel_agree_on_sub_groups),
     };

@@ -12,10 +12,15 @@ bool compaction_is_worth_trying(const struct widener *widener, const struct rows
            LLVMStoreSizeOfType(unit->layout, LLVMGetGEPSourceElementType(rows->pointer)) == size;
 }
 
+/* The lanes left over hold anything. LLVM blends in a given filler wrongly when it has to split the vector.
+ */
 static LLVMValueRef compress(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef mask)
 {
-    LLVMValueRef arguments[] = {vector, mask, LLVMConstNull(LLVMTypeOf(vector))};
-    return ir_build_intrinsic(builder, "llvm.experimental.vector.compress", LLVMTypeOf(vector), arguments, 3);
+    LLVMValueRef arguments[] = {vector, mask, LLVMGetUndef(LLVMTypeOf(vector))};
+    return LLVMBuildFreeze(
+        builder,
+        ir_build_intrinsic(builder, "llvm.experimental.vector.compress", LLVMTypeOf(vector), arguments, 3),
+        "");
 }
 
 /* As many lanes as `mask` has, from the first on. */
