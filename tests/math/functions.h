@@ -73,6 +73,12 @@ static int exact_powr(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t 
     return mpfr_nan_p(y) ? mpfr_set(result, y, rounding) : mpfr_powr(result, x, y, rounding);
 }
 
+static int exact_product_error(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding)
+{
+    mpfr_set_d(result, mpfr_get_d(x, rounding) * mpfr_get_d(y, rounding), rounding);
+    return mpfr_fms(result, x, y, result, rounding);
+}
+
 /* clang-format off */
 #define ROUNDED {0.5, 0.5, 0.5}
 #define ROUGH {0, 8192, 0}
@@ -143,6 +149,7 @@ static const struct function functions[] = {
     {"(frexp(x, &count), count)", ROUNDED, -9, 9, .unary = exact_exponent},
     {"ldexp(x, n)", ROUNDED, -9, 9, .with_int = mpfr_mul_2si},
     {"fdim(x, y)", ROUNDED, -9, 9, .binary = mpfr_dim},
+    {"fma(x, y, -(x * y))", {0, 0, 0.5}, -9, 9, .binary = exact_product_error},
     {"fma(x, y, z)", ROUNDED, -9, 9, .ternary = mpfr_fma},
 
     {"half_exp(x)", ROUGH, -80, 80, .unary = mpfr_exp},

@@ -11,25 +11,58 @@ static constant real exp2_terms[] = {0x1.62e42ap-1f, 0x1.ebf9bap-3f, 0x1.c6b69cp
 /* exp10(x) = 1 + x P(x); error 2^-23 */
 static constant real exp10_terms[] = {0x1.26bb16p1f, 0x1.5350d2p1f, 0x1.047448p1f, 0x1.2d81a4p0f,
                                       0x1.12b5c8p-1f};
-/* exp(x) = 1 + x P(x) up to log(2) / 32; error 2^-29 */
-static constant real short_exp_terms[] = {0x1p0f, 0x1.000222p-1f, 0x1.55569p-3f};
-/* 2^(i / 16) */
-static constant real sixteenth_powers[] = {1,
-                                           0x1.0b5586p0f,
-                                           0x1.172b84p0f,
-                                           0x1.2387a6p0f,
-                                           0x1.306fep0f,
-                                           0x1.3dea64p0f,
-                                           0x1.4bfdaep0f,
-                                           0x1.5ab07ep0f,
-                                           0x1.6a09e6p0f,
-                                           0x1.7a1148p0f,
-                                           0x1.8ace54p0f,
-                                           0x1.9c4918p0f,
-                                           0x1.ae89fap0f,
-                                           0x1.c199bep0f,
-                                           0x1.d5818ep0f,
-                                           0x1.ea4afap0f};
+/* 2^(i / n), for n entries */
+static constant real table_of_powers[] = {
+    0x1p0f,        0x1.059b0ep0f, 0x1.0b5586p0f, 0x1.11301ep0f, 0x1.172b84p0f, 0x1.1d4874p0f, 0x1.2387a6p0f,
+    0x1.29e9ep0f,  0x1.306fep0f,  0x1.371a74p0f, 0x1.3dea64p0f, 0x1.44e086p0f, 0x1.4bfdaep0f, 0x1.5342b6p0f,
+    0x1.5ab07ep0f, 0x1.6247ecp0f, 0x1.6a09e6p0f, 0x1.71f75ep0f, 0x1.7a1148p0f, 0x1.82589ap0f, 0x1.8ace54p0f,
+    0x1.93737cp0f, 0x1.9c4918p0f, 0x1.a5503cp0f, 0x1.ae89fap0f, 0x1.b7f77p0f,  0x1.c199bep0f, 0x1.cb720ep0f,
+    0x1.d5818ep0f, 0x1.dfc974p0f, 0x1.ea4afap0f, 0x1.f50766p0f};
+/* 2c - log2(c), for c = (1 + i / n) / 2 */
+static constant real table_of_logs_high[] = {
+    0x1p1f,      0x1.fca2p0f, 0x1.f99cp0f, 0x1.f6e8p0f, 0x1.f48p0f,  0x1.f262p0f, 0x1.f088p0f, 0x1.eefp0f,
+    0x1.ed96p0f, 0x1.ec78p0f, 0x1.eb92p0f, 0x1.eaep0f,  0x1.ea62p0f, 0x1.ea16p0f, 0x1.e9f8p0f, 0x1.ea06p0f,
+    0x1.ea4p0f,  0x1.eaa2p0f, 0x1.eb2cp0f, 0x1.ebdcp0f, 0x1.ecbp0f,  0x1.eda8p0f, 0x1.eecp0f,  0x1.eff8p0f,
+    0x1.f152p0f, 0x1.f2c8p0f, 0x1.f45cp0f, 0x1.f60cp0f, 0x1.f7d6p0f, 0x1.f9bcp0f, 0x1.fbbap0f, 0x1.fddp0f};
+/* what that leaves */
+static constant real table_of_logs_low[] = {0,
+                                            0x1.2c8a72p-17f,
+                                            0x1.20a6dep-21f,
+                                            -0x1.62336ap-17f,
+                                            -0x1.a39fbep-19f,
+                                            -0x1.78b6d4p-17f,
+                                            -0x1.6b9026p-19f,
+                                            -0x1.eac382p-20f,
+                                            0x1.ed0cbap-20f,
+                                            -0x1.0e6ce8p-17f,
+                                            -0x1.d448f8p-17f,
+                                            0x1.408c78p-18f,
+                                            0x1.60fe68p-17f,
+                                            -0x1.5a32c2p-20f,
+                                            -0x1.40358ep-19f,
+                                            0x1.dc2d46p-18f,
+                                            -0x1.a39fbep-20f,
+                                            0x1.80abfcp-18f,
+                                            0x1.ed0cbap-19f,
+                                            -0x1.134c4ep-20f,
+                                            -0x1.1c8f12p-22f,
+                                            -0x1.fd64ep-17f,
+                                            -0x1.3ab7cep-18f,
+                                            0x1.9eap-17f,
+                                            -0x1.9fd502p-17f,
+                                            -0x1.1eb002p-18f,
+                                            -0x1.48f554p-17f,
+                                            -0x1.ca2e1ap-17f,
+                                            0x1.25b3eep-22f,
+                                            -0x1.9ab4p-17f,
+                                            -0x1.acd89ap-19f,
+                                            0x1.f7431p-17f};
+/* exp(x) = 1 + x P(x) between entries; error 2^-24 */
+static constant real short_exp_terms[] = {0x1.0000f6p0f, 0x1p-1f};
+/* the same for exp2; error 2^-24 */
+static constant real short_exp2_terms[] = {0x1.62e584p-1f, 0x1.ebfbdap-3f};
+/* the same for exp10; error 2^-24 */
+static constant real short_exp10_terms[] = {0x1.26bc36p1f, 0x1.535248p1f};
 /* expm1(x) = x + x^2 P(x); error 2^-26 */
 static constant real expm1_terms[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555714p-5f, 0x1.1227a4p-7f,
                                       0x1.6b766cp-10f};
@@ -42,6 +75,8 @@ static constant real log_terms[] = {-0x1.000014p-1f, 0x1.5555e6p-2f, -0x1.ffdddc
                                     -0x1.5884d2p-3f, 0x1.32dc62p-3f, -0x1.ee6364p-4f, 0x1.bbbd64p-5f};
 /* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-35 */
 static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1.a522fcp-2f, 0x1.641156p-2f};
+/* log2(1 + x) = x (L + P(x)) between entries, where L is M_LOG2E; error 2^-28 */
+static constant real short_log2_terms[] = {0x1.23a9a8p-26f, -0x1.715476p-1f, 0x1.ec83a6p-2f, -0x1.71655p-2f};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
 static constant real cbrt_terms[] = {0x1.5553aep-2f, 0x1.ca1ef4p-3f, 0x1.665404p-3f};
 /* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-26 */
@@ -65,9 +100,8 @@ static constant real turn_cos_terms[] = {-0x1.3bd326p4f, 0x1.03b89ep6f, -0x1.552
 /* asin(x) = x + x^3 P(x^2); error 2^-27 */
 static constant real asin_terms[] = {0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f,
                                      0x1.5959aap-5f};
-/* atan(x) = x + x^3 P(x^2); error 2^-23 */
-static constant real atan_terms[] = {-0x1.5552dep-2f, 0x1.99127cp-3f, -0x1.1f916ap-3f, 0x1.985134p-4f,
-                                     -0x1.ed3512p-5f, 0x1.95465p-6f,  -0x1.3c158p-8f};
+/* atan(x) = x + x^3 P(x^2); error 2^-25 */
+static constant real atan_terms[] = {-0x1.555454p-2f, 0x1.9924d6p-3f, -0x1.1c37c4p-3f, 0x1.49e4ecp-4f};
 /* erf(x) = x P(x^2) below 1; error 2^-24 */
 static constant real erf_terms[] = {0x1.20dd74p0f,  -0x1.81266p-2f, 0x1.ce077cp-4f,
                                     -0x1.b5937p-6f, 0x1.420828p-8f, -0x1.268bc2p-11f};
@@ -109,26 +143,67 @@ static constant real exp10_terms[] = {0x1.26bb1bbb55516p1,   0x1.53524c73cea76p1
                                       0x1.2bd7609fd5312p0,   0x1.1429ffd2216d5p-1, 0x1.a7ed70a108e89p-3,
                                       0x1.16e4dee47c5e3p-4,  0x1.41165fa6161e3p-6, 0x1.4899f5cfd9f2cp-8,
                                       0x1.2f7315760c984p-10, 0x1.f73b5e74e53d8p-13};
-/* exp(x) = 1 + x P(x) up to log(2) / 32; error 2^-56 */
-static constant real short_exp_terms[] = {0x1.000000000000ap0,  0x1.fffffffffffc9p-2, 0x1.555555540548bp-3,
-                                          0x1.555555579ba32p-5, 0x1.11126f4a866a3p-7, 0x1.6c160e8d830d3p-10};
-/* 2^(i / 16) */
-static constant real sixteenth_powers[] = {1,
-                                           0x1.0b5586cf9890fp0,
-                                           0x1.172b83c7d517bp0,
-                                           0x1.2387a6e756238p0,
-                                           0x1.306fe0a31b715p0,
-                                           0x1.3dea64c123422p0,
-                                           0x1.4bfdad5362a27p0,
-                                           0x1.5ab07dd485429p0,
-                                           0x1.6a09e667f3bcdp0,
-                                           0x1.7a11473eb0187p0,
-                                           0x1.8ace5422aa0dbp0,
-                                           0x1.9c49182a3f09p0,
-                                           0x1.ae89f995ad3adp0,
-                                           0x1.c199bdd85529cp0,
-                                           0x1.d5818dcfba487p0,
-                                           0x1.ea4afa2a490dap0};
+/* 2^(i / n), for n entries */
+static constant real table_of_powers[] = {0x1p0,
+                                          0x1.0b5586cf9890fp0,
+                                          0x1.172b83c7d517bp0,
+                                          0x1.2387a6e756238p0,
+                                          0x1.306fe0a31b715p0,
+                                          0x1.3dea64c123422p0,
+                                          0x1.4bfdad5362a27p0,
+                                          0x1.5ab07dd485429p0,
+                                          0x1.6a09e667f3bcdp0,
+                                          0x1.7a11473eb0187p0,
+                                          0x1.8ace5422aa0dbp0,
+                                          0x1.9c49182a3f09p0,
+                                          0x1.ae89f995ad3adp0,
+                                          0x1.c199bdd85529cp0,
+                                          0x1.d5818dcfba487p0,
+                                          0x1.ea4afa2a490dap0};
+/* 2c - log2(c), for c = (1 + i / n) / 2 */
+static constant real table_of_logs_high[] = {0x1p1,
+                                             0x1.f99c090537p0,
+                                             0x1.f47fcb8c088p0,
+                                             0x1.f087d28dfbp0,
+                                             0x1.ed961ed0cb8p0,
+                                             0x1.eb9115db838p0,
+                                             0x1.ea62b07f348p0,
+                                             0x1.e9f7d7f94ep0,
+                                             0x1.ea3fe5c604p0,
+                                             0x1.eb2c3da197p0,
+                                             0x1.ecaffb8dc38p0,
+                                             0x1.eebfb1520c8p0,
+                                             0x1.f15130157f8p0,
+                                             0x1.f45b5b85568p0,
+                                             0x1.f7d60496cf8p0,
+                                             0x1.fbb9ca64ec8p0};
+/* what that leaves */
+static constant real table_of_logs_low[] = {0,
+                                            -0x1.3167ccc538261p-44,
+                                            -0x1.6879fa00b120ap-43,
+                                            0x1.7f5dc57266758p-43,
+                                            0x1.1d406db502403p-44,
+                                            0x1.1ee969a95f529p-43,
+                                            -0x1.41dfc7d7c3321p-43,
+                                            0x1.5669df6a2b592p-43,
+                                            0x1.4bc302ffa76fbp-43,
+                                            0x1.1d406db502403p-43,
+                                            0x1.cd0cb4492f1bcp-43,
+                                            -0x1.cb6f70109b0f1p-47,
+                                            -0x1.66cccab240e9p-46,
+                                            -0x1.6d25a5b8a19b2p-44,
+                                            0x1.da6339da288fcp-43,
+                                            0x1.635577970e04p-43};
+/* exp(x) = 1 + x P(x) between entries; error 2^-56 */
+static constant real short_exp_terms[] = {0x1.000000000000ap0,  0x1.fffffffffffc2p-2, 0x1.5555555406485p-3,
+                                          0x1.5555555811543p-5, 0x1.11126e8ce32a9p-7, 0x1.6c15a469c8da8p-10};
+/* the same for exp2; error 2^-56 */
+static constant real short_exp2_terms[] = {0x1.62e42fefa39fdp-1,  0x1.ebfbdff82c553p-3,
+                                           0x1.c6b08d6e8ca5cp-5,  0x1.3b2ab6fe2cb62p-7,
+                                           0x1.5d89bd7cedccdp-10, 0x1.430814dfa86d3p-13};
+/* the same for exp10; error 2^-56 */
+static constant real short_exp10_terms[] = {0x1.26bb1bbb55521p1, 0x1.53524c73cea3fp1,  0x1.0470591ce35bfp1,
+                                            0x1.2bd760a247933p0, 0x1.142b612944d65p-1, 0x1.a7ec1dfd74afcp-3};
 /* expm1(x) = x + x^2 P(x); error 2^-55 */
 static constant real expm1_terms[] = {0x1.0000000000005p-1,  0x1.555555555553bp-3,  0x1.55555555520fap-5,
                                       0x1.11111111187a4p-7,  0x1.6c16c17f362bdp-10, 0x1.a01a0178599dap-13,
@@ -148,6 +223,11 @@ static constant real log_terms[] = {0x1.5555555555773p-1, 0x1.99999998f1715p-2, 
 static constant real precise_log2_terms[] = {0x1.2776c50efa632p-1, 0x1.a61762a5853e8p-2, 0x1.484b153b6e25fp-2,
                                              0x1.0c9a1097c6ff8p-2, 0x1.c6b9805822c96p-3, 0x1.85a34ff95d94ap-3,
                                              0x1.968bc56b21c76p-3};
+/* log2(1 + x) = x (L - L x / 2 + P(x)) between entries, where L is M_LOG2E; error 2^-61 */
+static constant real short_log2_terms[] = {
+    0x1.7c64cbd520051p-56, -0x1.3976183fd121dp-57, 0x1.ec709dc3a031p-2,  -0x1.71547652b84b4p-2,
+    0x1.2776c510c6256p-2,  -0x1.ec709dc11ce02p-3,  0x1.a6173b95f48fep-3, -0x1.7154777fd96f2p-3,
+    0x1.48f84c6f7ff38p-3,  -0x1.27c9cee1799c2p-3};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
 static constant real cbrt_terms[] = {0x1.5553aebd2804ap-2, 0x1.ca1ef4e97acccp-3, 0x1.665371dcb4b68p-3};
 /* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-61 */

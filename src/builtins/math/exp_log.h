@@ -18,51 +18,63 @@ struct reduced {
     real exponent, rest;
 };
 
-/* With AVX-512, a double's exponent may count in sixteenths. Their powers come from a table that fits two
- * registers, and the polynomial is half as long. */
-#define HAS_EXP_TABLE (IS_DOUBLE && __weft_target_has_avx512())
-#define EXP_ROUNDER (HAS_EXP_TABLE ? ROUNDER / 16 : ROUNDER)
+/* With AVX-512, a table in two registers divides each octave, and the polynomials are half as long. */
+#define HAS_TABLES __weft_target_has_avx512()
+#define TABLE_ENTRIES PICK(32, 16)
 
-/* x factor, rounded as `rounder` rounds. */
-INLINE real round_product(real x, real factor, real rounder)
+/* Adding this rounds an exponent to a step of the table, whose index then stands in the low bits. */
+#define EXP_ROUNDER (HAS_TABLES ? ROUNDER / TABLE_ENTRIES : ROUNDER)
+
+/* x - exponent log(2). */
+INLINE real without_octaves(real x, real exponent)
 {
-    return mul_add(x, factor, rounder) - rounder;
+    return mul_add(exponent, -LN2_LOW, mul_add(exponent, -LN2_HIGH, x));
 }
 
 /* exp(x) = 2^exponent exp(rest), where |rest| <= log(2) / 2. */
-INLINE struct reduced reduce_for_exp(real x, real rounder)
+INLINE struct reduced reduce_for_exp(real x)
 {
-    real exponent = round_product(x, M_LOG2E, rounder);
-    return (struct reduced){exponent, mul_add(exponent, -LN2_LOW, mul_add(exponent, -LN2_HIGH, x))};
+    real exponent = mul_add(x, M_LOG2E, ROUNDER) - ROUNDER;
+    return (struct reduced){exponent, without_octaves(x, exponent)};
 }
 
-INLINE real exp_from_table(real exponent, real rest)
+/* A huge argument needs one of these two. AVX-512 scales by any exponent, so there it is enough to keep the
+ * rest, which means nothing by then, from spoiling the 0 or the infinity. */
+INLINE real tame_argument(real x, real limit)
 {
-    real power = LANEWISE(lookup)(sixteenth_powers, bits_of(exponent + ROUNDER / 16));
-    return LANEWISE(scalef)(mul_add(POLYNOMIAL(short_exp, rest), rest * power, power), exponent);
+    return HAS_TABLES ? x : limit_size(x, limit);
 }
 
-/* 2^exponent base^rest, for an exponent that was rounded by EXP_ROUNDER. */
-#define EXP_OF_PARTS(name, log_of_base, exponent, rest)                     \
-    (HAS_EXP_TABLE ? exp_from_table(exponent, (rest) * (real)(log_of_base)) \
-                   : scale(mul_add(POLYNOMIAL(name, rest), rest, 1), exponent))
+INLINE real tame_rest(real rest)
+{
+    return HAS_TABLES ? LANEWISE(range)(rest, 0.25f) : rest;
+}
 
-/* exp(x), for |x| up to EXP_LIMIT. */
+/* 2^exponent (1 + slope rest), where `rounded` is the exponent plus EXP_ROUNDER. */
+INLINE real assemble_exp(real rounded, real slope, real rest)
+{
+    real power = HAS_TABLES ? LANEWISE(lookup)(table_of_powers, bits_of(rounded)) : 1;
+    return scale(mul_add(slope, rest * power, power), rounded - EXP_ROUNDER);
+}
+
+/* 2^exponent name(rest), for exp, exp2 or exp10. */
+#define EXP_OF_PARTS(name, rounded, rest) \
+    assemble_exp(rounded, HAS_TABLES ? POLYNOMIAL(short_##name, rest) : POLYNOMIAL(name, rest), rest)
+
+/* exp(x). Without tables, |x| may be up to EXP_LIMIT. */
 INLINE real exp_in_range(real x)
 {
-    struct reduced parts = reduce_for_exp(x, EXP_ROUNDER);
-    return EXP_OF_PARTS(exp, 1, parts.exponent, parts.rest);
+    real rounded = mul_add(x, M_LOG2E, EXP_ROUNDER);
+    real rest = tame_rest(without_octaves(x, rounded - EXP_ROUNDER));
+    return EXP_OF_PARTS(exp, rounded, rest);
 }
 
-INLINE real exp2_of_parts(real exponent, real rest)
-{
-    return EXP_OF_PARTS(exp2, M_LN2, exponent, rest);
-}
-
+/* exp2(x). Without tables, |x| may be up to EXP2_LIMIT. The rest of a huge x needs no taming: it is far
+ * smaller than x, the polynomial has no zero, and an infinite exponent overrides a NaN. */
 INLINE real exp2_in_range(real x)
 {
-    real exponent = HAS_EXP_TABLE ? round_product(x, 1, EXP_ROUNDER) : nearest_integer(x);
-    return exp2_of_parts(exponent, x - exponent);
+    real rounded = x + EXP_ROUNDER, rest = x - (rounded - EXP_ROUNDER);
+    return EXP_OF_PARTS(exp2, rounded, rest);
 }
 
 /* expm1(x), for |x| up to log(2) / 2. */

@@ -118,17 +118,27 @@ INLINE real sum_error(real a, real b, real sum)
     return (a - (sum - b_part)) + (b - b_part);
 }
 
-/* After Dekker, A Floating-Point Technique for Extending the Available Precision, 1971. */
+/* x, rounded to half of its bits. What that leaves is as short. */
+INLINE real upper_half(real x)
+{
+    real_bits last_bit = (real_bits)1 << (FRACTION_BITS / 2 + 1);
+    return from_bits((bits_of(x) + last_bit / 2) & -last_bit);
+}
+
+/* What rounding took from `product`, which is a b, unless a step overflows or underflows. After Dekker,
+ * A Floating-Point Technique for Extending the Available Precision, 1971. */
+INLINE real product_error(real a, real b, real product)
+{
+    real a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b), b_low = b - b_high;
+    return a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
 static inline real emulate_fused(real a, real b, real c)
 {
     if (!IS_DOUBLE)
         return (double)a * b + c;
-    real_bits upper_half = (real_bits)-1 << (FRACTION_BITS / 2 + 1);
-    real a_high = from_bits(bits_of(a) & upper_half), a_low = a - a_high;
-    real b_high = from_bits(bits_of(b) & upper_half), b_low = b - b_high;
     real product = a * b, sum = product + c;
-    real error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
-    error += sum_error(product, c, sum);
+    real error = product_error(a, b, product) + sum_error(product, c, sum);
     return magnitude(error) > 0 ? sum + error : sum;
 }
 

@@ -28,6 +28,17 @@ INLINE real inverse_root(real x)
     return result;
 }
 
+/* For a normal x. A double's is quicker from the estimate, and still exact where it can be. */
+INLINE real nearly_rounded_root(real x)
+{
+    if (!IS_DOUBLE || !__weft_target_has_avx512())
+        return square_root(x);
+    real estimate = LANEWISE(rsqrt)(x), half_inverse = 0.5f * estimate, root = x * estimate;
+    real miss = mul_add(-root, half_inverse, 0.5f);
+    root = mul_add(mul_add(miss, 1.5f, 1), miss * root, root);
+    return mul_add(mul_add(-root, root, x), half_inverse, root);
+}
+
 /* Whether a sum of squares has neither overflowed nor lost bits to underflow. */
 INLINE bool is_safe_sum(real squares)
 {

@@ -17,10 +17,10 @@ enum { MOST_LANES = 64, MOST_OPERANDS = 2 };
 
 /* Operands of AVX-512 instructions. */
 enum { CURRENT_ROUNDING = 4, ROUND_DOWNWARD = 9, ROUND_UPWARD = 10, ROUND_TOWARD_ZERO = 11 };
-enum { THREE_QUARTERS_UP_OR_NAN = 0xF };
+enum { NO_MODE, ONE_UP_OR_NAN = 0xC, THREE_QUARTERS_UP_OR_NAN = 0xF, SMALLER_MAGNITUDE = 2 };
 
 /* What an instruction takes besides the primitive's own operands. */
-enum { TAKES_INTERVAL = 1, TAKES_MASK = 2, TAKES_ROUNDING = 4, TAKES_TABLE = 8 };
+enum { TAKES_MASK = 1, TAKES_ROUNDING = 2, TAKES_TABLE = 4 };
 
 #define AVX512(stem) ISA_AVX512, "llvm.x86.avx512." stem ".ps.512", "llvm.x86.avx512." stem ".pd.512"
 #define SITOFP "llvm.x86.avx512.sitofp.round."
@@ -30,21 +30,23 @@ static const struct instruction {
     const char *stem;
     enum isa isa;
     const char *for_float, *for_double;
-    unsigned takes;
+    unsigned takes, mode;
 } instructions[] = {
-    {"scalef_", AVX512("mask.scalef"), TAKES_MASK | TAKES_ROUNDING},
-    {"getexp_", AVX512("mask.getexp"), TAKES_MASK | TAKES_ROUNDING},
-    {"getmant_", AVX512("mask.getmant"), TAKES_INTERVAL | TAKES_MASK | TAKES_ROUNDING},
-    {"lookup_", AVX512("vpermi2var"), TAKES_TABLE},
-    {"rcp_", AVX512("rcp14"), TAKES_MASK},
-    {"rsqrt_", AVX512("rsqrt14"), TAKES_MASK},
-    {"from_int_", ISA_AVX512, SITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING},
-    {"from_uint_", ISA_AVX512, UITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING},
-    {"from_long_", ISA_AVX512, SITOFP "v8f32.v8i64", SITOFP "v8f64.v8i64", TAKES_ROUNDING},
-    {"from_ulong_", ISA_AVX512, UITOFP "v8f32.v8i64", UITOFP "v8f64.v8i64", TAKES_ROUNDING},
-    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING},
-    {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0},
-    {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0},
+    {"scalef_", AVX512("mask.scalef"), TAKES_MASK | TAKES_ROUNDING, NO_MODE},
+    {"getexp_", AVX512("mask.getexp"), TAKES_MASK | TAKES_ROUNDING, NO_MODE},
+    {"getmant_", AVX512("mask.getmant"), TAKES_MASK | TAKES_ROUNDING, THREE_QUARTERS_UP_OR_NAN},
+    {"significand_", AVX512("mask.getmant"), TAKES_MASK | TAKES_ROUNDING, ONE_UP_OR_NAN},
+    {"range_", AVX512("mask.range"), TAKES_MASK | TAKES_ROUNDING, SMALLER_MAGNITUDE},
+    {"lookup_", AVX512("vpermi2var"), TAKES_TABLE, NO_MODE},
+    {"rcp_", AVX512("rcp14"), TAKES_MASK, NO_MODE},
+    {"rsqrt_", AVX512("rsqrt14"), TAKES_MASK, NO_MODE},
+    {"from_int_", ISA_AVX512, SITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING, NO_MODE},
+    {"from_uint_", ISA_AVX512, UITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING, NO_MODE},
+    {"from_long_", ISA_AVX512, SITOFP "v8f32.v8i64", SITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
+    {"from_ulong_", ISA_AVX512, UITOFP "v8f32.v8i64", UITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
+    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING, NO_MODE},
+    {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0, NO_MODE},
+    {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0, NO_MODE},
 };
 
 /* These deterministic families give a lane the same bits whatever its neighbours hold. The plain
@@ -63,7 +65,7 @@ struct site {
     LLVMValueRef call;
     LLVMTypeRef register_type;
     const char *callee; /* NULL if the target has no such form */
-    unsigned takes;
+    unsigned takes, mode;
 };
 
 static struct site describe_site(struct unit *unit, LLVMValueRef call)
@@ -86,6 +88,7 @@ static struct site describe_site(struct unit *unit, LLVMValueRef call)
         if (entry->isa == isa && strncmp(name, entry->stem, strlen(entry->stem)) == 0) {
             site.callee = is_double ? entry->for_double : entry->for_float;
             site.takes = entry->takes;
+            site.mode = entry->mode;
         }
     }
     return site;
@@ -149,8 +152,8 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
         arguments[count++] = load_half_table(unit, site, arguments[0], 1);
         arguments[0] = load_half_table(unit, site, arguments[0], 0);
     }
-    if (site->takes & TAKES_INTERVAL)
-        arguments[count++] = integer(unit, THREE_QUARTERS_UP_OR_NAN);
+    if (site->mode)
+        arguments[count++] = integer(unit, site->mode);
     if (site->takes & TAKES_MASK) {
         arguments[count++] = LLVMConstNull(site->register_type);
         arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, lanes));

@@ -1,32 +1,5 @@
-/* Multiply-adds, comparisons and the common functions. */
+/* mad, comparisons and the common functions. */
 #include "builtins/math/real.h"
-
-/* A sum that was rounded to odd can be rounded again to a narrower type without harm: Boldo and
- * Melquiond, Emulation of a FMA and Correctly Rounded Sums, 2008. */
-static real add_rounding_to_odd(real a, real b)
-{
-    real sum = a + b, error = sum_error(a, b, sum);
-    real_bits towards_zero = bits_of(sum) - (has_sign(sum) != has_sign(error));
-    return magnitude(error) > 0 ? from_bits(towards_zero | 1) : sum;
-}
-
-/* The product of two numbers of the next narrower type is exact in this one. */
-#if IS_DOUBLE
-OVERLOAD float fma(float a, float b, float c)
-{
-    return __weft_target_has_fma() ? __builtin_elementwise_fma(a, b, c) : add_rounding_to_odd((real)a * b, c);
-}
-
-OVERLOAD double fma(double a, double b, double c)
-{
-    return __builtin_elementwise_fma(a, b, c);
-}
-#else
-OVERLOAD half fma(half a, half b, half c)
-{
-    return add_rounding_to_odd((real)a * b, c);
-}
-#endif
 
 OVERLOAD real mad(real a, real b, real c)
 {

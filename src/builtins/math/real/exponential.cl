@@ -3,26 +3,25 @@
 
 OVERLOAD real exp(real x)
 {
-    return exp_in_range(limit_size(x, EXP_LIMIT));
+    return exp_in_range(tame_argument(x, EXP_LIMIT));
 }
 
 OVERLOAD real exp2(real x)
 {
-    /* AVX-512 scales by any exponent, and an infinite one overrides the NaN that is left beside it. */
-    return exp2_in_range(!IS_DOUBLE && __weft_target_has_avx512() ? x : limit_size(x, EXP2_LIMIT));
+    return exp2_in_range(tame_argument(x, EXP2_LIMIT));
 }
 
 OVERLOAD real exp10(real x)
 {
-    x = limit_size(x, EXP2_LIMIT / LOG2_10);
-    real exponent = round_product(x, LOG2_10, EXP_ROUNDER);
-    real rest = mul_add(exponent, -LOG10_2_LOW, mul_add(exponent, -LOG10_2_HIGH, x));
-    return EXP_OF_PARTS(exp10, M_LN10, exponent, rest);
+    x = tame_argument(x, EXP2_LIMIT / LOG2_10);
+    real rounded = mul_add(x, LOG2_10, EXP_ROUNDER), exponent = rounded - EXP_ROUNDER;
+    real rest = tame_rest(mul_add(exponent, -LOG10_2_LOW, mul_add(exponent, -LOG10_2_HIGH, x)));
+    return EXP_OF_PARTS(exp10, rounded, rest);
 }
 
 OVERLOAD real expm1(real x)
 {
-    struct reduced parts = reduce_for_exp(at_least(at_most(x, EXP_LIMIT), -REAL_BITS), ROUNDER);
+    struct reduced parts = reduce_for_exp(at_least(at_most(x, EXP_LIMIT), -REAL_BITS));
     real offset = 1 - power_of_two(-at_most(parts.exponent, REAL_BITS));
     return with_sign(scale(expm1_near_zero(parts.rest) + offset, parts.exponent), x);
 }

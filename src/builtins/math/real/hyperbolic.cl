@@ -7,7 +7,7 @@
 /* (exp(size) + sign exp(-size)) / 2. The power of 2 comes in last, so nothing overflows early. */
 INLINE real mean_of_exponentials(real size, real sign)
 {
-    struct reduced parts = reduce_for_exp(at_most(size, EXP_LIMIT), ROUNDER);
+    struct reduced parts = reduce_for_exp(at_most(size, EXP_LIMIT));
     real square = parts.rest * parts.rest;
     real odd = mul_add(POLYNOMIAL(sinh, square), square * parts.rest, parts.rest);
     real even_less_one = POLYNOMIAL(cosh, square) * square;
@@ -30,7 +30,7 @@ OVERLOAD real cosh(real x)
 OVERLOAD real tanh(real x)
 {
     real size = at_most(magnitude(x), PICK(10, 20));
-    struct reduced parts = reduce_for_exp(size + size, ROUNDER);
+    struct reduced parts = reduce_for_exp(size + size);
     real power = power_of_two(parts.exponent);
     real growth = mul_add(expm1_near_zero(parts.rest), power, power - 1);
     return with_sign(growth / (growth + 2), x);

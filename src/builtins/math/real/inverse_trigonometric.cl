@@ -1,5 +1,5 @@
 /* Arcsine, arccosine and arctangent, in radians and in half turns. */
-#include "builtins/math/real.h"
+#include "builtins/math/roots.h"
 
 /* How a result is measured: what one radian and one half turn come to. */
 struct unit {
@@ -32,29 +32,16 @@ INLINE real arccosine(real x, struct unit unit)
     return mul_add(angle, -unit.radian, unit.half_turn / 2);
 }
 
-INLINE real small_arctangent(real slope)
-{
-    real square = slope * slope;
-    return mul_add(POLYNOMIAL(atan, square), square * slope, slope);
-}
-
-/* For slopes from 0 to 1. Turning back by an eighth of a turn spares a double seven terms. */
-INLINE real first_octant_angle(real slope)
-{
-    if (!IS_DOUBLE)
-        return small_arctangent(slope);
-    bool is_turned = slope > M_SQRT2 - 1;
-    real turned = (slope - 1) / (slope + 1), angle = small_arctangent(is_turned ? turned : slope);
-    return is_turned ? angle + (real)M_PI_4 : angle;
-}
-
-/* The angle of a point with no negative coordinate. */
+/* The angle of a point with no negative coordinate. Turning it back by an eighth or a quarter of a turn
+ * leaves a slope of at most tan(pi / 8). */
 INLINE real first_quadrant_angle(real y, real x, struct unit unit)
 {
-    bool is_steep = y > x;
-    real angle = first_octant_angle((is_steep ? x : y) / (is_steep ? y : x));
-    angle = is_steep ? mul_add(angle, -unit.radian, unit.half_turn / 2) : angle * unit.radian;
-    return y == x ? unit.half_turn / 4 : angle;
+    bool is_rising = y > x * (real)(M_SQRT2 - 1), is_steep = y > x * (real)(M_SQRT2 + 1);
+    real rise = is_rising ? y - x : y, run = is_rising ? y + x : x;
+    real slope = (is_steep ? -x : rise) / (is_steep ? y : run), square = slope * slope;
+    real angle = mul_add(POLYNOMIAL(atan, square), square * slope, slope);
+    real turned = is_rising ? unit.half_turn / 4 : 0;
+    return mul_add(angle, unit.radian, is_steep ? unit.half_turn / 2 : turned);
 }
 
 INLINE real arctangent(real x, struct unit unit)
@@ -64,8 +51,14 @@ INLINE real arctangent(real x, struct unit unit)
 
 INLINE real angle_of_point(real y, real x, struct unit unit)
 {
-    real angle = first_quadrant_angle(magnitude(y), magnitude(x), unit);
-    angle = x == 0 && y == 0 ? 0 : angle;
+    real height = magnitude(y), width = magnitude(x), sum = height + width;
+    if (RARELY(!is_safe_sum(sum))) {
+        real factor = rescue_factor(sum);
+        bool are_infinite = is_infinite(x) && is_infinite(y);
+        height = are_infinite ? 1 : height * factor;
+        width = are_infinite || sum == 0 ? 1 : width * factor;
+    }
+    real angle = first_quadrant_angle(height, width, unit);
     return with_sign(has_sign(x) ? unit.half_turn - angle : angle, y);
 }
 

@@ -19,8 +19,7 @@ INLINE struct sum add_product(struct sum sum, real a, real b)
     return (struct sum){high, sum.low + fused(a, b, -product) + (sum.high - high + product)};
 }
 
-/* log2(x), with enough extra bits to be multiplied by the largest exponent. */
-INLINE struct sum precise_log2(real x)
+INLINE struct sum log2_from_series(real x)
 {
     struct reduced parts = reduce_for_log(x);
     real inverse = 1 / (2 + parts.rest), ratio = parts.rest * inverse, square = ratio * ratio;
@@ -39,14 +38,39 @@ INLINE struct sum precise_log2(real x)
     return sum;
 }
 
+/* After Tang, Table-Driven Implementation of the Logarithm Function, 1990. The inverse is so short that
+ * `rest` is exact. The table's 2c makes its two ends equal, so that they can share an entry. */
+INLINE struct sum log2_from_table(real x)
+{
+    real significand = LANEWISE(significand)(x), rounder = ROUNDER / (2 * TABLE_ENTRIES);
+    real rounded = LANEWISE(rcp)(significand) + rounder, inverse = rounded - rounder;
+    real rest = mul_add(significand, inverse, -1);
+    real start = mul_add(inverse, -2, exponent_of(x)) + LANEWISE(lookup)(table_of_logs_high, bits_of(rounded));
+
+    real slope = M_LOG2E, slope_low = POLYNOMIAL(short_log2, rest);
+    if (IS_DOUBLE) {
+        slope = mul_add(rest, -M_LOG2E / 2, M_LOG2E);
+        slope_low += mul_add(rest, -M_LOG2E / 2, (real)M_LOG2E - slope);
+    }
+    real high = mul_add(slope, rest, start);
+    real low = mul_add(slope, rest, start - high) + LANEWISE(lookup)(table_of_logs_low, bits_of(rounded));
+    return (struct sum){high, mul_add(slope_low, rest, low)};
+}
+
+/* log2(x), with enough extra bits to be multiplied by the largest exponent. */
+INLINE struct sum precise_log2(real x)
+{
+    return HAS_TABLES ? log2_from_table(x) : log2_from_series(x);
+}
+
 /* 2^(y logarithm). It is a NaN where that product is 0 times infinity. */
 INLINE real raise(struct sum logarithm, real y)
 {
-    real exponent = round_product(logarithm.high + logarithm.low, y, EXP_ROUNDER);
-    real rest = mul_add(logarithm.low, y, fused(logarithm.high, y, -exponent));
-    real result = exp2_of_parts(exponent, rest);
+    real low = tame_rest(logarithm.low), rounded = mul_add(logarithm.high + low, y, EXP_ROUNDER);
+    real rest = tame_rest(mul_add(low, y, fused(logarithm.high, y, -(rounded - EXP_ROUNDER))));
+    real result = EXP_OF_PARTS(exp2, rounded, rest);
     real rough = logarithm.high * y, extreme = at_least(rough * INFINITY, 0);
-    return magnitude(rough) > EXP2_LIMIT ? extreme : result;
+    return !HAS_TABLES && magnitude(rough) > EXP2_LIMIT ? extreme : result;
 }
 
 /* |x|^(y (1 + y_error)), with the sign of x if `is_odd`. */

@@ -12,7 +12,7 @@ struct division {
 /* Exact if the quotient is short and off by at most 1. No operand in this file is negative. */
 INLINE struct division with_quotient(real dividend, real divisor, real quotient)
 {
-    return (struct division){quotient, IS_DOUBLE ? __builtin_elementwise_fma(-quotient, divisor, dividend)
+    return (struct division){quotient, IS_DOUBLE ? fma(-quotient, divisor, dividend)
                                                  : fused(-quotient, divisor, dividend)};
 }
 

@@ -13,13 +13,13 @@ OVERLOAD real rsqrt(real x)
 
 OVERLOAD real hypot(real x, real y)
 {
-    real squares = mul_add(x, x, y * y), factor = 1;
+    real squares = mul_add(x, x, y * y), result = nearly_rounded_root(squares);
     if (RARELY(!is_safe_sum(squares))) {
         real small_x = x * rescue_factor(squares), small_y = y * rescue_factor(squares);
-        factor = inverse_rescue_factor(squares);
-        squares = is_infinite(x) || is_infinite(y) ? INFINITY : mul_add(small_x, small_x, small_y * small_y);
+        result = square_root(mul_add(small_x, small_x, small_y * small_y)) * inverse_rescue_factor(squares);
+        result = is_infinite(x) || is_infinite(y) ? INFINITY : result;
     }
-    return square_root(squares) * factor;
+    return result;
 }
 
 /* x^(-1/3) within 3.5%, for a normal x. A number's bits are close to a linear function of its logarithm. */
