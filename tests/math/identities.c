@@ -70,6 +70,8 @@ static void familiar_results_are_exact(void **state)
         "SAME(lgamma(one), 0) && SAME(lgamma(2 * one), 0) && erfc(0 * one) == 1",
         "fabs(sinpi(k + one / 2)) == 1 && fabs(cospi(k * one)) == 1 && fabs(tanpi(k + one / 4)) == 1",
         "sin(one * (T)M_PI_2) == 1 && cos(one * (T)M_PI) == -1 && acos(-one) == (T)M_PI",
+        /* No double lies nearer to a multiple of pi / 2. */
+        "fabs(cos(ldexp(6381956970095103.0 * one, 797)) / -0x1.14ae72e6ba22fp-61 - 1) < 0x1p-51",
         "4 * atan(one) == (T)M_PI",
     };
     check_claims(claims, COUNT_OF(claims));

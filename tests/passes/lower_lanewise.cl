@@ -4,11 +4,11 @@
 // RUN: weftc --print-after lower-lanewise --isa avx2 --lanes 1 %s 2>&1 | FileCheck %s --check-prefix=SCALAR
 // RUN: weftc -S --isa neon %s 2>&1 | FileCheck %s --check-prefix=NEON
 
-// SPLIT-COUNT-4: call <2 x double> @Sleef_cinz_sind2_u35sse4(
-// PADDED: call <8 x double> @Sleef_finz_sind8_u35avx512f(
-// SCALAR: call <4 x double> @Sleef_finz_sind4_u35avx2(
-// NEON: bl Sleef_finz_sind2_u35advsimd
+// SPLIT-COUNT-4: call <2 x double> @Sleef_cinz_tgammad2_u10sse4(
+// PADDED: call <8 x double> @Sleef_finz_tgammad8_u10avx512f(
+// SCALAR: call <4 x double> @Sleef_finz_tgammad4_u10avx2(
+// NEON: bl Sleef_finz_tgammad2_u10advsimd
 kernel void wave(global double *data)
 {
-    data[get_global_id(0)] = sin(data[get_global_id(0)]);
+    data[get_global_id(0)] = tgamma(data[get_global_id(0)]);
 }

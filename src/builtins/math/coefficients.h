@@ -88,6 +88,10 @@ static constant real short_cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.
 /* sinpi(x) = x P(x^2); error 2^-25 */
 static constant real sinpi_terms[] = {0x1.921fb6p1f, -0x1.4abbd8p2f, 0x1.466b26p1f, -0x1.328004p-1f,
                                       0x1.407998p-4f};
+/* 2^0 / pi, in pieces of 27 bits */
+static constant double inverse_pi_pieces[] = {0x1.45f306cp-2,   0x1.c9c882cp-30,  -0x1.ac07b14p-58,
+                                              -0x1.05c1598p-86, 0x1.bb81b6cp-114, 0x1.4acc9e4p-144,
+                                              -0x1.e37dfp-172};
 /* log2(1 + x) = x P(x); error 2^-22 */
 static constant real rough_log2_terms[] = {0x1.71547ap0f,  -0x1.7154dep-1f, 0x1.ec62fap-2f, -0x1.70fcbap-2f,
                                            0x1.29122cp-2f, -0x1.00a734p-2f, 0x1.a16ebp-3f,  -0x1.88669p-4f};
@@ -246,6 +250,14 @@ static constant real short_cos_terms[] = {-0x1.fffffffffff96p-2,  0x1.555555554f
 static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
                                       -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
                                       0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
+/* 2^256 / pi, in pieces of 53 bits */
+static constant double inverse_pi_pieces[] = {
+    0x1.45f306dc9c883p254,   -0x1.6b01ec5417056p200,  -0x1.6447e493ad4cep146,  0x1.e21c820ff28b2p92,
+    -0x1.508510ea79237p37,   0x1.b8e909374b802p-19,   -0x1.b6d115f62e6dep-73,  -0x1.80f10a71a76b3p-128,
+    0x1.cfba208d7d4bbp-183,  -0x1.2edec598e3f65p-239, -0x1.741037d8cdc54p-294, 0x1.cc1a99cfa4e42p-348,
+    0x1.7e2ef7e4a0ec8p-403,  -0x1.da00087e99fcp-463,  -0x1.0d0ee74a5f593p-517, 0x1.f6d367ecf27cbp-573,
+    0x1.36e9e8c7ecd3dp-630,  -0x1.00ae9456c229cp-684, -0x1.41a0e84c2f8c6p-741, -0x1.0eb5ada2b2809p-798,
+    -0x1.0277039517bd5p-852, 0x1.98237e3db5d6p-912,   -0x1.e6087beca1794p-966};
 /* asin(x) = x + x^3 P(x^2); error 2^-55 */
 static constant real asin_terms[] = {0x1.555555555539p-3,  0x1.333333336e80fp-4,  0x1.6db6db427a4f8p-5,
                                      0x1.f1c72c38fb342p-6, 0x1.6e89f440197a7p-6,  0x1.1c6be1a687738p-6,
@@ -294,8 +306,3 @@ static constant real stirling_terms[] = {0x1.5555555555553p-4,  -0x1.6c16c16bbe2
                                          0x1.a019fd7d69091p-11, -0x1.380efc344e133p-11,
                                          0x1.b71161ddc1bp-11,   -0x1.b2d17eb1e8a9fp-10};
 #endif
-
-/* 1 / pi, in pieces whose products with a float are exact in double. */
-static constant double inverse_pi_pieces[] = {0x1.45f306cp-2,   0x1.c9c882cp-30,  -0x1.ac07b14p-58,
-                                              -0x1.05c1598p-86, 0x1.bb81b6cp-114, 0x1.4acc9e4p-144,
-                                              -0x1.e37dfp-172};

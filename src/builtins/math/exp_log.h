@@ -38,13 +38,7 @@ INLINE struct reduced reduce_for_exp(real x)
     return (struct reduced){exponent, without_octaves(x, exponent)};
 }
 
-/* A huge argument needs one of these two. AVX-512 scales by any exponent, so there it is enough to keep the
- * rest, which means nothing by then, from spoiling the 0 or the infinity. */
-INLINE real tame_argument(real x, real limit)
-{
-    return HAS_TABLES ? x : limit_size(x, limit);
-}
-
+/* Beside a huge exponent a rest means nothing, but it must not spoil the 0 or the infinity. */
 INLINE real tame_rest(real rest)
 {
     return HAS_TABLES ? LANEWISE(range)(rest, 0.25f) : rest;
@@ -53,25 +47,32 @@ INLINE real tame_rest(real rest)
 /* 2^exponent (1 + slope rest), where `rounded` is the exponent plus EXP_ROUNDER. */
 INLINE real assemble_exp(real rounded, real slope, real rest)
 {
-    real power = HAS_TABLES ? LANEWISE(lookup)(table_of_powers, bits_of(rounded)) : 1;
-    return scale(mul_add(slope, rest * power, power), rounded - EXP_ROUNDER);
+    real exponent = rounded - EXP_ROUNDER;
+    if (HAS_TABLES) {
+        real power = LANEWISE(lookup)(table_of_powers, bits_of(rounded));
+        return scale(mul_add(slope, rest * power, power), exponent);
+    }
+    real significand = mul_add(slope, rest, 1);
+    real result = from_bits(bits_of(significand) + (bits_of(rounded) << FRACTION_BITS));
+    if (RARELY(!(magnitude(exponent) < EXPONENT_BIAS - 2)))
+        result = scale(magnitude(exponent) > EXP2_LIMIT ? 1 : significand, limit_size(exponent, EXP2_LIMIT));
+    return result;
 }
 
 /* 2^exponent name(rest), for exp, exp2 or exp10. */
 #define EXP_OF_PARTS(name, rounded, rest) \
     assemble_exp(rounded, HAS_TABLES ? POLYNOMIAL(short_##name, rest) : POLYNOMIAL(name, rest), rest)
 
-/* exp(x). Without tables, |x| may be up to EXP_LIMIT. */
-INLINE real exp_in_range(real x)
+INLINE real exponential(real x)
 {
     real rounded = mul_add(x, M_LOG2E, EXP_ROUNDER);
     real rest = tame_rest(without_octaves(x, rounded - EXP_ROUNDER));
     return EXP_OF_PARTS(exp, rounded, rest);
 }
 
-/* exp2(x). Without tables, |x| may be up to EXP2_LIMIT. The rest of a huge x needs no taming: it is far
- * smaller than x, the polynomial has no zero, and an infinite exponent overrides a NaN. */
-INLINE real exp2_in_range(real x)
+/* The rest of a huge x needs no taming: it is far smaller than x, the polynomial has no zero, and an infinite
+ * exponent overrides a NaN. */
+INLINE real binary_exponential(real x)
 {
     real rounded = x + EXP_ROUNDER, rest = x - (rounded - EXP_ROUNDER);
     return EXP_OF_PARTS(exp2, rounded, rest);

@@ -28,9 +28,6 @@ DECLARE_INSTRUCTIONS(float)
 DECLARE_INSTRUCTIONS(double)
 
 /* It makes these calls to SLEEF, on every target. A name ends in the error bound, in tenths of an ulp. */
-PRIMITIVE_CONST double __weft_lanewise_sleef_sin_u35_double(double x);
-PRIMITIVE_CONST double __weft_lanewise_sleef_cos_u35_double(double x);
-PRIMITIVE_CONST double __weft_lanewise_sleef_tan_u35_double(double x);
 PRIMITIVE_CONST double __weft_lanewise_sleef_tgamma_u10_double(double x);
 PRIMITIVE_CONST double __weft_lanewise_sleef_lgamma_u10_double(double x);
 PRIMITIVE_CONST float __weft_lanewise_sleef_lgamma_u10_float(float x);

@@ -4,10 +4,10 @@
  * Leaves: none. Operands are cut or padded to whole registers. Scalars take the same way, so a lane's
  *         bits never depend on the width.
  *
- *   %y = call <16 x double> @__weft_lanewise_sleef_sin_u35_double.v16(%x)
+ *   %y = call <16 x double> @__weft_lanewise_sleef_tgamma_u10_double.v16(%x)
  * becomes
- *   %low  = call <8 x double> @Sleef_finz_sind8_u35avx512f(the low half of %x)
- *   %high = call <8 x double> @Sleef_finz_sind8_u35avx512f(the high half of %x)
+ *   %low  = call <8 x double> @Sleef_finz_tgammad8_u10avx512f(the low half of %x)
+ *   %high = call <8 x double> @Sleef_finz_tgammad8_u10avx512f(the high half of %x)
  *   %y    = shufflevector %low, %high */
 #include "compiler/passes/passes.h"
 #include <stdio.h>

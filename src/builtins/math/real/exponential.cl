@@ -3,17 +3,16 @@
 
 OVERLOAD real exp(real x)
 {
-    return exp_in_range(tame_argument(x, EXP_LIMIT));
+    return exponential(x);
 }
 
 OVERLOAD real exp2(real x)
 {
-    return exp2_in_range(tame_argument(x, EXP2_LIMIT));
+    return binary_exponential(x);
 }
 
 OVERLOAD real exp10(real x)
 {
-    x = tame_argument(x, EXP2_LIMIT / LOG2_10);
     real rounded = mul_add(x, LOG2_10, EXP_ROUNDER), exponent = rounded - EXP_ROUNDER;
     real rest = tame_rest(mul_add(exponent, -LOG10_2_LOW, mul_add(exponent, -LOG10_2_HIGH, x)));
     return EXP_OF_PARTS(exp10, rounded, rest);

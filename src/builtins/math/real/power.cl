@@ -66,11 +66,10 @@ INLINE struct sum precise_log2(real x)
 /* 2^(y logarithm). It is a NaN where that product is 0 times infinity. */
 INLINE real raise(struct sum logarithm, real y)
 {
-    real low = tame_rest(logarithm.low), rounded = mul_add(logarithm.high + low, y, EXP_ROUNDER);
+    real low = at_most(1, logarithm.low); /* which is a NaN beside an infinity */
+    real rounded = mul_add(logarithm.high + low, y, EXP_ROUNDER);
     real rest = tame_rest(mul_add(low, y, fused(logarithm.high, y, -(rounded - EXP_ROUNDER))));
-    real result = EXP_OF_PARTS(exp2, rounded, rest);
-    real rough = logarithm.high * y, extreme = at_least(rough * INFINITY, 0);
-    return !HAS_TABLES && magnitude(rough) > EXP2_LIMIT ? extreme : result;
+    return EXP_OF_PARTS(exp2, rounded, rest);
 }
 
 /* |x|^(y (1 + y_error)), with the sign of x if `is_odd`. */

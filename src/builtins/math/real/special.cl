@@ -12,7 +12,7 @@ OVERLOAD real erf(real x)
 {
     real size = magnitude(x);
     real beyond_one = at_most(size, PICK(4, 6)) - 1;
-    real large = 1 - exp2_in_range(POLYNOMIAL(erf_tail, beyond_one));
+    real large = 1 - binary_exponential(POLYNOMIAL(erf_tail, beyond_one));
     real small = POLYNOMIAL(erf, x * x) * size;
     return with_sign(size < 1 ? small : large, x);
 }
@@ -23,7 +23,7 @@ OVERLOAD real erfc(real x)
     real inverse = 1 / (size + ERFC_POLE);
     real factor = POLYNOMIAL(erfc, (size - ERFC_POLE) * inverse) * inverse;
     real square = size * size;
-    real rest = exp_in_range(-square) * mul_add(fused(-size, size, square), factor, factor);
+    real rest = exponential(-square) * mul_add(fused(-size, size, square), factor, factor);
     rest = size < PICK(0x1p-26f, 0x1p-55) ? 1 : rest;
     return x < 0 ? 2 - rest : rest;
 }

@@ -12,13 +12,12 @@ INLINE bool is_huge(real x)
     return magnitude(x) > PICK(0x1p17f, 0x1p32);
 }
 
-/* A huge double would need a thousand bits, and is left to SLEEF. */
-#define NEEDS_SLEEF(x) (IS_DOUBLE && RARELY(is_huge(x)))
-
 /* x = (count - offset) share pi + angle, where the integer `count` stands in the low bits of `rounded`. */
 struct reduced_angle {
     real rounded, angle;
 };
+
+#define PIECE_COUNT (sizeof inverse_pi_pieces / sizeof(double))
 
 /* Each product with a piece of 1 / pi is exact, so its whole turns can be dropped. After Payne and Hanek,
  * Radian Reduction for Trigonometric Functions, 1983. */
@@ -26,13 +25,40 @@ INLINE struct reduced_angle reduce_huge_float(double x, double share, double off
 {
     double count = 0, rest = offset;
 #pragma nounroll
-    for (size_t i = 0; i < sizeof inverse_pi_pieces / sizeof(double); i++) {
+    for (size_t i = 0; i < PIECE_COUNT; i++) {
         double product = x * (inverse_pi_pieces[i] / share);
         rest += product - 4 * __builtin_elementwise_rint(product / 4);
         count += __builtin_elementwise_rint(rest);
         rest -= __builtin_elementwise_rint(rest);
     }
     return (struct reduced_angle){(real)count + ROUNDER, rest * (M_PI * share)};
+}
+
+/* A count, and a rest of at most 1/2 in two words. */
+struct turns {
+    real count, high, low;
+};
+
+INLINE struct turns add_turns(struct turns turns, real term)
+{
+    term -= 4 * nearest_integer(term / 4);
+    real sum = turns.high + term, low = turns.low + sum_error(turns.high, term, sum);
+    real whole = nearest_integer(sum), rest = sum - whole, high = rest + low;
+    return (struct turns){turns.count + whole, high, rest - high + low};
+}
+
+/* The same, where each product takes two words. The pieces are scaled up, or the last would underflow. */
+INLINE struct reduced_angle reduce_huge_double(real x, real share, real offset)
+{
+    struct turns turns = {0, offset, 0};
+    real scaled = x * (real)0x1p-256 / share, product = 1;
+#pragma nounroll
+    for (size_t i = 0; i < PIECE_COUNT && magnitude(product) > 0x1p-70f; i++) {
+        product = scaled * inverse_pi_pieces[i];
+        turns = add_turns(add_turns(turns, product), fused(scaled, inverse_pi_pieces[i], -product));
+    }
+    real small = mul_add(turns.high, PI_MIDDLE, turns.low * PI_HIGH);
+    return (struct reduced_angle){turns.count + ROUNDER, fused(turns.high, PI_HIGH, small) * share};
 }
 
 /* `share` is 1 or 1/2, and `offset` is 0 or 1/2. After Cody and Waite. */
@@ -43,8 +69,8 @@ INLINE struct reduced_angle reduce_angle(real x, real share, real offset)
     real multiple = rounded - ROUNDER - offset;
     real rest = fused(multiple, -PI_MIDDLE * share, fused(multiple, -PI_HIGH * share, x));
     struct reduced_angle reduced = {rounded, mul_add(multiple, -PI_LOW * share, rest)};
-    if (!IS_DOUBLE && RARELY(is_huge(x)))
-        reduced = reduce_huge_float(x, share, offset);
+    if (RARELY(is_huge(x)))
+        reduced = IS_DOUBLE ? reduce_huge_double(x, share, offset) : reduce_huge_float(x, share, offset);
     return reduced;
 }
 
@@ -62,18 +88,12 @@ INLINE real shifted_sine(real x, real offset)
 
 OVERLOAD real sin(real x)
 {
-    real result = shifted_sine(x, 0);
-    if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_sleef_sin_u35_double(x);
-    return result;
+    return shifted_sine(x, 0);
 }
 
 OVERLOAD real cos(real x)
 {
-    real result = shifted_sine(magnitude(x), 0.5f);
-    if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_sleef_cos_u35_double(x);
-    return result;
+    return shifted_sine(magnitude(x), 0.5f);
 }
 
 /* An angle, as a count of quarter turns and the sine and cosine of the rest. */
@@ -94,24 +114,15 @@ OVERLOAD real sincos(real x, real *cosine_out)
 {
     struct quadrant at = find_quadrant(x);
     bool is_odd = at.count & 1;
-    real sine = flip_sign(is_odd ? at.cosine : at.sine, at.count << (REAL_BITS - 2));
-    real cosine = flip_sign(is_odd ? at.sine : at.cosine, (at.count + 1) << (REAL_BITS - 2));
-    if (NEEDS_SLEEF(x)) {
-        sine = __weft_lanewise_sleef_sin_u35_double(x);
-        cosine = __weft_lanewise_sleef_cos_u35_double(x);
-    }
-    *cosine_out = cosine;
-    return sine;
+    *cosine_out = flip_sign(is_odd ? at.sine : at.cosine, (at.count + 1) << (REAL_BITS - 2));
+    return flip_sign(is_odd ? at.cosine : at.sine, at.count << (REAL_BITS - 2));
 }
 
 OVERLOAD real tan(real x)
 {
     struct quadrant at = find_quadrant(x);
     bool is_odd = at.count & 1;
-    real result = (is_odd ? -at.cosine : at.sine) / (is_odd ? at.sine : at.cosine);
-    if (NEEDS_SLEEF(x))
-        result = __weft_lanewise_sleef_tan_u35_double(x);
-    return result;
+    return (is_odd ? -at.cosine : at.sine) / (is_odd ? at.sine : at.cosine);
 }
 
 /* x less the nearest even integer. */
