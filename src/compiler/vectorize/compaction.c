@@ -1,5 +1,6 @@
 #include "compiler/vectorize/compaction.h"
 #include "compiler/vectorize/lanes.h"
+#include <sys/param.h>
 
 bool compaction_is_worth_trying(const struct widener *widener, const struct rows *rows)
 {
@@ -8,12 +9,15 @@ bool compaction_is_worth_trying(const struct widener *widener, const struct rows
         rows->length > 1 || mask_is_full(rows->mask) || !rows_share_root(rows->pointer))
         return false;
     uint64_t size = LLVMStoreSizeOfType(unit->layout, rows->element);
+    uint64_t index_size =
+        LLVMStoreSizeOfType(unit->layout, ir_element_type(LLVMTypeOf(LLVMGetOperand(rows->pointer, 1))));
+    /* LLVM miscompiles a compress that it has to split: it stores the upper half as if that were aligned. */
     return size >= sizeof(uint32_t) &&
+           MAX(size, index_size) * widener->lanes <= isa_register_bytes(ISA_AVX512) &&
            LLVMStoreSizeOfType(unit->layout, LLVMGetGEPSourceElementType(rows->pointer)) == size;
 }
 
-/* The lanes left over hold anything. LLVM blends in a given filler wrongly when it has to split the vector.
- */
+/* The lanes left over hold anything. */
 static LLVMValueRef compress(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef mask)
 {
     LLVMValueRef arguments[] = {vector, mask, LLVMGetUndef(LLVMTypeOf(vector))};
