@@ -108,7 +108,7 @@ INTEGER = [
 RELATIONAL = [
     *family("float float4", "select(x, y, isless(y, z)); bitselect(x, -x, y)", -9, 9),
     *family("float", "isnormal(x * y)", -9, 9, result="int"),
-    *family("int4", "any(x & y) + z; shuffle(x, as_uint4(y)); shuffle2(x, y, (uint4)(7, 0, 5, 2))", **EXACT),
+    *family("int4", "any(x & y) + z; shuffle(x, as_uint4(y)); shuffle2(x, y, (uint4)(7, 0, 5, 2)) ^ z", **EXACT),
 ]
 CONVERSIONS = [
     *family("float", "convert_int_sat; convert_int_rte; convert_uchar_sat_rte; convert_long_sat", -300, 300,

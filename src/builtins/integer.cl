@@ -3,12 +3,6 @@
 
 /* ---- Those that read the same at every width ---- */
 
-#define DEFINE_BINARY(R, name, T, expression) \
-    OVERLOAD R name(T x, T y)                 \
-    {                                         \
-        return expression;                    \
-    }
-
 #define DEFINE_ELEMENTWISE(T, U)                                       \
     DEFINE_BINARY(T, min, T, __builtin_elementwise_min(x, y))          \
     DEFINE_BINARY(T, max, T, __builtin_elementwise_max(x, y))          \

@@ -54,6 +54,19 @@
     M(__VA_ARGS__, global) M(__VA_ARGS__, local) M(__VA_ARGS__, private) M(__VA_ARGS__, generic)
 #define FOR_READABLE_SPACES(M, ...) FOR_WRITABLE_SPACES(M, __VA_ARGS__) M(__VA_ARGS__, constant)
 
+/* ---- Functions that are one expression of x, or of x and y. ---- */
+
+#define DEFINE_UNARY(R, name, T, expression) \
+    OVERLOAD R name(T x)                     \
+    {                                        \
+        return expression;                   \
+    }
+#define DEFINE_BINARY(R, name, T, expression) \
+    OVERLOAD R name(T x, T y)                 \
+    {                                         \
+        return expression;                    \
+    }
+
 /* ---- Vector overloads that call the overloads of their two parts. ---- */
 
 /* Calls M(..., width, width of the low part, its swizzle, width of the high part, its swizzle). */

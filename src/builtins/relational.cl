@@ -1,46 +1,35 @@
 /* Comparisons, classification, and selection by masks. */
 #include "builtins/ranges.h"
 
-/* The operators already give 1 for scalars and -1 for vectors. */
-#define DEFINE_COMPARISON(R, name, T, expression) \
-    OVERLOAD R name(T x, T y)                     \
-    {                                             \
-        return expression;                        \
-    }
-#define DEFINE_TEST(R, name, T, expression) \
-    OVERLOAD R name(T x)                    \
-    {                                       \
-        return expression;                  \
-    }
-
-/* T is the scalar or vector of ELEMENT, and BIT_PATTERN the signed integers as large. */
-#define DEFINE_RELATIONS(R, T, ELEMENT, BIT_PATTERN)                                                      \
-    DEFINE_COMPARISON(R, isequal, T, x == y)                                                              \
-    DEFINE_COMPARISON(R, isnotequal, T, x != y)                                                           \
-    DEFINE_COMPARISON(R, isgreater, T, x > y)                                                             \
-    DEFINE_COMPARISON(R, isgreaterequal, T, x >= y)                                                       \
-    DEFINE_COMPARISON(R, isless, T, x < y)                                                                \
-    DEFINE_COMPARISON(R, islessequal, T, x <= y)                                                          \
-    DEFINE_COMPARISON(R, islessgreater, T, (x < y) | (x > y))                                             \
-    DEFINE_COMPARISON(R, isordered, T, (x == x) & (y == y))                                               \
-    DEFINE_COMPARISON(R, isunordered, T, (x != x) | (y != y))                                             \
-    DEFINE_TEST(R, isnan, T, x != x)                                                                      \
-    DEFINE_TEST(R, isinf, T, __builtin_elementwise_abs(x) == (ELEMENT)INFINITY)                           \
-    DEFINE_TEST(R, isfinite, T, __builtin_elementwise_abs(x) < (ELEMENT)INFINITY)                         \
-    DEFINE_TEST(R, isnormal, T, isfinite(x) & (__builtin_elementwise_abs(x) >= SMALLEST_NORMAL(ELEMENT))) \
-    DEFINE_TEST(R, signbit, T, AS(BIT_PATTERN, x) < (BIT_PATTERN)0)
+/* T is the scalar or vector of ELEMENT, and BIT_PATTERN the signed integers as large. The operators already
+ * give 1 for scalars and -1 for vectors. */
+#define DEFINE_RELATIONS(R, T, ELEMENT, BIT_PATTERN)                                                       \
+    DEFINE_BINARY(R, isequal, T, x == y)                                                                   \
+    DEFINE_BINARY(R, isnotequal, T, x != y)                                                                \
+    DEFINE_BINARY(R, isgreater, T, x > y)                                                                  \
+    DEFINE_BINARY(R, isgreaterequal, T, x >= y)                                                            \
+    DEFINE_BINARY(R, isless, T, x < y)                                                                     \
+    DEFINE_BINARY(R, islessequal, T, x <= y)                                                               \
+    DEFINE_BINARY(R, islessgreater, T, (x < y) | (x > y))                                                  \
+    DEFINE_BINARY(R, isordered, T, (x == x) & (y == y))                                                    \
+    DEFINE_BINARY(R, isunordered, T, (x != x) | (y != y))                                                  \
+    DEFINE_UNARY(R, isnan, T, x != x)                                                                      \
+    DEFINE_UNARY(R, isinf, T, __builtin_elementwise_abs(x) == (ELEMENT)INFINITY)                           \
+    DEFINE_UNARY(R, isfinite, T, __builtin_elementwise_abs(x) < (ELEMENT)INFINITY)                         \
+    DEFINE_UNARY(R, isnormal, T, isfinite(x) & (__builtin_elementwise_abs(x) >= SMALLEST_NORMAL(ELEMENT))) \
+    DEFINE_UNARY(R, signbit, T, AS(BIT_PATTERN, x) < (BIT_PATTERN)0)
 #define DEFINE_SCALAR_RELATIONS(T) DEFINE_RELATIONS(int, T, T, SIGNED(T))
 #define DEFINE_VECTOR_RELATIONS(T, N) \
     DEFINE_RELATIONS(VECTOR(SIGNED(T), N), VECTOR(T, N), T, VECTOR(SIGNED(T), N))
 FOR_FLOAT_TYPES(DEFINE_SCALAR_RELATIONS)
 FOR_FLOAT_TYPES(FOR_VECTOR_WIDTHS, DEFINE_VECTOR_RELATIONS)
 
-#define DEFINE_VECTOR_VOTES(T, N, LOW_N, low, HIGH_N, high)       \
-    DEFINE_TEST(int, any, VECTOR(T, N), any(x.low) | any(x.high)) \
-    DEFINE_TEST(int, all, VECTOR(T, N), all(x.low) & all(x.high))
-#define DEFINE_VOTES(T)             \
-    DEFINE_TEST(int, any, T, x < 0) \
-    DEFINE_TEST(int, all, T, x < 0) \
+#define DEFINE_VECTOR_VOTES(T, N, LOW_N, low, HIGH_N, high)        \
+    DEFINE_UNARY(int, any, VECTOR(T, N), any(x.low) | any(x.high)) \
+    DEFINE_UNARY(int, all, VECTOR(T, N), all(x.low) & all(x.high))
+#define DEFINE_VOTES(T)              \
+    DEFINE_UNARY(int, any, T, x < 0) \
+    DEFINE_UNARY(int, all, T, x < 0) \
     FOR_SPLITS(DEFINE_VECTOR_VOTES, T)
 FOR_SIGNED_TYPES(DEFINE_VOTES)
 

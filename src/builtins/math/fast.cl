@@ -1,7 +1,8 @@
 /* The float functions that trade accuracy for speed: native_, half_ and fast_. The native_ ones also
  * meet the bounds of -cl-fast-relaxed-math, and passes/specialize_math.c calls them under that option. */
 #define REAL_BITS 32
-#include "builtins/math/exp_log.h"
+#include "builtins/math/logarithm.h"
+#include "builtins/math/small_power.h"
 
 /* An angle as a share of a turn, from -1/2 to 1/2. */
 INLINE float turns_of(float angle)
@@ -48,42 +49,31 @@ OVERLOAD float __weft_relaxed_pow(float x, float y)
 
 VECTORIZE_BINARY(float, __weft_relaxed_pow, float, float)
 
-#define DEFINE_UNARY(name, result) \
-    OVERLOAD float name(float x)   \
-    {                              \
-        return result;             \
-    }
-#define DEFINE_BINARY(name, result)       \
-    OVERLOAD float name(float x, float y) \
-    {                                     \
-        return result;                    \
-    }
-
 /* clang-format off */
-DEFINE_UNARY(native_tan, native_sin(x) / native_cos(x))
-DEFINE_UNARY(native_exp2, exp2(x))
-DEFINE_UNARY(native_exp, exp2(x * M_LOG2E_F))
-DEFINE_UNARY(native_exp10, exp2(x * LOG2_10))
-DEFINE_UNARY(native_log, native_log2(x) * M_LN2_F)
-DEFINE_UNARY(native_log10, native_log2(x) * (LOG10_2_HIGH + LOG10_2_LOW))
-DEFINE_UNARY(native_recip, 1 / x)
-DEFINE_UNARY(native_rsqrt, half_rsqrt(x))
-DEFINE_UNARY(native_sqrt, square_root(x))
-DEFINE_BINARY(native_divide, x / y)
-DEFINE_BINARY(native_powr, exp2(native_log2(x) * y))
+DEFINE_UNARY(float, native_tan, float, native_sin(x) / native_cos(x))
+DEFINE_UNARY(float, native_exp2, float, exp2(x))
+DEFINE_UNARY(float, native_exp, float, exp2(x * M_LOG2E_F))
+DEFINE_UNARY(float, native_exp10, float, exp2(x * LOG2_10))
+DEFINE_UNARY(float, native_log, float, native_log2(x) * M_LN2_F)
+DEFINE_UNARY(float, native_log10, float, native_log2(x) * (LOG10_2_HIGH + LOG10_2_LOW))
+DEFINE_UNARY(float, native_recip, float, 1 / x)
+DEFINE_UNARY(float, native_rsqrt, float, half_rsqrt(x))
+DEFINE_UNARY(float, native_sqrt, float, square_root(x))
+DEFINE_BINARY(float, native_divide, float, x / y)
+DEFINE_BINARY(float, native_powr, float, exp2(native_log2(x) * y))
 
-DEFINE_UNARY(half_sin, sin(x))
-DEFINE_UNARY(half_cos, cos(x))
-DEFINE_UNARY(half_tan, tan(x))
-DEFINE_UNARY(half_exp2, exp2(x))
-DEFINE_UNARY(half_exp, native_exp(x))
-DEFINE_UNARY(half_exp10, native_exp10(x))
-DEFINE_UNARY(half_log2, native_log2(x))
-DEFINE_UNARY(half_log, native_log(x))
-DEFINE_UNARY(half_log10, native_log10(x))
-DEFINE_UNARY(half_sqrt, square_root(x))
-DEFINE_BINARY(half_divide, x / y)
-DEFINE_BINARY(half_powr, native_powr(x, y))
+DEFINE_UNARY(float, half_sin, float, sin(x))
+DEFINE_UNARY(float, half_cos, float, cos(x))
+DEFINE_UNARY(float, half_tan, float, tan(x))
+DEFINE_UNARY(float, half_exp2, float, exp2(x))
+DEFINE_UNARY(float, half_exp, float, native_exp(x))
+DEFINE_UNARY(float, half_exp10, float, native_exp10(x))
+DEFINE_UNARY(float, half_log2, float, native_log2(x))
+DEFINE_UNARY(float, half_log, float, native_log(x))
+DEFINE_UNARY(float, half_log10, float, native_log10(x))
+DEFINE_UNARY(float, half_sqrt, float, square_root(x))
+DEFINE_BINARY(float, half_divide, float, x / y)
+DEFINE_BINARY(float, half_powr, float, native_powr(x, y))
 /* clang-format on */
 
 #define DEFINE_FAST_GEOMETRY(N)                                  \

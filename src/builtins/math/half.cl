@@ -1,17 +1,9 @@
 /* The half functions. They work in float, which is so much wider that rounding twice does no harm. */
 #include "builtins/math/functions.h"
 
-#define DEFINE_UNARY(T, name)  \
-    OVERLOAD T name(T x)       \
-    {                          \
-        return name((float)x); \
-    }
-#define DEFINE_BINARY(T, name)           \
-    OVERLOAD T name(T x, T y)            \
-    {                                    \
-        return name((float)x, (float)y); \
-    }
-#define DEFINE_TERNARY(T, name)                    \
+#define DEFINE_ONE_OPERAND(T, name) DEFINE_UNARY(T, name, T, name((float)x))
+#define DEFINE_TWO_OPERANDS(T, name) DEFINE_BINARY(T, name, T, name((float)x, (float)y))
+#define DEFINE_THREE_OPERANDS(T, name)             \
     OVERLOAD T name(T x, T y, T z)                 \
     {                                              \
         return name((float)x, (float)y, (float)z); \
@@ -22,9 +14,9 @@
         return name((float)x, n); \
     }
 
-FOR_UNARY_FUNCTIONS(DEFINE_UNARY, half)
-FOR_BINARY_FUNCTIONS(DEFINE_BINARY, half)
-FOR_TERNARY_FUNCTIONS(DEFINE_TERNARY, half)
+FOR_UNARY_FUNCTIONS(DEFINE_ONE_OPERAND, half)
+FOR_BINARY_FUNCTIONS(DEFINE_TWO_OPERANDS, half)
+FOR_TERNARY_FUNCTIONS(DEFINE_THREE_OPERANDS, half)
 FOR_FUNCTIONS_WITH_INT(DEFINE_WITH_INT, half)
 
 OVERLOAD int ilogb(half x)

@@ -44,7 +44,8 @@ static const struct instruction {
     {"from_uint_", ISA_AVX512, UITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING, NO_MODE},
     {"from_long_", ISA_AVX512, SITOFP "v8f32.v8i64", SITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
     {"from_ulong_", ISA_AVX512, UITOFP "v8f32.v8i64", UITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
-    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING, NO_MODE},
+    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING,
+     NO_MODE},
     {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0, NO_MODE},
     {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0, NO_MODE},
 };

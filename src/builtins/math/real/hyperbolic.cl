@@ -1,5 +1,6 @@
 /* Hyperbolic functions and their inverses. */
-#include "builtins/math/exp_log.h"
+#include "builtins/math/exponential.h"
+#include "builtins/math/logarithm.h"
 
 /* From here on, x + 1 is x. */
 #define LARGE 0x1p60f

@@ -1,11 +1,7 @@
 /* Rounding to integers, and taking numbers apart. All of it is exact. */
 #include "builtins/math/real.h"
 
-#define DEFINE_ROUNDING(name)                   \
-    OVERLOAD real name(real x)                  \
-    {                                           \
-        return __builtin_elementwise_##name(x); \
-    }
+#define DEFINE_ROUNDING(name) DEFINE_UNARY(real, name, real, __builtin_elementwise_##name(x))
 
 DEFINE_ROUNDING(ceil)
 DEFINE_ROUNDING(floor)

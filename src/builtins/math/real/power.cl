@@ -1,5 +1,7 @@
 /* Powers with any exponent. */
-#include "builtins/math/exp_log.h"
+#include "builtins/math/exponential.h"
+#include "builtins/math/logarithm.h"
+#include "builtins/math/small_power.h"
 
 /* The first two coefficients of log2((1 + x) / (1 - x)), each in two parts. */
 #define LINEAR_HIGH PICK(0x1.715476p1f, 0x1.71547652b82fep1)
@@ -45,7 +47,8 @@ INLINE struct sum log2_from_table(real x)
     real significand = LANEWISE(significand)(x), rounder = ROUNDER / (2 * TABLE_ENTRIES);
     real rounded = LANEWISE(rcp)(significand) + rounder, inverse = rounded - rounder;
     real rest = mul_add(significand, inverse, -1);
-    real start = mul_add(inverse, -2, exponent_of(x)) + LANEWISE(lookup)(table_of_logs_high, bits_of(rounded));
+    real start =
+        mul_add(inverse, -2, exponent_of(x)) + LANEWISE(lookup)(table_of_logs_high, bits_of(rounded));
 
     real slope = M_LOG2E, slope_low = POLYNOMIAL(short_log2, rest);
     if (IS_DOUBLE) {

@@ -1,5 +1,6 @@
 /* The error and gamma functions. */
-#include "builtins/math/exp_log.h"
+#include "builtins/math/exponential.h"
+#include "builtins/math/logarithm.h"
 
 #define ERFC_POLE PICK(2.0f, 4.0) /* the k of erfc_terms */
 #define STIRLING_START 8
