@@ -19,6 +19,8 @@
 // RUN: weftc --print-after fission --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --options -DSIDE=4 --kernel block %s 2>&1 | FileCheck %s --check-prefix=WHOLE
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel chase %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel copy %s 2>&1 | FileCheck %s --check-prefix=CERTAIN
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 16x16 --kernel first_in_row %s 2>&1 | FileCheck %s --check-prefix=SHARED
+// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel planes %s 2>&1 | FileCheck %s --check-prefix=PLANES
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -158,4 +160,21 @@ kernel void chase(global const int *next, global float *lengths)
     for (int i = get_global_id(0); i >= 0; i = next[i])
         length += i;
     lengths[get_global_id(0)] = length;
+}
+
+// One store for each row, not one for each work-item.
+// SHARED-COUNT-16: movl $7,
+// SHARED-NOT: movl $7,
+kernel void first_in_row(global int *out, local int *unused)
+{
+    unused[get_local_id(0)] = 1;
+    if (get_local_id(0) == 0)
+        out[get_global_id(1) * 100] = 7;
+}
+
+// PLANES-COUNT-20: prefetcht0
+kernel void planes(global float *data)
+{
+    for (int i = 0; i < 20; i++)
+        data[i * 100000 + get_global_id(0)] *= 2;
 }

@@ -100,6 +100,15 @@ LLVMValueRef mask_count(LLVMBuilderRef builder, LLVMValueRef mask)
     return ir_build_intrinsic(builder, "llvm.ctpop", LLVMTypeOf(bits), &bits, 1);
 }
 
+LLVMValueRef mask_last_lane(LLVMBuilderRef builder, LLVMValueRef mask)
+{
+    LLVMValueRef bits = mask_bits(builder, mask);
+    LLVMValueRef arguments[] = {bits, ir_bool(LLVMGetBuilderContext(builder), true)};
+    LLVMValueRef after = ir_build_intrinsic(builder, "llvm.ctlz", LLVMTypeOf(bits), arguments, 2);
+    return LLVMBuildSub(builder, ir_integer(LLVMTypeOf(bits), ir_element_count(LLVMTypeOf(mask)) - 1), after,
+                        "");
+}
+
 static LLVMValueRef combined_bits(LLVMBuilderRef builder, LLVMOpcode opcode, const LLVMValueRef *masks,
                                   unsigned count)
 {

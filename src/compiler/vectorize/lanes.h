@@ -27,6 +27,7 @@ LLVMValueRef mask_where(LLVMBuilderRef builder, LLVMValueRef mask, LLVMValueRef 
 
 /* An integer with a bit for each lane. */
 LLVMValueRef mask_bits(LLVMBuilderRef builder, LLVMValueRef mask);
-LLVMValueRef mask_count(LLVMBuilderRef builder, LLVMValueRef mask); /* of its lanes that are set */
+LLVMValueRef mask_count(LLVMBuilderRef builder, LLVMValueRef mask);     /* of its lanes that are set */
+LLVMValueRef mask_last_lane(LLVMBuilderRef builder, LLVMValueRef mask); /* poison if none is set */
 LLVMValueRef masks_any(LLVMBuilderRef builder, const LLVMValueRef *masks, unsigned count);
 LLVMValueRef masks_all(LLVMBuilderRef builder, const LLVMValueRef *masks, unsigned count);

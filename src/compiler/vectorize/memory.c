@@ -7,9 +7,6 @@
 #include "compiler/vectorize/tables.h"
 #include <sys/param.h>
 
-/* LLVM takes quadratic time over a long run of branches, so later accesses just take the general way. */
-enum { MAX_CHOICES = 256 };
-
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
     return bytes ? ir_build_offset(widener->builder, pointer,
@@ -52,8 +49,7 @@ static void move_scattered(struct widener *widener, const struct bundle *bundle,
         rows.mask = widener->mask.at[v];
         rows.pointer = pointers.at[v];
         if (!table.pieces) {
-            bool may_compact =
-                widener->choice_count < MAX_CHOICES && compaction_is_worth_trying(widener, &rows);
+            bool may_compact = widener_may_choose(widener) && compaction_is_worth_trying(widener, &rows);
             (may_compact ? compaction_store : rows_move)(widener, &rows, columns->at[v]);
             continue;
         }
@@ -139,7 +135,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
                         .is_padded = bundle_is_padded(widener->shapes, bundle)};
     bool tests_mask =
         !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
-    bool may_choose = widener->choice_count < MAX_CHOICES;
+    bool may_choose = widener_may_choose(widener);
     if (kind == SHAPE_VARYING || (kind == SHAPE_GUESSED && !may_choose)) {
         struct table_plan table = table_plan(widener->shapes, bundle);
         if (table.is_stretch && !may_choose)
@@ -179,10 +175,7 @@ static void store_to_one_place(struct widener *widener, LLVMValueRef store)
         value = wide_select(widener, widener->mask.at[v], values.at[v], value);
         mask = LLVMBuildOr(builder, mask, widener->mask.at[v], "");
     }
-    LLVMValueRef bits = mask_bits(builder, mask);
-    LLVMValueRef after = ir_build_intrinsic(builder, "llvm.ctlz", LLVMTypeOf(bits),
-                                            (LLVMValueRef[]){bits, ir_bool(widener->unit->context, true)}, 2);
-    LLVMValueRef last = LLVMBuildSub(builder, ir_integer(LLVMTypeOf(bits), widener->lanes - 1), after, "");
+    LLVMValueRef last = mask_last_lane(builder, mask);
     access_like(store, LLVMBuildStore(builder, LLVMBuildExtractElement(builder, value, last, ""),
                                       wide_base(widener, LLVMGetOperand(store, 1))));
 }

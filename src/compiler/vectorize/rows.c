@@ -6,6 +6,8 @@
 #include "compiler/vectorize/windows.h"
 #include <sys/param.h>
 
+enum { LEAST_LANES_PER_SHARED_ROW = 4 };
+
 bool rows_share_root(LLVMValueRef pointers)
 {
     return LLVMIsAGetElementPtrInst(pointers) && LLVMGetNumOperands(pointers) == 2 &&
@@ -47,13 +49,54 @@ static struct scattering dense_vector(const struct widener *widener, const struc
     return scattering;
 }
 
-static bool has_shared_rows(const struct widener *widener, const struct rows *rows)
+static bool is_first_at_its_row(const struct rows *rows, unsigned lane)
 {
+    for (unsigned i = 0; i < lane; i++)
+        if (rows->offsets[i] == rows->offsets[lane])
+            return false;
+    return true;
+}
+
+static unsigned count_distinct_rows(const struct widener *widener, const struct rows *rows)
+{
+    unsigned count = 0;
     for (unsigned i = 0; i < widener->lanes; i++)
-        for (unsigned j = 0; j < i; j++)
-            if (rows->offsets[i] == rows->offsets[j])
-                return true;
-    return false;
+        count += is_first_at_its_row(rows, i);
+    return count;
+}
+
+/* Of the lanes that share the row of `lane`, the last active one stores it. */
+static void store_shared_row(struct widener *widener, const struct rows *rows, unsigned lane,
+                             const LLVMValueRef *columns)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMContextRef context = widener->unit->context;
+    int64_t shares[MAX_LANES];
+    for (unsigned i = 0; i < widener->lanes; i++)
+        shares[i] = rows->offsets[i] == rows->offsets[lane];
+    LLVMValueRef mask = LLVMBuildAnd(
+        builder, rows->mask, lanes_constant(LLVMInt1TypeInContext(context), shares, widener->lanes), "");
+    LLVMBasicBlockRef store = ir_add_block(builder);
+    LLVMBasicBlockRef done = ir_add_block(builder);
+    LLVMBuildCondBr(builder, masks_any(builder, &mask, 1), store, done);
+    LLVMPositionBuilderAtEnd(builder, store);
+    LLVMValueRef last = mask_last_lane(builder, mask);
+    for (unsigned i = 0; i < rows->length; i++) {
+        int64_t offset = rows->offsets[lane] + i * element_size(widener, rows);
+        LLVMValueRef pointer =
+            ir_build_offset(builder, rows->pointer, ir_integer(LLVMInt64TypeInContext(context), offset));
+        access_like(rows->original,
+                    LLVMBuildStore(builder, LLVMBuildExtractElement(builder, columns[i], last, ""), pointer));
+    }
+    LLVMBuildBr(builder, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+    widener->choice_count++;
+}
+
+static bool stores_few_rows(const struct widener *widener, const struct rows *rows)
+{
+    return rows->is_store && rows->offsets && !mask_is_full(rows->mask) && widener_may_choose(widener) &&
+           count_distinct_rows(widener, rows) * LEAST_LANES_PER_SHARED_ROW <= widener->lanes;
 }
 
 static bool suits_windows(const struct widener *widener, const struct rows *rows)
@@ -67,7 +110,7 @@ static bool suits_windows(const struct widener *widener, const struct rows *rows
     struct scattering scattering = dense_vector(widener, rows, 0);
     return windows_count(widener, &scattering) * padded_length(rows) <=
                masked_window_limit(widener->lanes, padded_length(rows)) &&
-           !(rows->is_store && has_shared_rows(widener, rows));
+           !(rows->is_store && count_distinct_rows(widener, rows) < widener->lanes);
 }
 
 static void move_by_windows(struct widener *widener, const struct rows *rows, LLVMValueRef *dense)
@@ -209,6 +252,12 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
     }
     if (padded > 1 && padded == rows->length && padded * element_size(widener, rows) <= 4) {
         move_as_words(widener, rows, columns);
+        return;
+    }
+    if (stores_few_rows(widener, rows)) {
+        for (unsigned lane = 0; lane < widener->lanes; lane++)
+            if (is_first_at_its_row(rows, lane))
+                store_shared_row(widener, rows, lane, columns);
         return;
     }
     for (unsigned i = rows->length; i < padded; i++)

@@ -56,6 +56,13 @@ struct choice {
     LLVMBasicBlockRef otherwise, join, first_end;
 };
 
+/* LLVM takes quadratic time over a long run of branches, so later accesses just take the general way. */
+static inline bool widener_may_choose(const struct widener *widener)
+{
+    enum { MAX_CHOICES = 256 };
+    return widener->choice_count < MAX_CHOICES;
+}
+
 /* The builder goes into the likely way, then into the other, then to where they meet. */
 struct choice choice_begin(struct widener *widener, LLVMValueRef condition);
 void choice_otherwise(struct widener *widener, struct choice *choice);

@@ -30,5 +30,11 @@ struct list cost_choose_loop_parts(const struct shapes *shapes, const struct loo
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
                                       LLVMValueRef load);
 
+/* Whether an access is one of a long run of memory that neighbouring tiles share out. */
+bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction);
+
+/* How many bytes ahead to prefetch in each of a work-item's streams; 0 if the hardware follows so many. */
+int64_t cost_choose_stream_distance(unsigned streams);
+
 /* Whether launches are large enough to repay setting up a cache for atomics. */
 bool cost_affords_atomic_cache(const struct plan *plan);
