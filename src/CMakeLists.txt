@@ -26,11 +26,21 @@ target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 
-add_library(weft_static STATIC $<TARGET_OBJECTS:weft-objects>)
-set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft)
+# One object in which only the cl* names are global, so that no other can clash with a program's own.
+add_custom_command(OUTPUT sealed.o DEPENDS weft-objects $<TARGET_OBJECTS:weft-objects> COMMAND_EXPAND_LISTS VERBATIM
+    COMMAND ${WEFT_LLVM_ROOT}/bin/ld.lld --relocatable -o sealed.o $<TARGET_OBJECTS:weft-objects>
+    COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-objcopy --localize-hidden sealed.o)
+add_library(weft_static STATIC sealed.o)
+set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft LINKER_LANGUAGE C)
 target_link_libraries(weft_static PUBLIC ${libraries})
 target_link_options(weft_static INTERFACE $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>)
 target_include_directories(weft_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+# For weftc and the unit tests, which call what lies inside.
+add_library(weft-insides STATIC $<TARGET_OBJECTS:weft-objects>)
+target_link_libraries(weft-insides PUBLIC ${libraries})
+target_link_options(weft-insides INTERFACE LINKER:-rpath,${PROJECT_BINARY_DIR})
+target_include_directories(weft-insides INTERFACE ${PROJECT_SOURCE_DIR}/include)
 
 # OCL_ICD_VENDORS=build/vendors runs any program on this build.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")
