@@ -7,9 +7,11 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,8 +20,6 @@
 static char driver_path[PATH_MAX], library_path[PATH_MAX + 32];
 static bool is_linked_statically, is_installed;
 static struct digest identity;
-static const struct compiler_api *api;
-static char load_error[512];
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local unsigned fork_holds;
 
@@ -120,15 +120,33 @@ void compiler_allow_fork(void)
         pthread_rwlock_unlock(&fork_lock);
 }
 
-static void open_library(void)
+/* dlopen does not say whether it was memory that it lacked. */
+static bool has_room_for_library(void)
 {
+    struct stat status;
+    if (stat(library_path, &status) != 0)
+        return true;
+    size_t size = 2 * (size_t)status.st_size; /* it needs some libraries of its own */
+    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
+/* A failure is not remembered, since a shortage may pass. */
+static enum build_status open_library(const struct compiler_api **api, char **log)
+{
+    static const struct compiler_api *_Atomic opened;
+    if ((*api = opened))
+        return BUILD_OK;
     void *library = compiler_is_available() ? dlopen(library_path, RTLD_LAZY | RTLD_LOCAL) : NULL;
     const struct compiler_api *(*get_api)(void) = library ? dlsym(library, "weft_compiler_api") : NULL;
-    if (get_api)
-        api = get_api();
-    else
-        (void)snprintf(load_error, sizeof load_error, "error: cannot load the compiler: %s\n",
-                       is_installed ? dlerror() : "it is not beside the driver");
+    if (get_api) {
+        opened = *api = get_api();
+        return BUILD_OK;
+    }
+    const char *why = is_installed ? dlerror() : "it is not beside the driver";
+    if (asprintf(log, "error: cannot load the compiler: %s\n", why) < 0)
+        *log = NULL;
+    return has_room_for_library() ? BUILD_FAILED : BUILD_NO_MEMORY;
 }
 
 struct pending_call {
@@ -141,15 +159,11 @@ struct pending_call {
 static void make_call(void *data, void *scratch)
 {
     (void)scratch;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct pending_call *pending = data;
-    pthread_once(&once, open_library);
-    if (!api) {
-        *pending->log = strdup(load_error);
-        pending->status = BUILD_FAILED;
-        return;
-    }
-    pending->status = pending->call(api, pending->data);
+    const struct compiler_api *api;
+    pending->status = open_library(&api, pending->log);
+    if (pending->status == BUILD_OK)
+        pending->status = pending->call(api, pending->data);
 }
 
 enum build_status compiler_run(compiler_call *call, void *data, char **log)

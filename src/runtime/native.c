@@ -27,6 +27,32 @@ struct blob native_pack(const struct native_code *native)
     return container_pack(&container);
 }
 
+/* The bytes that the variant takes, or 0 if it is not all within `room`. */
+static size_t variant_size(const struct native_variant *variant, size_t room)
+{
+    if (room < sizeof *variant + sizeof(struct recipe))
+        return 0;
+    size_t head = sizeof *variant + recipe_size(native_recipe(variant));
+    bool is_whole = head <= room && variant->code_size <= room - head &&
+                    variant->code_size >= sizeof(struct code_info) &&
+                    variant->code_size % sizeof(uint64_t) == 0;
+    return is_whole ? head + variant->code_size : 0;
+}
+
+static bool parts_add_up(const struct native_code *native)
+{
+    const struct program_info *program = native->description.data;
+    if (native->description.size < sizeof *program)
+        return false;
+    for (size_t offset = 0, size; offset < native->variants.size; offset += size) {
+        const struct native_variant *variant = (const void *)((const char *)native->variants.data + offset);
+        size = variant_size(variant, native->variants.size - offset);
+        if (!size || variant->kernel >= program->kernel_count)
+            return false;
+    }
+    return true;
+}
+
 bool native_read(struct native_code *native, struct blob bytes, enum isa isa)
 {
     struct container container;
@@ -38,7 +64,7 @@ bool native_read(struct native_code *native, struct blob bytes, enum isa isa)
     *native = (struct native_code){stamp.target, container.sections[SECTION_DESCRIPTION],
                                    container.sections[SECTION_RECIPES]};
     bool can_run = stamp.target.isa == isa || (stamp.target.isa < isa && isa != ISA_NEON);
-    return can_run && digest_equals(stamp.release, this_release());
+    return can_run && digest_equals(stamp.release, this_release()) && parts_add_up(native);
 }
 
 const struct native_variant *native_next(const struct native_code *native,

@@ -122,6 +122,29 @@ static void no_truncation_builds(void **state)
     }
 }
 
+static void an_altered_module_builds_or_gets_an_error_code(void **state)
+{
+    (void)state;
+    static struct output module, altered;
+    capture("spirv-as -o - '" FIXTURES "enqueue.spvasm'", &module);
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 300; trial++) {
+        altered = module;
+        altered.bytes[next_random(&seed) % module.size] ^= (char)(1 << next_random(&seed) % 8);
+        cl_int status;
+        cl_program program = clCreateProgramWithIL(context, altered.bytes, altered.size, &status);
+        if (!program) {
+            assert_status(status, CL_INVALID_VALUE);
+            continue;
+        }
+        status = clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+        char *log = build_log(program);
+        assert_true(status == CL_SUCCESS || (status == CL_BUILD_PROGRAM_FAILURE && *log));
+        free(log);
+        assert_ok(clReleaseProgram(program));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_child_kernel_sees_a_specialized_constant),
         cmocka_unit_test(the_log_names_a_faulty_instruction),
         cmocka_unit_test(no_truncation_builds),
+        cmocka_unit_test(an_altered_module_builds_or_gets_an_error_code),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
