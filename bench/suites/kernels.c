@@ -1,5 +1,5 @@
 /* Runs one workload file (docs/benchmarks.md has the format), checks its results and times it.
- * usage: bench-kernels WORKLOAD.cl REFERENCE [SECONDS]
+ * usage: bench-kernels WORKLOAD.cl REFERENCE [SECONDS [MODULE.spv]]
  * REFERENCE is written if it is missing, and compared against otherwise. */
 #include "support/harness.h"
 #include <math.h>
@@ -270,19 +270,33 @@ static char **split_words(const char *line)
     return words;
 }
 
+static cl_program program_from_module(const char *path)
+{
+    static char module[1 << 20];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        fail("cannot read %s", path);
+    cl_int status;
+    cl_program program =
+        clCreateProgramWithIL(context, module, fread(module, 1, sizeof module, file), &status);
+    check(status, "clCreateProgramWithIL");
+    fclose(file);
+    return program;
+}
+
 int main(int argc, char **argv)
 {
     static char source[1 << 18], options[256];
     static double samples[MAX_PASSES];
     FILE *file = argc >= 3 ? fopen(argv[1], "r") : NULL;
     if (!file || !fread(source, 1, sizeof source - 1, file))
-        fail("usage: bench-kernels WORKLOAD.cl REFERENCE [SECONDS]");
+        fail("usage: bench-kernels WORKLOAD.cl REFERENCE [SECONDS [MODULE.spv]]");
     if (strstr(source, "//: options "))
         sscanf(strstr(source, "//: options "), "//: options %255[^\n]", options);
 
     double start = now_us();
     open_device();
-    cl_program program = build(source, options);
+    cl_program program = built(argc > 4 ? program_from_module(argv[4]) : program_from(source), options);
     double ready = now_us() - start;
     for (const char *line = source; (line = strstr(line, "//: ")); line += 4) {
         char **words = split_words(line + 4);

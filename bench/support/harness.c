@@ -80,15 +80,19 @@ cl_program program_from(const char *source)
     return program;
 }
 
-cl_program build(const char *source, const char *options)
+cl_program built(cl_program program, const char *options)
 {
     static char log[1 << 16];
-    cl_program program = program_from(source);
     if (clBuildProgram(program, 1, &device, options, NULL, NULL) != CL_SUCCESS) {
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
         fail("build failed: %s", log);
     }
     return program;
+}
+
+cl_program build(const char *source, const char *options)
+{
+    return built(program_from(source), options);
 }
 
 cl_kernel kernel_named(cl_program program, const char *name)

@@ -22,6 +22,7 @@ extern cl_command_queue queue;
 void open_device(void);
 cl_command_queue open_queue(cl_command_queue_properties flags);
 cl_program program_from(const char *source);
+cl_program built(cl_program program, const char *options);
 cl_program build(const char *source, const char *options);
 cl_kernel kernel_named(cl_program program, const char *name);
 /* A kernel whose first argument is set. */
