@@ -12,3 +12,16 @@ kernel void shifts(global long *data)
     data[0] = ((id << 32) + -4294967296L) >> 30;
     data[1] = ((id << 32) + 5) >> 31;
 }
+
+// CHECK-LABEL: @counter
+// CHECK: %[[COUNTER:[0-9]+]] = phi i32
+// CHECK: zext i32 %[[COUNTER]] to i64
+kernel void counter(global int *data, ulong step)
+{
+    ulong i = get_global_id(0);
+    do {
+        i &= 0xffffffff;
+        data[i] = 1;
+        i += step;
+    } while ((uint)i < 1000);
+}
