@@ -79,19 +79,17 @@ static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1
 static constant real short_log2_terms[] = {0x1.23a9a8p-26f, -0x1.715476p-1f, 0x1.ec83a6p-2f, -0x1.71655p-2f};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
 static constant real cbrt_terms[] = {0x1.5553aep-2f, 0x1.ca1ef4p-3f, 0x1.665404p-3f};
-/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-26 */
-static constant real sin_terms[] = {-0x1.55554ap-3f, 0x1.110e92p-7f, -0x1.9f64aep-13f, 0x1.5d2308p-19f};
 /* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-27 */
-static constant real short_sin_terms[] = {-0x1.555544p-3f, 0x1.1106aap-7f, -0x1.990d7ep-13f};
+static constant real sin_terms[] = {-0x1.555544p-3f, 0x1.1106aap-7f, -0x1.990d7ep-13f};
 /* cos(x) = 1 + x^2 P(x^2) up to pi/4; error 2^-24 */
-static constant real short_cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.63f92cp-10f};
+static constant real cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.63f92cp-10f};
 /* sinpi(x) = x P(x^2); error 2^-25 */
 static constant real sinpi_terms[] = {0x1.921fb6p1f, -0x1.4abbd8p2f, 0x1.466b26p1f, -0x1.328004p-1f,
                                       0x1.407998p-4f};
-/* 2^0 / pi, in pieces of 27 bits */
-static constant double inverse_pi_pieces[] = {0x1.45f306cp-2,   0x1.c9c882cp-30,  -0x1.ac07b14p-58,
-                                              -0x1.05c1598p-86, 0x1.bb81b6cp-114, 0x1.4acc9e4p-144,
-                                              -0x1.e37dfp-172};
+/* 2^1 / pi, in pieces of 27 bits */
+static constant double two_over_pi_pieces[] = {0x1.45f306cp-1,   0x1.c9c882cp-29,  -0x1.ac07b14p-57,
+                                               -0x1.05c1598p-85, 0x1.bb81b6cp-113, 0x1.4acc9e4p-143,
+                                               -0x1.e37dfp-171};
 /* log2(1 + x) = x P(x); error 2^-22 */
 static constant real rough_log2_terms[] = {0x1.71547ap0f,  -0x1.7154dep-1f, 0x1.ec62fap-2f, -0x1.70fcbap-2f,
                                            0x1.29122cp-2f, -0x1.00a734p-2f, 0x1.a16ebp-3f,  -0x1.88669p-4f};
@@ -234,30 +232,24 @@ static constant real short_log2_terms[] = {
     0x1.48f84c6f7ff38p-3,  -0x1.27c9cee1799c2p-3};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
 static constant real cbrt_terms[] = {0x1.5553aebd2804ap-2, 0x1.ca1ef4e97acccp-3, 0x1.665371dcb4b68p-3};
-/* sin(x) = x + x^3 P(x^2) up to pi/2; error 2^-61 */
-static constant real sin_terms[] = {-0x1.5555555555555p-3,  0x1.11111111110c9p-7,   -0x1.a01a01a014eb7p-13,
-                                    0x1.71de3a52aac61p-19,  -0x1.ae6454d9685afp-26, 0x1.6123ce537809ap-33,
-                                    -0x1.ae43dd3d9e3fdp-41, 0x1.883c2e1cbb4ecp-49};
 /* sin(x) = x + x^3 P(x^2) up to pi/4; error 2^-57 */
-static constant real short_sin_terms[] = {-0x1.5555555555548p-3,  0x1.111111110f75fp-7,
-                                          -0x1.a01a019bf28a8p-13, 0x1.71de355f77afdp-19,
-                                          -0x1.ae5e54da5248dp-26, 0x1.5d8e56d847a0fp-33};
+static constant real sin_terms[] = {-0x1.5555555555548p-3, 0x1.111111110f75fp-7,   -0x1.a01a019bf28a8p-13,
+                                    0x1.71de355f77afdp-19, -0x1.ae5e54da5248dp-26, 0x1.5d8e56d847a0fp-33};
 /* cos(x) = 1 + x^2 P(x^2) up to pi/4; error 2^-53 */
-static constant real short_cos_terms[] = {-0x1.fffffffffff96p-2,  0x1.555555554f06ep-5,
-                                          -0x1.6c16c16407987p-10, 0x1.a019f81a6f377p-16,
-                                          -0x1.27df4540492dap-22, 0x1.1b8b648933a73p-29};
+static constant real cos_terms[] = {-0x1.fffffffffff96p-2, 0x1.555555554f06ep-5,   -0x1.6c16c16407987p-10,
+                                    0x1.a019f81a6f377p-16, -0x1.27df4540492dap-22, 0x1.1b8b648933a73p-29};
 /* sinpi(x) = x P(x^2); error 2^-54 */
 static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
                                       -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
                                       0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
-/* 2^256 / pi, in pieces of 53 bits */
-static constant double inverse_pi_pieces[] = {
-    0x1.45f306dc9c883p254,   -0x1.6b01ec5417056p200,  -0x1.6447e493ad4cep146,  0x1.e21c820ff28b2p92,
-    -0x1.508510ea79237p37,   0x1.b8e909374b802p-19,   -0x1.b6d115f62e6dep-73,  -0x1.80f10a71a76b3p-128,
-    0x1.cfba208d7d4bbp-183,  -0x1.2edec598e3f65p-239, -0x1.741037d8cdc54p-294, 0x1.cc1a99cfa4e42p-348,
-    0x1.7e2ef7e4a0ec8p-403,  -0x1.da00087e99fcp-463,  -0x1.0d0ee74a5f593p-517, 0x1.f6d367ecf27cbp-573,
-    0x1.36e9e8c7ecd3dp-630,  -0x1.00ae9456c229cp-684, -0x1.41a0e84c2f8c6p-741, -0x1.0eb5ada2b2809p-798,
-    -0x1.0277039517bd5p-852, 0x1.98237e3db5d6p-912,   -0x1.e6087beca1794p-966};
+/* 2^257 / pi, in pieces of 53 bits */
+static constant double two_over_pi_pieces[] = {
+    0x1.45f306dc9c883p255,   -0x1.6b01ec5417056p201,  -0x1.6447e493ad4cep147,  0x1.e21c820ff28b2p93,
+    -0x1.508510ea79237p38,   0x1.b8e909374b802p-18,   -0x1.b6d115f62e6dep-72,  -0x1.80f10a71a76b3p-127,
+    0x1.cfba208d7d4bbp-182,  -0x1.2edec598e3f65p-238, -0x1.741037d8cdc54p-293, 0x1.cc1a99cfa4e42p-347,
+    0x1.7e2ef7e4a0ec8p-402,  -0x1.da00087e99fcp-462,  -0x1.0d0ee74a5f593p-516, 0x1.f6d367ecf27cbp-572,
+    0x1.36e9e8c7ecd3dp-629,  -0x1.00ae9456c229cp-683, -0x1.41a0e84c2f8c6p-740, -0x1.0eb5ada2b2809p-797,
+    -0x1.0277039517bd5p-851, 0x1.98237e3db5d6p-911,   -0x1.e6087beca1794p-965};
 /* asin(x) = x + x^3 P(x^2); error 2^-55 */
 static constant real asin_terms[] = {0x1.555555555539p-3,  0x1.333333336e80fp-4,  0x1.6db6db427a4f8p-5,
                                      0x1.f1c72c38fb342p-6, 0x1.6e89f440197a7p-6,  0x1.1c6be1a687738p-6,

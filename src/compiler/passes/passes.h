@@ -29,3 +29,6 @@ bool fence_masked_loads(struct unit *unit);
 /* How the names in builtins/math/target.h start. */
 #define LANEWISE_PREFIX "__weft_lanewise_"
 #define LANEWISE_SLEEF_PREFIX LANEWISE_PREFIX "sleef_"
+
+/* Clang takes any function for convergent, which pins each call to its place. This frees one. */
+void allow_motion(LLVMValueRef call);

@@ -54,13 +54,18 @@ static void answer(struct unit *unit, const char *name, bool truth)
         ir_replace(LLVMGetUser(LLVMGetFirstUse(query)), constant);
 }
 
-/* Clang takes any function for convergent, which would keep exp of an invariant inside its loop. */
-static void allow_motion(LLVMValueRef primitive)
+void allow_motion(LLVMValueRef call)
 {
     unsigned convergent = attribute_kind("convergent");
-    LLVMRemoveEnumAttributeAtIndex(primitive, LLVMAttributeFunctionIndex, convergent);
+    LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, convergent);
+    LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, convergent);
+}
+
+/* So that the exp of an invariant can leave its loop. */
+static void allow_hoisting(LLVMValueRef primitive)
+{
     FOR_EACH_USE(use, primitive)
-        LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, convergent);
+        allow_motion(LLVMGetUser(use));
     if (!strstr(ir_name(primitive), LANEWISE_SLEEF_PREFIX))
         ir_add_attribute(primitive, LLVMAttributeFunctionIndex, "speculatable", 0);
 }
@@ -74,6 +79,6 @@ bool fold_target_queries(struct unit *unit)
     answer(unit, "__weft_target_has_avx512", isa == ISA_AVX512);
     FOR_EACH_FUNCTION(function, unit->module)
         if (LLVMIsDeclaration(function) && strstr(ir_name(function), LANEWISE_PREFIX))
-            allow_motion(function);
+            allow_hoisting(function);
     return true;
 }
