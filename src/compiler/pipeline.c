@@ -51,7 +51,7 @@ static const struct pass pipeline[] = {
     {"unroll", .run = unroll_loops},
     {"reoptimize", .on_kernel = SCALARIZE,
      .if_tuned = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
-                 "simplifycfg," SCALARIZE},
+                 "simplifycfg<hoist-common-insts>,mldst-motion,simplifycfg," SCALARIZE},
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
