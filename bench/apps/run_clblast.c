@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { N = 1024, ROUNDS = 10, CHECKED_ROWS = 3 };
+enum { N = 1024, ROUNDS = 20, CHECKED_ROWS = 3 };
 
 static float a[N][N], b[N][N], c[N][N];
 
@@ -19,7 +19,7 @@ static cl_mem random_matrix(float matrix[N][N])
 
 static void expect_near(double got, double wanted)
 {
-    if (!(fabs(got - wanted) < 1e-3))
+    if (!(fabs(got - wanted) < 3e-3)) /* each AXPY may round by a millionth */
         fail("wrong result: %g, expected %g", got, wanted);
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { POINTS = 1 << 19, ROUNDS = 10, CHECKED_BINS = 8 };
+enum { POINTS = 1 << 19, ROUNDS = 60, CHECKED_BINS = 8 };
 
 static float complex signal[POINTS], spectrum[POINTS];
 

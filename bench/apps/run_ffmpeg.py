@@ -3,7 +3,7 @@ import subprocess
 
 import numpy
 
-WIDTH, HEIGHT, FRAMES = 1280, 720, 30
+WIDTH, HEIGHT, FRAMES = 1280, 720, 100
 BORDER = 16  # The twins extend a picture's edges differently.
 SHARPEN = "0 -1 0 -1 5 -1 0 -1 0"
 # The OpenCL filter, its twin, and the mean difference that rounding explains.

@@ -2,7 +2,7 @@
 import hashlib
 import subprocess
 
-WORD = "qzxwef"
+WORD = "qzxwez"
 
 digest = hashlib.md5(WORD.encode()).hexdigest()
 found = subprocess.check_output(["hashcat", "--quiet", "--potfile-disable", "--opencl-device-types=1", "--hash-type=0",

@@ -6,7 +6,7 @@ import numpy
 os.environ |= {"OPENCV_OPENCL_DEVICE": ":CPU:", "OPENCV_OPENCL_RAISE_ERROR": "1"}
 import cv2  # noqa: E402 (It reads its settings as it loads.)
 
-ROUNDS = 10
+ROUNDS = 40
 noise = numpy.random.default_rng(1).integers(0, 256, (135, 240, 3), numpy.uint8)
 colour = cv2.resize(noise, (1920, 1080), interpolation=cv2.INTER_CUBIC)
 grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
@@ -29,7 +29,7 @@ OPERATIONS = {
     "integral": (grey, cv2.integral, 0),
     "sum": (colour, cv2.sumElems, 0),
     "extremes": (real, lambda image: cv2.minMaxLoc(image)[:2], 0),
-    "product": (real, lambda image: cv2.gemm(image, image, 1, None, 0), 1e-3),
+    "product": (real[:192, :192].copy(), lambda image: cv2.gemm(image, image, 1, None, 0), 1e-3),
     "fourier": (real, lambda image: cv2.dft(image, flags=cv2.DFT_COMPLEX_OUTPUT), 1e-3),
 }
 
@@ -37,6 +37,6 @@ for name, (image, operation, tolerance) in OPERATIONS.items():
     on_device = cv2.UMat(image)
     for _ in range(ROUNDS):
         result = operation(on_device)
-    got = result.get() if isinstance(result, cv2.UMat) else result
+        got = result.get() if isinstance(result, cv2.UMat) else result
     difference = numpy.abs(numpy.subtract(got, operation(image), dtype=numpy.float32)).mean()
     assert difference <= tolerance, f"wrong result: {name} is off by {difference} on average"

@@ -4,7 +4,7 @@ import pyopencl
 from numpy.testing import assert_allclose, assert_array_equal
 from pyopencl import algorithm, array, clmath, clrandom, scan
 
-COUNT, ROUNDS = 1 << 21, 20
+COUNT, ROUNDS = 1 << 21, 60
 
 context = pyopencl.create_some_context(interactive=False)
 queue = pyopencl.CommandQueue(context)

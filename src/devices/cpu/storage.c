@@ -14,7 +14,7 @@ enum {
     CACHE_LIMIT_LOG2 = 29,
     CLASS_BITS = 3, /* sizes are rounded up by an eighth at most */
     CLASS_COUNT = (CACHE_LIMIT_LOG2 - SMALLEST_MAPPING_LOG2) << CLASS_BITS,
-    SLOTS_PER_CLASS = 4,
+    SLOTS_PER_CLASS = 32, /* OpenCV releases its temporaries in bursts */
     /* From this size on, the kernel may take a cached mapping's pages when memory is short. */
     RECLAIMABLE_SIZE = 2 * HUGE_PAGE,
     /* Arrays that start at one offset in their huge pages would compete for the same cache sets. A step
@@ -49,7 +49,8 @@ static unsigned class_for_size(size_t size)
 static void *take_cached(unsigned size_class)
 {
     for (unsigned slot = 0; slot < SLOTS_PER_CLASS; slot++) {
-        void *mapping = atomic_exchange(&cached_mappings[size_class][slot], NULL);
+        _Atomic(void *) *place = &cached_mappings[size_class][slot];
+        void *mapping = *place ? atomic_exchange(place, NULL) : NULL;
         if (mapping) {
             cached_bytes -= size_of_class(size_class);
             return mapping;
