@@ -26,10 +26,12 @@ static inline enum isa host_isa(void)
 #endif
 }
 
+enum { MAX_LANES = 64, WIDEST_USUAL_SUB_GROUP = 16 };
+
 /* What to generate code for. */
 struct target {
     enum isa isa;
-    unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to 16 */
+    unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to MAX_LANES */
 };
 
 static inline unsigned isa_register_bytes(enum isa isa)
@@ -41,7 +43,7 @@ static inline unsigned isa_register_bytes(enum isa isa)
 static inline unsigned target_sub_group_size(struct target target)
 {
     if (target.lanes > 1)
-        return target.lanes;
+        return target.lanes < WIDEST_USUAL_SUB_GROUP ? target.lanes : WIDEST_USUAL_SUB_GROUP;
     return isa_register_bytes(target.isa) / sizeof(float);
 }
 
@@ -164,14 +166,15 @@ struct trace_options {
 enum tiling {
     TILING_ESTIMATED,
     TILING_SWITCHED, /* scalar code for vectors, or the reverse */
-    TILING_WIDER,
+    TILING_DENSER,   /* more lanes, for bytes and shorts */
+    TILING_WIDER,    /* more vectors */
     TILING_NARROWER,
     TILING_COUNT,
 };
 
 static inline const char *tiling_name(enum tiling tiling)
 {
-    return (const char *[]){"estimated", "switched", "wider", "narrower"}[tiling];
+    return (const char *[]){"estimated", "switched", "denser", "wider", "narrower"}[tiling];
 }
 
 /* TILING_COUNT if there is none of that name. */
@@ -201,11 +204,12 @@ struct generate_request {
 /* A code blob is this, its fixups, and a linked image of code and constants that runs at the start of any
  * page. */
 struct code_info {
-    uint64_t stack_bytes; /* that the entry needs, not counting the driver's services */
-    uint64_t item_bytes;  /* kept for each work-item across barriers */
-    uint32_t lanes;       /* of one vector */
+    uint64_t stack_bytes;      /* that the entry needs, not counting the driver's services */
+    uint64_t item_bytes;       /* kept for each work-item across barriers */
+    uint32_t lanes;            /* of one vector */
+    uint32_t vector_extent[3]; /* how they lie in each dimension */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
-    uint64_t rivals; /* a bit for each tiling that the estimates cannot rule out */
+    uint32_t rivals; /* a bit for each tiling that the estimates cannot rule out */
     uint64_t fixup_count, image_size, entry_offset;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */
 };
@@ -223,11 +227,15 @@ static inline size_t code_blob_size(const struct code_info *code)
     return sizeof *code + code->fixup_count * sizeof(struct code_fixup) + (code->image_size + 7) / 8 * 8;
 }
 
-/* How much worker.item_memory a group needs. Rows are padded to whole vectors. */
+/* How much worker.item_memory a group needs. It is padded to whole vectors, and one more. */
 static inline uint64_t code_item_memory(const struct code_info *code, const uint32_t local_size[3])
 {
-    uint64_t row = (local_size[0] + code->lanes - 1) / code->lanes * code->lanes;
-    return code->item_bytes * (row * local_size[1] * local_size[2] + 64);
+    uint64_t slots = 1;
+    for (unsigned d = 0; d < 3; d++) {
+        uint64_t step = code->vector_extent[d];
+        slots *= (local_size[d] + step - 1) / step * step;
+    }
+    return code->item_bytes * (slots + code->lanes);
 }
 
 enum { COMPILER_STACK_BYTES = 64 << 20 };

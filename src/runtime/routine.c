@@ -288,7 +288,9 @@ void routine_seek_rival(struct routine *routine, struct variant *variant, uint64
     if (!untried || !is_settled(variant) || variant->rival || is_tiling_fixed())
         return;
     enum tiling tiling = __builtin_ctz(untried);
-    uint64_t compiles = tiling == TILING_SWITCHED ? 1 : COMPILES_TO_RESIZE;
+    uint64_t compiles = tiling == TILING_SWITCHED ? 1
+                        : tiling == TILING_DENSER ? COMPILES_TO_REPAY
+                                                  : COMPILES_TO_RESIZE;
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
         atomic_exchange(&routine->is_tuning, true))

@@ -42,6 +42,33 @@ static void large_private_arrays_run_at_the_reported_group_size(void **state)
     check_private_array(1 << 20, "");
 }
 
+/* Memory is consecutive along the second dimension, so lanes lie there, and 13 rows are padded to whole
+ * vectors. */
+static void private_arrays_have_room_when_lanes_run_down_a_group(void **state)
+{
+    (void)state;
+    enum { WIDTH = 64, HEIGHT = 13, LENGTH = 1024 };
+    static const char source[] = SOURCE(kernel void test(global uint * data) {
+        uint at = get_local_id(0) * 13 + get_local_id(1), array[1024], sum = 0;
+        for (uint i = 0; i < 1024; i++)
+            array[i] = data[at + i] + data[at + i + 1] * data[at + i + 2];
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        for (uint i = 0; i < 1024; i++)
+            sum += array[i] ^ i;
+        data[at] = sum;
+    });
+    uint32_t data[WIDTH * HEIGHT + LENGTH + 2], expected[WIDTH * HEIGHT] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(data); i++)
+        data[i] = i;
+    for (uint32_t at = 0; at < COUNT_OF(expected); at++)
+        for (uint32_t i = 0; i < LENGTH; i++)
+            expected[at] += (data[at + i] + data[at + i + 1] * data[at + i + 2]) ^ i;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, ((struct range){.global = {WIDTH, HEIGHT}, .local = {WIDTH, HEIGHT}}), ARRAY(data));
+    assert_memory_equal(data, expected, sizeof expected);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void structs_by_value_have_opencl_layout(void **state)
 {
     (void)state;
@@ -151,6 +178,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_private_arrays_run_at_the_reported_group_size),
+        cmocka_unit_test(private_arrays_have_room_when_lanes_run_down_a_group),
         cmocka_unit_test(structs_by_value_have_opencl_layout),
         cmocka_unit_test(arguments_may_share_memory),
         cmocka_unit_test(fields_of_a_struct_add_up_in_a_loop),

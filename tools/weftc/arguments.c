@@ -14,8 +14,8 @@ static const char usage[] =
     "  --options TEXT      build options, as for clBuildProgram\n"
     "  --kernel NAME       only this kernel\n"
     "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
-    "  --tiling NAME       of a tuned variant: estimated, switched, wider or narrower\n"
-    "  --lanes N           1, 2, 4, 8 or 16 work-items in a vector\n"
+    "  --tiling NAME       of a tuned variant: estimated, switched, denser, wider or narrower\n"
+    "  --lanes N           1, 2, 4 ... 64 work-items in a vector\n"
     "  --tuned             compile as for a kernel that has proved hot\n"
     "\n"
     "  --report            say how each kernel was vectorized\n"
@@ -89,8 +89,8 @@ static unsigned parse_lanes(const char *text)
 {
     char *end = NULL;
     unsigned long lanes = strtoul(text, &end, 10);
-    if (*end || lanes == 0 || lanes > 16 || (lanes & (lanes - 1)))
-        quit("'%s' is not 1, 2, 4, 8 or 16", text);
+    if (*end || lanes == 0 || lanes > MAX_LANES || (lanes & (lanes - 1)))
+        quit("'%s' is no power of two up to %d", text, MAX_LANES);
     return lanes;
 }
 

@@ -100,6 +100,8 @@ bool choose_vector(struct unit *unit)
 {
     unit->plan->vector = cost_choose_vector(unit);
     unit->code.lanes = unit->plan->vector.lanes;
+    for (unsigned d = 0; d < 3; d++)
+        unit->code.vector_extent[d] = tile_extent(&unit->plan->vector, d);
     return true;
 }
 

@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_LANES = 64, MOST_OPERANDS = 2 };
+enum { MOST_OPERANDS = 2 };
 
 /* Operands of AVX-512 instructions. */
 enum { CURRENT_ROUNDING = 4, ROUND_DOWNWARD = 9, ROUND_UPWARD = 10, ROUND_TOWARD_ZERO = 11 };
@@ -115,7 +115,7 @@ static LLVMValueRef take_lanes(struct unit *unit, LLVMValueRef low, LLVMValueRef
     unsigned available = ir_element_count(LLVMTypeOf(low)) * (high ? 2 : 1);
     if (!high && count == available)
         return low;
-    LLVMValueRef indices[MOST_LANES];
+    LLVMValueRef indices[MAX_LANES];
     for (unsigned i = 0; i < count; i++)
         indices[i] = integer(unit, (first + i) % available);
     return LLVMBuildShuffleVector(unit->builder, low, high ? high : LLVMGetPoison(LLVMTypeOf(low)),

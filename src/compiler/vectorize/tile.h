@@ -1,8 +1,8 @@
 /* A tile is the box of work-items that one call of a vectorized function runs, as a few vectors. */
 #pragma once
-#include <stdbool.h>
+#include "compiler/compiler.h"
 
-enum { MAX_LANES = 64, MAX_VECTORS = 16, MAX_TILE_ITEMS = 256 };
+enum { MAX_VECTORS = 16, MAX_TILE_ITEMS = 256 };
 enum { CACHE_LINE_BYTES = 64 };
 
 struct tile {

@@ -12,7 +12,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { MAX_LANES = 16, GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20 };
+enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20 };
 
 static struct machine found;
 

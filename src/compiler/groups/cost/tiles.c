@@ -4,6 +4,7 @@
 #include "compiler/groups/cost/choices.h"
 #include "compiler/groups/cost/estimate.h"
 #include "compiler/vectorize/assumptions.h"
+#include <limits.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -26,6 +27,7 @@ static const double MORE_ROWS_MARGIN = 1.04;
 static const double GATHER_DOUBT = 2.5;
 static const double DIVERGENCE_DOUBT = 4;
 static const double EDGE_SLOWDOWN = 1.5;
+static const double LEAST_DENSER_COVERAGE = 0.9;
 
 static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
                              unsigned across)
@@ -58,6 +60,8 @@ struct tile cost_choose_lanes(struct unit *unit)
         lanes = unit->info->required_sub_group_size;
     else if (!unit->plan->is_flat && must_be_scalar(unit))
         lanes = 1;
+    else if (!unit->plan->is_flat && unit->request->target.lanes)
+        lanes = unit->request->target.lanes;
     return make_tile(unit->plan, lanes, 1, lanes, 0);
 }
 
@@ -124,6 +128,35 @@ static struct tile fit_vector(const struct plan *plan, unsigned lanes, unsigned 
     return best;
 }
 
+/* The bytes of the narrowest values that a function computes with, up to those of a word. */
+static unsigned narrowest_arithmetic(LLVMValueRef function)
+{
+    unsigned narrowest = sizeof(uint32_t);
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            LLVMTypeRef type = LLVMTypeOf(instruction);
+            if (ir_is_integer(type) && LLVMGetIntTypeWidth(type) >= CHAR_BIT &&
+                !LLVMIsALoadInst(instruction) && !LLVMIsACastInst(instruction))
+                narrowest = MIN(narrowest, LLVMGetIntTypeWidth(type) / CHAR_BIT);
+        }
+    return narrowest;
+}
+
+/* More lanes fill the registers with bytes or shorts, but split the words among several. Only a race tells.
+ */
+static struct tile offer_denser(struct unit *unit, struct tile vector)
+{
+    unsigned lanes = isa_register_bytes(unit->request->target.isa) / narrowest_arithmetic(unit->kernel);
+    for (; lanes > vector.lanes; lanes /= 2) {
+        struct tile denser = fit_vector(unit->plan, lanes, vector.across);
+        if (coverage(unit->plan, &denser, ceil) >= LEAST_DENSER_COVERAGE) {
+            unit->code.rivals |= 1 << TILING_DENSER | 1 << TILING_ESTIMATED;
+            return unit->request->tiling == TILING_DENSER ? denser : vector;
+        }
+    }
+    return vector;
+}
+
 static bool knows_local_size(const struct plan *plan)
 {
     return plan->facts.local_size[0] && plan->facts.local_size[1] && plan->facts.local_size[2];
@@ -145,10 +178,12 @@ struct tile cost_choose_vector(struct unit *unit)
         best = cycles < least ? tile : best;
         least = fmin(least, cycles);
     }
+    if (unit->request->target.lanes)
+        return best;
     /* Half as many lanes still fill a register with 64-bit values, and need half as many registers. */
     struct tile half = fit_vector(plan, lanes / 2, best.across);
     double margin = FEWER_LANES_MARGIN * (best.across ? OTHER_AXIS_MARGIN : 1);
-    return !unit->request->target.lanes && margin * vector_cycles(unit, &half) < least ? half : best;
+    return margin * vector_cycles(unit, &half) < least ? half : offer_denser(unit, best);
 }
 
 /* An assumption fails in the tiles along the border of the launch. */
