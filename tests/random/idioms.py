@@ -88,7 +88,7 @@ def compact(scope: Scope) -> Node | None:
         return None
     step = scope.pick((1, 1, 2))
     return statement("if (id % 3 != 1 && ", scope.pick(("1", condition(scope))),
-                     f")\n    packed[((uint)id * 2 + 1) / 3 * {step}] += trace;")
+                     f")\n    packed[(({scope.pick((UINT, scope.program.index_type))})id * 2 + 1) / 3 * {step}] += trace;")
 
 
 def update_fields(scope: Scope) -> Node | None:
@@ -145,4 +145,4 @@ def crowd_loop(scope: Scope) -> Node | None:
 
 
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
-                  update_fields: 3, resample: 3, compact: 1, walk_pointer: 3, read_records: 3, crowd_loop: 1}
+                  update_fields: 3, resample: 3, compact: 2, walk_pointer: 3, read_records: 3, crowd_loop: 1}

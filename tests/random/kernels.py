@@ -7,7 +7,7 @@ from indices import define_ids
 from launches import SCALAR_TYPES, Launch, pick_launches
 from scope import Array, Output, Program, Scope, Target, Variable
 from statements import ATOMICS, BARRIER, COUNTERS, RECORD, block
-from tree import UINT, Node, Type, indented
+from tree import UINT, ULONG, Node, Type, indented
 
 # Each kernel has only some of the features, with these odds: a fault shows best among few others
 # (Groce et al., Swarm Testing, 2012).
@@ -83,7 +83,7 @@ class Kernel:
         program, groups = self.program, self.program.most("groups")
         return [*program.inputs, *program.outputs, Array("result", UINT, program.most("size")),
                 Array("counters", UINT, len(ATOMICS) * COUNTERS), Array("tickets", UINT, 2),
-                Array("packed", UINT, 2 * program.most("size")),
+                Array("packed", (UINT, ULONG)["longs" in program.features], 2 * program.most("size")),
                 *(replace(array, count=array.count * groups)
                   for array in program.shared if array.name == "group_memory")]
 

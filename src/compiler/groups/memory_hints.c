@@ -68,16 +68,18 @@ static void stream_outputs(struct unit *unit, const struct buffer_uses *uses)
 {
     LLVMMetadataRef one = LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(unit->context), 1));
     LLVMValueRef hint = LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, &one, 1));
+    struct list stores = {.arena = unit->arena};
     for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
         const struct list *accesses = &uses->accesses[argument];
         bool is_only_written = true;
         for (unsigned i = 0; is_only_written && i < accesses->count; i++)
             is_only_written = LLVMIsAStoreInst(accesses->items[i]) && !LLVMIsAtomic(accesses->items[i]);
-        for (unsigned i = 0; is_only_written && i < accesses->count; i++) {
-            ir_set_metadata(accesses->items[i], "nontemporal", hint);
-            unit->plan->has_streaming_stores = true;
-        }
+        for (unsigned i = 0; is_only_written && i < accesses->count; i++)
+            list_push(&stores, accesses->items[i]);
     }
+    unit->plan->has_streaming_stores = cost_affords_streaming(unit, &stores);
+    for (unsigned i = 0; unit->plan->has_streaming_stores && i < stores.count; i++)
+        ir_set_metadata(stores.items[i], "nontemporal", hint);
 }
 
 bool hint_memory_use(struct unit *unit)

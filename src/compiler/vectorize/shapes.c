@@ -12,15 +12,16 @@ const struct shape *shape_of(const struct shapes *shapes, LLVMValueRef value)
     return shape ? shape : &unknown;
 }
 
-/* Where items arrive by different edges, the best hope is that they all took one with an affine value. */
+/* Where items arrive by different edges, the best hope is that they all took one with an affine value. The
+ * others tend to put right what lay past a border. */
 static struct shape derive_blending_phi(const struct shapes *shapes, LLVMValueRef phi)
 {
     struct shape shape = VARYING_SHAPE;
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        if (shape_of(shapes, LLVMGetIncomingValue(phi, i))->offsets)
-            shape = *shape_of(shapes, LLVMGetIncomingValue(phi, i));
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        shape = shape_blend(shapes, shape, *shape_of(shapes, LLVMGetIncomingValue(phi, i)));
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        const struct shape *incoming = shape_of(shapes, LLVMGetIncomingValue(phi, i));
+        if (incoming->offsets && !shape.offsets)
+            shape = shape_guess(incoming->offsets);
+    }
     return shape;
 }
 

@@ -36,5 +36,8 @@ bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction);
 /* How many bytes ahead to prefetch in each of a work-item's streams; 0 if the hardware follows so many. */
 int64_t cost_choose_stream_distance(unsigned streams);
 
+/* Whether these stores should pass by the caches. They get in the way of a kernel that mostly computes. */
+bool cost_affords_streaming(struct unit *unit, const struct list *stores);
+
 /* Whether launches are large enough to repay setting up a cache for atomics. */
 bool cost_affords_atomic_cache(const struct plan *plan);

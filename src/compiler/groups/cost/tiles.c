@@ -22,11 +22,14 @@ static const double OTHER_AXIS_MARGIN = 1.3;
 static const double FEWER_LANES_MARGIN = 1.1;
 static const double SCALAR_MARGIN = 1.25;
 static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
+static const double LARGE_CODE_MARGIN = 1.3; /* for a tile of up to LARGE_CODE_FACTOR times the usual code */
+static const double LARGE_CODE_FACTOR = 2.5;
 static const double MORE_ROWS_MARGIN = 1.04;
 /* By how much an estimate may be wrong. How many lanes idle in a divergent loop depends on the data. */
 static const double GATHER_DOUBT = 2.5;
 static const double DIVERGENCE_DOUBT = 4;
 static const double EDGE_SLOWDOWN = 1.5;
+static const double STREAMING_CYCLES_PER_BYTE = 0.7;
 static const double LEAST_DENSER_COVERAGE = 0.9;
 
 static struct tile make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
@@ -224,7 +227,9 @@ static void enter_tile(struct contest *contest, unsigned vectors, unsigned side_
     cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors));
     if (!plan->has_barriers)
         cycles *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
-    if (cycles < contest->least_cycles && (vectors == 1 || estimate.code_size <= contest->code_size)) {
+    if (vectors > 1 && estimate.code_size > contest->code_size)
+        cycles *= estimate.code_size > LARGE_CODE_FACTOR * contest->code_size ? INFINITY : LARGE_CODE_MARGIN;
+    if (cycles < contest->least_cycles) {
         contest->best = tile;
         contest->least_cycles = cycles;
     }
@@ -288,7 +293,7 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     contest.single = estimate_tile(unit, contest.flow, vector);
     contest.most_vectors =
         fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
-             fmin(2 * contest.code_size / contest.single.code_size,
+             fmin(1.5 * LARGE_CODE_FACTOR * contest.code_size / contest.single.code_size,
                   TILE_PRIVATE_BYTES / (vector->lanes * (double)private_bytes(unit, region->function))));
     for (unsigned vectors = 1; vectors <= fmax(1, contest.most_vectors); vectors *= 2)
         for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;
@@ -308,4 +313,16 @@ bool cost_affords_atomic_cache(const struct plan *plan)
 {
     const uint64_t *size = plan->facts.global_size;
     return !size[0] || !size[1] || !size[2] || size[0] * size[1] * size[2] >= LEAST_ITEMS_FOR_ATOMIC_CACHE;
+}
+
+bool cost_affords_streaming(struct unit *unit, const struct list *stores)
+{
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    double bytes = 0;
+    for (unsigned i = 0; i < stores->count; i++) {
+        if (flow_node_of(flow, stores->items[i])->loop)
+            return true;
+        bytes += (double)LLVMStoreSizeOfType(unit->layout, ir_access_type(stores->items[i]));
+    }
+    return bytes && vector_cycles(unit, &unit->plan->vector) < STREAMING_CYCLES_PER_BYTE * bytes;
 }

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 static const struct timing FREE = {0};
-static const struct timing SIMPLE = {0.3, 1.5, 0, 1};
-static const struct timing ARITHMETIC = {0.45, 4, 0, 1};
-static const struct timing DIVISION = {5, 14, 0, 1};
+static const struct timing SIMPLE = {0.3, 2, 0, 1};
+static const struct timing ARITHMETIC = {0.45, 4.5, 0, 1};
+static const struct timing DIVISION = {5, 18, 0, 1};
 static const struct timing INTEGER_DIVISION = {12, 30, 0, 8};
 static const struct timing LIBRARY_CALL = {30, 40, 0, 12};
 static const struct timing SCALAR_ACCESS = {0.45, 5, 0, 1};
@@ -122,7 +122,7 @@ struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instructio
     if (ir_access_pointer(instruction))
         timing.issue += new_run_cycles(shapes, instruction);
     if (timing.issue <= SIMPLE.issue)
-        return (struct timing){timing.issue * 0.7, timing.latency / 1.5, 0, timing.size};
+        return (struct timing){timing.issue * 0.7, timing.latency / 2, 0, timing.size};
     return timing;
 }
 
