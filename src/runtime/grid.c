@@ -4,6 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/ndrange.h"
 #include "runtime/services.h"
+#include "runtime/tuning.h"
 #include "util/clock.h"
 #include "util/common.h"
 #include <stdlib.h>
@@ -87,7 +88,7 @@ static uint64_t run_race(struct run *run, uint64_t first, uint64_t end)
         uint64_t times[2];
         for (unsigned half = 0; half < 2; half++, first += length, rival_turn = !rival_turn)
             times[rival_turn] = time_slice(run, rival_turn ? rival : run->variant, first, first + length);
-        routine_add_lap(run->grid->routine, rival, times[false], times[true]);
+        tuning_add_lap(run->grid->routine, rival, times[false], times[true]);
     }
     return first;
 }
@@ -103,9 +104,9 @@ static void run_groups(void *data, uint64_t first, uint64_t end, unsigned thread
     uint64_t length = run->first_slice;
     if (run->may_race)
         first = run_race(run, first, end);
-    while (first < end && !atomic_load_explicit(&variant->is_final, memory_order_relaxed)) {
+    while (first < end && !variant_is_final(variant)) {
         uint64_t stop = first + min_u64(length, end - first), elapsed = time_slice(run, variant, first, stop);
-        routine_add_heat(grid->routine, variant, grid->launch, elapsed);
+        tuning_add_heat(grid->routine, variant, grid->launch, elapsed);
         variant = routine_select(grid->routine, grid->launch);
         length *= elapsed < SLICE_TIME ? 2 : 1;
         first = stop;
@@ -164,7 +165,7 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
             (uint64_t)SLICE_TIME * PICOSECONDS / item_cost / group_items(grid->launch) + 1, range.grain);
     uint64_t busy_time = pool_run(cpus, &range);
     if (run->may_race)
-        routine_seek_rival(grid->routine, run->variant, busy_time);
+        tuning_seek_rival(grid->routine, run->variant, busy_time);
     double measured = (double)busy_time * PICOSECONDS / all_items(grid->launch);
     learn_item_cost(grid->routine, item_cost, (uint64_t)measured);
 }

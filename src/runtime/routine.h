@@ -1,4 +1,4 @@
-/* One kernel of an executable: its variants, and when to make another. */
+/* One kernel of an executable: its variants, and which of them a launch runs. */
 #pragma once
 #include "runtime/variant.h"
 #include <pthread.h>
@@ -26,6 +26,9 @@ void routine_finish(struct routine *routine);
 const char *routine_name(const struct routine *routine);
 void routine_add(struct routine *routine, struct variant *variant);
 
+/* Rivals are not counted. */
+unsigned routine_count_variants(const struct routine *routine, bool is_tuned);
+
 /* Starts to compile the baseline variant if there is a CPU to spare. */
 void routine_compile_ahead(struct routine *routine);
 
@@ -34,15 +37,3 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
 
 /* The best variant that fits, or NULL. */
 struct variant *routine_select(const struct routine *routine, const struct launch *launch);
-
-/* Counts time that a variant has run on launches long enough for a race, and makes it a rival once it is hot.
- */
-void routine_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds);
-
-/* Notes how long a rival and its holder took over equal ranges. A winner is selected from then on. */
-void routine_add_lap(struct routine *routine, struct variant *rival, uint64_t holder_time,
-                     uint64_t rival_time);
-
-/* Counts time that a variant which is not final has run, and tunes in the background once it is hot. */
-void routine_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,
-                      uint64_t nanoseconds);

@@ -21,6 +21,11 @@ struct variant {
     atomic_bool has_won;
 };
 
+static inline bool variant_is_final(const struct variant *variant)
+{
+    return variant && atomic_load_explicit(&variant->is_final, memory_order_relaxed);
+}
+
 /* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */
 enum build_status variant_generate(const struct routine *routine, const struct recipe *recipe,
                                    bool only_cached, struct blob *code, char **log);

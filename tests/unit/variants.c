@@ -2,6 +2,7 @@
  * a kernel to become hot. */
 #define range pool_range /* the test support has a struct of the same name */
 #include "runtime/dispatch.h"
+#include "runtime/tuning.h"
 #include "util/clock.h"
 #undef range
 #undef COUNT_OF
@@ -51,7 +52,7 @@ static struct variant *launch(cl_kernel kernel, int factor, bool heat)
     struct dispatch *dispatch = dispatch_of(kernel, 0, ITEMS);
     const struct launch *record = dispatch->grid.launch;
     if (heat && !routine_select(routine, record)->is_final)
-        routine_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
+        tuning_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
     while (routine->is_tuning)
         usleep(1000);
     struct variant *variant = routine_select(routine, record);
@@ -115,14 +116,14 @@ static void a_changing_value_stops_costing_variants(void **state)
 static struct variant *race(struct routine *routine, struct variant *holder, uint64_t holder_time,
                             uint64_t rival_time)
 {
-    routine_seek_rival(routine, holder, (uint64_t)1000 * SECOND);
+    tuning_seek_rival(routine, holder, (uint64_t)1000 * SECOND);
     while (routine->is_tuning)
         usleep(1000);
     struct variant *rival = holder->rival;
     assert_non_null(rival);
     assert_int_not_equal(rival->recipe->tiling, holder->recipe->tiling);
     while (holder->rival)
-        routine_add_lap(routine, rival, holder_time, rival_time);
+        tuning_add_lap(routine, rival, holder_time, rival_time);
     return rival;
 }
 

@@ -19,7 +19,6 @@ enum {
     UNCACHED_BYTES = 1 << 20,
     PREFETCH_TRIPS = 4,
     MAX_PREFETCHING_SIZE = 256,
-    UNTRACKED_STREAMS = 16, /* more than the hardware's prefetcher follows well */
 };
 
 struct loop_traits {
@@ -86,11 +85,6 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
     return chosen;
 }
 
-static bool has_distant_lanes(const struct shape *shape)
-{
-    return !shape_has_base(shape) || llabs(shape_offset(shape, 1)) >= CACHE_LINE_BYTES / 2;
-}
-
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
 {
     if (loop->header != loop->latch || loop_diverges(shapes, loop) ||
@@ -126,19 +120,4 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
         examine(shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
         return 0;
     return PREFETCH_TRIPS * step;
-}
-
-bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    LLVMValueRef pointer = ir_access_pointer(instruction);
-    if (!pointer || LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL ||
-        ir_metadata(instruction, "nontemporal") || flow_node_of(shapes->flow, instruction)->loop)
-        return false;
-    const struct shape *shape = shape_of(shapes, pointer);
-    return shape_offset(shape, 1) > 0 && !has_distant_lanes(shape);
-}
-
-int64_t cost_choose_stream_distance(unsigned streams)
-{
-    return streams >= UNTRACKED_STREAMS ? 2 * CACHE_LINE_BYTES : 0;
 }

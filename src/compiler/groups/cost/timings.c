@@ -241,3 +241,8 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
     bool is_sparse = count_windows(shapes, bundle) > masked_window_limit(shapes->tile->lanes, bundle->length);
     return is_masked && is_sparse ? time_gather(shapes, bundle) : time_windows(shapes, bundle, is_masked);
 }
+
+bool has_distant_lanes(const struct shape *shape)
+{
+    return !shape_has_base(shape) || llabs(shape_offset(shape, 1)) >= CACHE_LINE_BYTES / 2;
+}

@@ -19,3 +19,6 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
 /* How many vector registers a vector of this type fills, and how many there are to spare. */
 double timing_registers(const struct unit *unit, LLVMTypeRef type, unsigned lanes);
 double timing_register_count(const struct unit *unit);
+
+/* Whether neighbouring lanes of an address hardly share a cache line. */
+bool has_distant_lanes(const struct shape *shape);

@@ -1,0 +1,44 @@
+/* The cost model's choices of what to tell the caches about a whole kernel. */
+#include "compiler/groups/cost/choices.h"
+#include "compiler/groups/cost/fit.h"
+#include "compiler/groups/cost/timings.h"
+
+enum {
+    UNTRACKED_STREAMS = 16, /* more than the hardware's prefetcher follows well */
+    LEAST_ITEMS_FOR_ATOMIC_CACHE = 256,
+};
+
+static const double STREAMING_CYCLES_PER_BYTE = 0.7;
+
+bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = ir_access_pointer(instruction);
+    if (!pointer || LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL ||
+        ir_metadata(instruction, "nontemporal") || flow_node_of(shapes->flow, instruction)->loop)
+        return false;
+    const struct shape *shape = shape_of(shapes, pointer);
+    return shape_offset(shape, 1) > 0 && !has_distant_lanes(shape);
+}
+
+int64_t cost_choose_stream_distance(unsigned streams)
+{
+    return streams >= UNTRACKED_STREAMS ? 2 * CACHE_LINE_BYTES : 0;
+}
+
+bool cost_affords_streaming(struct unit *unit, const struct list *stores)
+{
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    double bytes = 0;
+    for (unsigned i = 0; i < stores->count; i++) {
+        if (flow_node_of(flow, stores->items[i])->loop)
+            return true;
+        bytes += (double)LLVMStoreSizeOfType(unit->layout, ir_access_type(stores->items[i]));
+    }
+    return bytes && fit_vector_cycles(unit, &unit->plan->vector) < STREAMING_CYCLES_PER_BYTE * bytes;
+}
+
+bool cost_affords_atomic_cache(const struct plan *plan)
+{
+    const uint64_t *size = plan->facts.global_size;
+    return !size[0] || !size[1] || !size[2] || size[0] * size[1] * size[2] >= LEAST_ITEMS_FOR_ATOMIC_CACHE;
+}
