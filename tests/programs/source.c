@@ -51,6 +51,8 @@ static void mistakes_are_named(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         check_refusal(cases[i][0], "", CL_BUILD_PROGRAM_FAILURE, cases[i][1]);
+    check_refusal("#pragma OPENCL EXTENSION cl_made_up : enable\n", "-Werror", CL_BUILD_PROGRAM_FAILURE,
+                  "does not offer cl_made_up");
     check_refusal(KERNEL(""), "-load x.so", CL_INVALID_BUILD_OPTIONS, "'-load'");
     check_refusal(KERNEL(""), "-D", CL_INVALID_BUILD_OPTIONS, "needs a value");
     check_refusal(KERNEL(""), "-cl-std=c++", CL_INVALID_BUILD_OPTIONS, "withdrawn");
@@ -114,6 +116,8 @@ static void every_spelling_of_a_file_builds_alike(void **state)
         "int memcpy(int x) { return x; } float sinf(float x) { return 2 * x; }" KERNEL(
             "x = sinf(memcpy(x));"),
         "int intel_sub_group_shuffle(int x) { return 2 * x; }" KERNEL("x = intel_sub_group_shuffle(x);"),
+        "#pragma OPENCL EXTENSION cl_khr_subgroup_ballot : enable\n#pragma OPENCL EXTENSION all : "
+        "disable\n" KERNEL("x *= 2;"),
         "constant float t[] = {NAN};" KERNEL("x += 5 * isnan(t[x - 5]);"),
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)

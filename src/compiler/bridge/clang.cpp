@@ -1,4 +1,5 @@
 #include "compiler/bridge/clang.h"
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -50,6 +51,22 @@ struct MacroWatcher : PPCallbacks {
     }
 };
 
+// Clang's own warning is off, since it also falls on the extensions that only the driver knows.
+struct ExtensionWatcher : PPCallbacks {
+    Preprocessor &preprocessor;
+    explicit ExtensionWatcher(Preprocessor &watched) : preprocessor(watched)
+    {
+    }
+
+    void PragmaOpenCLExtension(SourceLocation at, const IdentifierInfo *name, SourceLocation,
+                               unsigned) override
+    {
+        if (!name->isStr("all") && !preprocessor.isMacroDefined(name))
+            preprocessor.Diag(at, diag::pp_hash_warning)
+                << ("the device does not offer " + name->getName()).str();
+    }
+};
+
 struct EmitModule : ASTFrontendAction {
     const clang_run &run;
     llvm::LLVMContext &context;
@@ -82,6 +99,7 @@ struct EmitModule : ASTFrontendAction {
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override
     {
         clang.getPreprocessor().addPPCallbacks(std::make_unique<MacroWatcher>(run));
+        clang.getPreprocessor().addPPCallbacks(std::make_unique<ExtensionWatcher>(clang.getPreprocessor()));
         clang.getPreprocessor().setPreprocessToken(true);
         clang.getPreprocessor().setTokenWatcher(
             [&](const Token &token) { watch(const_cast<Token &>(token), clang.getPreprocessor()); });
