@@ -181,6 +181,22 @@ static struct shape derive_binary(const struct shapes *shapes, LLVMValueRef inst
     }
 }
 
+static bool is_multiple_of_item_count(LLVMValueRef value)
+{
+    if (LLVMIsABinaryOperator(value) && LLVMGetInstructionOpcode(value) == LLVMMul)
+        return ir_calls(LLVMGetOperand(value, 0), CALL_ITEM_COUNT) ||
+               ir_calls(LLVMGetOperand(value, 1), CALL_ITEM_COUNT);
+    return ir_calls(value, CALL_ITEM_COUNT);
+}
+
+/* An index into an interleaved private array is often alike for all, though it comes from memory: a length,
+ * say. The test costs little beside the gather that it saves. */
+static bool scales_private_index(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    return shapes->unit->request->tuned && LLVMGetInstructionOpcode(instruction) == LLVMMul &&
+           is_multiple_of_item_count(LLVMGetOperand(instruction, 1));
+}
+
 /* For an integer or a pointer with some operand that is not uniform. */
 static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef instruction)
 {
@@ -191,6 +207,8 @@ static struct shape derive_arithmetic(const struct shapes *shapes, LLVMValueRef 
     if ((opcode == LLVMZExt || opcode == LLVMSExt) && compares_ids(shapes, first))
         return shape_guess(NULL);
     struct shape a = shape_with_bits(shapes, first);
+    if (!shape_has_base(&a) && scales_private_index(shapes, instruction))
+        return shape_guess(NULL);
     if (!shape_has_base(&a) || !can_be_affine(LLVMTypeOf(first)))
         return VARYING_SHAPE;
     if (LLVMIsABinaryOperator(instruction))
