@@ -319,4 +319,5 @@ int main(int argc, char **argv)
     verify(argv[2]);
     double steady = median(samples, count);
     printf("run %.3f\nready %.3f\n", steady / 1e3, (ready + fmax(0, first - steady)) / 1e3);
+    printf("memory %.1f\n", (double)peak_kilobytes() / 1024);
 }

@@ -3,7 +3,6 @@
 #include "support/harness.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum { ITEMS = 64, VARIABLES = 16 };
 
@@ -104,13 +103,6 @@ static int barriers_30(void)
 static int barriers_300(void)
 {
     return barriers(300);
-}
-
-static long peak_kilobytes(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
 }
 
 int main(int argc, char **argv)

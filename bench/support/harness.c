@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum { MIN_SAMPLES = 3, MAX_SAMPLES = 2000, SAMPLING_US = 300000 };
@@ -172,4 +173,11 @@ void time_steadily(const struct bench_case *chosen)
     while (count < MIN_SAMPLES || (count < MAX_SAMPLES && now_us() < end))
         samples[count++] = sample(chosen);
     printf("run %.4f\n", median(samples, count));
+}
+
+long peak_kilobytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
 }

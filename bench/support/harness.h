@@ -12,6 +12,7 @@ void check(cl_int status, const char *what);
 void expect(long got, long wanted);
 
 double now_us(void);
+long peak_kilobytes(void); /* of this process's resident memory */
 double median(double *samples, size_t count);
 
 extern cl_platform_id platform;
