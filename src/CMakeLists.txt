@@ -25,6 +25,9 @@ target_link_libraries(weft PRIVATE ${libraries})
 target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+if(NOT WEFT_SANITIZE)
+    target_link_options(weft PRIVATE LINKER:--no-undefined)
+endif()
 
 # One object in which only the cl* names are global, so that no other can clash with a program's own.
 add_custom_command(OUTPUT sealed.o DEPENDS weft-objects $<TARGET_OBJECTS:weft-objects> COMMAND_EXPAND_LISTS VERBATIM

@@ -16,7 +16,7 @@ struct linking {
 
 static bool can_import(const char *name)
 {
-    static const char *const names[] = {RUNTIME_IMPORTS(IMPORT_NAME) NULL};
+    static const char *const names[] = {RUNTIME_IMPORTS(IMPORT_NAME) X86_IMPORTS(IMPORT_NAME) NULL};
     const char *const *known = names;
     while (*known && strcmp(*known, name) != 0)
         known++;

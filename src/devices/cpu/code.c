@@ -14,12 +14,18 @@
 #define DECLARE(name) void runtime_##name(void) __asm__(#name);
 #define ENTRY(name) {#name, runtime_##name},
 
-RUNTIME_IMPORTS(DECLARE)
+#ifdef __x86_64__
+#define HOST_IMPORTS(X) RUNTIME_IMPORTS(X) X86_IMPORTS(X)
+#else
+#define HOST_IMPORTS(X) RUNTIME_IMPORTS(X)
+#endif
+
+HOST_IMPORTS(DECLARE)
 
 static const struct {
     const char *name;
     void (*function)(void);
-} imports[] = {RUNTIME_IMPORTS(ENTRY)};
+} imports[] = {HOST_IMPORTS(ENTRY)};
 
 /* SLEEF is opened by the first kernel that needs it, and stays. */
 static void *find_import(const char *name)
