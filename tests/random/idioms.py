@@ -65,7 +65,8 @@ def resample(scope: Scope) -> Node | None:
         return None
     at = f"min((int)((float)id * {scale}f), {last})"
     at = scope.pick((at, f"{last} - {at}", f"{at} % {last // 3 + 1}"))
-    return summed(array, f"for (int k = 0; k < {taps}; k++)", f"{array.name}[{at} + k]")
+    by_bytes = f"((global const {array.type} *)((global const char *){array.name} + ({at}) * {array.type.size}))[k]"
+    return summed(array, f"for (int k = 0; k < {taps}; k++)", scope.pick((f"{array.name}[{at} + k]", by_bytes)))
 
 
 def elementwise(scope: Scope) -> Node | None:

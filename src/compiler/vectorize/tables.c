@@ -71,7 +71,7 @@ static bool can_permute(const struct shapes *shapes, const struct bundle *bundle
     if (!LLVMIsALoadInst(bundle->anchor) || LLVMGetVolatile(bundle->anchor) ||
         !LLVMIsAGetElementPtrInst(bundle->pointer) || LLVMGetNumOperands(bundle->pointer) != 2)
         return false;
-    return bundle->element_size <= WORD_BYTES && index_unit(unit, bundle) % bundle->element_size == 0 &&
+    return bundle->element_size <= WORD_BYTES && powerof2(index_unit(unit, bundle)) &&
            LLVMTypeOf(index_of(bundle)) == LLVMInt32TypeInContext(unit->context) &&
            (LLVMIsAGlobalVariable(root_of(bundle)) || is_padded(unit, root_of(bundle)));
 }
@@ -93,7 +93,8 @@ static struct table_plan plan_whole_table(const struct unit *unit, const struct 
     uint64_t reach = bridge_largest_value(index_of(bundle)) * index_unit(unit, bundle) +
                      (uint64_t)bundle->length * bundle->element_size;
     bool starts_inside = bundle->offset >= 0 && (uint64_t)bundle->offset < size && reach < size;
-    if (!starts_inside && bundle->offset % bundle->element_size)
+    if (index_unit(unit, bundle) < bundle->element_size ||
+        (!starts_inside && bundle->offset % bundle->element_size))
         return (struct table_plan){0};
     uint64_t bytes = starts_inside ? reach : size;
     unsigned most = has_two_source_permute(unit) ? MAX_PERMUTES_AVX512 : MAX_PERMUTES_AVX2;
@@ -123,29 +124,42 @@ struct table_plan table_plan(const struct shapes *shapes, const struct bundle *b
     return whole.pieces ? whole : plan_stretch(shapes, bundle);
 }
 
-/* The stretch starts at the lowest active lane's row. Returns how many index units after that each lane is.
- */
-static LLVMValueRef locate_stretch(struct widener *widener, struct look_up *look_up, LLVMValueRef indices,
-                                   LLVMValueRef mask)
+/* Turns a count of index units into one of whole elements. */
+static LLVMValueRef in_elements(struct widener *widener, const struct bundle *bundle, LLVMValueRef steps)
+{
+    uint64_t unit = index_unit(widener->unit, bundle);
+    LLVMTypeRef type = LLVMTypeOf(steps);
+    return unit < bundle->element_size
+               ? LLVMBuildUDiv(widener->builder, steps, ir_integer(type, bundle->element_size / unit), "")
+               : LLVMBuildMul(widener->builder, steps, ir_integer(type, unit / bundle->element_size), "");
+}
+
+/* The stretch starts at the lowest active lane's row. The others must lie whole elements after that. */
+static void locate_stretch(struct widener *widener, struct look_up *look_up, LLVMValueRef indices,
+                           LLVMValueRef mask)
 {
     LLVMBuilderRef builder = widener->builder;
     const struct bundle *bundle = look_up->bundle;
     LLVMTypeRef type = LLVMTypeOf(indices);
+    uint64_t unit = index_unit(widener->unit, bundle);
+    uint64_t room =
+        look_up->plan.pieces * piece_bytes(widener->unit) - (uint64_t)bundle->length * bundle->element_size;
     LLVMValueRef lowest =
         lanes_reduce(builder, VECTOR_MIN, wide_select(widener, mask, indices, ir_integer(type, INT32_MAX)),
                      widener->lanes);
     LLVMValueRef steps = LLVMBuildSub(builder, indices, lowest, "");
-    uint64_t room = look_up->plan.pieces * piece_bytes(widener->unit) - bundle->length * bundle->element_size;
+    LLVMValueRef skew =
+        LLVMBuildURem(builder, steps, ir_integer(type, MAX(1, bundle->element_size / unit)), "");
     LLVMValueRef strays =
-        mask_where(builder, mask,
-                   LLVMBuildICmp(builder, LLVMIntUGT, steps,
-                                 ir_integer(type, room / index_unit(widener->unit, bundle)), ""));
+        LLVMBuildOr(builder, LLVMBuildIsNotNull(builder, skew, ""),
+                    LLVMBuildICmp(builder, LLVMIntUGT, steps, ir_integer(type, room / unit), ""), "");
+    strays = mask_where(builder, mask, strays);
     look_up->fits = LLVMBuildAnd(builder, masks_any(builder, &mask, 1),
                                  LLVMBuildNot(builder, masks_any(builder, &strays, 1), ""), "");
     LLVMValueRef first = lanes_extract(builder, lowest, 0);
     look_up->start =
         LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(bundle->pointer), look_up->start, &first, 1, "");
-    return steps;
+    look_up->distances = in_elements(widener, bundle, steps);
 }
 
 struct look_up table_locate(struct widener *widener, const struct bundle *bundle, struct table_plan plan,
@@ -158,15 +172,13 @@ struct look_up table_locate(struct widener *widener, const struct bundle *bundle
         .plan = plan,
         .start = ir_build_offset(builder, wide_base(widener, root_of(bundle)),
                                  ir_integer(LLVMInt64TypeInContext(widener->unit->context), start))};
-    LLVMValueRef steps = LLVMBuildFreeze(builder, wide_vectors(widener, index_of(bundle)).at[vector], "");
-    LLVMTypeRef type = LLVMTypeOf(steps);
+    LLVMValueRef indices = LLVMBuildFreeze(builder, wide_vectors(widener, index_of(bundle)).at[vector], "");
     if (plan.is_stretch)
-        steps = locate_stretch(widener, &look_up, steps, widener->mask.at[vector]);
-    look_up.distances = LLVMBuildAdd(
-        builder,
-        LLVMBuildMul(builder, steps,
-                     ir_integer(type, index_unit(widener->unit, bundle) / bundle->element_size), ""),
-        ir_integer(type, (bundle->offset - start) / bundle->element_size), "");
+        locate_stretch(widener, &look_up, indices, widener->mask.at[vector]);
+    else
+        look_up.distances = LLVMBuildAdd(
+            builder, in_elements(widener, bundle, indices),
+            ir_integer(LLVMTypeOf(indices), (bundle->offset - start) / bundle->element_size), "");
     return look_up;
 }
 
