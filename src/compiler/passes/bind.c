@@ -71,7 +71,7 @@ static LLVMValueRef bind_struct(struct unit *unit, LLVMValueRef kernel, unsigned
     if (alignment > LLVMGetAlignment(copy))
         LLVMSetAlignment(copy, alignment);
     LLVMBuildMemCpy(unit->builder, copy, alignment, source, 4, constant(unit, 64, argument->size));
-    return copy;
+    return LLVMBuildPointerCast(unit->builder, copy, LLVMTypeOf(parameter), "");
 }
 
 /* What a block has captured never changes, whatever its kernel stores. */
