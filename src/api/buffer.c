@@ -32,13 +32,12 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     struct given_properties given;
     cl_mem buffer = NULL;
     bool is_shared = false;
-    cl_int status = check_context(context)
-                        ?: keep_properties(context, CL_INVALID_PROPERTY, properties, &device_address, 1, &given)
- ?: check_device_address(context, device_address.value)
-                        ?: check_memory_flags(context, flags)
-                        ?: check_size(context, size, host_ptr, &is_shared)
-                        ?: check_host_pointer(context, flags, host_ptr)
-                        ?: memory_create(&request, &buffer);
+    cl_int status =
+        FIRST_ERROR(check_context(context),
+                    keep_properties(context, CL_INVALID_PROPERTY, properties, &device_address, 1, &given),
+                    check_device_address(context, device_address.value), check_memory_flags(context, flags),
+                    check_size(context, size, host_ptr, &is_shared),
+                    check_host_pointer(context, flags, host_ptr), memory_create(&request, &buffer));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
@@ -84,10 +83,9 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_typ
 {
     const cl_buffer_region *region = buffer_create_info;
     cl_mem part = NULL;
-    cl_int status = check_buffer(NULL, buffer)
-                        ?: check_memory_flags(buffer->context, flags)
-                        ?: inherit_memory_flags(buffer, &flags)
-                        ?: check_sub_region(buffer, buffer_create_type, region);
+    cl_int status = FIRST_ERROR(check_buffer(NULL, buffer), check_memory_flags(buffer->context, flags),
+                                inherit_memory_flags(buffer, &flags),
+                                check_sub_region(buffer, buffer_create_type, region));
     if (status == CL_SUCCESS)
         status = memory_create(&(struct memory_request){.context = buffer->context,
                                                         .type = CL_MEM_OBJECT_BUFFER,

@@ -8,10 +8,10 @@ static cl_int submit_range(const struct submission *to, cl_map_flags access, cl_
 {
     cl_command_type type = access == CL_MAP_READ ? CL_COMMAND_READ_BUFFER : CL_COMMAND_WRITE_BUFFER;
     struct place object, host;
-    return submission_check(to)
-        ?: place_in_buffer(to->queue->context, buffer, offset, size, &object)
-        ?: place_at_pointer(to->queue->context, pointer, size, &host)
-        ?: submit_host_transfer(to, type, access, &object, &host);
+    return FIRST_ERROR(submission_check(to),
+                       place_in_buffer(to->queue->context, buffer, offset, size, &object),
+                       place_at_pointer(to->queue->context, pointer, size, &host),
+                       submit_host_transfer(to, type, access, &object, &host));
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -37,10 +37,10 @@ static cl_int submit_rectangle(const struct submission *to, cl_map_flags access,
 {
     cl_command_type type = access == CL_MAP_READ ? CL_COMMAND_READ_BUFFER_RECT : CL_COMMAND_WRITE_BUFFER_RECT;
     struct place object, host;
-    return submission_check(to)
-        ?: rectangle_in_buffer(to->queue->context, buffer, in_buffer, &object)
-        ?: rectangle_at_pointer(to->queue->context, pointer, in_host, &host)
-        ?: submit_host_transfer(to, type, access, &object, &host);
+    return FIRST_ERROR(submission_check(to),
+                       rectangle_in_buffer(to->queue->context, buffer, in_buffer, &object),
+                       rectangle_at_pointer(to->queue->context, pointer, in_host, &host),
+                       submit_host_transfer(to, type, access, &object, &host));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -73,10 +73,10 @@ cl_int submit_copy_buffer(const struct submission *to, cl_mem source, cl_mem tar
                           size_t target_offset, size_t size)
 {
     struct place from, into;
-    return submission_check(to)
-        ?: place_in_buffer(to->queue->context, source, source_offset, size, &from)
-        ?: place_in_buffer(to->queue->context, target, target_offset, size, &into)
-        ?: submit_copy(to, CL_COMMAND_COPY_BUFFER, &into, &from);
+    return FIRST_ERROR(submission_check(to),
+                       place_in_buffer(to->queue->context, source, source_offset, size, &from),
+                       place_in_buffer(to->queue->context, target, target_offset, size, &into),
+                       submit_copy(to, CL_COMMAND_COPY_BUFFER, &into, &from));
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
@@ -105,11 +105,10 @@ cl_int submit_copy_buffer_rect(const struct submission *to, cl_mem source, cl_me
     const struct rectangle in_source = {source_origin, region, source_row_pitch, source_slice_pitch};
     const struct rectangle in_target = {target_origin, region, target_row_pitch, target_slice_pitch};
     struct place from, into;
-    return submission_check(to)
-        ?: rectangle_in_buffer(to->queue->context, source, in_source, &from)
-        ?: rectangle_in_buffer(to->queue->context, target, in_target, &into)
-        ?: check_shared_pitches(&from, &into)
-        ?: submit_copy(to, CL_COMMAND_COPY_BUFFER_RECT, &into, &from);
+    return FIRST_ERROR(
+        submission_check(to), rectangle_in_buffer(to->queue->context, source, in_source, &from),
+        rectangle_in_buffer(to->queue->context, target, in_target, &into), check_shared_pitches(&from, &into),
+        submit_copy(to, CL_COMMAND_COPY_BUFFER_RECT, &into, &from));
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer,
@@ -128,10 +127,10 @@ cl_int submit_fill_buffer(const struct submission *to, cl_mem buffer, const void
                           size_t pattern_size, size_t offset, size_t size)
 {
     struct place place;
-    return submission_check(to)
-        ?: place_in_buffer(to->queue->context, buffer, offset, size, &place)
-        ?: check_fill_pattern(to->queue->context, pattern, pattern_size, offset, size)
-        ?: submit_fill(to, CL_COMMAND_FILL_BUFFER, &place, pattern, pattern_size);
+    return FIRST_ERROR(submission_check(to),
+                       place_in_buffer(to->queue->context, buffer, offset, size, &place),
+                       check_fill_pattern(to->queue->context, pattern, pattern_size, offset, size),
+                       submit_fill(to, CL_COMMAND_FILL_BUFFER, &place, pattern, pattern_size));
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void *pattern,

@@ -1,4 +1,4 @@
-/* clGetDeviceInfo. Answers that are one number stand in a table, with the feature that they belong to. */
+/* clGetDeviceInfo. Answers that are one number stand in a table. */
 #include "api/handles.h"
 #include "api/platform.h"
 #include "api/spirv_info.h"
@@ -15,193 +15,151 @@ enum {
     ALL_USM = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
               CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
               CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL,
+    ALL_RECORDING = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
+                    CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR |
+                    CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR |
+                    WEFT_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR,
+    ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                  CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                  CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
     ALL_FLOAT_ATOMICS = 0x70007, /* load and store, add, and min and max, on global and on local memory */
     ALL_CLOCKS = WEFT_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR | WEFT_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR |
                  WEFT_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR,
 };
 
-#define IMAGES "__opencl_c_images"
-#define PIPES "__opencl_c_pipes"
-#define ENQUEUE "__opencl_c_device_enqueue"
-#define GLOBALS "__opencl_c_program_scope_global_variables"
-#define USM "cl_intel_unified_shared_memory"
-#define FLOAT_ATOMICS "cl_ext_float_atomics"
-
-/* The answer is 0 if the device does not offer `feature`. */
 static const struct fixed_answer {
     cl_device_info name;
     size_t size;
     uint64_t value;
-    const char *feature;
 } fixed_answers[] = {
-#define ALWAYS(name, type, value) {name, sizeof(type), value, NULL}
-#define WITH(feature, name, type, value) {name, sizeof(type), value, feature}
-    ALWAYS(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
-    ALWAYS(CL_DEVICE_VENDOR_ID, cl_uint, 0), /* Weft has neither a PCI nor a Khronos vendor id */
-    ALWAYS(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
-    ALWAYS(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
-    ALWAYS(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
-    ALWAYS(CL_DEVICE_LUID_KHR, cl_uchar[CL_LUID_SIZE_KHR], 0),
-    ALWAYS(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
+#define FIXED(name, type, value) {name, sizeof(type), value}
+    FIXED(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
+    FIXED(CL_DEVICE_VENDOR_ID, cl_uint, 0), /* Weft has neither a PCI nor a Khronos vendor id */
+    FIXED(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
+    FIXED(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
+    FIXED(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
+    FIXED(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
+    FIXED(CL_DEVICE_LUID_KHR, cl_uchar[CL_LUID_SIZE_KHR], 0),
+    FIXED(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
 
-    ALWAYS(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
-    ALWAYS(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
-    ALWAYS(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    ALWAYS(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_GROUP_ITEMS),
-    ALWAYS(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
-    ALWAYS(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, DEVICE_MAX_PARAMETER_SIZE),
-    ALWAYS(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, DEVICE_MAX_CONSTANT_ARGUMENTS),
-    ALWAYS(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, DEVICE_PRINTF_BUFFER_SIZE),
+    FIXED(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
+    FIXED(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
+    FIXED(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
+    FIXED(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_GROUP_ITEMS),
+    FIXED(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(2, 0, 0)),
+    FIXED(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
+    FIXED(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, DEVICE_MAX_PARAMETER_SIZE),
+    FIXED(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, DEVICE_MAX_CONSTANT_ARGUMENTS),
+    FIXED(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, DEVICE_PRINTF_BUFFER_SIZE),
 
     /* Work-items fill the lanes, as on a GPU. Applications that take these for a hint to use vector types,
      * such as hashcat, would run no faster and take many times as long to compile. */
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
-    WITH("cl_khr_fp16", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, 1),
-    ALWAYS(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
-    WITH("cl_khr_fp16", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 1),
-    ALWAYS(CL_DEVICE_SINGLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    ALWAYS(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
-    WITH("cl_khr_fp16", CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+    FIXED(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+    FIXED(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 1),
+    FIXED(CL_DEVICE_SINGLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    FIXED(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
+    FIXED(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, IEEE_ARITHMETIC),
 
-    ALWAYS(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
-    ALWAYS(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, DEVICE_MEMORY_ALIGNMENT * 8),
-    ALWAYS(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, DEVICE_MEMORY_ALIGNMENT),
-    ALWAYS(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_uint, CL_READ_WRITE_CACHE),
-    ALWAYS(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, CACHE_LINE),
-    ALWAYS(CL_DEVICE_LOCAL_MEM_TYPE, cl_uint, CL_GLOBAL),
-    ALWAYS(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, DEVICE_LOCAL_MEMORY),
-    ALWAYS(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, DEVICE_MAX_CONSTANT_BUFFER),
-    ALWAYS(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, ALL_SVM),
-    ALWAYS(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
-    ALWAYS(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
-    ALWAYS(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
-    WITH(GLOBALS, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, DEVICE_MAX_VARIABLE_SIZE),
-    WITH(GLOBALS, CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, DEVICE_MAX_VARIABLE_SIZE),
-    WITH("__opencl_c_generic_address_space", CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
-    WITH("__opencl_c_work_group_collective_functions", CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
-         cl_bool, CL_TRUE),
-    WITH("cl_khr_subgroups", CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, DEVICE_MEMORY_ALIGNMENT * 8),
+    FIXED(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, DEVICE_MEMORY_ALIGNMENT),
+    FIXED(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_uint, CL_READ_WRITE_CACHE),
+    FIXED(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, CACHE_LINE),
+    FIXED(CL_DEVICE_LOCAL_MEM_TYPE, cl_uint, CL_GLOBAL),
+    FIXED(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, DEVICE_LOCAL_MEMORY),
+    FIXED(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, DEVICE_MAX_CONSTANT_BUFFER),
+    FIXED(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, ALL_SVM),
+    FIXED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ALL_ATOMICS),
+    FIXED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield, ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    FIXED(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
+    FIXED(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    FIXED(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    FIXED(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, DEVICE_MAX_VARIABLE_SIZE),
+    FIXED(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, DEVICE_MAX_VARIABLE_SIZE),
+    FIXED(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
 
-    WITH(IMAGES, CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
-    WITH(IMAGES, CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, DEVICE_MAX_IMAGE_ARGUMENTS),
-    WITH(IMAGES, CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint, DEVICE_MAX_IMAGE_ARGUMENTS),
-    WITH("__opencl_c_read_write_images", CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, cl_uint,
-         DEVICE_MAX_IMAGE_ARGUMENTS),
-    WITH(IMAGES, CL_DEVICE_MAX_SAMPLERS, cl_uint, DEVICE_MAX_SAMPLERS),
-    WITH(IMAGES, CL_DEVICE_IMAGE2D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_2D),
-    WITH(IMAGES, CL_DEVICE_IMAGE2D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_2D),
-    WITH(IMAGES, CL_DEVICE_IMAGE3D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_3D),
-    WITH(IMAGES, CL_DEVICE_IMAGE3D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_3D),
-    WITH(IMAGES, CL_DEVICE_IMAGE3D_MAX_DEPTH, size_t, DEVICE_MAX_IMAGE_3D),
-    WITH(IMAGES, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, size_t, DEVICE_MAX_IMAGE_ARRAY),
-    WITH(IMAGES, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, size_t, DEVICE_MAX_IMAGE_BUFFER),
-    WITH("cl_khr_image2d_from_buffer", CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint,
-         DEVICE_IMAGE_PITCH_ALIGNMENT),
-    WITH("cl_khr_image2d_from_buffer", CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint,
-         DEVICE_IMAGE_BASE_ALIGNMENT),
+    FIXED(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, DEVICE_MAX_IMAGE_ARGUMENTS),
+    FIXED(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint, DEVICE_MAX_IMAGE_ARGUMENTS),
+    FIXED(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, cl_uint, DEVICE_MAX_IMAGE_ARGUMENTS),
+    FIXED(CL_DEVICE_MAX_SAMPLERS, cl_uint, DEVICE_MAX_SAMPLERS),
+    FIXED(CL_DEVICE_IMAGE2D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_2D),
+    FIXED(CL_DEVICE_IMAGE2D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_2D),
+    FIXED(CL_DEVICE_IMAGE3D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_3D),
+    FIXED(CL_DEVICE_IMAGE3D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_3D),
+    FIXED(CL_DEVICE_IMAGE3D_MAX_DEPTH, size_t, DEVICE_MAX_IMAGE_3D),
+    FIXED(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, size_t, DEVICE_MAX_IMAGE_ARRAY),
+    FIXED(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, size_t, DEVICE_MAX_IMAGE_BUFFER),
+    FIXED(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, DEVICE_IMAGE_PITCH_ALIGNMENT),
+    FIXED(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, DEVICE_IMAGE_BASE_ALIGNMENT),
 
-    WITH(PIPES, CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_TRUE),
-    WITH(PIPES, CL_DEVICE_MAX_PIPE_ARGS, cl_uint, DEVICE_MAX_PIPE_ARGUMENTS),
-    WITH(PIPES, CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, DEVICE_MAX_PIPE_RESERVATIONS),
-    WITH(PIPES, CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, DEVICE_MAX_PIPE_PACKET),
+    FIXED(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_TRUE),
+    FIXED(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, DEVICE_MAX_PIPE_ARGUMENTS),
+    FIXED(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, DEVICE_MAX_PIPE_RESERVATIONS),
+    FIXED(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, DEVICE_MAX_PIPE_PACKET),
 
-    WITH(ENQUEUE, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_bitfield,
-         CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT),
-    WITH(ENQUEUE, CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
-    WITH(ENQUEUE, CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, DEVICE_QUEUE_PREFERRED_SIZE),
-    WITH(ENQUEUE, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, DEVICE_QUEUE_MAX_SIZE),
-    WITH(ENQUEUE, CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, DEVICE_MAX_QUEUES),
-    WITH(ENQUEUE, CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, DEVICE_MAX_EVENTS),
+    FIXED(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_bitfield,
+          CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT),
+    FIXED(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
+    FIXED(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, DEVICE_QUEUE_PREFERRED_SIZE),
+    FIXED(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, DEVICE_QUEUE_MAX_SIZE),
+    FIXED(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, DEVICE_MAX_QUEUES),
+    FIXED(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, DEVICE_MAX_EVENTS),
 
-    ALWAYS(WEFT_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_bitfield, DEVICE_QUEUE_FLAGS),
-    ALWAYS(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
-    ALWAYS(WEFT_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR, cl_uint, 1),
-    ALWAYS(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_bitfield, DEVICE_MUTABLE_FIELDS),
-    ALWAYS(CL_DEVICE_SEMAPHORE_TYPES_KHR, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR),
+    FIXED(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, cl_bitfield, ALL_RECORDING),
+    FIXED(WEFT_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_bitfield, DEVICE_QUEUE_FLAGS),
+    FIXED(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_bitfield, 0),
+    FIXED(WEFT_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR, cl_uint, 1),
+    FIXED(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_bitfield, DEVICE_MUTABLE_FIELDS),
+    FIXED(CL_DEVICE_SEMAPHORE_TYPES_KHR, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR),
 
-    WITH(USM, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
-    WITH(USM, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
-    WITH(USM, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
-    WITH(USM, CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
-    WITH(USM, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
-    WITH(FLOAT_ATOMICS, WEFT_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
-    WITH(FLOAT_ATOMICS, WEFT_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
-    WITH("__opencl_c_ext_fp16_global_atomic_add", WEFT_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield,
-         ALL_FLOAT_ATOMICS),
-    WITH("cl_khr_kernel_clock", WEFT_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, cl_bitfield, ALL_CLOCKS),
-    WITH("cl_khr_integer_dot_product", CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
-         CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
-             CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+    FIXED(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
+    FIXED(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
+    FIXED(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
+    FIXED(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
+    FIXED(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, ALL_USM),
+    FIXED(WEFT_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
+    FIXED(WEFT_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
+    FIXED(WEFT_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, ALL_FLOAT_ATOMICS),
+    FIXED(WEFT_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR, cl_bitfield, ALL_CLOCKS),
+    FIXED(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR, cl_bitfield,
+          CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+              CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
 };
-
-static uint64_t if_offered(const char *feature, uint64_t value)
-{
-    return !feature || device_offers(feature) ? value : 0;
-}
 
 static cl_int answer_from_table(const struct info_request *request, cl_device_info name)
 {
     for (const struct fixed_answer *row = fixed_answers; row < fixed_answers + COUNT_OF(fixed_answers); row++)
         if (row->name == name) /* a narrower type is the value's first bytes, on a little-endian machine */
-            return info_bytes(request, &(uint64_t){if_offered(row->feature, row->value)}, row->size);
+            return info_bytes(request, &row->value, row->size);
     return info_unknown(request, name);
 }
 
 /* ---- The language ---- */
 
-static bool offers_opencl_c_2(void)
-{
-    static const char *const needed[] = {
-        ENQUEUE,
-        PIPES,
-        GLOBALS,
-        "__opencl_c_read_write_images",
-        "__opencl_c_3d_image_writes",
-        "__opencl_c_work_group_collective_functions",
-        "__opencl_c_atomic_order_seq_cst",
-        "__opencl_c_atomic_scope_all_devices",
-    };
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (!device_offers(needed[i]))
-            return false;
-    return true;
-}
-
-static cl_int answer_language_versions(const struct info_request *request)
-{
-    static const unsigned all[] = {100, 110, 120, 200, 300, 310};
-    cl_name_version versions[COUNT_OF(all)];
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (all[i] != 200 || offers_opencl_c_2())
-            versions[count++] =
-                (cl_name_version){CL_MAKE_VERSION(all[i] / 100, all[i] / 10 % 10, 0), "OpenCL C"};
-    return info_bytes(request, versions, count * sizeof *versions);
-}
-
-static cl_bitfield atomic_capabilities(void)
-{
-    return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
-           if_offered("__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
-           if_offered("__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
-           if_offered("__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
-           if_offered("__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
-}
+static const cl_name_version language_versions[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
+};
 
 static cl_int answer_language(const struct info_request *request, cl_device_info name)
 {
@@ -212,12 +170,9 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
     case CL_DEVICE_LINKER_AVAILABLE:
         return INFO(request, cl_bool, compiler_is_available());
     case CL_DEVICE_OPENCL_C_VERSION:
-        return info_string(request, offers_opencl_c_2() ? "OpenCL C 2.0 Weft" : "OpenCL C 1.2 Weft");
-    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
-        return INFO(request, cl_version,
-                    offers_opencl_c_2() ? CL_MAKE_VERSION(2, 0, 0) : CL_MAKE_VERSION(1, 2, 0));
+        return info_string(request, "OpenCL C 2.0 Weft");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-        return answer_language_versions(request);
+        return info_bytes(request, language_versions, sizeof language_versions);
     case CL_DEVICE_OPENCL_C_FEATURES:
         return info_bytes(request, features, sizeof features);
     case CL_DEVICE_EXTENSIONS:
@@ -234,21 +189,9 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
         return info_string(request, "");
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
         return info_bytes(request, NULL, 0);
-    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
-        return INFO(request, cl_bitfield, atomic_capabilities());
-    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-        return INFO(request, cl_bitfield,
-                    atomic_capabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-                        CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
         return INFO(request, cl_device_integer_dot_product_acceleration_properties_khr, {0});
-    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
-        return INFO(request, cl_bitfield,
-                    CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR |
-                        CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR |
-                        WEFT_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR |
-                        if_offered(ENQUEUE, CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR));
     default:
         return answer_from_table(request, name);
     }
@@ -284,7 +227,7 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return INFO(request, size_t, sub_group_size);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return INFO(request, cl_uint, if_offered("__opencl_c_subgroups", MAX_GROUP_ITEMS / sub_group_size));
+        return INFO(request, cl_uint, MAX_GROUP_ITEMS / sub_group_size);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return INFO(request, size_t, 4, 8, 16, 32, 64);
     default:
@@ -313,8 +256,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return INFO(request, cl_platform_id, platform_get());
     case CL_DEVICE_VENDOR:
         return info_string(request, "Weft");
-    case CL_DEVICE_PROFILE: /* only the embedded profile may lack a compiler */
-        return info_string(request, compiler_is_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
+    case CL_DEVICE_PROFILE:
+        return info_profile(request);
     case CL_DEVICE_VERSION:
         return info_version(request);
     case CL_DEVICE_NUMERIC_VERSION:

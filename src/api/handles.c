@@ -48,3 +48,13 @@ cl_int check_list(cl_context context, cl_int code, const char *name, cl_uint cou
         return FAIL(context, code, "%s is not NULL, but its length is 0", name);
     return CL_SUCCESS;
 }
+
+cl_int check_context(cl_context context)
+{
+    return object_is(context, OBJECT_CONTEXT) ? CL_SUCCESS : invalid_handle(OBJECT_CONTEXT);
+}
+
+cl_int check_not_null(cl_context context, const void *pointer, const char *name)
+{
+    return pointer ? CL_SUCCESS : FAIL(context, CL_INVALID_VALUE, "%s is NULL", name);
+}

@@ -1,7 +1,13 @@
-/* What entry points do with handles of any kind. */
+/* What entry points do with handles and arguments of any kind. Each check reports what it finds, and gives
+ * CL_SUCCESS or the error code. */
 #pragma once
 #include "runtime/error.h"
 #include "runtime/object.h"
+
+/* Takes up to twelve steps in order, and stops at the first that does not give CL_SUCCESS. */
+#define FIRST_ERROR(...) FIRST_ERROR_OF(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+#define FIRST_ERROR_OF(a, b, c, d, e, f, g, h, i, j, k, l, beyond, ...) \
+    ((void)sizeof(struct { int too_many_steps : 1 + (beyond); }), (a) ?: (b) ?: (c) ?: (d) ?: (e) ?: (f) ?: (g) ?: (h) ?: (i) ?: (j) ?: (k) ?: (l))
 
 /* Reports that a handle is not of this type, and gives that type's CL_INVALID_* code:
  *     if (!object_is(kernel, OBJECT_KERNEL))
@@ -11,6 +17,9 @@ cl_int invalid_handle(enum object_type type);
 /* The whole of a clRetain* or clRelease*. */
 cl_int retain_handle(void *handle, enum object_type type);
 cl_int release_handle(void *handle, enum object_type type);
+
+cl_int check_context(cl_context context);
+cl_int check_not_null(cl_context context, const void *pointer, const char *name);
 
 /* Fails with `code` unless the list is NULL exactly when its count is 0. */
 cl_int check_list(cl_context context, cl_int code, const char *name, cl_uint count, const void *list);

@@ -49,11 +49,12 @@ static cl_int describe_sides(cl_context context, const cl_image_desc *desc, stru
     size_t limit = type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? DEVICE_MAX_IMAGE_BUFFER
                    : type == CL_MEM_OBJECT_IMAGE3D      ? DEVICE_MAX_IMAGE_3D
                                                         : DEVICE_MAX_IMAGE_2D;
-    return describe_side(context, "width", desc->image_width, limit, &image->width)
-        ?: describe_side(context, "height", dimensions > 1 ? desc->image_height : 1, limit, &image->height)
-        ?: describe_side(context, "depth", dimensions > 2 ? desc->image_depth : 1, limit, &image->depth)
-        ?: describe_side(context, "array size", is_array ? desc->image_array_size : 1, DEVICE_MAX_IMAGE_ARRAY,
-                         &image->array_size);
+    return FIRST_ERROR(
+        describe_side(context, "width", desc->image_width, limit, &image->width),
+        describe_side(context, "height", dimensions > 1 ? desc->image_height : 1, limit, &image->height),
+        describe_side(context, "depth", dimensions > 2 ? desc->image_depth : 1, limit, &image->depth),
+        describe_side(context, "array size", is_array ? desc->image_array_size : 1, DEVICE_MAX_IMAGE_ARRAY,
+                      &image->array_size));
 }
 
 static cl_int describe_pitch(cl_context context, const char *name, size_t given, size_t unit, size_t count,
@@ -79,9 +80,9 @@ static cl_int describe_pitches(cl_context context, const cl_image_desc *desc, co
         return FAIL(context, CL_INVALID_IMAGE_DESCRIPTOR, "pitches must be 0 when there is no host_ptr");
     if (!row_pitch && desc->mem_object && memory_is_image(desc->mem_object))
         row_pitch = desc->mem_object->image.row_pitch;
-    return describe_pitch(context, "row", row_pitch, image->pixel.size, image->width, &image->row_pitch)
-               ?: describe_pitch(context, "slice", slice_pitch, image->row_pitch, image->height,
-                                 &image->slice_pitch);
+    return FIRST_ERROR(
+        describe_pitch(context, "row", row_pitch, image->pixel.size, image->width, &image->row_pitch),
+        describe_pitch(context, "slice", slice_pitch, image->row_pitch, image->height, &image->slice_pitch));
 }
 
 static cl_int describe_levels(cl_context context, const cl_image_desc *desc, const void *host_pointer,
@@ -141,7 +142,7 @@ static cl_int check_view(cl_mem parent, const struct image_descriptor *view)
     return CL_SUCCESS;
 }
 
-static cl_int check_room(cl_context context, cl_mem parent, const struct image_descriptor *image, size_t size)
+static cl_int check_fits(cl_context context, cl_mem parent, const struct image_descriptor *image, size_t size)
 {
     if (parent && memory_is_image(parent))
         return check_view(parent, image);
@@ -174,8 +175,8 @@ static cl_int create_described(cl_context context, cl_mem_flags flags, const cl_
                                            .size = size_of_all_levels(image),
                                            .data = flags & CL_MEM_USE_HOST_PTR ? host_pointer : NULL,
                                            .parent = desc->mem_object};
-    cl_int status =
-        check_room(context, request.parent, &image, request.size) ?: memory_create(&request, created);
+    cl_int status = FIRST_ERROR(check_fits(context, request.parent, &image, request.size),
+                                memory_create(&request, created));
     if (status != CL_SUCCESS)
         return status;
 
@@ -193,16 +194,14 @@ static cl_int create_image(cl_context context, cl_mem_flags flags, const cl_imag
 {
     struct image_descriptor image = {0};
     cl_mem_flags all_flags = flags;
-    return check_context(context)
-        ?: check_memory_flags(context, flags)
-        ?: check_type(context, desc)
-        ?: check_parent(context, desc, &all_flags)
-        ?: check_host_pointer(context, desc->mem_object ? 0 : flags, host_pointer)
-        ?: describe_format(context, format, desc->image_type, &image)
-        ?: describe_sides(context, desc, &image)
-        ?: describe_pitches(context, desc, host_pointer, &image)
-        ?: describe_levels(context, desc, host_pointer, &image)
-        ?: create_described(context, all_flags, desc, image, host_pointer, created);
+    return FIRST_ERROR(check_context(context), check_memory_flags(context, flags), check_type(context, desc),
+                       check_parent(context, desc, &all_flags),
+                       check_host_pointer(context, desc->mem_object ? 0 : flags, host_pointer),
+                       describe_format(context, format, desc->image_type, &image),
+                       describe_sides(context, desc, &image),
+                       describe_pitches(context, desc, host_pointer, &image),
+                       describe_levels(context, desc, host_pointer, &image),
+                       create_described(context, all_flags, desc, image, host_pointer, created));
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -211,9 +210,9 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
 {
     struct given_properties given;
     cl_mem image = NULL;
-    cl_int status = check_context(context)
-        ?: keep_properties(context, CL_INVALID_PROPERTY, properties, NULL, 0, &given)
-        ?: create_image(context, flags, image_format, image_desc, host_ptr, &image);
+    cl_int status = FIRST_ERROR(check_context(context),
+                                keep_properties(context, CL_INVALID_PROPERTY, properties, NULL, 0, &given),
+                                create_image(context, flags, image_format, image_desc, host_ptr, &image));
     if (image)
         image->properties = given;
     return result_or_null(image, status, errcode_ret);

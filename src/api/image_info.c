@@ -8,8 +8,9 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
                                   cl_uint num_entries, cl_image_format *image_formats,
                                   cl_uint *num_image_formats)
 {
-    cl_int status = check_context(context)
-                        ?: check_memory_flags(context, flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE);
+    cl_int status =
+        FIRST_ERROR(check_context(context),
+                    check_memory_flags(context, flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE));
     if (status != CL_SUCCESS)
         return status;
     if (!image_coordinate_count(image_type))

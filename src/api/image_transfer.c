@@ -17,12 +17,12 @@ static cl_int submit_pixels(const struct submission *to, cl_map_flags access, cl
 {
     cl_command_type type = access == CL_MAP_READ ? CL_COMMAND_READ_IMAGE : CL_COMMAND_WRITE_IMAGE;
     struct place object, host;
-    return submission_check(to)
-        ?: place_in_image(to->queue->context, image, rectangle.origin, rectangle.region, &object)
-        ?: check_slice_pitch(image, rectangle.slice_pitch)
-        ?: place_at_pointer(image->context, pointer, 0, &host)
-        ?: reshape_like(image->context, &object.box, rectangle.row_pitch, rectangle.slice_pitch, &host.box)
-        ?: submit_host_transfer(to, type, access, &object, &host);
+    return FIRST_ERROR(
+        submission_check(to),
+        place_in_image(to->queue->context, image, rectangle.origin, rectangle.region, &object),
+        check_slice_pitch(image, rectangle.slice_pitch), place_at_pointer(image->context, pointer, 0, &host),
+        reshape_like(image->context, &object.box, rectangle.row_pitch, rectangle.slice_pitch, &host.box),
+        submit_host_transfer(to, type, access, &object, &host));
 }
 
 cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_read,
@@ -69,11 +69,11 @@ cl_int submit_copy_image(const struct submission *to, cl_mem source, cl_mem targ
                          const size_t *source_origin, const size_t *target_origin, const size_t *region)
 {
     struct place from, into;
-    return submission_check(to)
-        ?: place_in_image(to->queue->context, source, source_origin, region, &from)
-        ?: place_in_image(to->queue->context, target, target_origin, region, &into)
-        ?: check_same_format(source, target)
-        ?: submit_copy(to, CL_COMMAND_COPY_IMAGE, with_layers_as_rows(&into), with_layers_as_rows(&from));
+    return FIRST_ERROR(
+        submission_check(to), place_in_image(to->queue->context, source, source_origin, region, &from),
+        place_in_image(to->queue->context, target, target_origin, region, &into),
+        check_same_format(source, target),
+        submit_copy(to, CL_COMMAND_COPY_IMAGE, with_layers_as_rows(&into), with_layers_as_rows(&from)));
 }
 
 cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image,
@@ -91,18 +91,18 @@ static cl_int place_packed(const struct place *pixels, cl_mem buffer, size_t off
     cl_mem image = pixels->memory;
     if (image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER && image->parent == buffer)
         return FAIL(image->context, CL_INVALID_MEM_OBJECT, "the image was made from this very buffer");
-    return place_in_buffer(image->context, buffer, offset, box_volume(&pixels->box), bytes)
-               ?: reshape_like(image->context, &pixels->box, 0, 0, &bytes->box);
+    return FIRST_ERROR(place_in_buffer(image->context, buffer, offset, box_volume(&pixels->box), bytes),
+                       reshape_like(image->context, &pixels->box, 0, 0, &bytes->box));
 }
 
 cl_int submit_copy_buffer_to_image(const struct submission *to, cl_mem buffer, cl_mem image, size_t offset,
                                    const size_t *origin, const size_t *region)
 {
     struct place pixels, bytes;
-    return submission_check(to)
-        ?: place_in_image(to->queue->context, image, origin, region, &pixels)
-        ?: place_packed(&pixels, buffer, offset, &bytes)
-        ?: submit_copy(to, CL_COMMAND_COPY_BUFFER_TO_IMAGE, &pixels, &bytes);
+    return FIRST_ERROR(submission_check(to),
+                       place_in_image(to->queue->context, image, origin, region, &pixels),
+                       place_packed(&pixels, buffer, offset, &bytes),
+                       submit_copy(to, CL_COMMAND_COPY_BUFFER_TO_IMAGE, &pixels, &bytes));
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_image,
@@ -119,10 +119,10 @@ cl_int submit_copy_image_to_buffer(const struct submission *to, cl_mem image, cl
                                    const size_t *origin, const size_t *region, size_t offset)
 {
     struct place pixels, bytes;
-    return submission_check(to)
-        ?: place_in_image(to->queue->context, image, origin, region, &pixels)
-        ?: place_packed(&pixels, buffer, offset, &bytes)
-        ?: submit_copy(to, CL_COMMAND_COPY_IMAGE_TO_BUFFER, &bytes, &pixels);
+    return FIRST_ERROR(submission_check(to),
+                       place_in_image(to->queue->context, image, origin, region, &pixels),
+                       place_packed(&pixels, buffer, offset, &bytes),
+                       submit_copy(to, CL_COMMAND_COPY_IMAGE_TO_BUFFER, &bytes, &pixels));
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_buffer,
@@ -139,9 +139,9 @@ cl_int submit_fill_image(const struct submission *to, cl_mem image, const void *
                          const size_t *region)
 {
     struct place place;
-    cl_int status = submission_check(to)
-        ?: place_in_image(to->queue->context, image, origin, region, &place)
-        ?: check_not_null(image->context, color, "the fill color");
+    cl_int status =
+        FIRST_ERROR(submission_check(to), place_in_image(to->queue->context, image, origin, region, &place),
+                    check_not_null(image->context, color, "the fill color"));
     if (status != CL_SUCCESS)
         return status;
     char pixel[MAX_PIXEL_SIZE];

@@ -12,8 +12,8 @@ static cl_int submit_holding(const struct submission *to, cl_command_type type, 
 
 static cl_int check_mappable(const struct place *place, cl_map_flags flags)
 {
-    return check_map(place->memory->context, flags, place->box.width)
-               ?: check_host_access(place->memory, flags);
+    return FIRST_ERROR(check_map(place->memory->context, flags, place->box.width),
+                       check_host_access(place->memory, flags));
 }
 
 static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place)
@@ -36,10 +36,9 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     const struct submission to =
         submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
     struct place place = {0};
-    cl_int status = submission_check(&to)
-        ?: place_in_buffer(command_queue->context, buffer, offset, size, &place)
-        ?: check_mappable(&place, map_flags)
- ?: submit_map(&to, CL_COMMAND_MAP_BUFFER, &place);
+    cl_int status = FIRST_ERROR(
+        submission_check(&to), place_in_buffer(command_queue->context, buffer, offset, size, &place),
+        check_mappable(&place, map_flags), submit_map(&to, CL_COMMAND_MAP_BUFFER, &place));
     return result_or_null(place.box.data, status, errcode_ret);
 }
 
@@ -63,11 +62,10 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
     const struct submission to =
         submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
     struct place place = {0};
-    cl_int status = submission_check(&to)
-        ?: place_in_image(command_queue->context, image, origin, region, &place)
-        ?: check_mappable(&place, map_flags)
- ?: report_pitches(&place, image_row_pitch, image_slice_pitch)
-        ?: submit_map(&to, CL_COMMAND_MAP_IMAGE, &place);
+    cl_int status = FIRST_ERROR(
+        submission_check(&to), place_in_image(command_queue->context, image, origin, region, &place),
+        check_mappable(&place, map_flags), report_pitches(&place, image_row_pitch, image_slice_pitch),
+        submit_map(&to, CL_COMMAND_MAP_IMAGE, &place));
     return result_or_null(place.box.data, status, errcode_ret);
 }
 
@@ -77,7 +75,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    cl_int status = submission_check(&to) ?: check_memory(command_queue->context, memobj);
+    cl_int status = FIRST_ERROR(submission_check(&to), check_memory(command_queue->context, memobj));
     if (status != CL_SUCCESS)
         return status;
     if (memobj->type == CL_MEM_OBJECT_PIPE)

@@ -15,7 +15,8 @@ cl_int clReleaseMemObject(cl_mem memobj)
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void (*pfn_notify)(cl_mem, void *), void *user_data)
 {
-    cl_int status = check_memory(NULL, memobj) ?: check_not_null(memobj->context, pfn_notify, "the callback");
+    cl_int status =
+        FIRST_ERROR(check_memory(NULL, memobj), check_not_null(memobj->context, pfn_notify, "the callback"));
     if (status == CL_SUCCESS &&
         !destructors_add(&memobj->destructors, (destructor_function *)pfn_notify, user_data))
         return FAIL_NO_MEMORY(memobj->context);
@@ -88,8 +89,8 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to)
-               ?: check_migrants(command_queue->context, num_mem_objects, mem_objects)
-               ?: check_migration_flags(command_queue->context, flags)
-               ?: submit(&to, command_create_empty(CL_COMMAND_MIGRATE_MEM_OBJECTS));
+    return FIRST_ERROR(submission_check(&to),
+                       check_migrants(command_queue->context, num_mem_objects, mem_objects),
+                       check_migration_flags(command_queue->context, flags),
+                       submit(&to, command_create_empty(CL_COMMAND_MIGRATE_MEM_OBJECTS)));
 }

@@ -6,11 +6,6 @@
 
 enum { MAP_WRITE_FLAGS = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION };
 
-cl_int check_context(cl_context context)
-{
-    return object_is(context, OBJECT_CONTEXT) ? CL_SUCCESS : invalid_handle(OBJECT_CONTEXT);
-}
-
 cl_int check_memory(cl_context context, cl_mem memory)
 {
     if (!object_is(memory, OBJECT_MEMORY))
@@ -98,11 +93,6 @@ cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags)
     }
     *flags |= parent->flags & WEFT_MEM_IMMUTABLE_EXT;
     return check_memory_flags(parent->context, *flags);
-}
-
-cl_int check_not_null(cl_context context, const void *pointer, const char *name)
-{
-    return pointer ? CL_SUCCESS : FAIL(context, CL_INVALID_VALUE, "%s is NULL", name);
 }
 
 cl_int check_mutable(cl_mem memory)

@@ -1,5 +1,4 @@
-/* The rules that entry points of several kinds of memory share. Each function reports what it finds, and
- * gives CL_SUCCESS, which is 0, or the error code. So `first() ?: second()` checks two rules in order. */
+/* The rules that entry points of several kinds of memory share. */
 #pragma once
 #include "api/handles.h"
 #include "runtime/memory.h"
@@ -12,7 +11,6 @@ enum {
 
 /* ---- Handles. With a NULL context, an object may belong to any. ---- */
 
-cl_int check_context(cl_context context);
 cl_int check_memory(cl_context context, cl_mem memory);
 cl_int check_buffer(cl_context context, cl_mem buffer);
 cl_int check_image(cl_context context, cl_mem image);
@@ -27,8 +25,6 @@ cl_int check_host_pointer(cl_context context, cl_mem_flags flags, const void *ho
 cl_int inherit_memory_flags(cl_mem parent, cl_mem_flags *flags);
 
 /* ---- Commands ---- */
-
-cl_int check_not_null(cl_context context, const void *pointer, const char *name);
 
 /* NULL stands for memory that goes by pointer. */
 cl_int check_mutable(cl_mem memory);

@@ -46,9 +46,9 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
                     cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *errcode_ret)
 {
     cl_mem pipe = NULL;
-    cl_int status = check_context(context)
-        ?: check_request(context, flags, pipe_packet_size, pipe_max_packets, properties)
-        ?: create_pipe(context, flags, pipe_packet_size, pipe_max_packets, &pipe);
+    cl_int status = FIRST_ERROR(check_context(context),
+                                check_request(context, flags, pipe_packet_size, pipe_max_packets, properties),
+                                create_pipe(context, flags, pipe_packet_size, pipe_max_packets, &pipe));
     return result_or_null(pipe, status, errcode_ret);
 }
 

@@ -71,7 +71,8 @@ static cl_int check_origin_and_region(cl_context context, const size_t *origin, 
 {
     if (region && (!region[0] || !region[1] || !region[2]))
         return FAIL(context, CL_INVALID_VALUE, "an element of the region is 0");
-    return check_not_null(context, origin, "the origin") ?: check_not_null(context, region, "the region");
+    return FIRST_ERROR(check_not_null(context, origin, "the origin"),
+                       check_not_null(context, region, "the region"));
 }
 
 /* Sets all of `box` but its data, which start `offset` bytes in. */
@@ -80,9 +81,10 @@ static cl_int measure_rectangle(cl_context context, struct rectangle rectangle, 
 {
     const size_t *origin = rectangle.origin, *region = rectangle.region;
     *box = (struct box){0};
-    cl_int status = check_origin_and_region(context, origin, region)
-                        ?: reshape_like(context, &(struct box){NULL, region[0], region[1], region[2], 0, 0},
-                                        rectangle.row_pitch, rectangle.slice_pitch, box);
+    cl_int status =
+        FIRST_ERROR(check_origin_and_region(context, origin, region),
+                    reshape_like(context, &(struct box){NULL, region[0], region[1], region[2], 0, 0},
+                                 rectangle.row_pitch, rectangle.slice_pitch, box));
     if (status != CL_SUCCESS)
         return status;
     if (box->slice_pitch % box->row_pitch)
@@ -95,9 +97,9 @@ cl_int rectangle_in_buffer(cl_context context, cl_mem buffer, struct rectangle r
 {
     struct box box;
     size_t offset = 0;
-    cl_int status = check_buffer(context, buffer)
-                        ?: measure_rectangle(context, rectangle, &box, &offset)
-                        ?: place_in_buffer(context, buffer, offset, bytes_spanned(&box), place);
+    cl_int status =
+        FIRST_ERROR(check_buffer(context, buffer), measure_rectangle(context, rectangle, &box, &offset),
+                    place_in_buffer(context, buffer, offset, bytes_spanned(&box), place));
     if (status != CL_SUCCESS)
         return status;
     box.data = place->box.data;
@@ -109,8 +111,8 @@ cl_int rectangle_at_pointer(cl_context context, const void *pointer, struct rect
                             struct place *place)
 {
     size_t offset = 0;
-    cl_int status = measure_rectangle(context, rectangle, &place->box, &offset)
-                        ?: check_address_range(context, pointer, offset, bytes_spanned(&place->box));
+    cl_int status = FIRST_ERROR(measure_rectangle(context, rectangle, &place->box, &offset),
+                                check_address_range(context, pointer, offset, bytes_spanned(&place->box)));
     if (status != CL_SUCCESS)
         return status;
     place->box.data = (char *)pointer + offset;
@@ -136,9 +138,8 @@ cl_int place_in_image(cl_context context, cl_mem image, const size_t *origin, co
 {
     struct image_descriptor level;
     size_t start[3];
-    cl_int status = check_image(context, image)
-                        ?: check_origin_and_region(context, origin, region)
-                        ?: find_level(image, origin, start, &level);
+    cl_int status = FIRST_ERROR(check_image(context, image), check_origin_and_region(context, origin, region),
+                                find_level(image, origin, start, &level));
     if (status != CL_SUCCESS)
         return status;
 
@@ -161,20 +162,20 @@ cl_int submit_copy(const struct submission *to, cl_command_type type, const stru
 {
     if (boxes_overlap(&target->box, &source->box))
         return FAIL(to->queue->context, CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-    return check_mutable(target->memory) ?: submit(to, copy_command_create(type, target, source));
+    return FIRST_ERROR(check_mutable(target->memory), submit(to, copy_command_create(type, target, source)));
 }
 
 cl_int submit_fill(const struct submission *to, cl_command_type type, const struct place *target,
                    const void *pattern, size_t pattern_size)
 {
-    return check_mutable(target->memory)
-               ?: submit(to, fill_command_create(type, target, pattern, pattern_size));
+    return FIRST_ERROR(check_mutable(target->memory),
+                       submit(to, fill_command_create(type, target, pattern, pattern_size)));
 }
 
 cl_int submit_host_transfer(const struct submission *to, cl_command_type type, cl_map_flags access,
                             const struct place *object, const struct place *host)
 {
     bool reads = access == CL_MAP_READ;
-    return check_host_access(object->memory, access)
-               ?: submit(to, copy_command_create(type, reads ? host : object, reads ? object : host));
+    return FIRST_ERROR(check_host_access(object->memory, access),
+                       submit(to, copy_command_create(type, reads ? host : object, reads ? object : host)));
 }

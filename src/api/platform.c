@@ -36,12 +36,11 @@ cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl
     return clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 
-#define SPACED(name, ...) " " #name
 #define VERSIONED(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 
 cl_int info_extensions(const struct info_request *request)
 {
-    static const char names[] = DEVICE_EXTENSIONS(SPACED);
+    static const char names[] = DEVICE_EXTENSIONS(SPACED_NAME);
     return info_string(request, names + 1);
 }
 
@@ -49,6 +48,12 @@ cl_int info_extensions_with_version(const struct info_request *request)
 {
     static const cl_name_version extensions[] = {DEVICE_EXTENSIONS(VERSIONED)};
     return info_bytes(request, extensions, sizeof extensions);
+}
+
+/* Only the embedded profile may lack a compiler. */
+cl_int info_profile(const struct info_request *request)
+{
+    return info_string(request, compiler_is_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
 }
 
 cl_int info_version(const struct info_request *request)
@@ -71,7 +76,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     const struct info_request *request = &(struct info_request){NULL, size, value, size_ret};
     switch (name) {
     case CL_PLATFORM_PROFILE:
-        return info_string(request, compiler_is_available() ? "FULL_PROFILE" : "EMBEDDED_PROFILE");
+        return info_profile(request);
     case CL_PLATFORM_VERSION:
         return info_version(request);
     case CL_PLATFORM_NUMERIC_VERSION:

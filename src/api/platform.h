@@ -13,5 +13,6 @@ cl_int check_room(cl_uint room, const void *list, const cl_uint *count);
 
 cl_int info_extensions(const struct info_request *request);
 cl_int info_extensions_with_version(const struct info_request *request);
+cl_int info_profile(const struct info_request *request);
 cl_int info_version(const struct info_request *request);
 cl_int info_numeric_version(const struct info_request *request);

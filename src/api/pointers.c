@@ -37,31 +37,31 @@ cl_int free_by_pointer(cl_context context, void *pointer)
 
 static cl_int place_in_range(cl_context context, const void *pointer, size_t size, struct place *place)
 {
-    return check_pointer_range(context, pointer, size) ?: place_at_pointer(context, pointer, size, place);
+    return FIRST_ERROR(check_pointer_range(context, pointer, size),
+                       place_at_pointer(context, pointer, size, place));
 }
 
 cl_int submit_pointer_copy(const struct submission *to, cl_command_type type, void *target,
                            const void *source, size_t size)
 {
     struct place from, into;
-    return submission_check(to)
-        ?: place_in_range(to->queue->context, source, size, &from)
-        ?: place_in_range(to->queue->context, target, size, &into)
-        ?: submit_copy(to, type, &into, &from);
+    return FIRST_ERROR(submission_check(to), place_in_range(to->queue->context, source, size, &from),
+                       place_in_range(to->queue->context, target, size, &into),
+                       submit_copy(to, type, &into, &from));
 }
 
 cl_int submit_pointer_fill(const struct submission *to, cl_command_type type, void *target,
                            const void *pattern, size_t pattern_size, size_t size)
 {
     struct place place;
-    return submission_check(to)
-        ?: place_in_range(to->queue->context, target, size, &place)
-        ?: check_fill_pattern(to->queue->context, pattern, pattern_size, (uintptr_t)target, size)
-        ?: submit_fill(to, type, &place, pattern, pattern_size);
+    return FIRST_ERROR(submission_check(to), place_in_range(to->queue->context, target, size, &place),
+                       check_fill_pattern(to->queue->context, pattern, pattern_size, (uintptr_t)target, size),
+                       submit_fill(to, type, &place, pattern, pattern_size));
 }
 
 cl_int submit_pointer_hint(const struct submission *to, cl_command_type type, const void *pointer,
                            size_t size)
 {
-    return check_pointer_range(to->queue->context, pointer, size) ?: submit(to, command_create_empty(type));
+    return FIRST_ERROR(check_pointer_range(to->queue->context, pointer, size),
+                       submit(to, command_create_empty(type)));
 }

@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-cl_int device_list_check(cl_context context, const cl_device_id *devices, cl_uint count)
+cl_int check_device_list(cl_context context, const cl_device_id *devices, cl_uint count)
 {
-    if (!devices != !count)
-        return FAIL(context, CL_INVALID_VALUE, "the list of devices must be NULL exactly if its length is 0");
-    for (cl_uint i = 0; i < count; i++)
+    cl_int status =
+        check_list(context, CL_INVALID_VALUE, "the list of devices", count, (const void *)devices);
+    for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
         if (!context_has_device(context, devices[i]))
-            return FAIL(context, CL_INVALID_DEVICE, "device %u of the list is not one of the context's", i);
-    return CL_SUCCESS;
+            status = FAIL(context, CL_INVALID_DEVICE, "device %u of the list is not one of the context's", i);
+    return status;
 }
 
 /* Takes the text. */
@@ -158,7 +158,7 @@ static cl_int check_required_devices(cl_context context, const cl_device_id *dev
         return invalid_handle(OBJECT_CONTEXT);
     if (!count)
         return FAIL(context, CL_INVALID_VALUE, "the list of devices is empty");
-    return device_list_check(context, devices, count);
+    return check_device_list(context, devices, count);
 }
 
 static cl_int load_binary(cl_program program, cl_uint index, struct blob bytes)

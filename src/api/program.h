@@ -3,4 +3,4 @@
 #include "runtime/context.h"
 
 /* Checks a list of the context's devices, which may be empty. */
-cl_int device_list_check(cl_context context, const cl_device_id *devices, cl_uint count);
+cl_int check_device_list(cl_context context, const cl_device_id *devices, cl_uint count);

@@ -25,7 +25,7 @@ static cl_int check_common(cl_context context, const struct build_order *order,
 {
     if (!notification.function && notification.user_data)
         return FAIL(context, CL_INVALID_VALUE, "there is user data but no callback");
-    cl_int status = device_list_check(context, order->devices, order->device_count);
+    cl_int status = check_device_list(context, order->devices, order->device_count);
     bool needs_compiler = !order->program || order->program->origin != ORIGIN_BINARY;
     if (status == CL_SUCCESS && needs_compiler && !compiler_is_available())
         return FAIL(context, actions[order->action].no_compiler,

@@ -3,7 +3,6 @@
 #include "api/info.h"
 #include "api/properties.h"
 #include "api/submit.h"
-#include "runtime/features.h"
 #include "runtime/wait.h"
 
 enum { ON_DEVICE_FLAGS = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
@@ -37,8 +36,6 @@ static cl_int check_properties(cl_context context, const struct property known[P
         return FAIL(context, CL_INVALID_VALUE, "a queue on the device must be out of order");
     if (known[SIZE].value > DEVICE_QUEUE_MAX_SIZE)
         return FAIL(context, CL_INVALID_VALUE, "a queue has at most %d bytes", DEVICE_QUEUE_MAX_SIZE);
-    if (!device_offers("__opencl_c_device_enqueue"))
-        return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
     return check_flags(context, flags, DEVICE_QUEUE_FLAGS | ON_DEVICE_FLAGS);
 }
 
@@ -138,8 +135,6 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, c
     cl_int status = check_device(context, device);
     if (status != CL_SUCCESS)
         return status;
-    if (!device_offers("__opencl_c_device_enqueue"))
-        return FAIL(context, CL_INVALID_OPERATION, "the device has no queues of its own");
     if (!object_is(queue, OBJECT_QUEUE) || queue->context != context || queue->device != device ||
         !(queue->flags & CL_QUEUE_ON_DEVICE))
         return FAIL(context, CL_INVALID_COMMAND_QUEUE, "the queue is not on this device in this context");

@@ -7,9 +7,9 @@
 static cl_int check_handles(cl_command_buffer_khr buffer, cl_uint count,
                             const cl_mutable_command_khr *handles, const cl_mutable_command_khr *copies)
 {
-    cl_int status =
-        check_list(buffer->context, CL_INVALID_VALUE, "handles", count, (const void *)handles)
-            ?: check_list(buffer->context, CL_INVALID_VALUE, "handles_ret", count, (const void *)copies);
+    cl_int status = FIRST_ERROR(
+        check_list(buffer->context, CL_INVALID_VALUE, "handles", count, (const void *)handles),
+        check_list(buffer->context, CL_INVALID_VALUE, "handles_ret", count, (const void *)copies));
     for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
         if (!object_is(handles[i], OBJECT_MUTABLE_COMMAND) || handles[i]->buffer != buffer)
             status = FAIL(buffer->context, CL_INVALID_VALUE, "handle %u is no command of this buffer", i);
@@ -68,8 +68,8 @@ cl_command_buffer_khr remap_command_buffer(cl_command_buffer_khr buffer, cl_bool
 {
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return result_or_null(NULL, invalid_handle(OBJECT_COMMAND_BUFFER), errcode_ret);
-    cl_int status = check_queues(buffer->context, queue_count, queues)
-                        ?: check_handles(buffer, handle_count, handles, copies);
+    cl_int status = FIRST_ERROR(check_queues(buffer->context, queue_count, queues),
+                                check_handles(buffer, handle_count, handles, copies));
     if (status == CL_SUCCESS && !is_automatic && queue_count != buffer->queue_count)
         status = FAIL(buffer->context, CL_INVALID_VALUE, "each of the %u queues needs one in its place",
                       buffer->queue_count);
@@ -79,7 +79,7 @@ cl_command_buffer_khr remap_command_buffer(cl_command_buffer_khr buffer, cl_bool
     cl_command_buffer_khr copy = command_buffer_create(queue_count, queues);
     if (!copy)
         return result_or_null(NULL, FAIL_NO_MEMORY(buffer->context), errcode_ret);
-    status = copy_contents(copy, buffer) ?: copy_handles(copy, handle_count, handles, copies);
+    status = FIRST_ERROR(copy_contents(copy, buffer), copy_handles(copy, handle_count, handles, copies));
     if (status != CL_SUCCESS)
         object_release(&copy->object);
     return result_or_null(copy, status, errcode_ret);

@@ -38,11 +38,12 @@ static cl_int read_settings(cl_context context, const cl_sampler_properties *pro
         [LOD_MIN] = {.name = CL_SAMPLER_LOD_MIN},
         [LOD_MAX] = {.name = CL_SAMPLER_LOD_MAX},
     };
-    cl_int status = read_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, size)
-        ?: check_choice(context, &known[NORMALIZED], CL_FALSE, CL_TRUE)
-        ?: check_choice(context, &known[ADDRESSING], CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT)
-        ?: check_choice(context, &known[FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR)
-        ?: check_choice(context, &known[MIP_FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR);
+    cl_int status =
+        FIRST_ERROR(read_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, size),
+                    check_choice(context, &known[NORMALIZED], CL_FALSE, CL_TRUE),
+                    check_choice(context, &known[ADDRESSING], CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT),
+                    check_choice(context, &known[FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR),
+                    check_choice(context, &known[MIP_FILTER], CL_FILTER_NEAREST, CL_FILTER_LINEAR));
     *settings = (struct sampler_settings){.normalized = known[NORMALIZED].value,
                                           .addressing = known[ADDRESSING].value,
                                           .filter = known[FILTER].value,
@@ -57,7 +58,8 @@ cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_pr
 {
     struct sampler_settings settings;
     size_t size = 0;
-    cl_int status = check_context(context) ?: read_settings(context, sampler_properties, &settings, &size);
+    cl_int status =
+        FIRST_ERROR(check_context(context), read_settings(context, sampler_properties, &settings, &size));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 

@@ -10,18 +10,17 @@ static cl_int check_request(cl_context context, cl_svm_mem_flags flags, size_t s
         return FAIL(context, CL_INVALID_VALUE, "some of the flags are not SVM flags");
     if ((flags & CL_MEM_SVM_ATOMICS) && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
         return FAIL(context, CL_INVALID_VALUE, "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
-    return check_memory_flags(context, flags & KERNEL_ACCESS_FLAGS)
-        ?: check_allocation_size(context, size)
-        ?: check_alignment(context, alignment, STORAGE_MAX_ALIGNMENT);
+    return FIRST_ERROR(check_memory_flags(context, flags & KERNEL_ACCESS_FLAGS),
+                       check_allocation_size(context, size),
+                       check_alignment(context, alignment, STORAGE_MAX_ALIGNMENT));
 }
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     void *pointer = NULL;
     const struct allocation_kind kind = {.type = CL_MEM_TYPE_UNKNOWN_INTEL};
-    cl_int status = check_context(context)
-        ?: check_request(context, flags, size, alignment)
-        ?: allocate_by_pointer(context, size, alignment, kind, &pointer);
+    cl_int status = FIRST_ERROR(check_context(context), check_request(context, flags, size, alignment),
+                                allocate_by_pointer(context, size, alignment, kind, &pointer));
     return result_or_null(pointer, status, NULL);
 }
 
@@ -77,10 +76,11 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to)
- ?: check_list(command_queue->context, CL_INVALID_VALUE, "svm_pointers", num_svm_pointers, svm_pointers)
- ?: submit(&to,
-                  free_command_create(num_svm_pointers, svm_pointers, pfn_free_func ?: free_each, user_data));
+    return FIRST_ERROR(
+        submission_check(&to),
+        check_list(command_queue->context, CL_INVALID_VALUE, "svm_pointers", num_svm_pointers, svm_pointers),
+        submit(&to,
+               free_command_create(num_svm_pointers, svm_pointers, pfn_free_func ?: free_each, user_data)));
 }
 
 cl_int submit_svm_copy(const struct submission *to, void *target, const void *source, size_t size)
@@ -118,9 +118,8 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
 {
     const struct submission to =
         submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to)
-        ?: check_map(command_queue->context, flags, size)
-        ?: submit_pointer_hint(&to, CL_COMMAND_SVM_MAP, svm_ptr, size);
+    return FIRST_ERROR(submission_check(&to), check_map(command_queue->context, flags, size),
+                       submit_pointer_hint(&to, CL_COMMAND_SVM_MAP, svm_ptr, size));
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint num_events_in_wait_list,
@@ -128,7 +127,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint 
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to) ?: submit_pointer_hint(&to, CL_COMMAND_SVM_UNMAP, svm_ptr, 0);
+    return FIRST_ERROR(submission_check(&to), submit_pointer_hint(&to, CL_COMMAND_SVM_UNMAP, svm_ptr, 0));
 }
 
 static cl_int check_migrants(cl_context context, cl_uint count, const void **pointers, const size_t *sizes)
@@ -148,8 +147,8 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to)
-        ?: check_migrants(command_queue->context, num_svm_pointers, svm_pointers, sizes)
-        ?: check_migration_flags(command_queue->context, flags)
-        ?: submit(&to, command_create_empty(CL_COMMAND_SVM_MIGRATE_MEM));
+    return FIRST_ERROR(submission_check(&to),
+                       check_migrants(command_queue->context, num_svm_pointers, svm_pointers, sizes),
+                       check_migration_flags(command_queue->context, flags),
+                       submit(&to, command_create_empty(CL_COMMAND_SVM_MIGRATE_MEM)));
 }

@@ -36,12 +36,10 @@ static void *allocate(cl_context context, struct allocation_kind kind,
                       cl_int *errcode_ret)
 {
     void *pointer = NULL;
-    cl_int status = check_context(context)
-        ?: check_device(context, &kind)
-        ?: read_flags(context, properties, &kind)
-        ?: check_alignment(context, alignment, DEVICE_MEMORY_ALIGNMENT)
-        ?: check_allocation_size(context, size)
-        ?: allocate_by_pointer(context, size, alignment, kind, &pointer);
+    cl_int status = FIRST_ERROR(
+        check_context(context), check_device(context, &kind), read_flags(context, properties, &kind),
+        check_alignment(context, alignment, DEVICE_MEMORY_ALIGNMENT), check_allocation_size(context, size),
+        allocate_by_pointer(context, size, alignment, kind, &pointer));
     return result_or_null(pointer, status, errcode_ret);
 }
 
@@ -70,7 +68,7 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
 
 cl_int clMemFreeINTEL(cl_context context, void *ptr)
 {
-    return check_context(context) ?: free_by_pointer(context, ptr);
+    return FIRST_ERROR(check_context(context), free_by_pointer(context, ptr));
 }
 
 cl_int clMemBlockingFreeINTEL(cl_context context, void *ptr)
@@ -138,9 +136,8 @@ cl_int clEnqueueMigrateMemINTEL(cl_command_queue command_queue, const void *ptr,
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return submission_check(&to)
-        ?: check_migration_flags(command_queue->context, flags)
-        ?: submit_pointer_hint(&to, CL_COMMAND_MIGRATEMEM_INTEL, ptr, size);
+    return FIRST_ERROR(submission_check(&to), check_migration_flags(command_queue->context, flags),
+                       submit_pointer_hint(&to, CL_COMMAND_MIGRATEMEM_INTEL, ptr, size));
 }
 
 cl_int clEnqueueMemAdviseINTEL(cl_command_queue command_queue, const void *ptr, size_t size,
@@ -152,5 +149,5 @@ cl_int clEnqueueMemAdviseINTEL(cl_command_queue command_queue, const void *ptr, 
     cl_int status = submission_check(&to);
     if (status == CL_SUCCESS && advice)
         return FAIL(command_queue->context, CL_INVALID_VALUE, "the advice 0x%x is not known", advice);
-    return status ?: submit_pointer_hint(&to, CL_COMMAND_MEMADVISE_INTEL, ptr, size);
+    return FIRST_ERROR(status, submit_pointer_hint(&to, CL_COMMAND_MEMADVISE_INTEL, ptr, size));
 }

@@ -56,7 +56,7 @@ static enum build_status compile(const struct build_order *order, struct build_r
         .options = options,
         .headers = order->headers,
         .header_count = order->header_count,
-        .extensions = device_extensions_and_features,
+        .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
         .device_version = DEVICE_VERSION,
         .is_spirv = order->program->origin == ORIGIN_IL,
         .constants = order->program->constants,

@@ -98,7 +98,5 @@
     X(__opencl_c_int64)
 
 /* Both lists, separated by spaces: compile_request.extensions. */
-extern const char device_extensions_and_features[];
-
-/* Whether either list has this name. It searches, so keep it off fast paths. */
-bool device_offers(const char *name);
+#define SPACED_NAME(name, ...) " " #name
+#define DEVICE_EXTENSIONS_AND_FEATURES DEVICE_EXTENSIONS(SPACED_NAME) DEVICE_C_FEATURES(SPACED_NAME) " "

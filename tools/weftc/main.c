@@ -10,9 +10,6 @@
 #include <string.h>
 #include <time.h>
 
-#define EXTENSION_NAME(name, ...) #name " "
-#define FEATURE_NAME(name) #name " "
-
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
@@ -51,7 +48,7 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
         .source = {arguments->path, input.data, input.size},
         .is_spirv = is_spirv(input),
         .options = options,
-        .extensions = DEVICE_EXTENSIONS(EXTENSION_NAME) DEVICE_C_FEATURES(FEATURE_NAME),
+        .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
         .device_version = 310,
     };
     struct build_result result;

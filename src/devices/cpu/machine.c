@@ -16,7 +16,7 @@ enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20 };
 
 static struct machine found;
 
-const char *isa_name(enum isa isa)
+static const char *isa_name(enum isa isa)
 {
     static const char *const names[] = {
         [ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512", [ISA_NEON] = "neon"};

@@ -14,8 +14,6 @@ struct machine {
 
 const struct machine *machine(void);
 
-const char *isa_name(enum isa isa);
-
 struct processor {
     char name[160]; /* with the instruction set in use */
     unsigned megahertz;
