@@ -148,8 +148,9 @@ void storage_inherit_pages(const struct storage *storage)
         return;
     /* A move that fails may already have unmapped its target. */
     munmap(freed, size);
-    (void)mmap(storage->mapping, size, PROT_READ | PROT_WRITE,
-               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    /* NOLINTNEXTLINE(bugprone-unused-return-value): it fails if the target is still there */
+    mmap(storage->mapping, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE,
+         -1, 0);
 }
 
 void storage_free(struct storage *storage)
