@@ -193,7 +193,8 @@ def division(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None
         return None
     left, operator = value(scope, type, uniform, depth), scope.pick((" / ", " % "))
     if scope.chance(0.5):
-        by = scope.pick(("2", "3", "7", "16", "100", "998244353", "0x123456789abcdl", "(int)few", "(int)limit", "(int)width"))
+        by = scope.pick(("2", "3", "7", "16", "100", "998244353", "0x123456789abcdl",
+                         "(int)few", "(int)limit", "(int)width"))
         return expression(type, f"({type})(", left, operator, by, ")")
     right = value(scope, type, uniform, 0)
     return expression(type, f"({type})(", right, " > 0 ? ", left, operator, right, " : 1)")

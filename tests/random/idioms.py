@@ -4,7 +4,7 @@ from dataclasses import replace
 from expressions import Makers, bits_of, condition, input_of, value
 from indices import natural_index
 from scope import Array, Scope
-from tree import UINT, Node, Type, statement
+from tree import UINT, Node, Type, fixed, statement
 
 
 def readable(scope: Scope, type: Type, count: int) -> Array | None:
@@ -88,8 +88,9 @@ def compact(scope: Scope) -> Node | None:
     if not scope.has("idioms") or scope.in_helper:
         return None
     step = scope.pick((1, 1, 2))
-    return statement("if (id % 3 != 1 && ", scope.pick(("1", condition(scope))),
-                     f")\n    packed[(({scope.pick((UINT, scope.program.index_type))})id * 2 + 1) / 3 * {step}] += trace;")
+    guard = scope.pick((fixed("1"), condition(scope)))
+    type = scope.pick((UINT, scope.program.index_type))
+    return statement("if (id % 3 != 1 && ", guard, f")\n    packed[(({type})id * 2 + 1) / 3 * {step}] += trace;")
 
 
 def update_fields(scope: Scope) -> Node | None:
