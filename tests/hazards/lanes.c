@@ -77,6 +77,28 @@ static void long_division_is_exact(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void narrow_conversions_wrap_at_every_width(void **state)
+{
+    (void)state;
+    static const char source[] =
+        SOURCE(kernel void test(global float *values, global uchar *bytes, global short *shorts) {
+            bytes[get_global_id(0)] = values[get_global_id(0)];
+            shorts[get_global_id(0)] = convert_short(values[get_global_id(0)]);
+        });
+    float values[ITEMS];
+    uint8_t bytes[ITEMS] = {0};
+    int16_t shorts[ITEMS] = {0};
+    for (int i = 0; i < ITEMS; i++)
+        values[i] = (float)i * 2345.5F - 50000;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(values), ARRAY(bytes), ARRAY(shorts));
+    for (int i = 0; i < ITEMS; i++) {
+        assert_int_equal(bytes[i], (uint8_t)(int)values[i]);
+        assert_int_equal(shorts[i], (int16_t)(int)values[i]);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 #define FUNCTIONS(X) X(sin) X(cos) X(tan) X(exp) X(log) X(cbrt) X(atan) X(sinh) X(erf) X(tgamma)
 #define CALL(function) *next++ = function(x);
 #define LISTED(function) function,
@@ -190,6 +212,7 @@ int main(void)
         cmocka_unit_test(undefined_divisions_raise_no_signal),
         cmocka_unit_test(long_division_is_exact),
         cmocka_unit_test(appended_values_are_their_own_items),
+        cmocka_unit_test(narrow_conversions_wrap_at_every_width),
         cmocka_unit_test(extreme_arguments_leave_their_neighbours_alone),
         cmocka_unit_test(host_and_kernel_agree_on_sub_groups),
     };

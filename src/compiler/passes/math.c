@@ -2,7 +2,7 @@
  * that each variant of a kernel gives the same bits.
  *
  * Leaves: no fast-math flags and no llvm.fmuladd. What may be contracted is llvm.fma if the
- * instruction set has it. */
+ * instruction set has it. No conversion to an integer is narrower than an int. */
 #include "compiler/bridge/module.h"
 #include "compiler/passes/passes.h"
 
@@ -66,6 +66,21 @@ static void fuse(struct unit *unit, LLVMValueRef instruction)
         ir_replace(instruction, fused);
 }
 
+/* Out of range, a conversion to bytes or shorts would wrap in scalar code and saturate in some vector code.
+ */
+static void convert_through_int(struct unit *unit, LLVMValueRef conversion)
+{
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    LLVMTypeRef word = LLVMInt32TypeInContext(unit->context);
+    if (LLVMGetIntTypeWidth(ir_element_type(type)) >= LLVMGetIntTypeWidth(word))
+        return;
+    if (ir_is_vector(type))
+        word = LLVMVectorType(word, LLVMGetVectorSize(type));
+    LLVMPositionBuilderBefore(unit->builder, conversion);
+    LLVMValueRef whole = LLVMBuildFPToSI(unit->builder, LLVMGetOperand(conversion, 0), word, "");
+    ir_replace(conversion, LLVMBuildTrunc(unit->builder, whole, type, ""));
+}
+
 static void settle_function(struct unit *unit, LLVMValueRef function)
 {
     unsigned accuracy = LLVMGetMDKindIDInContext(unit->context, "fpmath", sizeof "fpmath" - 1);
@@ -77,6 +92,8 @@ static void settle_function(struct unit *unit, LLVMValueRef function)
             LLVMSetMetadata(instruction, accuracy, NULL);
             if (flags_of(instruction))
                 bridge_clear_fast_math(instruction);
+            if (LLVMIsAFPToUIInst(instruction) || LLVMIsAFPToSIInst(instruction))
+                convert_through_int(unit, instruction);
         }
 }
 
