@@ -29,6 +29,7 @@ static const struct pass pipeline[] = {
     {"fold-target", .run = fold_target_queries},
     {"retarget", .run = retarget},
     {"services", .run = lower_services},
+    {"clear-variables", .run = clear_variables},
     {"promote", .on_module = "function(lower-expect,sroa)"},
     {"guard-division", .run = guard_division},
     {"inline", .run = inline_calls},

@@ -10,6 +10,7 @@ bool fold_target_queries(struct unit *unit);
 bool retarget(struct unit *unit);
 bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
+bool clear_variables(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
 bool restore_sign_extensions(struct unit *unit);
