@@ -81,12 +81,9 @@ static bool find_sweep(const struct shapes *shapes, LLVMValueRef instruction, st
     }
     if (!sweep->shape)
         return false;
-    for (unsigned i = 1; i < item_count(shapes); i++) {
-        sweep->ends[0] =
-            shape_offset(sweep->shape, i) < shape_offset(sweep->shape, sweep->ends[0]) ? i : sweep->ends[0];
-        sweep->ends[1] =
-            shape_offset(sweep->shape, i) > shape_offset(sweep->shape, sweep->ends[1]) ? i : sweep->ends[1];
-    }
+    struct extremes items = shape_extremes(shapes, sweep->shape);
+    sweep->ends[0] = items.least;
+    sweep->ends[1] = items.greatest;
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, sweep->operand));
     return ir_is_integer(type) && shape_span(shapes, sweep->shape) <= low_mask(bit_width(type) - 1);
 }

@@ -5,7 +5,6 @@
 #include "compiler/vectorize/rows.h"
 #include "compiler/vectorize/shape_algebra.h"
 #include "compiler/vectorize/tables.h"
-#include <sys/param.h>
 
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
@@ -115,9 +114,7 @@ static LLVMValueRef may_ignore_mask(struct widener *widener, const struct bundle
     LLVMValueRef object = bundle_padded_root(widener->shapes, bundle);
     if (rows->is_store || !object || bytes > READABLE_PADDING || LLVMGetVolatile(bundle->anchor))
         return masks_all(builder, widener->mask.at, widener->vectors);
-    int64_t lowest = 0;
-    for (unsigned i = 0; i < item_count(widener->shapes); i++)
-        lowest = MIN(lowest, shape_offset(shape, i));
+    int64_t lowest = shape_offset(shape, shape_extremes(widener->shapes, shape).least);
     LLVMValueRef start = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset + lowest);
     LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntUGE, start, wide_base(widener, object), "");
     return LLVMBuildAnd(builder, masks_any(builder, widener->mask.at, widener->vectors),

@@ -60,15 +60,22 @@ struct shape shape_guess(const int64_t *offsets)
     return (struct shape){.kind = SHAPE_GUESSED, .offsets = offsets, .is_tested = true};
 }
 
+struct extremes shape_extremes(const struct shapes *shapes, const struct shape *shape)
+{
+    struct extremes items = {0, 0};
+    for (unsigned i = 1; i < item_count(shapes); i++) {
+        if (shape_offset(shape, i) < shape_offset(shape, items.least))
+            items.least = i;
+        if (shape_offset(shape, i) > shape_offset(shape, items.greatest))
+            items.greatest = i;
+    }
+    return items;
+}
+
 uint64_t shape_span(const struct shapes *shapes, const struct shape *shape)
 {
-    int64_t least = 0;
-    int64_t most = 0;
-    for (unsigned i = 0; i < item_count(shapes); i++) {
-        least = MIN(least, shape_offset(shape, i));
-        most = MAX(most, shape_offset(shape, i));
-    }
-    return (uint64_t)most - (uint64_t)least;
+    struct extremes items = shape_extremes(shapes, shape);
+    return (uint64_t)shape_offset(shape, items.greatest) - (uint64_t)shape_offset(shape, items.least);
 }
 
 bool shape_split_low_bits(const struct shapes *shapes, const struct shape *shape, unsigned width,

@@ -28,6 +28,12 @@ bool shape_equal(const struct shapes *shapes, const struct shape *a, const struc
 /* Whether each item's value is known, which makes it a constant vector. */
 bool shape_is_constant(const struct shape *shape, LLVMTypeRef type);
 
+/* The first items with the least and with the greatest offset. */
+struct extremes {
+    unsigned least, greatest;
+};
+struct extremes shape_extremes(const struct shapes *shapes, const struct shape *shape);
+
 /* The distance between the items' least and greatest value. */
 uint64_t shape_span(const struct shapes *shapes, const struct shape *shape);
 
