@@ -35,6 +35,7 @@ static const struct pass pipeline[] = {
     {"inline", .run = inline_calls},
     {"bind", .run = bind_arguments},
     {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
+    {"define-unset", .run = define_unset_values},
     {"sign-extensions", .run = restore_sign_extensions},
     {"settle-math", .run = settle_math},
 
@@ -50,8 +51,11 @@ static const struct pass pipeline[] = {
          "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
          ",loop(indvars),simplifycfg"},
     {"unroll", .run = unroll_loops},
+    {"forward", .if_tuned = "sroa,gvn<no-pre>"},
+    {"define-forwarded", .run = define_unset_values},
+    {"detours", .run = shorten_detours},
     {"reoptimize", .on_kernel = SCALARIZE,
-     .if_tuned = "sroa,gvn<no-pre>,sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
+     .if_tuned = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
                  "simplifycfg<hoist-common-insts>,mldst-motion,simplifycfg," SCALARIZE},
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
@@ -109,7 +113,7 @@ static bool apply(struct unit *unit, const struct pass *pass)
     const char *passes = pass->on_module ? pass->on_module : pass->on_kernel;
     if (unit->request->tuned && pass->if_tuned)
         passes = pass->if_tuned;
-    return unit_run_function_passes(unit, pass->on_module ? NULL : unit->kernel, passes);
+    return !passes || unit_run_function_passes(unit, pass->on_module ? NULL : unit->kernel, passes);
 }
 
 static bool run_pass(struct unit *unit, const struct pass *pass)

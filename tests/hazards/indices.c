@@ -111,6 +111,30 @@ static void inactive_lanes_touch_no_memory(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* The work-items past the end compute with what they never loaded, as GPU code does. */
+static void unset_elements_leave_the_guards_in_place(void **state)
+{
+    (void)state;
+    enum { COUNT = 21, ITEMS = 64 };
+    static const char source[] =
+        SOURCE(kernel void test(global float *input, global float *output, int count) {
+            int i = get_global_id(0);
+            float pair[2];
+            if (i < count)
+                pair[0] = input[i], pair[1] = 1;
+            float sum = native_rsqrt(pair[0]) + pair[1];
+            output[i] = i < count ? sum : -1;
+        });
+    float input[ITEMS], output[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        input[i] = 4;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, ITEMS), ARRAY(input), ARRAY(output), VALUE((int){COUNT}));
+    for (int i = 0; i < ITEMS; i++)
+        assert_float_equal(output[i], i < COUNT ? 1.5 : -1, 1e-2);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void tables_take_indices_that_a_constant_makes_positive(void **state)
 {
     (void)state;
@@ -135,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(id_arithmetic_wraps_as_in_c),
         cmocka_unit_test(inactive_lanes_touch_no_memory),
+        cmocka_unit_test(unset_elements_leave_the_guards_in_place),
         cmocka_unit_test(tables_take_indices_that_a_constant_makes_positive),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -3,6 +3,7 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/cost/choices.h"
 #include "compiler/groups/passes.h"
+#include "compiler/passes/passes.h"
 #include "compiler/vectorize/addresses.h"
 
 /* An inner loop's trips may become known only once the loop around it is unrolled. */
@@ -20,9 +21,10 @@ bool unroll_loops(struct unit *unit)
         for (unsigned i = 0; i < chosen.count; i++)
             bridge_request_unrolling(
                 LLVMGetBasicBlockTerminator(((struct loop *)chosen.items[i])->latch->block), 0);
-        if (!unit_run_function_passes(
-                unit, unit->kernel,
-                "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,instsimplify,simplifycfg,sroa"))
+        if (!unit_run_function_passes(unit, unit->kernel,
+                                      "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,"
+                                      "instsimplify,simplifycfg,sroa") ||
+            !define_unset_values(unit))
             return false;
     }
     return true;

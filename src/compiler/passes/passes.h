@@ -11,9 +11,11 @@ bool retarget(struct unit *unit);
 bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
 bool clear_variables(struct unit *unit);
+bool define_unset_values(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
 bool restore_sign_extensions(struct unit *unit);
+bool shorten_detours(struct unit *unit);
 bool settle_math(struct unit *unit);
 bool relax_alignment(struct unit *unit);
 

@@ -1,10 +1,13 @@
 /* Makes spir64 IR fit for the host's back end. Address spaces and type-based alias facts stay.
  *
- * Leaves: C calling conventions, no casts of handles, and no `noalias`, with which LLVM would drop a
- * reload across a barrier. */
+ * Leaves: C calling conventions and no casts of handles. No parameter is `noalias`, with which LLVM would
+ * drop a reload across a barrier, or `noundef`, with which it would drop the way that leads to a discarded
+ * result. */
 #include "compiler/passes/passes.h"
 #include "compiler/program/module.h"
 #include <string.h>
+
+static const char *const dropped_promises[] = {"noalias", "noundef", NULL};
 
 static bool is_handle_cast(LLVMValueRef function)
 {
@@ -24,18 +27,20 @@ static void retarget_call(struct unit *unit, LLVMValueRef call)
     LLVMSetInstructionCallConv(call, LLVMCCallConv);
     LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
     for (unsigned i = 1; i <= LLVMGetNumArgOperands(call); i++)
-        LLVMRemoveCallSiteEnumAttribute(call, i, attribute_kind("noalias"));
+        for (const char *const *promise = dropped_promises; *promise; promise++)
+            LLVMRemoveCallSiteEnumAttribute(call, i, attribute_kind(*promise));
 }
 
 static void retarget_function(struct unit *unit, LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    for (unsigned i = 1; i <= LLVMCountParams(function); i++)
+        for (const char *const *promise = dropped_promises; *promise; promise++)
+            LLVMRemoveEnumAttributeAtIndex(function, i, attribute_kind(*promise));
     if (LLVMIsDeclaration(function))
         return;
     if (function != unit->kernel)
         LLVMSetLinkage(function, LLVMInternalLinkage);
-    for (unsigned i = 0; i <= LLVMCountParams(function); i++)
-        LLVMRemoveEnumAttributeAtIndex(function, i, attribute_kind("noalias"));
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (LLVMIsACallInst(instruction))
