@@ -166,15 +166,18 @@ struct trace_options {
 enum tiling {
     TILING_ESTIMATED,
     TILING_SWITCHED, /* scalar code for vectors, or the reverse */
+    TILING_ROLLED,   /* long loops over private arrays stay loops */
     TILING_DENSER,   /* more lanes, for bytes and shorts */
     TILING_WIDER,    /* more vectors */
     TILING_NARROWER,
+    TILING_UNROLLED, /* the reverse of TILING_ROLLED */
     TILING_COUNT,
 };
 
 static inline const char *tiling_name(enum tiling tiling)
 {
-    return (const char *[]){"estimated", "switched", "denser", "wider", "narrower"}[tiling];
+    return (const char *[]){
+        "estimated", "switched", "rolled", "denser", "wider", "narrower", "unrolled"}[tiling];
 }
 
 /* TILING_COUNT if there is none of that name. */

@@ -17,8 +17,13 @@ enum {
     LAUNCHES_TO_TRUST = 3, /* fewer say little about which fields are stable */
     TRUSTED_HEAT = 2 * MILLISECOND,
     UNTRUSTED_HEAT = 16 * MILLISECOND,
-    COMPILES_TO_REPAY = 3,   /* a tuned variant runs this many compile times before it is refined */
-    COMPILES_TO_RESIZE = 12, /* or races wider and narrower tiles, which seldom gain much */
+    COMPILES_TO_REPAY = 3, /* a tuned variant runs this many compile times before it is refined */
+};
+
+/* The same before it races a tiling: later if that tends to gain less, or to take longer to compile. */
+static const unsigned compiles_before_race[TILING_COUNT] = {
+    [TILING_ESTIMATED] = 12, [TILING_SWITCHED] = 1,  [TILING_ROLLED] = 1,    [TILING_DENSER] = 3,
+    [TILING_WIDER] = 12,     [TILING_NARROWER] = 12, [TILING_UNROLLED] = 24,
 };
 
 static bool is_tiling_fixed(void)
@@ -157,9 +162,7 @@ void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_
     if (!untried || !variant_is_final(variant) || variant->rival || is_tiling_fixed())
         return;
     enum tiling tiling = __builtin_ctz(untried);
-    uint64_t compiles = tiling == TILING_SWITCHED ? 1
-                        : tiling == TILING_DENSER ? COMPILES_TO_REPAY
-                                                  : COMPILES_TO_RESIZE;
+    uint64_t compiles = compiles_before_race[tiling];
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
         atomic_exchange(&routine->is_tuning, true))

@@ -11,7 +11,8 @@
 enum {
     PLAIN_UNROLLED_SIZE = 256,
     USEFUL_UNROLLED_SIZE = 2048, /* where a private array then fits in registers, or masks become constant */
-    MAX_UNROLLED_GROWTH = 4096,  /* of the kernel, in one round */
+    DOUBTFUL_UNROLLED_SIZE = 512,
+    MAX_UNROLLED_GROWTH = 4096, /* of the kernel, in one round */
     MAX_UNROLLED_TRIPS = 128,
     MAX_UNROLLED_STEPS = 12, /* of a loop with barriers */
     MAX_ROW_WALK_SIZE = 48,
@@ -57,32 +58,51 @@ static struct loop_traits examine(const struct flow *flow, const struct loop *lo
     return traits;
 }
 
-static unsigned unrolled_size_limit(const struct loop *loop, struct loop_traits traits)
+static unsigned unrolled_size_limit(const struct loop *loop, struct loop_traits traits, unsigned array_limit)
 {
     if (traits.has_barrier)
         return traits.has_geometric_counter && loop->trips <= MAX_UNROLLED_STEPS ? USEFUL_UNROLLED_SIZE : 0;
     if (traits.has_inner_loop || loop->trips > MAX_UNROLLED_TRIPS)
         return 0;
-    return traits.indexes_private_array ? USEFUL_UNROLLED_SIZE : PLAIN_UNROLLED_SIZE;
+    return traits.indexes_private_array ? array_limit : PLAIN_UNROLLED_SIZE;
 }
 
-struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flow)
+struct unrolling {
+    struct list loops;
+    unsigned growth;
+};
+
+/* `array_limit` is the size that a loop over a private array may grow to. */
+static struct unrolling plan_unrolling(struct unit *unit, const struct flow *flow, unsigned array_limit)
 {
     struct list chosen = {.arena = unit->arena};
     unsigned growth = 0;
-    flow_count_trips(flow);
     for (unsigned i = 0; i < flow->loops.count && growth < MAX_UNROLLED_GROWTH; i++) {
         struct loop *loop = flow->loops.items[i];
         struct loop_traits traits = examine(flow, loop);
         bool holds_chosen =
             chosen.count && loop_contains(loop, ((struct loop *)chosen.items[chosen.count - 1])->header);
         uint64_t size = (uint64_t)loop->trips * traits.size;
-        if (loop->trips && !holds_chosen && size <= unrolled_size_limit(loop, traits)) {
+        if (loop->trips && !holds_chosen && size <= unrolled_size_limit(loop, traits, array_limit)) {
             list_push(&chosen, loop);
             growth += size;
         }
     }
-    return chosen;
+    return (struct unrolling){chosen, growth};
+}
+
+/* Arrays in registers save loads and stores, but a long body leaves no room in the instruction cache for the
+ * further vectors that would hide its latencies. */
+struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flow)
+{
+    flow_count_trips(flow);
+    struct unrolling rolled = plan_unrolling(unit, flow, PLAIN_UNROLLED_SIZE);
+    struct unrolling unrolled = plan_unrolling(unit, flow, USEFUL_UNROLLED_SIZE);
+    bool is_large = unrolled.growth > rolled.growth + USEFUL_UNROLLED_SIZE;
+    if (unrolled.growth > rolled.growth + DOUBTFUL_UNROLLED_SIZE)
+        unit->code.rivals |= 1 << (is_large ? TILING_UNROLLED : TILING_ROLLED) | 1 << TILING_ESTIMATED;
+    enum tiling tiling = unit->request->tiling;
+    return tiling == TILING_ROLLED || (is_large && tiling != TILING_UNROLLED) ? rolled.loops : unrolled.loops;
 }
 
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
