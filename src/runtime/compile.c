@@ -197,7 +197,12 @@ enum build_status compile_describe(struct blob ir, struct blob *info, char **log
 
 enum build_status compile_list_constants(struct blob spirv, struct blob *constants, char **log)
 {
-    return compiler_run(call_list_constants, &(struct call){&spirv, NULL, constants, log}, log);
+    struct digest key = cache_key("constants");
+    digest_add(&key, spirv.data, spirv.size);
+    if (load_result(key, SECTION_DESCRIPTION, constants, log, NULL))
+        return BUILD_OK;
+    return run_and_store(call_list_constants, (struct call){&spirv, NULL, constants, log}, key,
+                         SECTION_DESCRIPTION);
 }
 
 enum build_status compile_generate(const struct generate_request *request, struct digest identity,
