@@ -16,8 +16,7 @@ static const char source[] = //
 
 typedef float row[SIDE];
 
-/* A rank's rows are numbered from 1. Row 0 and row count + 1 belong to its neighbours, or are the cold rim.
- */
+/* A rank's rows count from 1. Row 0 and row count + 1 are its neighbours', or the cold rim. */
 struct strip {
     int first, count;
     int above, below; /* ranks */

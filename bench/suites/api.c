@@ -52,8 +52,7 @@ static int queries(void)
     return 4 * BATCH;
 }
 
-/* Each round trip marks the last pixel of a square, sends the square through two objects, and reads it back.
- */
+/* Each round trip marks a square's last pixel, sends it through two objects, and reads it back. */
 static int rectangles(size_t side)
 {
     static cl_mem from, to;

@@ -1,5 +1,4 @@
-/* How cost grows with size. Time and memory are per command, statement or barrier, so linear growth is flat.
- */
+/* How cost grows with size. Figures are per command, statement or barrier, so linear growth is flat. */
 #include "support/harness.h"
 #include <stdio.h>
 #include <stdlib.h>

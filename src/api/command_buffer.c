@@ -45,9 +45,8 @@ cl_command_buffer_khr create_command_buffer(cl_uint queue_count, const cl_comman
     struct property known[] = {[FLAGS] = {.name = CL_COMMAND_BUFFER_FLAGS_KHR},
                                [ASSERTS] = {.name = WEFT_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR}};
     struct given_properties given;
-    cl_int status = check_queues(NULL, queue_count, queues);
-    if (status == CL_SUCCESS)
-        status = check_properties(queues[0]->context, properties, known, &given);
+    cl_int status = FIRST_ERROR(check_queues(NULL, queue_count, queues),
+                                check_properties(queues[0]->context, properties, known, &given));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 

@@ -35,9 +35,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
                            cl_int *errcode_ret)
 {
     size_t properties_size;
-    cl_int status = check_properties(properties, &properties_size);
-    if (status == CL_SUCCESS)
-        status = check_devices(device_count, devices);
+    cl_int status =
+        FIRST_ERROR(check_properties(properties, &properties_size), check_devices(device_count, devices));
     if (status == CL_SUCCESS && user_data && !notify)
         status = FAIL(NULL, CL_INVALID_VALUE, "there is user data but no callback");
     if (status != CL_SUCCESS)

@@ -19,11 +19,8 @@ cl_int check_device_type(cl_device_type type)
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint num_entries,
                       cl_device_id *devices, cl_uint *num_devices)
 {
-    cl_int status = check_platform(platform);
-    if (status == CL_SUCCESS)
-        status = check_room(num_entries, devices, num_devices);
-    if (status == CL_SUCCESS)
-        status = check_device_type(type);
+    cl_int status = FIRST_ERROR(check_platform(platform), check_room(num_entries, devices, num_devices),
+                                check_device_type(type));
     if (num_devices)
         *num_devices = status == CL_SUCCESS;
     if (devices && status == CL_SUCCESS)

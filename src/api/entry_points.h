@@ -208,7 +208,7 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ul
     OWN(clEnqueueMemsetINTEL)                                                     \
     OWN(clGetKernelSuggestedLocalWorkSizeKHR)                                     \
     AS(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \
-    AS(clCreateProgramWithILKHR, clCreateProgramWithIL)                           \
+    OWN(clCreateProgramWithILKHR)                                                 \
     OWN(clGetKernelSubGroupInfoKHR)                                               \
     OWN(clSetKernelArgMemPointerINTEL)                                            \
     OWN(clSetKernelArgDevicePointerEXT)

@@ -33,14 +33,11 @@ static cl_int check_config(cl_command_buffer_khr buffer, cl_uint type,
         return FAIL(context, CL_INVALID_OPERATION,
                     "an update changes a field that was not recorded as updatable");
 
-    cl_int status = check_list(context, CL_INVALID_VALUE, "arg_list", config->num_args, config->arg_list);
-    if (status == CL_SUCCESS)
-        status =
-            check_list(context, CL_INVALID_VALUE, "arg_svm_list", config->num_svm_args, config->arg_svm_list);
-    if (status == CL_SUCCESS)
-        status = check_list(context, CL_INVALID_VALUE, "exec_info_list", config->num_exec_infos,
-                            config->exec_info_list);
-    return status;
+    return FIRST_ERROR(
+        check_list(context, CL_INVALID_VALUE, "arg_list", config->num_args, config->arg_list),
+        check_list(context, CL_INVALID_VALUE, "arg_svm_list", config->num_svm_args, config->arg_svm_list),
+        check_list(context, CL_INVALID_VALUE, "exec_info_list", config->num_exec_infos,
+                   config->exec_info_list));
 }
 
 static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count, const cl_uint *types,
@@ -51,9 +48,8 @@ static cl_int check_update(cl_command_buffer_khr buffer, cl_uint count, const cl
         return FAIL(context, CL_INVALID_OPERATION, "the command-buffer is not finalized");
     if (!(buffer->flags & CL_COMMAND_BUFFER_MUTABLE_KHR))
         return FAIL(context, CL_INVALID_OPERATION, "the command-buffer was not made mutable");
-    cl_int status = check_list(context, CL_INVALID_VALUE, "the list of types", count, types);
-    if (status == CL_SUCCESS)
-        status = check_list(context, CL_INVALID_VALUE, "the list of updates", count, configs);
+    cl_int status = FIRST_ERROR(check_list(context, CL_INVALID_VALUE, "the list of types", count, types),
+                                check_list(context, CL_INVALID_VALUE, "the list of updates", count, configs));
     for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
         status = check_config(buffer, types[i], configs[i]);
     return status;
@@ -103,9 +99,8 @@ cl_int update_mutable_commands(cl_command_buffer_khr buffer, cl_uint count, cons
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
     pthread_mutex_lock(&buffer->lock);
-    cl_int status = check_update(buffer, count, types, configs);
-    if (status == CL_SUCCESS)
-        status = update(buffer, count, (const struct weft_mutable_dispatch_config **)configs);
+    cl_int status = FIRST_ERROR(check_update(buffer, count, types, configs),
+                                update(buffer, count, (const struct weft_mutable_dispatch_config **)configs));
     pthread_mutex_unlock(&buffer->lock);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "api/handles.h"
 #include "api/kernel_argument.h"
 #include "runtime/dispatch.h"
+#include "runtime/memory.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,7 +68,17 @@ static cl_int settle_range(struct proposal *proposal)
                 local[1], local[2]);
 }
 
-/* A kernel object does not keep its arguments alive, so one may have been destroyed since it was set. */
+/* A kernel object does not keep its arguments alive. One may have been destroyed since it was set, and
+ * another object made in its place. */
+static bool is_alive(const struct binding *binding, enum argument_kind kind)
+{
+    if (kind == ARGUMENT_QUEUE)
+        return object_is(binding->object, OBJECT_QUEUE);
+    cl_mem memory = (cl_mem)binding->object;
+    return object_is(memory, OBJECT_MEMORY) && (uintptr_t)memory->data == binding->start &&
+           memory->size == binding->size;
+}
+
 static cl_int check_arguments(const struct proposal *proposal, const struct arguments *arguments,
                               bool may_be_unset)
 {
@@ -77,8 +88,7 @@ static cl_int check_arguments(const struct proposal *proposal, const struct argu
         const struct binding *binding = &arguments->bindings[i];
         if (!binding->is_set && !may_be_unset)
             return FAIL(context, CL_INVALID_KERNEL_ARGS, "argument %u of kernel %s is not set", i, name);
-        enum object_type type = arguments->infos[i].kind == ARGUMENT_QUEUE ? OBJECT_QUEUE : OBJECT_MEMORY;
-        if (binding->object && !object_is(binding->object, type))
+        if (binding->object && !is_alive(binding, arguments->infos[i].kind))
             return FAIL(context, CL_INVALID_KERNEL_ARGS, "argument %u of kernel %s has been released", i,
                         name);
     }
@@ -93,9 +103,7 @@ static cl_int check_arguments(const struct proposal *proposal, const struct argu
 static cl_int build_dispatch(struct proposal *proposal, const struct arguments *arguments, bool may_be_unset,
                              struct command **built)
 {
-    cl_int status = check_arguments(proposal, arguments, may_be_unset);
-    if (status == CL_SUCCESS)
-        status = settle_range(proposal);
+    cl_int status = FIRST_ERROR(check_arguments(proposal, arguments, may_be_unset), settle_range(proposal));
     if (status != CL_SUCCESS)
         return status;
     struct dispatch *dispatch =
@@ -113,9 +121,7 @@ static cl_int submit_kernel(const struct submission *to, cl_command_type type, c
 {
     struct proposal proposal;
     struct command *command = NULL;
-    cl_int status = submission_check(to);
-    if (status == CL_SUCCESS)
-        status = propose_kernel(&proposal, to->queue, kernel, work_dim);
+    cl_int status = FIRST_ERROR(submission_check(to), propose_kernel(&proposal, to->queue, kernel, work_dim));
     if (status != CL_SUCCESS)
         return status;
     propose_sizes(&proposal, offset, global_size, local_size);
@@ -156,9 +162,8 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_queue, cl_kern
                                          size_t *suggested_local_work_size)
 {
     struct proposal proposal;
-    if (!object_is(command_queue, OBJECT_QUEUE) || command_queue->flags & CL_QUEUE_ON_DEVICE)
-        return invalid_handle(OBJECT_QUEUE);
-    cl_int status = propose_kernel(&proposal, command_queue, kernel, work_dim);
+    cl_int status = FIRST_ERROR(check_host_queue(command_queue),
+                                propose_kernel(&proposal, command_queue, kernel, work_dim));
     if (status != CL_SUCCESS)
         return status;
     propose_sizes(&proposal, global_work_offset, global_work_size, NULL);
@@ -210,9 +215,6 @@ bool dispatch_is_complete(const struct command *dispatch)
 static cl_int apply_arguments(cl_context context, const struct arguments *arguments,
                               const struct weft_mutable_dispatch_config *config)
 {
-    if (!config->num_args != !config->arg_list || !config->num_svm_args != !config->arg_svm_list ||
-        !config->num_exec_infos != !config->exec_info_list)
-        return FAIL(context, CL_INVALID_VALUE, "a list must be NULL exactly if its length is 0");
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; status == CL_SUCCESS && i < config->num_args; i++) {
         const cl_mutable_dispatch_arg_khr *change = &config->arg_list[i];

@@ -204,9 +204,8 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
                                              cl_int *errcode_ret)
 {
     (void)kernel_names;
-    cl_int status = check_required_devices(context, device_list, num_devices);
-    if (status == CL_SUCCESS)
-        status = FAIL(context, CL_INVALID_VALUE, "the device has no built-in kernels");
+    cl_int status = FIRST_ERROR(check_required_devices(context, device_list, num_devices),
+                                FAIL(context, CL_INVALID_VALUE, "the device has no built-in kernels"));
     return result_or_null(NULL, status, errcode_ret);
 }
 
@@ -231,7 +230,7 @@ cl_int clSetProgramReleaseCallback(cl_program program, void (*pfn_notify)(cl_pro
                 "only OpenCL 2.2 devices call back when a program is released");
 }
 
-/* Unloading is a hint, and compiled kernels live in the compiler's library. */
+/* Unloading is a hint, and the compiler may yet be needed to tune a kernel. */
 cl_int clUnloadCompiler(void)
 {
     return CL_SUCCESS;

@@ -163,9 +163,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
                                 .inputs = input_programs,
                                 .input_count = num_input_programs};
     const struct notification notification = {pfn_notify, user_data};
-    cl_int status = check_common(context, &order, notification);
-    if (status == CL_SUCCESS)
-        status = check_inputs(context, &order);
+    cl_int status = FIRST_ERROR(check_common(context, &order, notification), check_inputs(context, &order));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
     order.program = program_create(context, ORIGIN_LINK, device_list, num_devices);

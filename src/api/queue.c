@@ -54,11 +54,10 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 {
     struct property known[] = {[FLAGS] = {.name = CL_QUEUE_PROPERTIES}, [SIZE] = {.name = CL_QUEUE_SIZE}};
     struct given_properties given;
-    cl_int status = check_device(context, device);
-    if (status == CL_SUCCESS)
-        status = keep_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given);
-    if (status == CL_SUCCESS)
-        status = check_properties(context, known);
+    cl_int status =
+        FIRST_ERROR(check_device(context, device),
+                    keep_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given),
+                    check_properties(context, known));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
@@ -75,9 +74,8 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties flags, cl_int *errcode_ret)
 {
-    cl_int status = check_device(context, device);
-    if (status == CL_SUCCESS)
-        status = check_flags(context, flags, DEVICE_QUEUE_FLAGS);
+    cl_int status =
+        FIRST_ERROR(check_device(context, device), check_flags(context, flags, DEVICE_QUEUE_FLAGS));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
     cl_command_queue queue = queue_create(context, device, flags);
@@ -116,9 +114,8 @@ cl_int clFinish(cl_command_queue queue)
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags, cl_bool enable,
                                  cl_command_queue_properties *old_flags)
 {
-    cl_int status = check_host_queue(queue);
-    if (status == CL_SUCCESS)
-        status = check_flags(queue->context, flags, DEVICE_QUEUE_FLAGS);
+    cl_int status =
+        FIRST_ERROR(check_host_queue(queue), check_flags(queue->context, flags, DEVICE_QUEUE_FLAGS));
     if (status != CL_SUCCESS)
         return status;
     if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)

@@ -93,9 +93,8 @@ static cl_int end(struct recorder *recorder, cl_int status, cl_sync_point_khr *s
 cl_int record_barrier(RECORD_INTO, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit(&recorder.to, command_create_empty(CL_COMMAND_BARRIER));
+    cl_int status = FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                                submit(&recorder.to, command_create_empty(CL_COMMAND_BARRIER)));
     return end(&recorder, status, sync_point);
 }
 
@@ -103,9 +102,9 @@ cl_int record_copy_buffer(RECORD_INTO, cl_mem source, cl_mem target, size_t sour
                           size_t target_offset, size_t size, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_copy_buffer(&recorder.to, source, target, source_offset, target_offset, size);
+    cl_int status =
+        FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                    submit_copy_buffer(&recorder.to, source, target, source_offset, target_offset, size));
     return end(&recorder, status, sync_point);
 }
 
@@ -115,11 +114,10 @@ cl_int record_copy_buffer_rect(RECORD_INTO, cl_mem source, cl_mem target, const 
                                RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_copy_buffer_rect(&recorder.to, source, target, source_origin, target_origin, region,
-                                         source_row_pitch, source_slice_pitch, target_row_pitch,
-                                         target_slice_pitch);
+    cl_int status = FIRST_ERROR(
+        begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+        submit_copy_buffer_rect(&recorder.to, source, target, source_origin, target_origin, region,
+                                source_row_pitch, source_slice_pitch, target_row_pitch, target_slice_pitch));
     return end(&recorder, status, sync_point);
 }
 
@@ -127,9 +125,9 @@ cl_int record_copy_buffer_to_image(RECORD_INTO, cl_mem source, cl_mem image, siz
                                    const size_t *origin, const size_t *region, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_copy_buffer_to_image(&recorder.to, source, image, offset, origin, region);
+    cl_int status =
+        FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                    submit_copy_buffer_to_image(&recorder.to, source, image, offset, origin, region));
     return end(&recorder, status, sync_point);
 }
 
@@ -137,9 +135,9 @@ cl_int record_copy_image(RECORD_INTO, cl_mem source, cl_mem target, const size_t
                          const size_t *target_origin, const size_t *region, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_copy_image(&recorder.to, source, target, source_origin, target_origin, region);
+    cl_int status =
+        FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                    submit_copy_image(&recorder.to, source, target, source_origin, target_origin, region));
     return end(&recorder, status, sync_point);
 }
 
@@ -147,9 +145,9 @@ cl_int record_copy_image_to_buffer(RECORD_INTO, cl_mem image, cl_mem target, con
                                    const size_t *region, size_t offset, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_copy_image_to_buffer(&recorder.to, image, target, origin, region, offset);
+    cl_int status =
+        FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                    submit_copy_image_to_buffer(&recorder.to, image, target, origin, region, offset));
     return end(&recorder, status, sync_point);
 }
 
@@ -157,9 +155,9 @@ cl_int record_fill_buffer(RECORD_INTO, cl_mem target, const void *pattern, size_
                           size_t size, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_fill_buffer(&recorder.to, target, pattern, pattern_size, offset, size);
+    cl_int status =
+        FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                    submit_fill_buffer(&recorder.to, target, pattern, pattern_size, offset, size));
     return end(&recorder, status, sync_point);
 }
 
@@ -167,18 +165,16 @@ cl_int record_fill_image(RECORD_INTO, cl_mem image, const void *color, const siz
                          const size_t *region, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_fill_image(&recorder.to, image, color, origin, region);
+    cl_int status = FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                                submit_fill_image(&recorder.to, image, color, origin, region));
     return end(&recorder, status, sync_point);
 }
 
 cl_int record_svm_copy(RECORD_INTO, void *target, const void *source, size_t size, RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_svm_copy(&recorder.to, target, source, size);
+    cl_int status = FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                                submit_svm_copy(&recorder.to, target, source, size));
     return end(&recorder, status, sync_point);
 }
 
@@ -186,9 +182,8 @@ cl_int record_svm_fill(RECORD_INTO, void *target, const void *pattern, size_t pa
                        RECORD_AFTER)
 {
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle);
-    if (status == CL_SUCCESS)
-        status = submit_svm_fill(&recorder.to, target, pattern, pattern_size, size);
+    cl_int status = FIRST_ERROR(begin(&recorder, buffer, queue, properties, sync_count, sync_list, handle),
+                                submit_svm_fill(&recorder.to, target, pattern, pattern_size, size));
     return end(&recorder, status, sync_point);
 }
 
@@ -238,15 +233,11 @@ cl_int record_ndrange(RECORD_INTO, cl_kernel kernel, cl_uint work_dim, const siz
         [ASSERTS] = {.name = WEFT_MUTABLE_DISPATCH_ASSERTS_KHR}};
     struct given_properties given;
     struct recorder recorder;
-    cl_int status = begin(&recorder, buffer, queue, NULL, sync_count, sync_list, NULL);
-    if (status == CL_SUCCESS)
-        status =
-            keep_properties(buffer->context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given);
-    if (status == CL_SUCCESS)
-        status = check_dispatch_properties(buffer, known, local_size);
-    if (status == CL_SUCCESS)
-        status = submit_ndrange(&recorder.to, kernel, work_dim, offset, global_size, local_size);
-    if (status == CL_SUCCESS)
-        status = append_dispatch(&recorder, known[FIELDS].value, &given, sync_point, handle);
+    cl_int status = FIRST_ERROR(
+        begin(&recorder, buffer, queue, NULL, sync_count, sync_list, NULL),
+        keep_properties(buffer->context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given),
+        check_dispatch_properties(buffer, known, local_size),
+        submit_ndrange(&recorder.to, kernel, work_dim, offset, global_size, local_size),
+        append_dispatch(&recorder, known[FIELDS].value, &given, sync_point, handle));
     return unlock(&recorder, status);
 }

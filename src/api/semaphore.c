@@ -90,9 +90,7 @@ static cl_int check_semaphores(cl_command_queue queue, cl_uint count, const cl_s
 static cl_int enqueue(enum semaphore_side side, cl_uint count, const cl_semaphore_khr *semaphores,
                       struct submission to)
 {
-    cl_int status = submission_check(&to);
-    if (status == CL_SUCCESS)
-        status = check_semaphores(to.queue, count, semaphores);
+    cl_int status = FIRST_ERROR(submission_check(&to), check_semaphores(to.queue, count, semaphores));
     if (status != CL_SUCCESS)
         return status;
     for (cl_uint i = 0; i < to.wait_count; i++)

@@ -23,8 +23,7 @@ struct unit {
     bool buffers_are_padded; /* by READABLE_PADDING, in every launch of this variant */
     uint64_t small_buffers;  /* as in struct launch */
     struct code_info code;
-    uint64_t stack_bytes; /* of the private arrays; the emitter adds what the back end spills */
-    struct blob result;   /* the code blob, from the emitter */
+    struct blob result; /* the code blob, from the emitter */
     struct job *job;
 };
 

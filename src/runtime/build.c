@@ -158,7 +158,7 @@ static enum build_status build_for_device(const struct build_order *order, cl_de
     build.status = status == BUILD_OK ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     if (status != BUILD_OK) {
         free(build.binary.data);
-        build.binary = has_binary ? blob_copy(slot->binary) : (struct blob){0};
+        build.binary = has_binary ? slot->binary : (struct blob){0};
         build.type = has_binary ? slot->type : CL_PROGRAM_BINARY_TYPE_NONE;
     }
     *previous = build.executable;

@@ -16,6 +16,5 @@ void callbacks_post_due(cl_event event);
 /* Has the callback thread call those that are due. Costs one load if there are none. */
 void callbacks_hand_over(void);
 
-/* For a worker that has nothing else to do: calls them itself where that is harmless, which is far quicker.
- */
+/* For an idle worker: calls them itself where that is harmless, which is far quicker. */
 void callbacks_call_or_hand_over(void);

@@ -19,8 +19,7 @@ struct executable {
     struct routine routines[];
 };
 
-/* Copies what it needs of the binary, and runs the program's constructors. `log` may be set even on success.
- */
+/* Copies what it needs of the binary, and runs the constructors. `log` may be set even on success. */
 enum build_status executable_create(const struct binary *binary, struct executable **created, char **log);
 
 /* Runs the program's destructors and drops the hold that creation gave. */

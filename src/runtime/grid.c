@@ -78,8 +78,7 @@ static uint64_t time_slice(struct run *run, const struct variant *variant, uint6
     return clock_now() - start;
 }
 
-/* Runs laps while the run's variant has a rival and the range has room. Returns the first group that is left.
- */
+/* Runs laps while the variant has a rival and the range has room. Returns the first group left. */
 static uint64_t run_race(struct run *run, uint64_t first, uint64_t end)
 {
     for (struct variant *rival; (rival = run->variant->rival) && end - first >= 2 * run->grain;) {

@@ -78,5 +78,6 @@ void program_replace_build(cl_program program, struct build *slot, struct build 
         executable_retire(old.executable);
     free(old.options);
     free(old.log);
-    free(old.binary.data);
+    if (old.binary.data != build.binary.data)
+        free(old.binary.data);
 }

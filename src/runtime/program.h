@@ -44,5 +44,5 @@ struct build *program_build_for(cl_program program, cl_device_id device);
 /* The executable of the first device that has one, or NULL. Needs the lock, or a kernel. */
 struct executable *program_any_executable(cl_program program);
 
-/* Stores `build` in one of the program's slots, and frees what was there. Takes the lock. */
+/* Stores `build` in one of the program's slots, and frees what it does not keep. Takes the lock. */
 void program_replace_build(cl_program program, struct build *slot, struct build build);

@@ -14,8 +14,7 @@ struct race {
 
 enum race_outcome { RACE_OPEN, RACE_WON, RACE_LOST };
 
-/* Whether the rival takes the first range of the next lap. It follows no pattern that the work could share.
- */
+/* Whether the rival starts the next lap. It follows no pattern that the work could share. */
 bool race_rival_goes_first(const struct race *race);
 
 /* Says how the race stands for the rival. */

@@ -11,8 +11,7 @@ void tuning_observe(struct routine *routine, const struct launch *launch, struct
 /* Makes the best variant for a launch on this thread. */
 void tuning_run_now(struct routine *routine, const struct launch *launch);
 
-/* Counts time that a variant has run on launches long enough for a race, and makes it a rival once it is hot.
- */
+/* Counts time that a variant has run on launches long enough for a race. A hot one gets a rival. */
 void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds);
 
 /* Notes how long a rival and its holder took over equal ranges. A winner is selected from then on. */

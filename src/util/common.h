@@ -7,8 +7,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 
-/* Runs a function when the library is loaded, and before the constructors of a program linked to libweft.a.
- */
+/* Runs a function at load time, before the constructors of a program linked to libweft.a. */
 #define AT_LOAD __attribute__((constructor(102)))
 /* A fork takes locks in the reverse order of registration, so an inner lock registers before an outer one. */
 #define AT_LOAD_FIRST __attribute__((constructor(101)))

@@ -1,5 +1,4 @@
-/* Event callbacks fire exactly once for each status of each kind of command, whenever they were registered.
- */
+/* Event callbacks fire exactly once for each status of each kind of command, whenever registered. */
 #include "support/events.h"
 #include <pthread.h>
 

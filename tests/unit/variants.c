@@ -35,8 +35,7 @@ static struct dispatch *dispatch_of(cl_kernel kernel, size_t offset, size_t item
     return dispatch_create(kernel, kernel->routine, &kernel->arguments, &range);
 }
 
-/* Launches and checks the kernel, makes its variant hot if asked, and gives the variant that would run next.
- */
+/* Launches and checks the kernel, heats its variant if asked, and gives the one that would run next. */
 static struct variant *launch(cl_kernel kernel, int factor, bool heat)
 {
     int results[ITEMS];

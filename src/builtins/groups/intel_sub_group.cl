@@ -37,8 +37,7 @@ OVERLOAD PRIMITIVE_CONST image_handle __weft_cast_block_image(read_only image2d_
 OVERLOAD PRIMITIVE_CONST image_handle __weft_cast_block_image(write_only image2d_t);
 OVERLOAD PRIMITIVE_CONST image_handle __weft_cast_block_image(read_write image2d_t);
 
-/* An image is a grid of bytes here. Reads repeat the pixels at its edges and writes outside it are dropped.
- */
+/* An image is a grid of bytes here. Outside it, reads repeat the edge and writes are dropped. */
 INLINE bool lies_inside(image_handle image, int2 at, uint size)
 {
     return at.x >= 0 && (uint)at.x + size <= image->width * image->pixel.size && (uint)at.y < image->height;

@@ -1,3 +1,4 @@
+/* support/arena.h, on LLVM's allocator. */
 #include "compiler/support/arena.h"
 #include <cstring>
 #include <llvm/Support/Allocator.h>

@@ -7,7 +7,6 @@
 #define MEMORY_ROOT "/<weft>/"
 #define SOURCE_FOLDER MEMORY_ROOT "program/"
 
-/* Fills in all of `run` but the callbacks. `declare_extensions` adds the builtins that Clang does not know.
- */
+/* Fills in all of `run` but the callbacks. `declare_extensions` adds the builtins that Clang lacks. */
 void prepare_clang_input(struct job *job, const struct compile_request *request,
                          const struct options *options, bool declare_extensions, struct clang_run *run);

@@ -1,3 +1,4 @@
+/* Atomics whose updates may land later. */
 #pragma once
 #include "compiler/groups/buffer_uses.h"
 

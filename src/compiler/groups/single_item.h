@@ -1,3 +1,4 @@
+/* Regions that are not vectorized across work-items. */
 #pragma once
 #include "compiler/unit.h"
 

@@ -66,8 +66,7 @@ static void fuse(struct unit *unit, LLVMValueRef instruction)
         ir_replace(instruction, fused);
 }
 
-/* Out of range, a conversion to bytes or shorts would wrap in scalar code and saturate in some vector code.
- */
+/* Out of range, a conversion to bytes or shorts would wrap in scalar code but may saturate in vectors. */
 static void convert_through_int(struct unit *unit, LLVMValueRef conversion)
 {
     LLVMTypeRef type = LLVMTypeOf(conversion);

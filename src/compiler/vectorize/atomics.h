@@ -1,3 +1,4 @@
+/* Atomic updates by the work-items of a tile. */
 #pragma once
 #include "compiler/vectorize/widener.h"
 

@@ -2,6 +2,5 @@
 #pragma once
 #include "compiler/vectorize/shapes.h"
 
-/* The likely distance between the least and the greatest lane of one vector; infinite if they are unrelated.
- */
+/* The likely distance between a vector's least and greatest lane; infinite if they are unrelated. */
 double spread_of(const struct shapes *shapes, LLVMValueRef value);

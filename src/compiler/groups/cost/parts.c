@@ -36,8 +36,7 @@ static void extend(const struct shapes *shapes, const struct loop *loop, struct 
     }
 }
 
-/* The phis by which values leave the loop, in the order of those values; none if the loop cannot be repeated.
- */
+/* The phis by which values leave the loop, in those values' order; none if it cannot be repeated. */
 static struct list results_of(const struct shapes *shapes, const struct loop *loop)
 {
     struct list results = {.arena = shapes->unit->arena};

@@ -63,8 +63,7 @@ static unsigned narrowest_arithmetic(LLVMValueRef function)
     return narrowest;
 }
 
-/* More lanes fill the registers with bytes or shorts, but split the words among several. Only a race tells.
- */
+/* More lanes fill the registers with bytes or shorts, but split the words. Only a race tells. */
 static struct tile offer_denser(struct unit *unit, struct tile vector)
 {
     unsigned lanes = isa_register_bytes(unit->request->target.isa) / narrowest_arithmetic(unit->kernel);
