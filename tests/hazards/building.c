@@ -123,19 +123,41 @@ static void a_build_without_address_space_gives_an_error_code(void)
     check_answer("answer", 2);
 }
 
-/* WEFT_TEST_BUILDS asks for a longer run. */
-static void memory_is_flat_over_many_builds(void)
+static void build_and_launch(int tag)
 {
-    const long builds = strtol(getenv("WEFT_TEST_BUILDS") ?: "40", NULL, 10);
+    enum { LAUNCHES = 100 };
+    char options[32];
+    snprintf(options, sizeof options, "-DTAG=%d", tag);
+    cl_kernel kernel =
+        build_kernel("kernel void tag(global int *p, int n) { *p = TAG + n; }", options, "tag");
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+        int got[1] = {0};
+        run_kernel(kernel, RANGE(1, 1), ARRAY(got), VALUE(launch));
+        assert_int_equal(*got, tag + launch);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+/* WEFT_TEST_BUILDS asks for a longer run. Machine code lies outside the heap. */
+static void memory_is_flat_over_many_builds_and_launches(void)
+{
+    const int builds = (int)strtol(getenv("WEFT_TEST_BUILDS") ?: "40", NULL, 10);
+    alarm(60 + builds);
     setenv("WEFT_CACHE_MB", "0", 1);
     setenv("WEFT_THREADS", "1", 1); /* so that nothing compiles in the background while this counts */
     open_device(NULL);
-    size_t before = 0;
+    size_t heap = 0, mapped = 0;
     for (int build = 0; build < builds; build++) {
-        check_answer("answer", build);
-        before = build == builds / 2 ? mallinfo2().uordblks : before;
+        build_and_launch(build);
+        if (build == 20) {
+            heap = mallinfo2().uordblks;
+            mapped = mapped_bytes();
+        }
     }
-    assert_in_range(mallinfo2().uordblks, 0, before + (128 << 10));
+    print_message("heap %zu -> %zu, mapped %zu -> %zu\n", heap, mallinfo2().uordblks, mapped,
+                  (size_t)mapped_bytes());
+    assert_in_range(mallinfo2().uordblks, 0, heap + (128 << 10));
+    assert_in_range(mapped_bytes(), 0, mapped + (IS_SANITIZED ? SIZE_MAX / 2 : 8 << 20));
 }
 
 int main(void)
@@ -146,7 +168,7 @@ int main(void)
         test_in_child(kernels_may_have_any_name),
         test_in_child(a_generated_kernel_with_many_barriers_is_right),
         test_in_child(a_build_without_address_space_gives_an_error_code),
-        test_in_child(memory_is_flat_over_many_builds),
+        test_in_child(memory_is_flat_over_many_builds_and_launches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* Eight threads use queues, user events, callbacks and command-buffers at random, and a model says what must
- * have happened. usage: runtime_stress [SECONDS [SEED]]
+/* Eight threads use queues, user events, callbacks, kernels and command-buffers at random, and a model says
+ * what must have happened. usage: runtime_stress [SECONDS [SEED]]
  *
  * In a round, the threads add nodes to one graph. A node waits for earlier nodes of any thread. The model: a
  * node fails exactly if something that it waits for fails; it runs once if it does not, and only after those
@@ -12,8 +12,17 @@
 #include <string.h>
 #include <time.h>
 
-enum { THREADS = 8, QUEUES = 4, STEPS = 40, MAX_INPUTS = 3, NODES = THREADS * STEPS, QUICK_ROUNDS = 60 };
-enum kind { USER, CALL, MARKER, BARRIER, REPLAY, KINDS };
+enum { THREADS = 8, QUEUES = 4, STEPS = 40, MAX_INPUTS = 3, NODES = THREADS * STEPS };
+enum kind { USER, CALL, MARKER, BARRIER, REPLAY, LAUNCH, KINDS };
+
+/* Some programs last long enough to be tuned and to race. Its loop and its gather give it rivals. */
+enum { LEAST_ROUNDS = 25, TABLE_BITS = 10, TABLE = 1 << TABLE_BITS, LAUNCH_ITEMS = 32 * TABLE };
+static const char source[] = SOURCE(kernel void halve(global int *cells, int cell, global int *halves) {
+    int steps = SALT;
+    for (int at = get_global_id(0) % TABLE; at; at = halves[at])
+        steps++;
+    atomic_add(&cells[cell], steps);
+});
 
 struct node {
     enum kind kind;
@@ -33,7 +42,9 @@ static uint64_t first_seed = 1;
 static struct node nodes[THREADS][STEPS], *_Atomic listed[NODES];
 static atomic_int listed_count, callbacks_due, callbacks_made, violations;
 static cl_command_queue queues[QUEUES]; /* the odd ones are out of order */
-static cl_mem cells[THREADS];           /* each step's REPLAY fills its own cell */
+static cl_mem cells[THREADS];           /* each step's REPLAY or LAUNCH writes its own cell */
+static cl_program program;
+static int salt;
 
 #define EXPECT(condition) expect(condition, #condition)
 
@@ -85,11 +96,38 @@ static cl_int enqueue_replay(struct actor *actor, cl_command_queue on, const cl_
 {
     cl_int status;
     cl_command_buffer_khr commands = khr.create(1, &on, NULL, &status);
-    status |=
-        khr.fill(commands, NULL, NULL, cells[actor->index], "\1", 1, actor->step, 1, 0, NULL, NULL, NULL);
+    status |= khr.fill(commands, NULL, NULL, cells[actor->index], &(int){1}, sizeof(int),
+                       actor->step * sizeof(int), sizeof(int), 0, NULL, NULL, NULL);
     status |= khr.finalize(commands);
     status |= khr.enqueue(0, NULL, commands, node->input_count, inputs, &node->event);
     return status | khr.release(commands);
+}
+
+/* The command outlives the application's references to its kernel and its table. */
+static cl_int enqueue_launch(struct actor *actor, cl_command_queue on, const cl_event *inputs,
+                             struct node *node)
+{
+    int halves[TABLE];
+    for (int i = 0; i < TABLE; i++)
+        halves[i] = i / 2;
+    cl_int status;
+    cl_mem table = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof halves, halves, NULL);
+    cl_kernel kernel = clCreateKernel(program, "halve", &status);
+    status |= clSetKernelArg(kernel, 0, sizeof(cl_mem), &cells[actor->index]);
+    status |= clSetKernelArg(kernel, 1, sizeof(int), &actor->step);
+    status |= clSetKernelArg(kernel, 2, sizeof(cl_mem), &table);
+    status |= clEnqueueNDRangeKernel(on, kernel, 1, NULL, &(size_t){LAUNCH_ITEMS}, NULL, node->input_count,
+                                     inputs, &node->event);
+    return status | clReleaseMemObject(table) | clReleaseKernel(kernel);
+}
+
+static int expected_cell(const struct node *node)
+{
+    int steps_of_table = (TABLE_BITS - 1) * TABLE + 1;
+    if (node->must_fail)
+        return 0;
+    return node->kind == LAUNCH ? LAUNCH_ITEMS / TABLE * steps_of_table + LAUNCH_ITEMS * salt
+                                : node->kind == REPLAY;
 }
 
 static cl_int enqueue_node(struct actor *actor, struct node *node)
@@ -115,6 +153,8 @@ static cl_int enqueue_node(struct actor *actor, struct node *node)
         return clEnqueueMarkerWithWaitList(queues[which], node->input_count, inputs, &node->event);
     case BARRIER:
         return clEnqueueBarrierWithWaitList(queues[which], node->input_count, inputs, &node->event);
+    case LAUNCH:
+        return enqueue_launch(actor, queues[which], inputs, node);
     default:
         return enqueue_replay(actor, queues[which], inputs, node);
     }
@@ -188,21 +228,30 @@ static void *act(void *data)
 
 static void check_thread(int thread)
 {
-    char filled[STEPS];
+    int written[STEPS];
     for (struct node *node = nodes[thread]; node < nodes[thread] + STEPS; node++)
         EXPECT((clWaitForEvents(1, &node->event) != CL_SUCCESS) == node->must_fail);
-    read_buffer(cells[thread], STEPS, filled);
+    read_buffer(cells[thread], sizeof written, written);
     for (int step = 0; step < STEPS; step++) {
         const struct node *node = &nodes[thread][step];
         EXPECT(node->runs == (node->kind == CALL && !node->must_fail));
-        EXPECT(filled[step] == (node->kind == REPLAY && !node->must_fail));
+        EXPECT(written[step] == expected_cell(node));
         EXPECT(node->callbacks == 0);
         assert_ok(clReleaseEvent(node->event));
     }
     assert_ok(clReleaseMemObject(cells[thread]));
 }
 
-static void play_round(uint64_t seed)
+/* Each salt comes back now and then, to find its variants in the disk cache. */
+static void build_next_program(void)
+{
+    char options[64];
+    salt = (salt + 1) % 20;
+    snprintf(options, sizeof options, "-DSALT=%d -DTABLE=%d", salt, TABLE);
+    program = build_program(source, options);
+}
+
+static void play_round(uint64_t seed, bool ends_program)
 {
     memset(nodes, 0, sizeof nodes);
     memset(listed, 0, sizeof listed);
@@ -213,13 +262,15 @@ static void play_round(uint64_t seed)
     pthread_t threads[THREADS];
     struct actor actors[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        cells[i] = make_buffer(STEPS, NULL);
+        cells[i] = make_buffer(STEPS * sizeof(int), NULL);
         actors[i] = (struct actor){.index = i, .seed = seed * THREADS + i};
         assert_int_equal(pthread_create(&threads[i], NULL, act, &actors[i]), 0);
     }
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
 
+    if (ends_program)
+        assert_ok(clReleaseProgram(program));
     for (int i = 0; i < QUEUES; i++)
         assert_ok(clReleaseCommandQueue(queues[i]));
     assert_true(reaches(&callbacks_made, callbacks_due));
@@ -235,8 +286,11 @@ static void random_use_follows_the_model(void **state)
     khr = find_command_buffer_functions();
     time_t start = time(NULL);
     uint64_t round = 0;
-    while (round < QUICK_ROUNDS || difftime(time(NULL), start) < seconds)
-        play_round(first_seed + round++);
+    do {
+        build_next_program();
+        for (int left = LEAST_ROUNDS << salt % 5; left--;)
+            play_round(first_seed + round++, !left);
+    } while (difftime(time(NULL), start) < seconds);
     print_message("%lu rounds\n", round);
 }
 
