@@ -81,6 +81,21 @@ static void a_child_kernel_sees_a_specialized_constant(void **state)
     assert_ok(clReleaseCommandQueue(on_device));
 }
 
+static void the_habits_of_real_producers_are_accepted(void **state)
+{
+    (void)state;
+    static struct output module;
+    capture("spirv-as -o - '" FIXTURES "habits.spvasm'", &module);
+    cl_program program = from_module(&module);
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "double_some");
+    cl_int data[] = {1, 2, 3, 4, 7};
+    run_kernel(kernel, RANGE(COUNT_OF(data), 0), ARRAY(data));
+    assert_memory_equal(data, ((cl_int[]){1, 4, 6, 4, 14}), sizeof data);
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(program));
+}
+
 static void the_log_names_a_faulty_instruction(void **state)
 {
     (void)state;
@@ -150,6 +165,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_do_what_their_source_does),
         cmocka_unit_test(a_child_kernel_sees_a_specialized_constant),
+        cmocka_unit_test(the_habits_of_real_producers_are_accepted),
         cmocka_unit_test(the_log_names_a_faulty_instruction),
         cmocka_unit_test(no_truncation_builds),
         cmocka_unit_test(an_altered_module_builds_or_gets_an_error_code),

@@ -29,13 +29,13 @@ static LLVMValueRef convert_number(struct reader *reader, bool from_signed, bool
 {
     struct value operand = value_at(reader, 0);
     LLVMTypeRef type = result_type(reader);
-    const char *type_name = number_type_name(reader, type, to_signed);
     const uint32_t *rounding = find_decoration(reader, reader->current->result, SpvDecorationFPRoundingMode);
     saturates |= find_decoration(reader, reader->current->result, SpvDecorationSaturatedConversion) != NULL;
     if (!rounding && !saturates)
         return cast(reader, operand.llvm, from_signed, type, to_signed);
-    const char *name = job_format(reader->job, "convert_%s%s%s", type_name, saturates ? "_sat" : "",
-                                  rounding ? rounding_suffix(reader, *rounding) : "");
+    const char *name =
+        job_format(reader->job, "convert_%s%s%s", number_type_name(reader, type, to_signed),
+                   saturates ? "_sat" : "", rounding ? rounding_suffix(reader, *rounding) : "");
     return call_builtin(reader, name, from_signed ? "s" : "u", type, &operand, 1);
 }
 

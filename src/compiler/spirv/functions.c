@@ -94,7 +94,9 @@ static LLVMBasicBlockRef block_at(struct reader *reader, unsigned index)
 /* LLVM wants a value for each edge, and SPIR-V has one for each block. */
 static void complete_phi(struct reader *reader)
 {
-    LLVMValueRef phi = entity_of(reader, reader->current->result)->value;
+    LLVMValueRef phi = LLVMIsAPHINode(entity_of(reader, reader->current->result)->value);
+    if (!phi)
+        reject(reader, "it lies outside any block");
     for (unsigned i = 0; i + 1 < reader->current->count; i += 2) {
         LLVMValueRef value = llvm_at(reader, i);
         LLVMBasicBlockRef from = block_at(reader, i + 1);
@@ -113,6 +115,7 @@ static bool has_no_effect(struct reader *reader)
     case SpvOpNoLine:
     case SpvOpFunctionParameter:
     case SpvOpLoopMerge:
+    case SpvOpLoopControlINTEL:
     case SpvOpSelectionMerge:
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop:
@@ -130,25 +133,51 @@ static bool has_no_effect(struct reader *reader)
 static void read_body_instruction(struct reader *reader)
 {
     uint32_t result = reader->current->result;
-    if (reader->current->opcode == SpvOpLabel) {
-        LLVMPositionBuilderAtEnd(reader->builder, block_of(reader, result));
-    } else if (!has_no_effect(reader)) {
-        LLVMValueRef value = translate_instruction(reader);
-        if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
-            entity_of(reader, result)->value = value;
-            entity_of(reader, result)->owner = reader->function;
-        }
+    if (has_no_effect(reader))
+        return;
+    LLVMValueRef value = translate_instruction(reader);
+    if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
+        entity_of(reader, result)->value = value;
+        entity_of(reader, result)->owner = reader->function;
+    }
+}
+
+/* `label` is a place in the list of instructions. Returns the block's terminator, or NULL. */
+static LLVMValueRef read_block(struct reader *reader, LLVMBasicBlockRef block,
+                               const struct instruction **label)
+{
+    LLVMPositionBuilderAtEnd(reader->builder, block);
+    while ((reader->current = *++label)->opcode != SpvOpLabel && reader->current->opcode != SpvOpFunctionEnd)
+        read_body_instruction(reader);
+    return LLVMGetBasicBlockTerminator(block);
+}
+
+/* Some producers put a block before the one that dominates it. Following the branches meets every definition
+ * before its uses, whatever the order. `unread` leads from each block to its label. */
+static void read_blocks_from(struct reader *reader, LLVMBasicBlockRef first, struct map *unread)
+{
+    struct list pending = {.arena = reader->job->arena};
+    for (LLVMBasicBlockRef block = first; block; block = list_pop(&pending)) {
+        const struct instruction **label = map_get(unread, block);
+        map_put(unread, block, NULL);
+        LLVMValueRef branch = label ? read_block(reader, block, label) : NULL;
+        for (unsigned i = 0; branch && i < LLVMGetNumSuccessors(branch); i++)
+            list_push(&pending, LLVMGetSuccessor(branch, i));
     }
 }
 
 void define_function(struct reader *reader, unsigned position)
 {
     LLVMValueRef function = reader->function = function_of(reader, reader->current->result);
+    struct map unread = {.arena = reader->job->arena};
     unsigned end = position + 1;
-    for (; instruction_at(reader, end)->opcode != SpvOpFunctionEnd; end++)
-        if (instruction_at(reader, end)->opcode == SpvOpLabel)
-            entity_of(reader, instruction_at(reader, end)->result)->block =
-                LLVMAppendBasicBlockInContext(reader->context, function, "");
+    for (; instruction_at(reader, end)->opcode != SpvOpFunctionEnd; end++) {
+        if (instruction_at(reader, end)->opcode != SpvOpLabel)
+            continue;
+        LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(reader->context, function, "");
+        entity_of(reader, instruction_at(reader, end)->result)->block = block;
+        map_put(&unread, block, (void *)&reader->parsed.instructions.items[end]);
+    }
     LLVMBasicBlockRef first = LLVMGetFirstBasicBlock(function);
     if (!first)
         return;
@@ -156,10 +185,8 @@ void define_function(struct reader *reader, unsigned position)
     /* A block before the first holds the variables. */
     LLVMPositionBuilderAtEnd(reader->builder, LLVMInsertBasicBlockInContext(reader->context, first, ""));
     LLVMBuildBr(reader->builder, first);
-    for (unsigned i = position + 1; i < end; i++) {
-        reader->current = instruction_at(reader, i);
-        read_body_instruction(reader);
-    }
+    FOR_EACH_BLOCK(block, function)
+        read_blocks_from(reader, block, &unread);
     for (unsigned i = position + 1; i < end; i++) {
         reader->current = instruction_at(reader, i);
         if (reader->current->opcode == SpvOpPhi)

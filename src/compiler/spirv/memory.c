@@ -77,9 +77,11 @@ static struct access read_access(struct reader *reader, unsigned index)
 {
     uint32_t mask = index < reader->current->count ? word_at(reader, index) : 0;
     bool is_aligned = mask & SpvMemoryAccessAlignedMask;
+    uint32_t alias_lists =
+        mask & (SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask);
     return (struct access){mask & SpvMemoryAccessVolatileMask,
                            is_aligned ? usable_alignment(word_at(reader, index + 1)) : 0,
-                           index + 1 + is_aligned};
+                           index + 1 + is_aligned + __builtin_popcount(alias_lists)};
 }
 
 static LLVMValueRef with_access(struct reader *reader, LLVMValueRef instruction, unsigned index)

@@ -1,6 +1,7 @@
 /* Has SPIRV-Tools parse and validate a module. */
 #include "compiler/spirv/parse.h"
 #include "compiler/program/limits.h"
+#include "compiler/spirv/hints.h"
 #include "compiler/spirv/spirv.h"
 #include <spirv-tools/libspirv.h>
 #include <string.h>
@@ -35,12 +36,12 @@ static uint32_t *copy_words(struct job *job, struct blob bytes)
     return words;
 }
 
-/* Real producers bend the rules on operands and capabilities, and later releases of the validator have
- * relaxed some. The reader checks what it depends on. */
+/* Real producers bend the rules on operands, capabilities and the order of blocks, and later releases of the
+ * validator have relaxed some. The reader checks what it depends on. */
 static bool is_often_broken(spv_result_t result)
 {
     return result == SPV_ERROR_INVALID_ID || result == SPV_ERROR_INVALID_DATA ||
-           result == SPV_ERROR_INVALID_CAPABILITY;
+           result == SPV_ERROR_INVALID_CAPABILITY || result == SPV_ERROR_INVALID_CFG;
 }
 
 bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module)
@@ -49,8 +50,8 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     if (bytes.size == 0 || bytes.size % sizeof(uint32_t) || bytes.size > MAX_SOURCE_BYTES)
         return job_fail(job, "a SPIR-V module is a whole number of words, of at most %d bytes",
                         MAX_SOURCE_BYTES);
-    const uint32_t *words = copy_words(job, bytes);
-    size_t count = bytes.size / sizeof *words;
+    uint32_t *words = copy_words(job, bytes);
+    size_t count = drop_unknown_hints(words, bytes.size / sizeof *words);
 
     /* The OpenCL environments reject capabilities that extensions have since allowed. */
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);

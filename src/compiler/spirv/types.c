@@ -24,10 +24,11 @@ static LLVMTypeRef pointer_type(struct reader *reader, SpvStorageClass storage)
     }
 }
 
+/* An optimizing producer leaves integers of any width. */
 static LLVMTypeRef number_type(struct reader *reader, bool is_float)
 {
     uint32_t bits = word_at(reader, 0);
-    if (bits != 16 && bits != 32 && bits != 64 && (bits != 8 || is_float))
+    if (is_float ? bits != 16 && bits != 32 && bits != 64 : bits < 2 || bits > 64)
         reject(reader, "%u-bit numbers are not supported", bits);
     if (!is_float)
         return integer_type(reader, bits);
