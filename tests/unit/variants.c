@@ -176,6 +176,40 @@ static void baselines_know_a_few_image_formats_and_then_none(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void the_integers_of_a_struct_are_known_and_guarded(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel(
+        SOURCE(
+            typedef struct {
+                float unused;
+                long sides[2];
+            } Shape;
+            kernel void area(global int *out, Shape shape) { *out = shape.sides[0] * shape.sides[1]; }),
+        NULL, "area");
+    struct {
+        float unused;
+        cl_long sides[2];
+    } shape = {0, {1009, 1013}};
+    int area[1];
+    kernel->routine->is_tuning = true;
+    run_kernel(kernel, RANGE(1, 1), ARRAY(area), VALUE(shape));
+    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &output));
+    struct dispatch *dispatch = dispatch_create(kernel, kernel->routine, &kernel->arguments,
+                                                &(struct ndrange){1, {0}, {1, 1, 1}, {1, 1, 1}});
+    tuning_run_now(kernel->routine, dispatch->grid.launch);
+#ifdef __x86_64__
+    const struct loaded_code *code = &routine_select(kernel->routine, dispatch->grid.launch)->code;
+    assert_non_null(memmem(code->image, code->info.image_size, area, sizeof area)); /* the product, folded */
+#endif
+    command_destroy(&dispatch->command);
+
+    shape.sides[1] = 2;
+    run_kernel(kernel, RANGE(1, 1), ARRAY(area), VALUE(shape));
+    assert_int_equal(*area, 2018);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static struct launch facts_of(cl_kernel kernel, size_t offset, size_t items)
 {
     struct dispatch *dispatch = dispatch_of(kernel, offset, items);
@@ -232,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_rival_takes_over_only_if_it_is_clearly_faster),
         cmocka_unit_test(a_few_heavy_laps_outweigh_many_light_ones),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
+        cmocka_unit_test(the_integers_of_a_struct_are_known_and_guarded),
         cmocka_unit_test(the_record_tells_the_truth),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -87,11 +87,23 @@ static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
     return NULL;
 }
 
+/* A struct that is passed by value is reached through a cast to the private address space. */
+static bool points_into_record(LLVMValueRef pointer, int64_t *offset)
+{
+    pointer = address_split(pointer, offset);
+    if (!LLVMIsAAddrSpaceCastInst(pointer))
+        return ir_calls(pointer, "__weft_launch");
+    int64_t before_cast = 0;
+    bool is_inside = points_into_record(LLVMGetOperand(pointer, 0), &before_cast);
+    *offset += before_cast;
+    return is_inside;
+}
+
 static LLVMValueRef specialize_load(struct unit *unit, LLVMValueRef load)
 {
     LLVMTypeRef type = LLVMTypeOf(load);
     int64_t offset;
-    if (!ir_calls(address_split(LLVMGetOperand(load, 0), &offset), "__weft_launch"))
+    if (!points_into_record(LLVMGetOperand(load, 0), &offset))
         return NULL;
     ir_mark_invariant(load);
     unsigned size = LLVMStoreSizeOfType(unit->layout, type);

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-enum { WORD_BYTES = 4, MAX_SUB_GROUP_SIZE = 64 };
+enum { WORD_BYTES = 4, MAX_SUB_GROUP_SIZE = 64, MAX_SHAPE_BYTES = 32 };
 
 /* A part of the description, which is copied into the blob once all are known. */
 struct part {
@@ -61,7 +61,7 @@ static void mark_geometry(uint8_t *words)
 }
 
 /* Integers are sizes, strides and switches. Inside a struct, those narrower than a word share theirs
- * with padding, which may hold anything. */
+ * with padding, which may hold anything. A short array is likely a shape, as SYCL and Julia pass it. */
 static void mark_integers(uint8_t *words, LLVMTargetDataRef layout, LLVMTypeRef type, size_t offset,
                           bool is_member)
 {
@@ -70,6 +70,9 @@ static void mark_integers(uint8_t *words, LLVMTargetDataRef layout, LLVMTypeRef 
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             mark_integers(words, layout, LLVMStructGetTypeAtIndex(type, i),
                           offset + LLVMOffsetOfElement(layout, type, i), true);
+    else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind && size <= MAX_SHAPE_BYTES)
+        for (size_t at = 0; at < size; at += LLVMABISizeOfType(layout, LLVMGetElementType(type)))
+            mark_integers(words, layout, LLVMGetElementType(type), offset + at, true);
     else if (ir_is_integer(ir_element_type(type)) && (!is_member || (offset | size) % WORD_BYTES == 0))
         mark_field(words, offset, size);
 }
