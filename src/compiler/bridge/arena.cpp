@@ -1,5 +1,4 @@
-/* support/arena.h, on LLVM's allocator. */
-#include "compiler/support/arena.h"
+#include "compiler/bridge/arena.h"
 #include <cstring>
 #include <llvm/Support/Allocator.h>
 

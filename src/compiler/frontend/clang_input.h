@@ -1,7 +1,7 @@
 /* The arguments and in-memory files with which Clang compiles a program. */
 #pragma once
 #include "compiler/bridge/clang.h"
-#include "compiler/frontend/options.h"
+#include "compiler/program/options.h"
 
 /* Folders that exist only in memory. The source lies beside its embedded headers, so those come first. */
 #define MEMORY_ROOT "/<weft>/"

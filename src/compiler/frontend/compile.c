@@ -3,8 +3,8 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/lifetimes.h"
 #include "compiler/frontend/nesting.h"
-#include "compiler/frontend/options.h"
 #include "compiler/program/module.h"
+#include "compiler/program/options.h"
 #include "compiler/spirv/spirv.h"
 #include <stdlib.h>
 #include <string.h>
@@ -90,8 +90,8 @@ static void settle_function(LLVMValueRef function, const struct options *options
 {
     LLVMLinkage linkage = LLVMGetLinkage(function);
     bool is_inline =
-        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("inlinehint")) ||
-        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("alwaysinline"));
+        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("inlinehint")) ||
+        LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("alwaysinline"));
     if (is_kernel(function) && options->is_unoptimized)
         function_set_text(function, MARK_UNOPTIMIZED, "");
     if (linkage == LLVMAvailableExternallyLinkage ||

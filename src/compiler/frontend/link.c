@@ -1,7 +1,7 @@
 /* Links compiled programs and libraries into one. */
 #include "compiler/frontend/frontend.h"
-#include "compiler/frontend/options.h"
 #include "compiler/program/module.h"
+#include "compiler/program/options.h"
 #include <llvm-c/Linker.h>
 #include <string.h>
 

@@ -5,8 +5,7 @@ static bool synchronizes(LLVMValueRef instruction)
     if (LLVMIsAFenceInst(instruction) || ir_calls(instruction, "__weft_worker"))
         return true;
     LLVMValueRef pointer = ir_access_pointer(instruction);
-    if (!pointer || !LLVMIsAtomic(instruction) ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_LOCAL)
+    if (!pointer || !LLVMIsAtomic(instruction) || ir_pointer_space(pointer) == SPACE_LOCAL)
         return false;
     LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
                                       ? LLVMGetCmpXchgSuccessOrdering(instruction)

@@ -1,6 +1,6 @@
 /* All that a kernel does with each buffer that nothing else can reach while it runs. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 
 enum { MAX_TRACKED_ARGUMENTS = 64 };
 

@@ -10,7 +10,7 @@ enum { MAX_INLINE_PIECES = 32 };
 
 static uint64_t alignment_of(LLVMValueRef call, unsigned argument)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    unsigned kind = ir_attribute_kind("align");
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, argument + 1, kind);
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
 }
@@ -70,13 +70,6 @@ static void expand_as_loop(struct unit *unit, LLVMValueRef call, LLVMTypeRef typ
     LLVMInstructionEraseFromParent(call);
 }
 
-static bool is_private(LLVMValueRef value)
-{
-    LLVMValueRef object;
-    return ir_is_pointer(LLVMTypeOf(value)) && bridge_underlying_objects(value, &object, 1) == 1 &&
-           LLVMIsAAllocaInst(object);
-}
-
 static void expand(struct unit *unit, LLVMValueRef call)
 {
     uint64_t size = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
@@ -85,7 +78,7 @@ static void expand(struct unit *unit, LLVMValueRef call)
     if (size / piece <= MAX_INLINE_PIECES)
         expand_in_line(unit, call, type, size / piece);
     else if (!ir_calls_prefix(call, "llvm.memmove") &&
-             (is_private(LLVMGetOperand(call, 0)) || is_private(LLVMGetOperand(call, 1))))
+             (ir_points_to_private(LLVMGetOperand(call, 0)) || ir_points_to_private(LLVMGetOperand(call, 1))))
         expand_as_loop(unit, call, type, size / piece);
 }
 

@@ -1,6 +1,6 @@
 /* Finds the values that cross barriers, and how each gets across. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/shapes.h"
 
 struct crossing {

@@ -28,7 +28,7 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b)
     return LLVMGetAtomicRMWBinOp(a) == LLVMGetAtomicRMWBinOp(b) && LLVMTypeOf(a) == LLVMTypeOf(b);
 }
 
-void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
+void mark_deferred_atomics(const struct buffer_uses *uses)
 {
     for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
         const struct list *accesses = &uses->accesses[argument];
@@ -37,8 +37,7 @@ void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
             may_wait =
                 is_blind_update(accesses->items[i]) && are_alike(accesses->items[0], accesses->items[i]);
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
-            ir_set_metadata(accesses->items[i], MARK,
-                            LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
+            ir_mark(accesses->items[i], MARK);
     }
 }
 

@@ -5,7 +5,7 @@
  *                                                      for k: b += x[k] * z[k]
  *
  * Each new loop is a whole copy. What it does for the other sums is dead code. */
-#include "compiler/groups/cost/choices.h"
+#include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
 
 static LLVMValueRef copy_of(const struct map *copies, LLVMValueRef value)

@@ -20,8 +20,7 @@ static LLVMValueRef build_array(struct unit *unit, LLVMTypeRef element, uint64_t
 static LLVMValueRef build_pointer_field(struct unit *unit, LLVMValueRef record, size_t offset,
                                         LLVMTypeRef type)
 {
-    LLVMValueRef field =
-        ir_build_offset(unit->builder, record, ir_integer(LLVMInt64TypeInContext(unit->context), offset));
+    LLVMValueRef field = ir_build_offset(unit->builder, record, ir_int64(unit->context, offset));
     return ir_mark_invariant(LLVMBuildLoad2(unit->builder, type, field, ""));
 }
 

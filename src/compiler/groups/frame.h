@@ -1,6 +1,6 @@
 /* The variables of the entry function, which the stand-ins in the regions resolve to. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 
 struct frame {
     LLVMValueRef first_group[3], extent[3], position[3];

@@ -18,8 +18,7 @@ bool unlock_local_atomics(struct unit *unit)
         struct list instructions = ir_instructions(unit->arena, function);
         for (unsigned i = 0; i < instructions.count; i++) {
             LLVMValueRef pointer = ir_access_pointer(instructions.items[i]);
-            if (pointer && LLVMIsAtomic(instructions.items[i]) &&
-                LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_LOCAL)
+            if (pointer && LLVMIsAtomic(instructions.items[i]) && ir_pointer_space(pointer) == SPACE_LOCAL)
                 unlock(instructions.items[i]);
         }
     }

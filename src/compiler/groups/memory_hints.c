@@ -1,7 +1,7 @@
 /* Tells the caches what a tuned variant is about to do: fetches ahead where strides are too long or streams
  * too many for the hardware to follow, and streams output that would only push everything else out. Also
  * marks the atomics that may wait. */
-#include "compiler/groups/cost/choices.h"
+#include "compiler/cost/choices.h"
 #include "compiler/groups/deferred_atomics.h"
 #include "compiler/groups/passes.h"
 #include "compiler/vectorize/addresses.h"
@@ -10,7 +10,7 @@ enum { STREAM_BYTES = 2048 }; /* accesses nearer than this are taken for one str
 
 static void add_prefetch(struct unit *unit, LLVMValueRef access, int64_t distance)
 {
-    LLVMValueRef bytes = ir_integer(LLVMInt64TypeInContext(unit->context), distance);
+    LLVMValueRef bytes = ir_int64(unit->context, distance);
     LLVMPositionBuilderBefore(unit->builder, access);
     ir_build_prefetch(unit->builder, ir_build_offset(unit->builder, ir_access_pointer(access), bytes), false);
 }
@@ -66,7 +66,7 @@ static void prefetch_streams(const struct shapes *shapes)
 
 static void stream_outputs(struct unit *unit, const struct buffer_uses *uses)
 {
-    LLVMMetadataRef one = LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(unit->context), 1));
+    LLVMMetadataRef one = LLVMValueAsMetadata(ir_int32(unit->context, 1));
     LLVMValueRef hint = LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, &one, 1));
     struct list stores = {.arena = unit->arena};
     for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
@@ -89,7 +89,7 @@ bool hint_memory_use(struct unit *unit)
         return true;
     struct buffer_uses uses = buffer_uses_find(unit);
     if (cost_affords_atomic_cache(plan))
-        mark_deferred_atomics(unit, &uses);
+        mark_deferred_atomics(&uses);
     if (plan->vector.lanes == 1)
         return true;
     if (plan->facts.is_streaming && unit->request->target.isa != ISA_NEON)

@@ -2,7 +2,7 @@
  * are small enough for 32-bit offsets. Unlike `noalias`, these facts hold across barriers. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/flow.h"
 #include <stdio.h>
@@ -133,7 +133,7 @@ static void drop_hint(LLVMValueRef instruction)
     ir_set_metadata(instruction, "tbaa", NULL);
     static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.experimental.noalias.",
                                         "llvm.invariant.", "llvm.prefetch"};
-    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (ir_calls_prefix(instruction, hints[i]) && !LLVMGetFirstUse(instruction)) {
             LLVMInstructionEraseFromParent(instruction);
             return;

@@ -2,7 +2,7 @@
  * takes quadratic time over one function with so many blocks. */
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 
 enum { MAX_INLINE_REGIONS = 64 };
 

@@ -1,6 +1,6 @@
 /* The passes that turn the code of one work-item into the code of whole groups, in their order. */
 #pragma once
-#include "compiler/unit.h"
+#include "compiler/unit/unit.h"
 
 bool specialize_launch(struct unit *unit);
 bool expand_copies(struct unit *unit);

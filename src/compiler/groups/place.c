@@ -3,8 +3,8 @@
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
 #include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/plan.h"
 #include "compiler/groups/waiting.h"
+#include "compiler/unit/plan.h"
 #include <sys/param.h>
 
 static bool is_group_relative(LLVMValueRef instruction)

@@ -7,7 +7,7 @@
  * In a kernel with barriers the copies are those of the whole group, and else those of a tile. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include <sys/param.h>
 
 enum {

@@ -5,7 +5,7 @@
  *     i64 __weft_global_id(0)       ->  zext (i32 range(0, 768) __weft_global_id.narrow(0)) */
 #include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/addresses.h"
 #include <string.h>
 #include <sys/param.h>

@@ -2,7 +2,7 @@
  * the common case for granted. The edge version runs one vector, stops at the box's end, and takes all
  * that the other leaves. */
 #include "compiler/bridge/edit.h"
-#include "compiler/groups/cost/choices.h"
+#include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
 #include "compiler/groups/single_item.h"
 #include "compiler/groups/turns.h"

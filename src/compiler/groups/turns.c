@@ -62,7 +62,7 @@ static void build_leaving(struct unit *unit, LLVMValueRef terminator, LLVMValueR
     LLVMTypeRef result = LLVMGetReturnType(
         LLVMGlobalGetValueType(LLVMGetBasicBlockParent(LLVMGetInstructionParent(terminator))));
     LLVMPositionBuilderBefore(builder, terminator);
-    LLVMBuildStore(builder, ir_integer(LLVMInt32TypeInContext(unit->context), place), frame);
+    LLVMBuildStore(builder, ir_int32(unit->context, place), frame);
     if (place == FINISHED)
         return;
     LLVMBuildStore(builder, ir_bool(unit->context, true), plan_build_storage(unit, unit->plan->anyone_waits));

@@ -1,7 +1,7 @@
 /* Forward progress. A tile that waits in a loop for other work-items of its group gives up its turn at
  * each trip, and the region's tiles are run in rounds until none waits. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 
 /* Marks the waiting loops of the region's scalar function, and returns whether it has any. */
 bool turns_mark_waits(struct unit *unit, struct region *region);

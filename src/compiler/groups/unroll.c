@@ -1,7 +1,7 @@
 /* Unrolls the loops of a tuned variant where that lets the vectorizer do better. LLVM does the copying. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/groups/cost/choices.h"
+#include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
 #include "compiler/passes/passes.h"
 #include "compiler/vectorize/addresses.h"

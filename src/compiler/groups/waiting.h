@@ -1,6 +1,6 @@
 /* Recognizes spin locks and polling loops. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/flow.h"
 
 /* Whether a test of `value` is a way out of the loop. */

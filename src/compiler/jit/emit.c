@@ -29,7 +29,7 @@ static void register_targets(void)
         "-indvars-widen-indvars=false", /* a 64-bit counter takes two registers where a 32-bit one takes one
                                          */
     };
-    LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, "");
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();

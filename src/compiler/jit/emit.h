@@ -1,6 +1,6 @@
 /* LLVM's back end. */
 #pragma once
-#include "compiler/unit.h"
+#include "compiler/unit/unit.h"
 
 LLVMTargetMachineRef create_target_machine(const struct generate_request *request);
 

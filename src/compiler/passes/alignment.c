@@ -5,8 +5,8 @@
 
 static bool may_reach_buffer(LLVMValueRef pointer)
 {
-    return ir_is_pointer(LLVMTypeOf(pointer)) && pointer_space(pointer) != SPACE_PRIVATE &&
-           pointer_space(pointer) != SPACE_LOCAL;
+    return ir_is_pointer(LLVMTypeOf(pointer)) && ir_pointer_space(pointer) != SPACE_PRIVATE &&
+           ir_pointer_space(pointer) != SPACE_LOCAL;
 }
 
 static void relax_access(struct unit *unit, LLVMValueRef access, LLVMValueRef pointer, LLVMTypeRef type)
@@ -28,7 +28,7 @@ static void relax_instruction(struct unit *unit, LLVMValueRef instruction)
     } else if (LLVMIsAMemIntrinsic(instruction)) {
         for (unsigned i = 0; i < 2; i++)
             if (may_reach_buffer(LLVMGetOperand(instruction, i)))
-                LLVMRemoveCallSiteEnumAttribute(instruction, i + 1, attribute_kind("align"));
+                LLVMRemoveCallSiteEnumAttribute(instruction, i + 1, ir_attribute_kind("align"));
     }
 }
 

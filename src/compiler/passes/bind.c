@@ -13,11 +13,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static LLVMValueRef constant(struct unit *unit, unsigned bits, uint64_t value)
-{
-    return LLVMConstInt(LLVMIntTypeInContext(unit->context, bits), value, false);
-}
-
 static LLVMValueRef call_pure(struct unit *unit, const char *name, unsigned space, LLVMValueRef *arguments,
                               unsigned count)
 {
@@ -28,21 +23,19 @@ static LLVMValueRef call_pure(struct unit *unit, const char *name, unsigned spac
 static LLVMValueRef record_address(struct unit *unit, uint64_t offset)
 {
     LLVMValueRef record = call_pure(unit, "__weft_launch", SPACE_CONSTANT, NULL, 0);
-    return ir_build_offset(unit->builder, record, constant(unit, 64, offset));
+    return ir_build_offset(unit->builder, record, ir_int64(unit->context, offset));
 }
 
 static LLVMValueRef load_record(struct unit *unit, LLVMTypeRef type, uint64_t offset)
 {
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, record_address(unit, offset), "");
-    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(unit->context, "noundef", strlen("noundef")),
-                    LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
-    return load;
+    return ir_mark(load, "noundef");
 }
 
 static LLVMValueRef local_memory(struct unit *unit, unsigned id, LLVMValueRef offset)
 {
     return call_pure(unit, "__weft_local_memory", SPACE_LOCAL,
-                     (LLVMValueRef[]){constant(unit, 32, id), offset}, 2);
+                     (LLVMValueRef[]){ir_int32(unit->context, id), offset}, 2);
 }
 
 static bool is_only_read(LLVMValueRef pointer)
@@ -70,7 +63,7 @@ static LLVMValueRef bind_struct(struct unit *unit, LLVMValueRef kernel, unsigned
         unit->builder, LLVMGetTypeAttributeValue(parameter_attribute(kernel, index, "byval")));
     if (alignment > LLVMGetAlignment(copy))
         LLVMSetAlignment(copy, alignment);
-    LLVMBuildMemCpy(unit->builder, copy, alignment, source, 4, constant(unit, 64, argument->size));
+    LLVMBuildMemCpy(unit->builder, copy, alignment, source, 4, ir_int64(unit->context, argument->size));
     return LLVMBuildPointerCast(unit->builder, copy, LLVMTypeOf(parameter), "");
 }
 
@@ -92,7 +85,7 @@ static LLVMValueRef bind_argument(struct unit *unit, LLVMValueRef kernel, unsign
         (const struct argument_info *)info_at(unit->request->program, unit->info->arguments) + index;
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(kernel, index));
     LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
-    LLVMValueRef number = constant(unit, 32, index);
+    LLVMValueRef number = ir_int32(unit->context, index);
     switch (argument->kind) {
     case ARGUMENT_GLOBAL:
         return build_handle_cast(unit->builder, call_pure(unit, "__weft_buffer.p1", SPACE_GLOBAL, &number, 1),
@@ -127,7 +120,7 @@ static void bind_variables(struct unit *unit)
     for (unsigned i = 0; i < layout.places.count; i++) {
         const struct placed_variable *placed = layout.places.items[i];
         replace_variable(placed->variable, local_memory(unit, unit->info->argument_count + i,
-                                                        constant(unit, 64, placed->offset)));
+                                                        ir_int64(unit->context, placed->offset)));
     }
     LLVMValueRef image = LLVMGetNamedGlobal(unit->module, PROGRAM_DATA_SYMBOL);
     if (image)

@@ -23,7 +23,7 @@ struct inliner {
 static bool is_worth_merging(LLVMValueRef callee)
 {
     LLVMAttributeRef memory =
-        LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+        LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, ir_attribute_kind("memory"));
     return memory && LLVMGetEnumAttributeValue(memory) == 0 &&
            LLVMGetFirstBasicBlock(callee) != LLVMGetLastBasicBlock(callee);
 }
@@ -34,7 +34,7 @@ static LLVMValueRef note_callee(struct inliner *inliner, LLVMValueRef call)
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     if (!callee || LLVMIsDeclaration(callee))
         return NULL;
-    if (!LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, attribute_kind("noinline")))
+    if (!LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline")))
         return callee;
     if (map_add(&inliner->known_roots, callee))
         list_push(&inliner->roots, callee);
@@ -99,8 +99,8 @@ static void pass_own_structs_on(LLVMValueRef kernel)
         if (parameter_attribute(kernel, i, "byval") && *ir_callee_name(call) &&
             only_user(LLVMGetCalledValue(call)) && i < LLVMGetNumArgOperands(call) &&
             LLVMGetOperand(call, i) == parameter) {
-            LLVMRemoveCallSiteEnumAttribute(call, i + 1, attribute_kind("byval"));
-            LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), i + 1, attribute_kind("byval"));
+            LLVMRemoveCallSiteEnumAttribute(call, i + 1, ir_attribute_kind("byval"));
+            LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), i + 1, ir_attribute_kind("byval"));
         }
     }
 }

@@ -46,7 +46,7 @@ static void load_constants(struct unit *unit, const struct list *instructions)
         for (int k = 0; k < LLVMGetNumOperands(instructions->items[i]); k++) {
             LLVMValueRef scalar = pooled_scalar(instructions->items[i], k);
             if (scalar && !map_get(&indices, scalar)) {
-                map_put(&indices, scalar, ir_integer(LLVMInt32TypeInContext(unit->context), scalars.count));
+                map_put(&indices, scalar, ir_int32(unit->context, scalars.count));
                 list_push(&scalars, scalar);
             }
         }

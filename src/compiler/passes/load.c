@@ -5,6 +5,7 @@
 #include "compiler/bridge/module.h"
 #include "compiler/passes/passes.h"
 #include "compiler/program/module.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -31,7 +32,7 @@ static void replace_address(struct unit *unit, LLVMValueRef function, uint64_t n
     FOR_EACH_USE(use, function)
         if (LLVMIsACallInst(LLVMGetUser(use)) && LLVMGetCalledValue(LLVMGetUser(use)) == function)
             list_push(&calls, LLVMGetUser(use));
-    LLVMValueRef integer = LLVMConstInt(LLVMInt64TypeInContext(unit->context), number, false);
+    LLVMValueRef integer = ir_int64(unit->context, number);
     LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(integer, LLVMTypeOf(function)));
     for (LLVMValueRef call = list_pop(&calls); call; call = list_pop(&calls))
         LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, function);

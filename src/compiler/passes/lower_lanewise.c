@@ -10,6 +10,7 @@
  *   %high = call <8 x double> @Sleef_finz_tgammad8_u10avx512f(the high half of %x)
  *   %y    = shufflevector %low, %high */
 #include "compiler/passes/passes.h"
+#include "compiler/support/emit.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -84,9 +85,9 @@ static struct site describe_site(struct unit *unit, LLVMValueRef call)
         site.callee = job_format(unit->job, "Sleef_%s_%s%c%u_%s%s", sleef_names[isa].family, function,
                                  is_double ? 'd' : 'f', lanes, accuracy, sleef_names[isa].suffix);
     const char *name = ir_callee_name(call) + strlen(LANEWISE_PREFIX);
-    for (size_t i = 0; i < sizeof instructions / sizeof *instructions; i++) {
+    for (size_t i = 0; i < COUNT_OF(instructions); i++) {
         const struct instruction *entry = &instructions[i];
-        if (entry->isa == isa && strncmp(name, entry->stem, strlen(entry->stem)) == 0) {
+        if (entry->isa == isa && has_prefix(name, entry->stem)) {
             site.callee = is_double ? entry->for_double : entry->for_float;
             site.takes = entry->takes;
             site.mode = entry->mode;
@@ -103,11 +104,6 @@ static unsigned rounding_in_name(const char *name)
                                    : CURRENT_ROUNDING;
 }
 
-static LLVMValueRef integer(struct unit *unit, unsigned value)
-{
-    return LLVMConstInt(LLVMInt32TypeInContext(unit->context), value, false);
-}
-
 /* `count` lanes of two equal vectors, from `first` on, starting over when they run out. */
 static LLVMValueRef take_lanes(struct unit *unit, LLVMValueRef low, LLVMValueRef high, unsigned first,
                                unsigned count)
@@ -117,7 +113,7 @@ static LLVMValueRef take_lanes(struct unit *unit, LLVMValueRef low, LLVMValueRef
         return low;
     LLVMValueRef indices[MAX_LANES];
     for (unsigned i = 0; i < count; i++)
-        indices[i] = integer(unit, (first + i) % available);
+        indices[i] = ir_int32(unit->context, (first + i) % available);
     return LLVMBuildShuffleVector(unit->builder, low, high ? high : LLVMGetPoison(LLVMTypeOf(low)),
                                   LLVMConstVector(indices, count), "");
 }
@@ -127,16 +123,16 @@ static LLVMValueRef as_vector(struct unit *unit, LLVMValueRef value)
     if (ir_is_vector(LLVMTypeOf(value)))
         return value;
     LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), 1));
-    return LLVMBuildInsertElement(unit->builder, empty, value, integer(unit, 0), "");
+    return LLVMBuildInsertElement(unit->builder, empty, value, ir_int32(unit->context, 0), "");
 }
 
 /* One half of the table that `pointers` all point to. */
 static LLVMValueRef load_half_table(struct unit *unit, const struct site *site, LLVMValueRef pointers,
                                     unsigned half)
 {
-    LLVMValueRef table = LLVMBuildExtractElement(unit->builder, pointers, integer(unit, 0), "");
-    LLVMValueRef start =
-        LLVMBuildGEP2(unit->builder, site->register_type, table, &(LLVMValueRef){integer(unit, half)}, 1, "");
+    LLVMValueRef table = LLVMBuildExtractElement(unit->builder, pointers, ir_int32(unit->context, 0), "");
+    LLVMValueRef start = LLVMBuildGEP2(unit->builder, site->register_type, table,
+                                       &(LLVMValueRef){ir_int32(unit->context, half)}, 1, "");
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, site->register_type, start, "");
     LLVMSetAlignment(load, sizeof(float));
     return load;
@@ -154,13 +150,13 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
         arguments[0] = load_half_table(unit, site, arguments[0], 0);
     }
     if (site->mode)
-        arguments[count++] = integer(unit, site->mode);
+        arguments[count++] = ir_int32(unit->context, site->mode);
     if (site->takes & TAKES_MASK) {
         arguments[count++] = LLVMConstNull(site->register_type);
         arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, lanes));
     }
     if (site->takes & TAKES_ROUNDING)
-        arguments[count++] = integer(unit, rounding_in_name(ir_callee_name(site->call)));
+        arguments[count++] = ir_int32(unit->context, rounding_in_name(ir_callee_name(site->call)));
     LLVMValueRef result = ir_build_call(unit->builder, site->callee, site->register_type, arguments, count);
     /* Like the primitive, SLEEF touches no memory that the kernel could see. */
     ir_add_attribute(LLVMGetCalledValue(result), LLVMAttributeFunctionIndex, "memory", 0);
@@ -189,14 +185,14 @@ static bool lower_call(struct unit *unit, LLVMValueRef call)
     LLVMValueRef result = build_registers(unit, &site, 0, lanes);
     ir_replace(call, ir_is_vector(type)
                          ? take_lanes(unit, result, NULL, 0, lanes)
-                         : LLVMBuildExtractElement(unit->builder, result, integer(unit, 0), ""));
+                         : LLVMBuildExtractElement(unit->builder, result, ir_int32(unit->context, 0), ""));
     return true;
 }
 
 bool lower_lanewise(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
-        if (strncmp(ir_name(function), LANEWISE_PREFIX, strlen(LANEWISE_PREFIX)) != 0)
+        if (!has_prefix(ir_name(function), LANEWISE_PREFIX))
             continue;
         while (LLVMGetFirstUse(function))
             if (!lower_call(unit, LLVMGetUser(LLVMGetFirstUse(function))))

@@ -7,6 +7,7 @@
  * Every element is a scalar operand, so the vectorizer needs no memory to run the call lane by lane. */
 #include "abi/services.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 
 static const struct {
@@ -21,7 +22,7 @@ static const struct {
 static LLVMValueRef load_pointer(struct unit *unit, LLVMValueRef base, size_t offset,
                                  enum address_space space)
 {
-    LLVMValueRef bytes = LLVMConstInt(LLVMInt64TypeInContext(unit->context), offset, false);
+    LLVMValueRef bytes = ir_int64(unit->context, offset);
     LLVMValueRef address = ir_build_offset(unit->builder, base, bytes);
     return LLVMBuildLoad2(unit->builder, LLVMPointerTypeInContext(unit->context, space), address, "");
 }
@@ -71,7 +72,7 @@ static struct print_argument push_elements(struct unit *unit, LLVMValueRef value
     if (kind == PRINT_END)
         return (struct print_argument){PRINT_END, 0, 0};
     for (unsigned i = 0; i < ir_element_count(type); i++) {
-        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(unit->context), i, false);
+        LLVMValueRef index = ir_int32(unit->context, i);
         LLVMValueRef element =
             ir_is_vector(type) ? LLVMBuildExtractElement(unit->builder, value, index, "") : value;
         list_push(arguments, widen(unit, element, kind));
@@ -132,7 +133,7 @@ bool lower_services(struct unit *unit)
         (!LLVMCountParams(print) || !ir_is_pointer(LLVMTypeOf(LLVMGetParam(print, 0)))))
         return unit_fail(unit, "printf is declared without a format");
     lower_calls(unit, "printf", offsetof(struct services, print), lower_printf);
-    for (size_t i = 0; i < sizeof services / sizeof *services; i++)
+    for (size_t i = 0; i < COUNT_OF(services); i++)
         lower_calls(unit, services[i].name, services[i].offset, lower_service);
     return true;
 }

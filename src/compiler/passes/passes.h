@@ -1,6 +1,6 @@
 /* The passes that lead from a program to one work-item's function. Each file opens with its contract. */
 #pragma once
-#include "compiler/unit.h"
+#include "compiler/unit/unit.h"
 
 bool load_kernel(struct unit *unit);
 bool place_program_data(struct unit *unit);

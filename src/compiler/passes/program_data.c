@@ -4,6 +4,7 @@
  * Leaves: offsets from PROGRAM_DATA_SYMBOL. Constants without addresses in them stay, and can fold. */
 #include "compiler/passes/passes.h"
 #include "compiler/program/variables.h"
+#include "compiler/support/emit.h"
 
 bool place_program_data(struct unit *unit)
 {
@@ -17,7 +18,7 @@ bool place_program_data(struct unit *unit)
         const struct placed_variable *placed = layout.places.items[i];
         if (placed->stays)
             continue;
-        LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(unit->context), placed->offset, false);
+        LLVMValueRef offset = ir_int64(unit->context, placed->offset);
         LLVMValueRef address = LLVMConstInBoundsGEP2(byte, image, &offset, 1);
         LLVMReplaceAllUsesWith(placed->variable, LLVMConstPointerCast(address, LLVMTypeOf(placed->variable)));
         LLVMDeleteGlobal(placed->variable);

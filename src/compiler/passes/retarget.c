@@ -25,10 +25,10 @@ static void retarget_call(struct unit *unit, LLVMValueRef call)
         return;
     }
     LLVMSetInstructionCallConv(call, LLVMCCallConv);
-    LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
+    LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline"));
     for (unsigned i = 1; i <= LLVMGetNumArgOperands(call); i++)
         for (const char *const *promise = dropped_promises; *promise; promise++)
-            LLVMRemoveCallSiteEnumAttribute(call, i, attribute_kind(*promise));
+            LLVMRemoveCallSiteEnumAttribute(call, i, ir_attribute_kind(*promise));
 }
 
 static void retarget_function(struct unit *unit, LLVMValueRef function)
@@ -36,7 +36,7 @@ static void retarget_function(struct unit *unit, LLVMValueRef function)
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     for (unsigned i = 1; i <= LLVMCountParams(function); i++)
         for (const char *const *promise = dropped_promises; *promise; promise++)
-            LLVMRemoveEnumAttributeAtIndex(function, i, attribute_kind(*promise));
+            LLVMRemoveEnumAttributeAtIndex(function, i, ir_attribute_kind(*promise));
     if (LLVMIsDeclaration(function))
         return;
     if (function != unit->kernel)

@@ -36,7 +36,7 @@ static bool is_float_builtin(LLVMValueRef function)
 bool relax_math(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module)
-        for (size_t i = 0; is_float_builtin(function) && i < sizeof relaxations / sizeof *relaxations; i++) {
+        for (size_t i = 0; is_float_builtin(function) && i < COUNT_OF(relaxations); i++) {
             size_t length = strlen(relaxations[i].exact);
             if (strncmp(ir_name(function), relaxations[i].exact, length) != 0)
                 continue;
@@ -56,7 +56,7 @@ static void answer(struct unit *unit, const char *name, bool truth)
 
 void allow_motion(LLVMValueRef call)
 {
-    unsigned convergent = attribute_kind("convergent");
+    unsigned convergent = ir_attribute_kind("convergent");
     LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, convergent);
     LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, convergent);
 }

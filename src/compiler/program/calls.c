@@ -93,7 +93,7 @@ static void visit_variable(void *data, LLVMValueRef global)
         return;
     if (LLVMIsDeclaration(global))
         refuse(walk, "use of undefined variable", global);
-    if (pointer_space(global) == SPACE_LOCAL) {
+    if (ir_pointer_space(global) == SPACE_LOCAL) {
         list_push(&walk->summary->local_variables, global);
         walk->summary->flags |= KERNEL_USES_GROUPS;
     }

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-enum { WORD_BYTES = 4, MAX_SUB_GROUP_SIZE = 64, MAX_SHAPE_BYTES = 32 };
+enum { WORD_BYTES = 4, MAX_SHAPE_BYTES = 32 };
 
 /* A part of the description, which is copied into the blob once all are known. */
 struct part {
@@ -31,7 +31,7 @@ static info_offset add_part(struct description *description, const void *bytes, 
     struct part *part = ARENA_NEW(description->job->arena, struct part, 1);
     *part = (struct part){bytes, size, description->size};
     list_push(&description->parts, part);
-    description->size = align_up(description->size + size, sizeof(uint64_t));
+    description->size = round_up(description->size + size, sizeof(uint64_t));
     return (info_offset)part->offset;
 }
 
@@ -42,7 +42,7 @@ static info_offset add_text(struct description *description, const char *text)
 
 static void mark_field(uint8_t *words, size_t offset, size_t size)
 {
-    memset(words + offset / WORD_BYTES, 2, align_up(size, WORD_BYTES) / WORD_BYTES);
+    memset(words + offset / WORD_BYTES, 2, round_up(size, WORD_BYTES) / WORD_BYTES);
     words[offset / WORD_BYTES] = 1;
 }
 
@@ -100,13 +100,13 @@ static bool describe_record(struct description *description, LLVMValueRef kernel
     uint64_t end = sizeof(struct launch);
     for (unsigned i = 0; i < count; i++) {
         arguments[i] = describe_argument(description->job, kernel, i);
-        arguments[i].info.offset = align_up(end, arguments[i].alignment);
-        end = align_up((uint64_t)arguments[i].info.offset + arguments[i].info.size, WORD_BYTES);
+        arguments[i].info.offset = round_up(end, arguments[i].alignment);
+        end = round_up((uint64_t)arguments[i].info.offset + arguments[i].info.size, WORD_BYTES);
         if (end > MAX_KERNEL_ARGUMENT_BYTES)
             return job_fail(description->job, "the arguments of '%s' take more than %d bytes",
                             ir_name(kernel), MAX_KERNEL_ARGUMENT_BYTES);
     }
-    info->record_size = align_up(end, sizeof(uint64_t));
+    info->record_size = round_up(end, sizeof(uint64_t));
     uint8_t *words = ARENA_NEW(arena, uint8_t, info->record_size / WORD_BYTES);
     struct argument_info *infos = ARENA_NEW(arena, struct argument_info, count);
     mark_geometry(words);
@@ -141,16 +141,16 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
         return false;
     struct map variables = reached_local_variables(job->arena, summary);
     if (variables.count)
-        info->local_bytes = align_up(lay_out_local_memory(job->arena, description->module, &variables).size,
+        info->local_bytes = round_up(lay_out_local_memory(job->arena, description->module, &variables).size,
                                      LOCAL_MEMORY_ALIGNMENT);
     info->private_bytes = summary->private_bytes;
     info->flags = summary->flags | marked_flags(kernel);
     info->name = add_text(description, ir_name(kernel));
     info->attributes = add_text(description, describe_attributes(job, kernel, info));
     uint32_t size = info->required_sub_group_size;
-    if (size > MAX_SUB_GROUP_SIZE || (size & (size - 1)))
+    if (size > MAX_LANES || (size && !is_power_of_two(size)))
         return job_fail(job, "'%s' requires sub-groups of %u, which is not a power of two up to %d",
-                        ir_name(kernel), size, MAX_SUB_GROUP_SIZE);
+                        ir_name(kernel), size, MAX_LANES);
     return describe_record(description, kernel, info);
 }
 
@@ -194,7 +194,7 @@ static bool describe_data(struct description *description, struct program_info *
     for (unsigned i = 0; i < addresses.count; i++)
         relocations[i] = (uint8_t *)addresses.items[i] - image;
     FOR_EACH_GLOBAL(variable, description->module)
-        if (pointer_space(variable) == SPACE_GLOBAL && !LLVMIsDeclaration(variable))
+        if (ir_pointer_space(variable) == SPACE_GLOBAL && !LLVMIsDeclaration(variable))
             program->variable_bytes += variable_size(variable);
     program->data_size = layout.size;
     program->data_alignment = layout.alignment;

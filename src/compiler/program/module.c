@@ -55,11 +55,6 @@ bool is_kernel(LLVMValueRef function)
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
-bool has_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 void function_set_text(LLVMValueRef function, const char *key, const char *text)
 {
     LLVMAddTargetDependentFunctionAttr(function, key, text);
@@ -74,19 +69,9 @@ bool function_has_text(LLVMValueRef function, const char *key, const char *text)
     return attribute && length == strlen(text) && (length == 0 || memcmp(found, text, length) == 0);
 }
 
-unsigned attribute_kind(const char *name)
-{
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name)
 {
-    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind(name));
-}
-
-unsigned pointer_space(LLVMValueRef pointer)
-{
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, ir_attribute_kind(name));
 }
 
 LLVMValueRef build_handle_cast(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)

@@ -16,23 +16,14 @@ LLVMModuleRef module_read_lazily(struct job *job, struct blob ir);
 enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result);
 
 bool is_kernel(LLVMValueRef function);
-bool has_prefix(const char *text, const char *prefix);
 
 void function_set_text(LLVMValueRef function, const char *key, const char *text);
 bool function_has_text(LLVMValueRef function, const char *key, const char *text);
 
 LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned parameter, const char *name);
-unsigned attribute_kind(const char *name);
-
-unsigned pointer_space(LLVMValueRef pointer);
 
 /* `value` as `type`, where each is an integer or a pointer. */
 LLVMValueRef build_handle_cast(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type);
 
 /* Passes `visit` each function and variable that `value` names, if it is a constant. */
 void visit_globals(LLVMValueRef value, void (*visit)(void *data, LLVMValueRef global), void *data);
-
-static inline uint64_t align_up(uint64_t size, uint64_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}

@@ -23,7 +23,7 @@ static uint32_t metadata_number(LLVMValueRef kernel, const char *name, unsigned 
 bool is_block_kernel(LLVMValueRef kernel)
 {
     return LLVMCountParams(kernel) && ir_is_pointer(LLVMTypeOf(LLVMGetParam(kernel, 0))) &&
-           pointer_space(LLVMGetParam(kernel, 0)) == SPACE_GENERIC;
+           ir_pointer_space(LLVMGetParam(kernel, 0)) == SPACE_GENERIC;
 }
 
 static enum argument_access parse_access(const char *text)
@@ -89,7 +89,7 @@ struct described_argument describe_argument(struct job *job, LLVMValueRef kernel
         return argument;
     }
     const char *base_type = metadata_text(job, kernel, "kernel_arg_base_type", index);
-    argument.info.kind = pointer_kind(&argument.info, base_type, pointer_space(parameter));
+    argument.info.kind = pointer_kind(&argument.info, base_type, ir_pointer_space(parameter));
     argument.info.size =
         argument.info.kind == ARGUMENT_IMAGE ? sizeof(struct image_descriptor) : sizeof(uint64_t);
     argument.alignment = sizeof(uint64_t);

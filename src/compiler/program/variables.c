@@ -5,8 +5,6 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-enum { CACHE_LINE_BYTES = 64 };
-
 static LLVMTargetDataRef layout_of(LLVMValueRef variable)
 {
     return LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
@@ -21,10 +19,10 @@ static struct placed_variable *place(struct variable_layout *layout, LLVMValueRe
 {
     uint64_t size = variable_size(variable);
     uint64_t alignment = LLVMPreferredAlignmentOfGlobal(layout_of(variable), variable);
-    if (size >= CACHE_LINE_BYTES && alignment < CACHE_LINE_BYTES)
-        alignment = CACHE_LINE_BYTES;
+    if (size >= CACHE_LINE && alignment < CACHE_LINE)
+        alignment = CACHE_LINE;
     struct placed_variable *placed = ARENA_NEW(layout->places.arena, struct placed_variable, 1);
-    *placed = (struct placed_variable){.variable = variable, .offset = align_up(layout->size, alignment)};
+    *placed = (struct placed_variable){.variable = variable, .offset = round_up(layout->size, alignment)};
     list_push(&layout->places, placed);
     map_put(&layout->place_of, variable, placed);
     if (__builtin_add_overflow(placed->offset, size, &layout->size) || layout->size > INT64_MAX)
@@ -43,7 +41,7 @@ struct variable_layout lay_out_local_memory(struct arena *arena, LLVMModuleRef m
 {
     struct variable_layout layout = empty_layout(arena);
     FOR_EACH_GLOBAL(variable, module)
-        if (pointer_space(variable) == SPACE_LOCAL && (!used || map_get(used, variable)))
+        if (ir_pointer_space(variable) == SPACE_LOCAL && (!used || map_get(used, variable)))
             place(&layout, variable);
     return layout;
 }
@@ -64,7 +62,7 @@ static void note_reference(void *data, LLVMValueRef global)
 
 static bool is_program_variable(LLVMValueRef variable)
 {
-    return !LLVMIsDeclaration(variable) && pointer_space(variable) != SPACE_LOCAL &&
+    return !LLVMIsDeclaration(variable) && ir_pointer_space(variable) != SPACE_LOCAL &&
            !has_prefix(ir_name(variable), "llvm.");
 }
 

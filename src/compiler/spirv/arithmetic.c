@@ -268,7 +268,7 @@ static LLVMValueRef with_constant(struct reader *reader, SpvOp opcode, LLVMValue
 LLVMValueRef translate_arithmetic(struct reader *reader)
 {
     SpvOp opcode = reader->current->opcode;
-    if (opcode < sizeof operations / sizeof *operations && operations[opcode].form)
+    if (opcode < COUNT_OF(operations) && operations[opcode].form)
         return apply(reader, operations[opcode], llvm_at(reader, 0), llvm_at(reader, 1));
     switch (opcode) {
     case SpvOpSNegate:

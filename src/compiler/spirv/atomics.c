@@ -78,7 +78,7 @@ static struct value scope_at(struct reader *reader, unsigned index)
 static struct value object(struct reader *reader)
 {
     struct value pointer = pointer_at(reader, 0);
-    return pointer_space(pointer.llvm) == SPACE_PRIVATE ? generic_pointer(reader, pointer) : pointer;
+    return ir_pointer_space(pointer.llvm) == SPACE_PRIVATE ? generic_pointer(reader, pointer) : pointer;
 }
 
 static LLVMValueRef update(struct reader *reader, const struct update *kind)

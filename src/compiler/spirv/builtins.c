@@ -81,7 +81,7 @@ static struct mangled mangle_argument(struct mangler *mangler, struct value argu
     bool is_atomic = letter == 'a' || letter == 'b';
     if (is_atomic)
         pointee = wrap(mangler, "U7_Atomic", pointee);
-    unsigned space = pointer_space(argument.llvm);
+    unsigned space = ir_pointer_space(argument.llvm);
     const char *qualifiers = job_format(mangler->reader->job, "%s%.0u%s%s", space ? "U3AS" : "", space,
                                         is_atomic ? "V" : "", letter == 'S' || letter == 'U' ? "K" : "");
     return wrap(mangler, "P", *qualifiers ? wrap(mangler, qualifiers, pointee) : pointee);

@@ -89,7 +89,7 @@ static LLVMValueRef enqueue_kernel(struct reader *reader)
         sizes,
     };
     return call_plain(reader, "__enqueue_kernel_events_varargs", integer_type(reader, 32), arguments,
-                      sizeof arguments / sizeof *arguments);
+                      COUNT_OF(arguments));
 }
 
 static LLVMValueRef query_block(struct reader *reader, const char *question, bool has_range)

@@ -218,7 +218,7 @@ LLVMValueRef translate_extended(struct reader *reader)
     if (strcmp(instruction_set(reader), "OpenCL.std") != 0)
         reject(reader, "the instruction set '%s' is not supported", instruction_set(reader));
     uint32_t code = word_at(reader, 1);
-    if (code < sizeof builtins / sizeof *builtins && builtins[code].name)
+    if (code < COUNT_OF(builtins) && builtins[code].name)
         return with_fast_math(
             reader, forward_to_builtin(reader, builtins[code].name, builtins[code].signature, FIRST_OPERAND));
     switch (code) {

@@ -39,7 +39,7 @@ static void add_parameter_attributes(struct reader *reader, LLVMValueRef functio
         return;
     LLVMAddAttributeAtIndex(
         function, index + 1,
-        LLVMCreateTypeAttribute(reader->context, attribute_kind("byval"), sized(reader, type->element)));
+        LLVMCreateTypeAttribute(reader->context, ir_attribute_kind("byval"), sized(reader, type->element)));
     const uint32_t *alignment = find_decoration(reader, parameter->result, SpvDecorationAlignment);
     if (alignment && __builtin_popcount(*alignment) == 1 && *alignment <= LAUNCH_ALIGNMENT)
         ir_add_attribute(function, index + 1, "align", *alignment);

@@ -1,4 +1,5 @@
 #include "compiler/spirv/hints.h"
+#include "util/common.h"
 #include <spirv/unified1/spirv.h>
 #include <stdbool.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static const struct {
 static bool is_hint(const uint32_t *instruction, size_t length)
 {
     SpvOp opcode = *instruction & SpvOpCodeMask;
-    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
         if (opcode == SpvOpCapability && length > 1 && instruction[1] == hints[i].capability)
             return true;
         if (opcode == SpvOpDecorate && length > 2 && instruction[2] >= hints[i].first_decoration &&

@@ -92,7 +92,7 @@ static void describe_parameters(struct reader *reader, LLVMValueRef kernel, cons
         {"kernel_arg_type_qual", parameter_qualifiers},
     };
     LLVMMetadataRef *items = ARENA_NEW(reader->job->arena, LLVMMetadataRef, parameters->count);
-    for (size_t column = 0; column < sizeof columns / sizeof *columns; column++) {
+    for (size_t column = 0; column < COUNT_OF(columns); column++) {
         for (unsigned i = 0; i < parameters->count; i++)
             items[i] = text_node(reader, columns[column].describe(reader, parameters->items[i]));
         attach(reader, kernel, columns[column].name, items, parameters->count);
@@ -119,7 +119,7 @@ static void attach_type_hint(struct reader *reader, LLVMValueRef kernel)
                               LLVMDoubleTypeInContext(context)};
     uint32_t element = word_at(reader, 2) & UINT16_MAX;
     uint32_t count = word_at(reader, 2) >> 16;
-    if (element >= sizeof elements / sizeof *elements)
+    if (element >= COUNT_OF(elements))
         reject(reader, "unknown type hint");
     LLVMTypeRef type = count > 1 ? LLVMVectorType(elements[element], count) : elements[element];
     LLVMMetadataRef hint[] = {LLVMValueAsMetadata(LLVMGetPoison(type)),

@@ -134,7 +134,7 @@ static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool i
 static LLVMValueRef pointer_difference(struct reader *reader)
 {
     struct value first = pointer_at(reader, 0);
-    LLVMValueRef second = in_space(reader, llvm_at(reader, 1), pointer_space(first.llvm));
+    LLVMValueRef second = in_space(reader, llvm_at(reader, 1), ir_pointer_space(first.llvm));
     LLVMValueRef count =
         LLVMBuildPtrDiff2(reader->builder, sized(reader, first.type->element), first.llvm, second, "");
     require(reader, ir_is_integer(result_type(reader)));

@@ -41,7 +41,7 @@ LLVMValueRef translate_pipe(struct reader *reader)
 {
     if (reader->current->opcode == SpvOpIsValidReserveId)
         return forward_to_builtin(reader, "is_valid_reserve_id", "s", 0);
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (functions[i].opcode == reader->current->opcode)
             return call_pipe_function(reader, functions[i].name, functions[i].has_scope);
     return NULL;

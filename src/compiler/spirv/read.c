@@ -19,7 +19,7 @@ LLVMValueRef translate_instruction(struct reader *reader)
         translate_control, translate_constant,   translate_extended,   translate_atomic,
         translate_group,   translate_image,      translate_pipe,       translate_enqueue,
     };
-    for (size_t i = 0; i < sizeof translators / sizeof *translators; i++) {
+    for (size_t i = 0; i < COUNT_OF(translators); i++) {
         LLVMValueRef value = translators[i](reader);
         if (!value)
             continue;

@@ -51,7 +51,7 @@ const struct type *type_of(struct reader *reader, uint32_t id)
     return type;
 }
 
-struct value value_of(struct reader *reader, uint32_t id)
+static struct value value_of(struct reader *reader, uint32_t id)
 {
     struct entity *entity = entity_of(reader, id);
     const struct instruction *definition = definition_of(reader, id);
@@ -103,7 +103,7 @@ LLVMValueRef llvm_at(struct reader *reader, unsigned index)
     return value_at(reader, index).llvm;
 }
 
-uint64_t constant_of(struct reader *reader, uint32_t id)
+static uint64_t constant_of(struct reader *reader, uint32_t id)
 {
     LLVMValueRef value = value_of(reader, id).llvm;
     if (!LLVMIsAConstantInt(value))

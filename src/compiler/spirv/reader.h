@@ -1,7 +1,7 @@
 /* The state of one translation from SPIR-V, and the operands of the instruction in hand. */
 #pragma once
-#include "compiler/frontend/options.h"
 #include "compiler/program/module.h"
+#include "compiler/program/options.h"
 #include "compiler/spirv/parse.h"
 #include <setjmp.h>
 
@@ -53,7 +53,6 @@ void require(struct reader *reader, bool types_fit);
 struct entity *entity_of(struct reader *reader, uint32_t id);
 const struct instruction *definition_of(struct reader *reader, uint32_t id);
 const struct type *type_of(struct reader *reader, uint32_t id);
-struct value value_of(struct reader *reader, uint32_t id);
 
 /* The current function's own copy, or NULL if `id` is no built-in variable. */
 LLVMValueRef copy_builtin_variable(struct reader *reader, uint32_t id);
@@ -71,7 +70,6 @@ struct value pointer_at(struct reader *reader, unsigned index);
 struct value *values_from(struct reader *reader, unsigned first); /* to the last operand */
 LLVMTypeRef result_type(struct reader *reader);
 
-uint64_t constant_of(struct reader *reader, uint32_t id);
 SpvOp kind_of(const struct type *type);
 LLVMTypeRef sized(struct reader *reader, const struct type *type); /* rejects void, opaque and the like */
 

@@ -1,6 +1,6 @@
 /* SPIR-V's way into the compiler. It leads to the same IR and the same builtins as source does. */
 #pragma once
-#include "compiler/frontend/options.h"
+#include "compiler/program/options.h"
 
 /* NULL, with the cause in the log, if the module is invalid or needs what Weft lacks. */
 LLVMModuleRef read_spirv(struct job *job, const struct compile_request *request,

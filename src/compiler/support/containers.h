@@ -1,6 +1,6 @@
 /* A list of pointers and a map between pointers. Both live in an arena, and start as {arena}. */
 #pragma once
-#include "compiler/support/arena.h"
+#include "compiler/bridge/arena.h"
 #include <stdbool.h>
 
 struct list {

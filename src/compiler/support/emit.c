@@ -1,4 +1,5 @@
 #include "compiler/support/emit.h"
+#include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include <string.h>
 
@@ -17,10 +18,20 @@ LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t value)
     return ir_is_vector(type) ? LLVMConstVector(elements, count) : elements[0];
 }
 
+LLVMValueRef ir_int32(LLVMContextRef context, uint32_t value)
+{
+    return ir_integer(LLVMInt32TypeInContext(context), value);
+}
+
+LLVMValueRef ir_int64(LLVMContextRef context, uint64_t value)
+{
+    return ir_integer(LLVMInt64TypeInContext(context), value);
+}
+
 void ir_mark_pure(LLVMValueRef function)
 {
     static const char *const attributes[] = {"memory", "nounwind", "willreturn", "speculatable"};
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
         ir_add_attribute(function, LLVMAttributeFunctionIndex, attributes[i], 0);
 }
 
@@ -146,6 +157,13 @@ LLVMTypeRef ir_access_type(LLVMValueRef access)
     return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
 }
 
+bool ir_points_to_private(LLVMValueRef value)
+{
+    LLVMValueRef object;
+    return value && ir_is_pointer(LLVMTypeOf(value)) && bridge_underlying_objects(value, &object, 1) == 1 &&
+           LLVMIsAAllocaInst(object);
+}
+
 bool ir_is_scalar(LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -163,7 +181,7 @@ struct list ir_instructions(struct arena *arena, LLVMValueRef function)
 
 LLVMValueRef ir_bound_call(LLVMValueRef call, uint64_t end)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("range", strlen("range"));
+    unsigned kind = ir_attribute_kind("range");
     unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(call));
     LLVMAddCallSiteAttribute(
         call, LLVMAttributeReturnIndex,
@@ -171,12 +189,16 @@ LLVMValueRef ir_bound_call(LLVMValueRef call, uint64_t end)
     return call;
 }
 
+LLVMValueRef ir_mark(LLVMValueRef instruction, const char *kind)
+{
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    ir_set_metadata(instruction, kind, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    return instruction;
+}
+
 LLVMValueRef ir_mark_invariant(LLVMValueRef load)
 {
-    LLVMContextRef context = LLVMGetValueContext(load);
-    ir_set_metadata(load, "invariant.load",
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
-    return load;
+    return ir_mark(load, "invariant.load");
 }
 
 unsigned ir_constant_operand(LLVMValueRef instruction, unsigned index)

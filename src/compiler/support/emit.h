@@ -7,6 +7,8 @@ LLVMValueRef ir_bool(LLVMContextRef context, bool value);
 
 /* The low bits of `value`, as an integer or a vector of them. */
 LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t value);
+LLVMValueRef ir_int32(LLVMContextRef context, uint32_t value);
+LLVMValueRef ir_int64(LLVMContextRef context, uint64_t value);
 
 /* A pure function only computes, and may be called anywhere. */
 void ir_mark_pure(LLVMValueRef function);
@@ -45,6 +47,9 @@ LLVMValueRef ir_access_pointer(LLVMValueRef instruction);
 void ir_set_access_pointer(LLVMValueRef access, LLVMValueRef pointer);
 LLVMTypeRef ir_access_type(LLVMValueRef access);
 
+/* Whether this is a pointer into one private variable. `value` may be NULL. */
+bool ir_points_to_private(LLVMValueRef value);
+
 /* Neither a vector nor an aggregate. */
 bool ir_is_scalar(LLVMTypeRef type);
 
@@ -52,7 +57,8 @@ bool ir_is_scalar(LLVMTypeRef type);
 struct list ir_instructions(struct arena *arena, LLVMValueRef function);
 
 /* Each of these says something of an instruction, and returns it. */
-LLVMValueRef ir_bound_call(LLVMValueRef call, uint64_t end); /* its result lies in [0, end) */
+LLVMValueRef ir_bound_call(LLVMValueRef call, uint64_t end);      /* its result lies in [0, end) */
+LLVMValueRef ir_mark(LLVMValueRef instruction, const char *kind); /* with empty metadata */
 LLVMValueRef ir_mark_invariant(LLVMValueRef load);
 
 unsigned ir_constant_operand(LLVMValueRef instruction, unsigned index); /* 0 if it is no constant */

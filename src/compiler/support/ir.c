@@ -2,6 +2,11 @@
 #include "compiler/bridge/edit.h"
 #include <string.h>
 
+bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 const char *ir_name(LLVMValueRef value)
 {
     size_t length;
@@ -22,7 +27,7 @@ bool ir_calls(LLVMValueRef value, const char *name)
 
 bool ir_calls_prefix(LLVMValueRef value, const char *prefix)
 {
-    return strncmp(ir_callee_name(value), prefix, strlen(prefix)) == 0;
+    return has_prefix(ir_callee_name(value), prefix);
 }
 
 static LLVMValueRef current_function(LLVMBuilderRef builder)
@@ -66,9 +71,14 @@ LLVMValueRef ir_build_variable(LLVMBuilderRef builder, LLVMTypeRef type)
     return variable;
 }
 
+unsigned ir_attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    unsigned kind = ir_attribute_kind(name);
     LLVMAddAttributeAtIndex(function, index,
                             LLVMCreateEnumAttribute(LLVMGetValueContext(function), kind, value));
 }
@@ -77,6 +87,11 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement)
 {
     LLVMReplaceAllUsesWith(instruction, replacement);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+unsigned ir_pointer_space(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
 bool ir_is_vector(LLVMTypeRef type)

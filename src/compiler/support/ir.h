@@ -1,8 +1,7 @@
 /* Shorthands over the LLVM-C API that every pass uses. */
 #pragma once
+#include "util/common.h"
 #include <llvm-c/Core.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
 
@@ -27,6 +26,8 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
          phi = LLVMGetNextInstruction(phi))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+bool has_prefix(const char *text, const char *prefix);
+
 const char *ir_name(LLVMValueRef value);
 
 /* The name of the function that `value` calls directly, or "" if it is no such call. */
@@ -48,8 +49,11 @@ LLVMValueRef ir_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMV
 /* An alloca at the start of the function in which `builder` stands. */
 LLVMValueRef ir_build_variable(LLVMBuilderRef builder, LLVMTypeRef type);
 
+unsigned ir_attribute_kind(const char *name);
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+
+unsigned ir_pointer_space(LLVMValueRef pointer);
 
 bool ir_is_vector(LLVMTypeRef type);
 bool ir_is_pointer(LLVMTypeRef type);

@@ -1,7 +1,7 @@
 /* One call into the compiler. It is abandoned if LLVM meets a fatal error or runs out of memory. */
 #pragma once
+#include "compiler/bridge/arena.h"
 #include "compiler/compiler.h"
-#include "compiler/support/arena.h"
 #include <llvm-c/Types.h>
 #include <stdarg.h>
 

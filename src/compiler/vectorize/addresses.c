@@ -243,8 +243,7 @@ static void rewrite_access(struct rewriter *rewriter, LLVMValueRef access)
         pointer =
             LLVMBuildGEP2(builder, LLVMIntTypeInContext(context, 8 * address.unit), pointer, &index, 1, "");
     if (address.bytes)
-        pointer =
-            ir_build_offset(builder, pointer, ir_integer(LLVMInt64TypeInContext(context), address.bytes));
+        pointer = ir_build_offset(builder, pointer, ir_int64(context, address.bytes));
     ir_set_access_pointer(access, pointer);
 }
 

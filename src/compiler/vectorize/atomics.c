@@ -26,7 +26,7 @@ static const struct folding FOLDINGS[] = {
 
 static const struct folding *folding_of(LLVMValueRef atomic)
 {
-    for (size_t i = 0; i < sizeof FOLDINGS / sizeof *FOLDINGS; i++)
+    for (size_t i = 0; i < COUNT_OF(FOLDINGS); i++)
         if (FOLDINGS[i].atomic == LLVMGetAtomicRMWBinOp(atomic))
             return &FOLDINGS[i];
     return NULL;
@@ -104,7 +104,7 @@ static struct vectors update_distinct_places(struct widener *widener, LLVMValueR
 void widen_atomic(struct widener *widener, LLVMValueRef atomic)
 {
     LLVMValueRef pointer = LLVMGetOperand(atomic, 0);
-    bool is_local = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_LOCAL;
+    bool is_local = ir_pointer_space(pointer) == SPACE_LOCAL;
     struct vectors old;
     if (is_uniform(widener->shapes, pointer) && folding_of(atomic))
         old = update_one_place(widener, atomic);

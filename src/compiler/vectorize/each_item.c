@@ -89,8 +89,8 @@ static struct scalar_run *prepare_run(struct widener *widener, LLVMValueRef inst
         struct vectors vectors = wide_vectors(widener, operand);
         run->operands[i] = new_column(widener, LLVMTypeOf(operand));
         for (unsigned v = 0; v < widener->vectors; v++)
-            column_write(widener, &run->operands[i], true,
-                         ir_integer(LLVMInt64TypeInContext(widener->unit->context), v), vectors.at[v]);
+            column_write(widener, &run->operands[i], true, ir_int64(widener->unit->context, v),
+                         vectors.at[v]);
     }
     return run;
 }
@@ -113,7 +113,7 @@ static LLVMValueRef run_item(struct widener *widener, const struct scalar_run *r
 static bool is_local_access(LLVMValueRef instruction)
 {
     LLVMValueRef pointer = ir_access_pointer(instruction);
-    return pointer && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_LOCAL;
+    return pointer && ir_pointer_space(pointer) == SPACE_LOCAL;
 }
 
 /* Runs the items of `count` vectors from `first` on, at most 64 items. */

@@ -3,7 +3,7 @@
  * gains a last node, its end, to which its back edge leads. */
 #pragma once
 #include "compiler/support/emit.h"
-#include "compiler/unit.h"
+#include "compiler/unit/unit.h"
 
 struct loop {
     struct node *header, *end;

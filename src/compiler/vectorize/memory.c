@@ -8,8 +8,7 @@
 
 static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int64_t bytes)
 {
-    return bytes ? ir_build_offset(widener->builder, pointer,
-                                   ir_integer(LLVMInt64TypeInContext(widener->unit->context), bytes))
+    return bytes ? ir_build_offset(widener->builder, pointer, ir_int64(widener->unit->context, bytes))
                  : pointer;
 }
 
@@ -226,8 +225,7 @@ void widen_prefetch(struct widener *widener, LLVMValueRef call)
     const struct shape *shape = shape_of(widener->shapes, pointer);
     struct list lines = {.arena = widener->unit->arena};
     for (unsigned i = 0; shape_has_base(shape) && i < widener->lanes * widener->vectors; i++) {
-        LLVMValueRef line = ir_integer(LLVMInt64TypeInContext(widener->unit->context),
-                                       shape_offset(shape, i) & -CACHE_LINE_BYTES);
+        LLVMValueRef line = ir_int64(widener->unit->context, shape_offset(shape, i) & -CACHE_LINE);
         if (list_contains(&lines, line))
             continue;
         list_push(&lines, line);

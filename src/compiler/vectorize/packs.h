@@ -8,8 +8,8 @@
  *
  * Vectorized, `rows` undoes the load's transpose and the store's undoes `columns`, so both pairs vanish. */
 #pragma once
-#include "compiler/unit.h"
-#include "compiler/vectorize/tile.h"
+#include "compiler/unit/tile.h"
+#include "compiler/unit/unit.h"
 
 /* Rewrites the packs that save more transposes than they add. Leaves dead code behind. */
 void packs_keep_in_rows(struct unit *unit, LLVMValueRef function, const struct tile *tile);

@@ -83,8 +83,7 @@ static void store_shared_row(struct widener *widener, const struct rows *rows, u
     LLVMValueRef last = mask_last_lane(builder, mask);
     for (unsigned i = 0; i < rows->length; i++) {
         int64_t offset = rows->offsets[lane] + i * element_size(widener, rows);
-        LLVMValueRef pointer =
-            ir_build_offset(builder, rows->pointer, ir_integer(LLVMInt64TypeInContext(context), offset));
+        LLVMValueRef pointer = ir_build_offset(builder, rows->pointer, ir_int64(context, offset));
         access_like(rows->original,
                     LLVMBuildStore(builder, LLVMBuildExtractElement(builder, columns[i], last, ""), pointer));
     }
@@ -164,7 +163,7 @@ static void unpack(struct widener *widener, LLVMValueRef vector, LLVMValueRef *s
     LLVMValueRef room = widener_scratch(widener);
     LLVMSetVolatile(LLVMBuildStore(builder, vector, room), true);
     for (unsigned i = 0; i < widener->lanes; i++) {
-        LLVMValueRef index = ir_integer(LLVMInt64TypeInContext(widener->unit->context), i);
+        LLVMValueRef index = ir_int64(widener->unit->context, i);
         scalars[i] =
             LLVMBuildLoad2(builder, element, LLVMBuildGEP2(builder, element, room, &index, 1, ""), "");
         LLVMSetVolatile(scalars[i], true);

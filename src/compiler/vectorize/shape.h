@@ -1,7 +1,7 @@
 /* A shape says how a value differs between the items of a tile. */
 #pragma once
-#include "compiler/unit.h"
-#include "compiler/vectorize/tile.h"
+#include "compiler/unit/tile.h"
+#include "compiler/unit/unit.h"
 
 enum shape_kind {
     SHAPE_UNKNOWN, /* not yet analysed */

@@ -48,7 +48,7 @@ static double call_spread(LLVMValueRef call, const double *spreads)
                                           "llvm.trunc", "llvm.rint", "llvm.round", "llvm.fpto"};
     if (ir_calls_prefix(call, "llvm.fma."))
         return product_spread(call, spreads) + spreads[2];
-    for (size_t i = 0; i < sizeof keeping / sizeof *keeping; i++)
+    for (size_t i = 0; i < COUNT_OF(keeping); i++)
         if (ir_calls_prefix(call, keeping[i]))
             return fmax(spreads[0], spreads[1]);
     return INFINITY;

@@ -167,11 +167,10 @@ struct look_up table_locate(struct widener *widener, const struct bundle *bundle
 {
     LLVMBuilderRef builder = widener->builder;
     int64_t start = plan.is_stretch ? bundle->offset : plan.start;
-    struct look_up look_up = {
-        .bundle = bundle,
-        .plan = plan,
-        .start = ir_build_offset(builder, wide_base(widener, root_of(bundle)),
-                                 ir_integer(LLVMInt64TypeInContext(widener->unit->context), start))};
+    struct look_up look_up = {.bundle = bundle,
+                              .plan = plan,
+                              .start = ir_build_offset(builder, wide_base(widener, root_of(bundle)),
+                                                       ir_int64(widener->unit->context, start))};
     LLVMValueRef indices = LLVMBuildFreeze(builder, wide_vectors(widener, index_of(bundle)).at[vector], "");
     if (plan.is_stretch)
         locate_stretch(widener, &look_up, indices, widener->mask.at[vector]);
@@ -198,8 +197,7 @@ static LLVMValueRef load_register(struct widener *widener, const struct look_up 
     unsigned size = widener->lanes * WORD_BYTES;
     if (distance >= readable)
         return LLVMConstNull(type);
-    LLVMValueRef pointer =
-        ir_build_offset(builder, look_up->start, ir_integer(LLVMInt64TypeInContext(context), distance));
+    LLVMValueRef pointer = ir_build_offset(builder, look_up->start, ir_int64(context, distance));
     LLVMValueRef bytes = LLVMBuildLoad2(
         builder,
         readable - distance >= size ? type

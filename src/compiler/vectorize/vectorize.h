@@ -5,7 +5,7 @@
  *        in the form of addresses.h. Its allocas have room for one item.
  * Gives: a new function `i1 ()`, which is false if an assumption failed and nothing was done. */
 #pragma once
-#include "compiler/unit.h"
-#include "compiler/vectorize/tile.h"
+#include "compiler/unit/tile.h"
+#include "compiler/unit/unit.h"
 
 LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const struct tile *tile);

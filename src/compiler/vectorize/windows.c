@@ -73,7 +73,7 @@ static LLVMValueRef window_pointer(struct widener *widener, const struct scatter
                                    const struct window *window)
 {
     return ir_build_offset(widener->builder, scattering->pointer,
-                           ir_integer(LLVMInt64TypeInContext(widener->unit->context), window->start));
+                           ir_int64(widener->unit->context, window->start));
 }
 
 static LLVMValueRef load_window(struct widener *widener, const struct scattering *scattering,

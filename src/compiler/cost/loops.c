@@ -1,7 +1,7 @@
 /* The cost model's choices for single loops. */
 #include "compiler/bridge/analysis.h"
-#include "compiler/groups/cost/choices.h"
-#include "compiler/groups/cost/timings.h"
+#include "compiler/cost/choices.h"
+#include "compiler/cost/timings.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/bundles.h"
 #include <stdlib.h>
@@ -27,13 +27,6 @@ struct loop_traits {
     bool has_barrier, has_inner_loop, indexes_private_array, has_geometric_counter;
 };
 
-static bool is_private_access(LLVMValueRef instruction)
-{
-    LLVMValueRef object;
-    LLVMValueRef pointer = ir_access_pointer(instruction);
-    return pointer && bridge_underlying_objects(pointer, &object, 1) == 1 && LLVMIsAAllocaInst(object);
-}
-
 static bool is_geometric_counter(const struct loop *loop, LLVMValueRef phi)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(ir_incoming_value(phi, loop->latch->block));
@@ -51,7 +44,7 @@ static struct loop_traits examine(const struct flow *flow, const struct loop *lo
                        !LLVMIsATerminatorInst(instruction);
         traits.has_barrier |= ir_calls(instruction, "__weft_barrier");
         traits.has_inner_loop |= flow_node_of(flow, instruction)->loop != loop;
-        traits.indexes_private_array |= is_private_access(instruction);
+        traits.indexes_private_array |= ir_points_to_private(ir_access_pointer(instruction));
     }
     FOR_EACH_PHI(phi, loop->header->block)
         traits.has_geometric_counter |= is_geometric_counter(loop, phi);
@@ -115,7 +108,7 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
     unsigned count = 1;
     FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
         LLVMValueRef pointer = ir_access_pointer(instruction);
-        if (!pointer || LLVMIsAtomic(instruction) || is_private_access(instruction) ||
+        if (!pointer || LLVMIsAtomic(instruction) || ir_points_to_private(pointer) ||
             !has_distant_lanes(shape_of(shapes, pointer)))
             continue;
         int64_t step = llabs(address_step(shapes->flow, loop, pointer));
@@ -131,8 +124,7 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
 {
     LLVMValueRef pointer = LLVMGetOperand(load, 0);
     const struct shape *shape = shape_of(shapes, pointer);
-    if (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != SPACE_GLOBAL || !shape->offsets ||
-        has_distant_lanes(shape))
+    if (ir_pointer_space(pointer) != SPACE_GLOBAL || !shape->offsets || has_distant_lanes(shape))
         return 0;
     int64_t step = address_step(shapes->flow, loop, pointer);
     bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;

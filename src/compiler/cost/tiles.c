@@ -1,7 +1,7 @@
 /* The cost model's choice of how many vectors a region runs at once, and of the tilings that may race it. */
-#include "compiler/groups/cost/choices.h"
-#include "compiler/groups/cost/estimate.h"
-#include "compiler/groups/cost/fit.h"
+#include "compiler/cost/choices.h"
+#include "compiler/cost/estimate.h"
+#include "compiler/cost/fit.h"
 #include <math.h>
 
 enum {

@@ -1,4 +1,4 @@
-#include "compiler/groups/cost/traits.h"
+#include "compiler/cost/traits.h"
 #include "compiler/bridge/analysis.h"
 
 enum { ALL_DIMENSIONS = 7, SWEEPS_OVER_LOOPS = 3, RARE_BITS = 4 };

@@ -1,6 +1,6 @@
 /* The cost model's choice of how many lanes a vector has, and how they lie. */
-#include "compiler/groups/cost/choices.h"
-#include "compiler/groups/cost/fit.h"
+#include "compiler/cost/choices.h"
+#include "compiler/cost/fit.h"
 #include <limits.h>
 #include <math.h>
 #include <sys/param.h>

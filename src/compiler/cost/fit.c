@@ -1,6 +1,6 @@
-#include "compiler/groups/cost/fit.h"
+#include "compiler/cost/fit.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/groups/cost/estimate.h"
+#include "compiler/cost/estimate.h"
 #include "compiler/vectorize/assumptions.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The cost model's choice of how to split a loop that carries too many values. */
 #include "compiler/bridge/analysis.h"
-#include "compiler/groups/cost/choices.h"
-#include "compiler/groups/cost/timings.h"
+#include "compiler/cost/choices.h"
+#include "compiler/cost/timings.h"
 #include <math.h>
 
 /* The other registers are for the terms. */

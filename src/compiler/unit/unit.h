@@ -6,7 +6,7 @@
 #include "compiler/support/job.h"
 #include <llvm-c/TargetMachine.h>
 
-struct plan; /* groups/plan.h: how the kernel's work-items are laid over lanes and loops */
+struct plan; /* plan.h: how the kernel's work-items are laid over lanes and loops */
 
 struct unit {
     const struct generate_request *request;

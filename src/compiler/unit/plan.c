@@ -1,4 +1,4 @@
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include <string.h>
 
 struct storage *plan_add_storage(struct unit *unit, LLVMTypeRef type, unsigned alignment, bool is_per_item)
@@ -36,7 +36,7 @@ bool plan_is_filled_by(const struct plan *plan, const struct tile *tile)
 
 LLVMValueRef plan_build_call(struct unit *unit, const char *name, LLVMTypeRef type, unsigned argument)
 {
-    LLVMValueRef constant = ir_integer(LLVMInt32TypeInContext(unit->context), argument);
+    LLVMValueRef constant = ir_int32(unit->context, argument);
     return ir_build_pure_call(unit->builder, name, type, &constant, 1);
 }
 
@@ -87,8 +87,7 @@ LLVMValueRef plan_build_launch_field(struct unit *unit, size_t offset, unsigned 
     ir_add_attribute(LLVMGetCalledValue(record), LLVMAttributeReturnIndex, "dereferenceable",
                      unit->info->record_size);
     ir_add_attribute(LLVMGetCalledValue(record), LLVMAttributeReturnIndex, "align", LAUNCH_ALIGNMENT);
-    LLVMValueRef field =
-        ir_build_offset(unit->builder, record, ir_integer(LLVMInt64TypeInContext(unit->context), offset));
+    LLVMValueRef field = ir_build_offset(unit->builder, record, ir_int64(unit->context, offset));
     return ir_mark_invariant(LLVMBuildLoad2(unit->builder, type, field, ""));
 }
 
@@ -96,7 +95,7 @@ LLVMValueRef plan_build_enqueued_size(struct unit *unit, unsigned dimension)
 {
     uint64_t known = unit->plan->facts.local_size[dimension];
     if (known)
-        return ir_integer(LLVMInt32TypeInContext(unit->context), known);
+        return ir_int32(unit->context, known);
     return plan_build_launch_field(unit, offsetof(struct launch, local_size[dimension]), sizeof(uint32_t));
 }
 

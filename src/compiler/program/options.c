@@ -1,5 +1,5 @@
 /* Splits and checks build options. Clang sees only those that are listed here. */
-#include "compiler/frontend/options.h"
+#include "compiler/program/options.h"
 #include "compiler/program/module.h"
 #include <string.h>
 #include <strings.h>

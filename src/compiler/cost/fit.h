@@ -1,6 +1,6 @@
 /* How a tile fits a kernel and its usual box of work-items: what the choices of vectors and tiles share. */
 #pragma once
-#include "compiler/groups/plan.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/flow.h"
 
 enum { GUESSED_EXTENT = 1024 }; /* of a launch whose size is not known */

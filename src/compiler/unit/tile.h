@@ -3,7 +3,6 @@
 #include "compiler/compiler.h"
 
 enum { MAX_VECTORS = 16, MAX_TILE_ITEMS = 256 };
-enum { CACHE_LINE_BYTES = 64 };
 
 struct tile {
     unsigned lanes, vectors; /* powers of two */

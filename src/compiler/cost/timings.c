@@ -1,4 +1,4 @@
-#include "compiler/groups/cost/timings.h"
+#include "compiler/cost/timings.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorize/addresses.h"
 #include "compiler/vectorize/tables.h"
@@ -48,7 +48,7 @@ double timing_register_count(const struct unit *unit)
 
 static bool is_local(LLVMValueRef pointer)
 {
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    unsigned space = ir_pointer_space(pointer);
     return space == SPACE_LOCAL || space == SPACE_PRIVATE;
 }
 
@@ -244,5 +244,5 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
 
 bool has_distant_lanes(const struct shape *shape)
 {
-    return !shape_has_base(shape) || llabs(shape_offset(shape, 1)) >= CACHE_LINE_BYTES / 2;
+    return !shape_has_base(shape) || llabs(shape_offset(shape, 1)) >= CACHE_LINE / 2;
 }

@@ -1,10 +1,10 @@
 /* The body of a loop, or of the function, takes as long as the slowest of three things: issuing its
  * instructions and spills, the chain that runs from one trip to the next, and as much of its own longest
  * chain as the core cannot overlap with the next trip's. */
-#include "compiler/groups/cost/estimate.h"
+#include "compiler/cost/estimate.h"
 #include "compiler/bridge/analysis.h"
-#include "compiler/groups/cost/timings.h"
-#include "compiler/groups/cost/traits.h"
+#include "compiler/cost/timings.h"
+#include "compiler/cost/traits.h"
 #include "compiler/vectorize/bundles.h"
 #include <math.h>
 #include <sys/param.h>

@@ -1,5 +1,5 @@
 /* What every pass may ask of its unit: the log, and LLVM's own passes. */
-#include "compiler/unit.h"
+#include "compiler/unit/unit.h"
 #include <llvm-c/Transforms/PassBuilder.h>
 
 static void log_line(struct unit *unit, const char *format, va_list arguments)

@@ -1,5 +1,5 @@
 /* The list of passes, and the wrapper that runs, times, verifies and prints each. */
-#include "compiler/pipeline.h"
+#include "compiler/entry/pipeline.h"
 #include "compiler/groups/passes.h"
 #include "compiler/jit/emit.h"
 #include "compiler/passes/passes.h"
@@ -131,7 +131,7 @@ static bool run_pass(struct unit *unit, const struct pass *pass)
 
 static bool run_pipeline(struct unit *unit)
 {
-    for (size_t i = 0; i < sizeof pipeline / sizeof *pipeline; i++)
+    for (size_t i = 0; i < COUNT_OF(pipeline); i++)
         if (!run_pass(unit, &pipeline[i]))
             return false;
     return true;

@@ -1,6 +1,6 @@
 /* The library's one exported symbol. */
+#include "compiler/entry/pipeline.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/pipeline.h"
 #include "compiler/program/describe.h"
 #include "compiler/spirv/spirv.h"
 

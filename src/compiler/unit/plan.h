@@ -3,8 +3,8 @@
  * runs each region of the kernel over the whole box, a tile at a time. */
 #pragma once
 #include "compiler/support/emit.h"
-#include "compiler/unit.h"
-#include "compiler/vectorize/tile.h"
+#include "compiler/unit/tile.h"
+#include "compiler/unit/unit.h"
 
 /* Stand-ins that the entry function resolves. All but the last take an i32: a dimension or an index. */
 #define CALL_EXTENT "__weft_extent"           /* i32: the size of the box */
