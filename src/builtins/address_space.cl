@@ -33,8 +33,7 @@ local void *__to_local(void *pointer)
     return is_local(pointer) ? (local void *)pointer : 0;
 }
 
-private
-void *__to_private(void *pointer)
+__private void *__to_private(void *pointer)
 {
     return is_private(pointer) ? (private void *)pointer : 0;
 }

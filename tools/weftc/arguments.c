@@ -1,5 +1,6 @@
 /* Parses weftc's command line. */
 #include "arguments.h"
+#include "util/common.h"
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -90,7 +91,7 @@ static unsigned parse_lanes(const char *text)
 {
     char *end = NULL;
     unsigned long lanes = strtoul(text, &end, 10);
-    if (*end || lanes == 0 || lanes > MAX_LANES || (lanes & (lanes - 1)))
+    if (*end || lanes > MAX_LANES || !is_power_of_two(lanes))
         quit("'%s' is no power of two up to %d", text, MAX_LANES);
     return lanes;
 }

@@ -1,8 +1,7 @@
 /* Fills a launch record, and marks the words that it filled. */
 #include "facts.h"
+#include "runtime/recipe.h"
 #include <string.h>
-
-enum { WORD_BYTES = 4 };
 
 struct writer {
     struct launch *record;
@@ -13,7 +12,8 @@ static void set(struct writer writer, void *field, size_t size, uint64_t value)
 {
     size_t offset = (char *)field - (char *)writer.record;
     memcpy(field, &value, size);
-    memset(writer.known_words + offset / WORD_BYTES, 1, (size + WORD_BYTES - 1) / WORD_BYTES);
+    memset(writer.known_words + offset / sizeof(record_word), 1,
+           (size + sizeof(record_word) - 1) / sizeof(record_word));
 }
 
 #define SET(writer, field, value) set(writer, &(writer).record->field, sizeof(writer).record->field, value)
@@ -63,5 +63,5 @@ bool write_facts(const struct launch_facts *facts, const struct program_info *pr
                  (const char *)info_at(program, kernel->name));
         set(writer, (char *)record + arguments[fixed.index].offset, arguments[fixed.index].size, fixed.value);
     }
-    return memchr(known_words, 1, kernel->record_size / WORD_BYTES);
+    return memchr(known_words, 1, kernel->record_size / sizeof(record_word));
 }
