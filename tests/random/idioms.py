@@ -146,5 +146,19 @@ def crowd_loop(scope: Scope) -> Node | None:
                      *(f"trace = trace * 31 + (uint)({bits_of(name, array.type)});\n" for name in sums), "}")
 
 
+def choose_best(scope: Scope) -> Node | None:
+    """Finds where the least or the greatest of a row lies."""
+    stride = scope.pick((1, 1, 3))
+    array = readable(scope, scope.pick_type().scalar, 5 * scope.program.most("size") + 12 * stride)
+    if not array or array.type.lanes > 1:
+        return None
+    new, best = (f"{array.name}[id * 5 + {at} * {stride}]" for at in ("k", "best"))
+    test = scope.pick((f"{new} < {best}", f"{best} <= {new}", f"!({new} > {best}) && k != m"))
+    end = scope.pick(("m + 3", "id % 12", "(word & 7) + 1"))
+    return statement(f"{{\n{scope.pick(('int', 'uint', 'long'))} best = {scope.pick(('0', 'trace % 4'))};\n",
+                     f"for (int k = 1; k < {end}; k++)\n    if ({test}) best = k;\ntrace = trace * 31 + best;\n}}")
+
+
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
-                  update_fields: 3, resample: 3, compact: 2, walk_pointer: 3, read_records: 3, crowd_loop: 1}
+                  update_fields: 3, resample: 3, compact: 2, walk_pointer: 3, read_records: 3, crowd_loop: 1,
+                  choose_best: 2}

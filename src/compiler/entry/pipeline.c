@@ -60,6 +60,7 @@ static const struct pass pipeline[] = {
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
+    {"best-elements", .run = keep_best_elements},
     {"fission", .run = split_crowded_loops},
     {"row-walks", .run = unroll_row_walks},
     {"vector", .run = choose_vector},

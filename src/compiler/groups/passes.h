@@ -9,6 +9,7 @@ bool unroll_loops(struct unit *unit);
 bool outline_retries(struct unit *unit);
 bool narrow_addresses(struct unit *unit);
 bool place_items(struct unit *unit);
+bool keep_best_elements(struct unit *unit);
 bool split_crowded_loops(struct unit *unit);
 bool unroll_row_walks(struct unit *unit);
 bool choose_vector(struct unit *unit);
