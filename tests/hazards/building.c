@@ -144,7 +144,9 @@ static void memory_is_flat_over_many_builds_and_launches(void)
     const int builds = (int)strtol(getenv("WEFT_TEST_BUILDS") ?: "40", NULL, 10);
     alarm(60 + builds);
     setenv("WEFT_CACHE_MB", "0", 1);
-    setenv("WEFT_THREADS", "1", 1); /* so that nothing compiles in the background while this counts */
+    /* Nothing may compile in the background while this counts. A preempted launch would look hot. */
+    setenv("WEFT_THREADS", "1", 1);
+    setenv("WEFT_SPECIALIZE", "off", 1);
     open_device(NULL);
     size_t heap = 0, mapped = 0;
     for (int build = 0; build < builds; build++) {
