@@ -8,6 +8,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/vectorize/lanes.h"
 
 static bool is_mask(const struct unit *unit, LLVMValueRef value)
 {
@@ -18,8 +19,9 @@ static bool is_logic(const struct unit *unit, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     bool is_bitwise = opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMFreeze;
+    bool picks = opcode == LLVMSelect || opcode == LLVMShuffleVector;
     return is_mask(unit, instruction) &&
-           (is_bitwise || (opcode == LLVMSelect && is_mask(unit, LLVMGetOperand(instruction, 0))));
+           (is_bitwise || (picks && is_mask(unit, LLVMGetOperand(instruction, 0))));
 }
 
 static LLVMTypeRef words_type(const struct unit *unit)
@@ -40,6 +42,12 @@ static LLVMValueRef build_logic(struct unit *unit, const struct map *words, LLVM
     if (LLVMIsAFreezeInst(logic))
         return LLVMBuildFreeze(builder, first, "");
     LLVMValueRef second = words_of(unit, words, LLVMGetOperand(logic, 1));
+    if (LLVMIsAShuffleVectorInst(logic)) {
+        int sources[MAX_LANES];
+        for (unsigned lane = 0; lane < unit->code.lanes; lane++)
+            sources[lane] = LLVMGetMaskValue(logic, lane);
+        return lanes_shuffle(builder, first, second, sources, unit->code.lanes);
+    }
     if (!LLVMIsASelectInst(logic))
         return LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(logic), first, second, "");
     LLVMValueRef third = words_of(unit, words, LLVMGetOperand(logic, 2));

@@ -102,16 +102,34 @@ static bool masks_cheaply(const struct widener *widener, const struct bundle *bu
            (!is_store || widener->unit->request->target.isa == ISA_AVX512);
 }
 
-/* Whether all items may be served, active or not. For a load it is enough that their rows start inside the
- * object: any active item's row lies in it, and the others then end in its padding at the latest. */
-static LLVMValueRef may_ignore_mask(struct widener *widener, const struct bundle *bundle,
-                                    const struct rows *rows)
+/* The object that the bundle is in, if its padding is as long as the tile's rows and `excess` bytes. */
+static LLVMValueRef object_with_room(const struct widener *widener, const struct bundle *bundle,
+                                     uint64_t excess)
+{
+    const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
+    uint64_t bytes = shape_span(widener->shapes, shape) + (uint64_t)bundle->length * bundle->element_size;
+    return bytes + excess > READABLE_PADDING || LLVMGetVolatile(bundle->anchor)
+               ? NULL
+               : bundle_padded_root(widener->shapes, bundle);
+}
+
+/* No other thread sees local memory, so a store to it can load, blend and store where it would need a mask.
+ */
+static bool stores_by_blending(const struct widener *widener, const struct bundle *bundle)
+{
+    LLVMValueRef object = object_with_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size);
+    return object && ir_calls(object, "__weft_local_memory") && !masks_cheaply(widener, bundle, true);
+}
+
+/* Whether all items' rows may be touched, active or not. In a padded object it is enough that they start
+ * inside it: any active item's row lies in it, and the others then end in its padding at the latest. */
+static LLVMValueRef may_touch_all(struct widener *widener, const struct bundle *bundle,
+                                  const struct rows *rows)
 {
     LLVMBuilderRef builder = widener->builder;
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
-    uint64_t bytes = shape_span(widener->shapes, shape) + (uint64_t)bundle->length * bundle->element_size;
-    LLVMValueRef object = bundle_padded_root(widener->shapes, bundle);
-    if (rows->is_store || !object || bytes > READABLE_PADDING || LLVMGetVolatile(bundle->anchor))
+    LLVMValueRef object = object_with_room(widener, bundle, 0);
+    if (!object || (rows->is_store && !rows->may_rewrite))
         return masks_all(builder, widener->mask.at, widener->vectors);
     int64_t lowest = shape_offset(shape, shape_extremes(widener->shapes, shape).least);
     LLVMValueRef start = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset + lowest);
@@ -141,16 +159,18 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
         move_scattered(widener, bundle, rows, table, columns);
         return;
     }
+    struct rows plain_rows = rows;
+    plain_rows.may_rewrite = is_store && stores_by_blending(widener, bundle);
     if (kind != SHAPE_GUESSED && !(tests_mask && may_choose)) {
-        move_regular(widener, bundle, rows, false, columns);
+        move_regular(widener, bundle, tests_mask ? rows : plain_rows, false, columns);
         return;
     }
     LLVMValueRef is_plain = wide_holds(widener, bundle->pointer);
     if (tests_mask)
-        is_plain = LLVMBuildAnd(widener->builder, is_plain, may_ignore_mask(widener, bundle, &rows), "");
+        is_plain = LLVMBuildAnd(widener->builder, is_plain, may_touch_all(widener, bundle, &plain_rows), "");
     struct columns plain = *columns;
     struct choice choice = choice_begin(widener, is_plain);
-    move_regular(widener, bundle, rows, tests_mask, &plain);
+    move_regular(widener, bundle, plain_rows, tests_mask && !plain_rows.may_rewrite, &plain);
     choice_otherwise(widener, &choice);
     if (kind == SHAPE_GUESSED)
         move_scattered(widener, bundle, rows, (struct table_plan){0}, columns);

@@ -35,8 +35,9 @@ static int64_t element_size(const struct widener *widener, const struct rows *ro
 
 static struct scattering dense_vector(const struct widener *widener, const struct rows *rows, unsigned index)
 {
-    struct scattering scattering = {
-        rows->pointer, rows->element, rows->original, rows->mask, INT64_MAX, INT64_MIN, {0}, {0}};
+    struct scattering scattering = {rows->pointer, rows->element, rows->original,
+                                    rows->mask,    INT64_MAX,     INT64_MIN,
+                                    {0},           {0},           rows->may_rewrite};
     int64_t size = element_size(widener, rows);
     for (unsigned i = 0; i < widener->lanes; i++) {
         unsigned lane = (index * widener->lanes + i) / padded_length(rows);
@@ -104,7 +105,7 @@ static bool suits_windows(const struct widener *widener, const struct rows *rows
         return false;
     if (mask_is_full(rows->mask))
         return true;
-    if (!rows_have_masked_access(widener->unit, element_size(widener, rows)))
+    if (!rows->may_rewrite && !rows_have_masked_access(widener->unit, element_size(widener, rows)))
         return false; /* LLVM would branch for each lane */
     struct scattering scattering = dense_vector(widener, rows, 0);
     return windows_count(widener, &scattering) * padded_length(rows) <=

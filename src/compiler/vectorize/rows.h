@@ -1,5 +1,5 @@
 /* Moves one vector's rows between memory and columns. Each lane has a row of `length` elements; column c
- * is the vector of every row's element c. Inactive lanes touch no memory of the program's. */
+ * is the vector of every row's element c. Inactive lanes change no memory of the program's. */
 #pragma once
 #include "compiler/vectorize/bundles.h"
 #include "compiler/vectorize/widener.h"
@@ -7,7 +7,9 @@
 struct rows {
     LLVMValueRef original; /* the access that this stands for */
     bool is_store;
-    bool is_padded; /* a load may read a little past its row */
+    bool is_padded;   /* a load may read a little past its row */
+    bool may_rewrite; /* a store may write back what it finds in any lane's row, and a vector's length past it
+                       */
     LLVMTypeRef element;
     unsigned length;
     LLVMValueRef mask;

@@ -131,6 +131,15 @@ static void stream(struct widener *widener, LLVMValueRef original, LLVMValueRef 
     choice_end(widener, &choice, NULL, NULL, 0);
 }
 
+/* The window may reach into the next object, so these accesses take no alias facts from the original. */
+static void blend_into(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef pointer, LLVMValueRef mask)
+{
+    LLVMValueRef found = LLVMBuildLoad2(builder, LLVMTypeOf(vector), pointer, "");
+    LLVMSetAlignment(found, 1);
+    LLVMSetVolatile(found, true); /* or LLVM would make a masked store of the three */
+    LLVMSetAlignment(LLVMBuildStore(builder, LLVMBuildSelect(builder, mask, vector, found, ""), pointer), 1);
+}
+
 void windows_store(struct widener *widener, const struct scattering *scattering, LLVMValueRef vector)
 {
     LLVMBuilderRef builder = widener->builder;
@@ -145,7 +154,9 @@ void windows_store(struct widener *widener, const struct scattering *scattering,
         LLVMValueRef arguments[] = {lanes_shuffle(builder, vector, NULL, sources, window.length),
                                     window_pointer(widener, scattering, &window),
                                     window_mask(widener, scattering, &window)};
-        if (!mask_is_full(arguments[2]))
+        if (!mask_is_full(arguments[2]) && scattering->may_rewrite)
+            blend_into(builder, arguments[0], arguments[1], arguments[2]);
+        else if (!mask_is_full(arguments[2]))
             access_like(scattering->original,
                         ir_build_intrinsic(builder, "llvm.masked.store",
                                            LLVMVoidTypeInContext(widener->unit->context), arguments, 3));

@@ -11,6 +11,7 @@ struct scattering {
     int64_t first, end;         /* the bytes that the vector's lanes span together */
     int64_t offsets[MAX_LANES]; /* of each element, in bytes */
     int owners[MAX_LANES];      /* the lane of `mask` that wants each element; ANY_LANE if none does */
+    bool may_rewrite;           /* as in `struct rows` */
 };
 
 LLVMValueRef windows_load(struct widener *widener, const struct scattering *scattering);
