@@ -162,11 +162,12 @@ struct trace_options {
     bool time, verify, assembly;
 };
 
-/* How a tuned variant's tiles differ from those that the cost model expects to be fastest. */
+/* How a tuned variant differs from the one that the cost model expects to be fastest: mostly in its tiles. */
 enum tiling {
     TILING_ESTIMATED,
     TILING_SWITCHED, /* scalar code for vectors, or the reverse */
     TILING_ROLLED,   /* long loops over private arrays stay loops */
+    TILING_DIRECT,   /* no atomic is deferred */
     TILING_DENSER,   /* more lanes, for bytes and shorts */
     TILING_WIDER,    /* more vectors */
     TILING_NARROWER,
@@ -176,8 +177,8 @@ enum tiling {
 
 static inline const char *tiling_name(enum tiling tiling)
 {
-    return (const char *[]){
-        "estimated", "switched", "rolled", "denser", "wider", "narrower", "unrolled"}[tiling];
+    return (const char *[]){"estimated", "switched", "rolled",   "direct",
+                            "denser",    "wider",    "narrower", "unrolled"}[tiling];
 }
 
 /* TILING_COUNT if there is none of that name. */

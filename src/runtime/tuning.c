@@ -22,8 +22,8 @@ enum {
 
 /* The same before it races a tiling: later if that tends to gain less, or to take longer to compile. */
 static const unsigned compiles_before_race[TILING_COUNT] = {
-    [TILING_ESTIMATED] = 12, [TILING_SWITCHED] = 1,  [TILING_ROLLED] = 1,    [TILING_DENSER] = 3,
-    [TILING_WIDER] = 12,     [TILING_NARROWER] = 12, [TILING_UNROLLED] = 24,
+    [TILING_ESTIMATED] = 12, [TILING_SWITCHED] = 1, [TILING_ROLLED] = 1,    [TILING_DIRECT] = 1,
+    [TILING_DENSER] = 3,     [TILING_WIDER] = 12,   [TILING_NARROWER] = 12, [TILING_UNROLLED] = 24,
 };
 
 static bool is_tiling_fixed(void)

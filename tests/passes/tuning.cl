@@ -10,6 +10,7 @@
 // RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --tiling direct --kernel tally %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
 // RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel resize %s 2>&1 | FileCheck %s --check-prefix=STRETCH

@@ -39,5 +39,5 @@ int64_t cost_choose_stream_distance(unsigned streams);
 /* Whether these stores should pass by the caches. They get in the way of a kernel that mostly computes. */
 bool cost_affords_streaming(struct unit *unit, const struct list *stores);
 
-/* Whether launches are large enough to repay setting up a cache for atomics. */
-bool cost_affords_atomic_cache(const struct plan *plan);
+/* Whether to set up a cache for atomics that may wait. Only a race can tell whether it is hit. */
+bool cost_affords_atomic_cache(struct unit *unit);

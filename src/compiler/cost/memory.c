@@ -37,8 +37,11 @@ bool cost_affords_streaming(struct unit *unit, const struct list *stores)
     return bytes && fit_vector_cycles(unit, &unit->plan->vector) < STREAMING_CYCLES_PER_BYTE * bytes;
 }
 
-bool cost_affords_atomic_cache(const struct plan *plan)
+bool cost_affords_atomic_cache(struct unit *unit)
 {
-    const uint64_t *size = plan->facts.global_size;
-    return !size[0] || !size[1] || !size[2] || size[0] * size[1] * size[2] >= LEAST_ITEMS_FOR_ATOMIC_CACHE;
+    const uint64_t *size = unit->plan->facts.global_size;
+    if (size[0] && size[1] && size[2] && size[0] * size[1] * size[2] < LEAST_ITEMS_FOR_ATOMIC_CACHE)
+        return false;
+    unit->code.rivals |= 1 << TILING_DIRECT | 1 << TILING_ESTIMATED;
+    return unit->request->tiling != TILING_DIRECT;
 }

@@ -4,6 +4,7 @@
  * Only integer operations qualify: regrouping them changes no bit. */
 #include "compiler/groups/deferred_atomics.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
 
 #define MARK "weft.deferred"
@@ -28,7 +29,7 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b)
     return LLVMGetAtomicRMWBinOp(a) == LLVMGetAtomicRMWBinOp(b) && LLVMTypeOf(a) == LLVMTypeOf(b);
 }
 
-void mark_deferred_atomics(const struct buffer_uses *uses)
+void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
 {
     for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
         const struct list *accesses = &uses->accesses[argument];
@@ -36,6 +37,7 @@ void mark_deferred_atomics(const struct buffer_uses *uses)
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             may_wait =
                 is_blind_update(accesses->items[i]) && are_alike(accesses->items[0], accesses->items[i]);
+        may_wait = may_wait && accesses->count && cost_affords_atomic_cache(unit);
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             ir_mark(accesses->items[i], MARK);
     }

@@ -3,4 +3,4 @@
 #include "compiler/groups/buffer_uses.h"
 
 /* Marks the atomics that `defer_atomics` will send through a cache, once they are vectorized. */
-void mark_deferred_atomics(const struct buffer_uses *uses);
+void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses);

@@ -88,8 +88,7 @@ bool hint_memory_use(struct unit *unit)
     if (!unit->request->tuned)
         return true;
     struct buffer_uses uses = buffer_uses_find(unit);
-    if (cost_affords_atomic_cache(plan))
-        mark_deferred_atomics(&uses);
+    mark_deferred_atomics(unit, &uses);
     if (plan->vector.lanes == 1)
         return true;
     if (plan->facts.is_streaming && unit->request->target.isa != ISA_NEON)
