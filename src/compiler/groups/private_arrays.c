@@ -112,6 +112,7 @@ static void interleave_access(struct unit *unit, const struct array *array, LLVM
         copies =
             ir_build_offset(builder, copies, LLVMBuildMul(builder, count, ir_integer(type, constant), ""));
     }
+    ir_mark(access, MARK_INTERLEAVED);
     ir_set_access_pointer(
         access, ir_build_offset(builder, copies,
                                 LLVMBuildAdd(builder, LLVMBuildMul(builder, offset, count, ""), within, "")));

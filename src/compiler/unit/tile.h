@@ -46,5 +46,8 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 /* The metadata on a load that gives an image's pixels. */
 #define MARK_PIXELS "weft.pixels"
 
+/* On an access to a private array whose copies are interleaved. At each index, every lane has a place. */
+#define MARK_INTERLEAVED "weft.interleaved"
+
 /* Stays one call, for the whole tile: see groups/turns.h. */
 #define CALL_GIVE_TURN "__weft_give_turn"

@@ -113,12 +113,24 @@ static LLVMValueRef object_with_room(const struct widener *widener, const struct
                : bundle_padded_root(widener->shapes, bundle);
 }
 
-/* No other thread sees local memory, so a store to it can load, blend and store where it would need a mask.
- */
+/* Whether all items use the same index of an interleaved array. */
+static bool is_private_row(const struct widener *widener, const struct bundle *bundle)
+{
+    const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
+    for (unsigned i = 0; i < widener->lanes * widener->vectors; i++)
+        if (shape_offset(shape, i) != (int64_t)i * bundle->element_size)
+            return false;
+    return bundle->length == 1 && !LLVMGetVolatile(bundle->anchor) &&
+           ir_metadata(bundle->anchor, MARK_INTERLEAVED);
+}
+
+/* No other thread sees local or private memory, so a store can load, blend and store where it would need a
+ * mask. */
 static bool stores_by_blending(const struct widener *widener, const struct bundle *bundle)
 {
     LLVMValueRef object = object_with_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size);
-    return object && ir_calls(object, "__weft_local_memory") && !masks_cheaply(widener, bundle, true);
+    return !masks_cheaply(widener, bundle, true) &&
+           (is_private_row(widener, bundle) || (object && ir_calls(object, "__weft_local_memory")));
 }
 
 /* Whether all items' rows may be touched, active or not. In a padded object it is enough that they start
@@ -128,6 +140,8 @@ static LLVMValueRef may_touch_all(struct widener *widener, const struct bundle *
 {
     LLVMBuilderRef builder = widener->builder;
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
+    if (is_private_row(widener, bundle))
+        return masks_any(builder, widener->mask.at, widener->vectors);
     LLVMValueRef object = object_with_room(widener, bundle, 0);
     if (!object || (rows->is_store && !rows->may_rewrite))
         return masks_all(builder, widener->mask.at, widener->vectors);
