@@ -138,28 +138,29 @@ static void build_and_launch(int tag)
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* WEFT_TEST_BUILDS asks for a longer run. Machine code lies outside the heap. */
+/* WEFT_TEST_BUILDS asks for a longer run. Machine code lies outside the heap. A leak shows in every stretch
+ * of builds, unlike the stack and malloc arena that a thread takes when it first has work. */
 static void memory_is_flat_over_many_builds_and_launches(void)
 {
-    const int builds = (int)strtol(getenv("WEFT_TEST_BUILDS") ?: "40", NULL, 10);
+    enum { STRETCHES = 5 };
+    const int builds = (int)strtol(getenv("WEFT_TEST_BUILDS") ?: "50", NULL, 10);
     alarm(60 + builds);
     setenv("WEFT_CACHE_MB", "0", 1);
     /* Nothing may compile in the background while this counts. A preempted launch would look hot. */
     setenv("WEFT_THREADS", "1", 1);
     setenv("WEFT_SPECIALIZE", "off", 1);
     open_device(NULL);
-    size_t heap = 0, mapped = 0;
-    for (int build = 0; build < builds; build++) {
-        build_and_launch(build);
-        if (build == 20) {
-            heap = mallinfo2().uordblks;
-            mapped = mapped_bytes();
-        }
+    int flat_stretches = 0;
+    for (int stretch = 0, build = 0; stretch < STRETCHES; stretch++) {
+        size_t heap = mallinfo2().uordblks, mapped = mapped_bytes();
+        while (build < builds * (stretch + 1) / STRETCHES)
+            build_and_launch(build++);
+        print_message("after %d builds: heap %zu, mapped %zu\n", build, mallinfo2().uordblks,
+                      (size_t)mapped_bytes());
+        flat_stretches += mallinfo2().uordblks <= heap + (32 << 10) &&
+                          (IS_SANITIZED || mapped_bytes() <= mapped + (1 << 20));
     }
-    print_message("heap %zu -> %zu, mapped %zu -> %zu\n", heap, mallinfo2().uordblks, mapped,
-                  (size_t)mapped_bytes());
-    assert_in_range(mallinfo2().uordblks, 0, heap + (128 << 10));
-    assert_in_range(mapped_bytes(), 0, mapped + (IS_SANITIZED ? SIZE_MAX / 2 : 8 << 20));
+    assert_in_range(flat_stretches, STRETCHES - 2, STRETCHES);
 }
 
 int main(void)
