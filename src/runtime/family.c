@@ -155,7 +155,7 @@ static void run_descendants(struct family *family, struct child_stack own)
         family->shared = own;
         family->has_shared = true;
         own = (struct child_stack){0};
-        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1, SECOND});
+        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1, SECOND, false});
         while (family->wide.count)
             run_child(family, pop(&family->wide), &own);
     }

@@ -17,6 +17,8 @@ enum {
     SLICE_TIME = 500 * MICROSECOND,
     LEAST_RACE_COST = 100 * MICROSECOND, /* of a launch, for its laps to be timed well */
     LEAST_RACE_STEPS = 8,                /* for each CPU, or no chunk would hold a lap */
+    LEAST_SOLO_COST = 5 * MICROSECOND,   /* a smaller launch runs on one CPU in any case */
+    LEAST_SOLO_GROUPS = 8,               /* for each CPU: fewer may count on running side by side */
     SHORT_LAUNCH = 50 * MILLISECOND,
     MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
@@ -147,12 +149,31 @@ static uint64_t choose_grain(const struct launch *launch, const struct code_info
     return rows && rows <= largest ? rows : vectors <= largest ? vectors : 1;
 }
 
+/* Returns the nanoseconds that the CPUs were busy. Only code that has settled is timed for running alone. */
+static uint64_t run_solo_or_shared(const struct run *run, struct cpu_share cpus, struct range *range)
+{
+    struct routine *routine = run->grid->routine;
+    if (range->cost < LEAST_SOLO_COST || cpus.count == 1 || range->count / cpus.count < LEAST_SOLO_GROUPS ||
+        !variant_is_final(run->variant) || run->variant->rival)
+        return pool_run(cpus, range);
+    range->is_solo = solo_is_on(&routine->solo);
+    uint64_t start = clock_now(), busy_time = pool_run(cpus, range);
+    if (!routine->is_tuning)
+        solo_add_launch(&routine->solo, range->is_solo,
+                        (struct stint){clock_now() - start, busy_time, all_items(run->grid->launch)});
+    return busy_time;
+}
+
 static void run_on_pool(struct run *run, struct cpu_share cpus)
 {
     const struct grid *grid = run->grid;
     uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    struct range range = {run_groups, run, launch_group_count(grid->launch),
-                          choose_grain(grid->launch, &run->variant->code.info, cpus.count), grid_cost(grid)};
+    struct range range = {run_groups,
+                          run,
+                          launch_group_count(grid->launch),
+                          choose_grain(grid->launch, &run->variant->code.info, cpus.count),
+                          grid_cost(grid),
+                          false};
     /* The sooner the tuned variant is there, the better, so a short launch leaves its compile a CPU. */
     if (grid->routine->is_tuning && range.cost < SHORT_LAUNCH && cpus.count > 1)
         cpus.count--;
@@ -162,7 +183,7 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
     if (item_cost && (!run->variant->is_final || run->may_race))
         run->first_slice = round_up(
             (uint64_t)SLICE_TIME * PICOSECONDS / item_cost / group_items(grid->launch) + 1, range.grain);
-    uint64_t busy_time = pool_run(cpus, &range);
+    uint64_t busy_time = run_solo_or_shared(run, cpus, &range);
     if (run->may_race)
         tuning_seek_rival(grid->routine, run->variant, busy_time);
     double measured = (double)busy_time * PICOSECONDS / all_items(grid->launch);

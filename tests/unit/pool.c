@@ -38,7 +38,7 @@ static void visit(void *data, uint64_t first, uint64_t end, unsigned thread)
 
 static int count_faults(struct tally *tally, uint64_t count, uint64_t cost)
 {
-    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain, cost});
+    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain, cost, false});
     for (uint64_t unit = 0; unit < MAX_UNITS; unit++)
         tally->faults += tally->visits[unit] != (unit < count);
     return tally->faults;
@@ -73,7 +73,7 @@ static void a_huge_range_takes_few_chunks(void **state)
 {
     (void)state;
     struct totals totals = {0};
-    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7, SECOND});
+    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7, SECOND, false});
     assert_true(totals.units == UINT64_MAX - 5);
     assert_in_range(totals.chunks, THREADS, 20 * THREADS);
 }
@@ -96,8 +96,23 @@ static void a_range_that_is_larger_than_guessed_gets_help(void **state)
 {
     (void)state;
     atomic_uint seen = 0;
-    pool_run(all, &(struct range){need_company, &seen, 1000, 1, 1});
+    pool_run(all, &(struct range){need_company, &seen, 1000, 1, 1, false});
     assert_true(__builtin_popcount(seen) >= 2);
+}
+
+static void note_thread(void *data, uint64_t first, uint64_t end, unsigned thread)
+{
+    (void)first, (void)end;
+    *(atomic_uint *)data |= 1U << thread;
+    usleep(1000);
+}
+
+static void a_solo_range_gets_no_help(void **state)
+{
+    (void)state;
+    atomic_uint seen = 0;
+    pool_run(all, &(struct range){note_thread, &seen, 1000, 1, SECOND, true});
+    assert_int_equal(seen, 1);
 }
 
 int main(void)
@@ -107,6 +122,7 @@ int main(void)
         cmocka_unit_test(every_unit_runs_once),
         cmocka_unit_test(a_huge_range_takes_few_chunks),
         cmocka_unit_test(a_range_that_is_larger_than_guessed_gets_help),
+        cmocka_unit_test(a_solo_range_gets_no_help),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,6 +173,7 @@ static uint64_t run_shared(struct cpu_share cpus, const struct range *range, uin
     uint64_t step = grain * divide_up(divide_up(units, grain), MAX_STEPS), steps = divide_up(units, step);
     cpus.count = machine()->cpu_count > 1 ? workers_start(cpus) : 0;
     unsigned width = min_u64(min_u64(cpus.count, steps), cost ? cost / COST_PER_THREAD : cpus.count);
+    width = range->is_solo ? min_u64(width, 1) : width;
     size_t size = sizeof(struct job) + width * sizeof(struct part);
     struct job *job = width ? block_allocate(size) : NULL;
     if (!job)

@@ -1,5 +1,6 @@
 /* Runs a range of independent units, such as work-groups or pages, on the pinned workers. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The CPUs of a device or sub-device: a run of workers, which are numbered in topology order. */
@@ -17,6 +18,7 @@ struct range {
     uint64_t count;
     uint64_t grain; /* chunks start at multiples of this, so it is also the least worth a call; 0 means 1 */
     uint64_t cost;  /* a guess at the nanoseconds that one thread would need for all; 0 if unknown */
+    bool is_solo;   /* more threads would only get in each other's way */
 };
 
 /* Returns when every unit has run. The caller takes part, and wakes as many workers as the cost repays; a
