@@ -36,6 +36,7 @@ foreach(source ${programs})
 endforeach()
 
 weft_add_test(hazards/lanes-avx2 env WEFT_ISA=avx2 $<TARGET_FILE:hazards_lanes>)
+weft_add_test(hazards/layout-avx2 env WEFT_ISA=avx2 WEFT_SPECIALIZE=first $<TARGET_FILE:hazards_layout>)
 weft_add_test(runtime/command_buffers-pending env WEFT_COMMAND_BUFFER_PENDING=1 $<TARGET_FILE:runtime_command_buffers>)
 
 # This one fails the driver's allocations, and lies beside the compiler library so that it can build kernels.

@@ -6,7 +6,9 @@ enum {
     MAX_GROUP_ITEMS = 4096,
     LAUNCH_ALIGNMENT = 128,       /* of a launch record: that of the widest OpenCL type */
     LOCAL_MEMORY_ALIGNMENT = 128, /* of every `local` argument */
-    READABLE_PADDING = 1024,      /* bytes that kernels may read, and ignore, past the end of local memory */
+    /* Bytes that kernels may read, and ignore, past the end of a padded buffer. Local memory has as many on
+     * both sides, which they may also write back unchanged. */
+    READABLE_PADDING = 1024,
 };
 
 /* With every id and buffer size below this, 32-bit indices cannot wrap inside a vector. */

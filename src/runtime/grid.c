@@ -11,7 +11,8 @@
 
 enum {
     SCRATCH_ALIGNMENT = 4096,
-    PICOSECONDS = 1000, /* in a nanosecond */
+    LEADING_PADDING = SCRATCH_ALIGNMENT, /* READABLE_PADDING would do, but for local variables' alignment */
+    PICOSECONDS = 1000,                  /* in a nanosecond */
     MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
@@ -46,8 +47,8 @@ static void enter(void *data, void *scratch)
     const struct slice *slice = data;
     struct worker_state state = {.grid = slice->grid};
     struct worker worker = {
-        .local_memory = scratch,
-        .item_memory = (char *)scratch + slice->local_bytes,
+        .local_memory = (char *)scratch + LEADING_PADDING,
+        .item_memory = (char *)scratch + LEADING_PADDING + slice->local_bytes,
         .services = &kernel_services,
         .state = &state,
         .stack_top = __builtin_frame_address(0),
@@ -69,7 +70,8 @@ static void run_slice(struct run *run, const struct variant *variant, uint64_t f
         grid, variant, first, end, round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT), 0};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
-    if (!workspace_run(variant->code.info.stack_bytes, slice.local_bytes + slice.item_bytes, enter, &slice))
+    size_t scratch_bytes = LEADING_PADDING + slice.local_bytes + slice.item_bytes;
+    if (!workspace_run(variant->code.info.stack_bytes, scratch_bytes, enter, &slice))
         run->has_failed = true;
 }
 

@@ -174,6 +174,38 @@ static void fields_of_a_struct_add_up_in_a_loop(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* The idle lanes' places lie before, between and after the arrays. */
+static void guarded_stores_to_local_arrays_leave_their_neighbours_alone(void **state)
+{
+    (void)state;
+    static const char source[] =
+        SOURCE(kernel void test(global uchar * out, global uint * misalignment, int shift) {
+            local uchar first[5] __attribute__((aligned(4096))), second[7], third[3];
+            int i = (int)get_local_id(0) - shift;
+            if (i >= 0 && i < 7)
+                second[i] = 20 + i;
+            if (i >= 0 && i < 5)
+                first[i] = 10 + i;
+            if (i >= 0 && i < 3)
+                third[i] = 30 + i;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (i >= 0 && i < 15)
+                out[i] = i < 5 ? first[i] : i < 12 ? second[i - 5] : third[i - 12];
+            volatile size_t address = (size_t)first;
+            *misalignment = address % 4096;
+        });
+    static const uint8_t expected[] = {10, 11, 12, 13, 14, 20, 21, 22, 23, 24, 25, 26, 30, 31, 32};
+    cl_kernel kernel = build_kernel(source, "", "test");
+    for (int shift = 0; shift < 48; shift += 5) {
+        uint8_t out[sizeof expected] = {0};
+        uint32_t misalignment[] = {1};
+        run_kernel(kernel, RANGE(64, 64), ARRAY(out), ARRAY(misalignment), VALUE(shift));
+        assert_memory_equal(out, expected, sizeof expected);
+        assert_int_equal(*misalignment, 0);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +214,7 @@ int main(void)
         cmocka_unit_test(structs_by_value_have_opencl_layout),
         cmocka_unit_test(arguments_may_share_memory),
         cmocka_unit_test(fields_of_a_struct_add_up_in_a_loop),
+        cmocka_unit_test(guarded_stores_to_local_arrays_leave_their_neighbours_alone),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -140,10 +140,10 @@ static LLVMValueRef may_touch_all(struct widener *widener, const struct bundle *
 {
     LLVMBuilderRef builder = widener->builder;
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
-    if (is_private_row(widener, bundle))
+    if (rows->may_rewrite || is_private_row(widener, bundle))
         return masks_any(builder, widener->mask.at, widener->vectors);
     LLVMValueRef object = object_with_room(widener, bundle, 0);
-    if (!object || (rows->is_store && !rows->may_rewrite))
+    if (!object || rows->is_store)
         return masks_all(builder, widener->mask.at, widener->vectors);
     int64_t lowest = shape_offset(shape, shape_extremes(widener->shapes, shape).least);
     LLVMValueRef start = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset + lowest);
@@ -188,7 +188,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
     choice_otherwise(widener, &choice);
     if (kind == SHAPE_GUESSED)
         move_scattered(widener, bundle, rows, (struct table_plan){0}, columns);
-    else
+    else if (!plain_rows.may_rewrite) /* which fails only if no item is active */
         move_regular(widener, bundle, rows, false, columns);
     choice_end(widener, &choice, plain.at[0], columns->at[0],
                is_store ? 0 : widener->vectors * MAX_ROW_LENGTH);
