@@ -12,8 +12,8 @@ enum {
 
 static bool is_solo_faster(const struct stint *solo, const struct stint *shared)
 {
-    return (double)(solo->elapsed + solo->elapsed / MARGIN) * shared->items <
-           (double)shared->elapsed * solo->items;
+    uint64_t handicapped = solo->elapsed + solo->elapsed / MARGIN;
+    return (double)handicapped / solo->items < (double)shared->elapsed / shared->items;
 }
 
 /* Each verdict that changes nothing makes trials rarer. */
