@@ -80,7 +80,8 @@ static double random_value(uint64_t *seed, const struct function *function, cons
 {
     double share = random_share(seed), sign = next_random(seed) % 2 ? 1 : -1;
     double span = 2 * format->max_exponent + format->digits, where = random_share(seed);
-    switch (next_random(seed) % 6) {
+    long double usual = function->low + (long double)share * (function->high - function->low);
+    switch (next_random(seed) % 8) {
     case 0: /* any size */
         return round_to(sign * ldexp(1 + share, format->max_exponent - (int)(where * span)), format);
     case 1: /* moderate sizes */
@@ -89,8 +90,12 @@ static double random_value(uint64_t *seed, const struct function *function, cons
         return round_to(sign > 0 ? floor(exp2(where * 32)) * acosl(0)
                                  : 1 + ldexp(share - 0.5, (int)(-where * 30)),
                         format);
+    case 3: /* where exponentials overflow and underflow */
+        return round_to(sign * (format->max_exponent + format->digits) * share, format);
+    case 4: /* near an integer */
+        return round_to(rintl(usual) + sign * exp2(-where * format->digits), format);
     default:
-        return round_to(function->low + (long double)share * (function->high - function->low), format);
+        return round_to(usual, format);
     }
 }
 

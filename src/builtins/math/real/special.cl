@@ -4,6 +4,7 @@
 
 #define ERFC_POLE PICK(2.0f, 4.0) /* the k of erfc_terms */
 #define STIRLING_START 8
+#define DUPLICATION_START (-150)
 #define HALF_LOG_TWO_PI 0.91893853320467274178
 
 /* Past this, the recurrence would gather too many rounding errors. */
@@ -56,14 +57,25 @@ INLINE bool is_gamma_negative(real x)
     return integer_below(half_floor) < half_floor;
 }
 
+/* SLEEF's float version is not accurate enough, and its underflows have no sign. Nor is its double version
+ * as results near the subnormals, so Legendre's duplication formula halves such an x. */
+INLINE real far_gamma(real x)
+{
+    bool is_halved = IS_DOUBLE && x < DUPLICATION_START;
+    real gamma = __weft_lanewise_sleef_tgamma_u10_double(is_halved ? 0.5f * x : x);
+    if (RARELY(is_halved))
+        gamma = gamma * __weft_lanewise_sleef_tgamma_u10_double(0.5f * x + 0.5f) * (M_2_SQRTPI / 4) *
+                binary_exponential(x);
+    return with_sign(gamma, is_gamma_negative(x) ? -1 : 1);
+}
+
 OVERLOAD real tgamma(real x)
 {
     struct recurrence steps = step_to_two(limit_size(x, RECURRENCE_LIMIT));
     real near_two = mul_add(POLYNOMIAL(gamma, steps.rest), steps.rest, 1);
     real result = steps.is_below ? near_two / steps.product : near_two * steps.product;
-    /* SLEEF's float version is not accurate enough, and its underflows have no sign. */
     if (RARELY(magnitude(x) > RECURRENCE_LIMIT))
-        result = with_sign(__weft_lanewise_sleef_tgamma_u10_double(x), is_gamma_negative(x) ? -1 : 1);
+        result = far_gamma(x);
     return is_pole(x) && x != 0 ? NAN : result;
 }
 
