@@ -46,9 +46,12 @@ static void enter(void *data, void *scratch)
 {
     const struct slice *slice = data;
     struct worker_state state = {.grid = slice->grid};
+    char *local_memory = (char *)scratch + LEADING_PADDING;
+    /* A masked load is very slow if its idle lanes lie on a page that has never been touched. */
+    local_memory[-1] = local_memory[slice->local_bytes - 1] = 0;
     struct worker worker = {
-        .local_memory = (char *)scratch + LEADING_PADDING,
-        .item_memory = (char *)scratch + LEADING_PADDING + slice->local_bytes,
+        .local_memory = local_memory,
+        .item_memory = local_memory + slice->local_bytes,
         .services = &kernel_services,
         .state = &state,
         .stack_top = __builtin_frame_address(0),
