@@ -173,12 +173,11 @@ static void run_on_pool(struct run *run, struct cpu_share cpus)
 {
     const struct grid *grid = run->grid;
     uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    struct range range = {run_groups,
-                          run,
-                          launch_group_count(grid->launch),
-                          choose_grain(grid->launch, &run->variant->code.info, cpus.count),
-                          grid_cost(grid),
-                          false};
+    struct range range = {.run = run_groups,
+                          .data = run,
+                          .count = launch_group_count(grid->launch),
+                          .grain = choose_grain(grid->launch, &run->variant->code.info, cpus.count),
+                          .cost = grid_cost(grid)};
     /* The sooner the tuned variant is there, the better, so a short launch leaves its compile a CPU. */
     if (grid->routine->is_tuning && range.cost < SHORT_LAUNCH && cpus.count > 1)
         cpus.count--;

@@ -16,19 +16,23 @@ static bool is_solo_faster(const struct stint *solo, const struct stint *shared)
     return (double)handicapped / solo->items < (double)shared->elapsed / shared->items;
 }
 
+static bool has_settled_on_solo(const struct solo *solo)
+{
+    return solo->wins == DECIDING_WINS;
+}
+
 /* Each verdict that changes nothing makes trials rarer. */
 static void end_trial(struct solo *solo)
 {
-    bool was_on = !solo->is_on;
+    bool was_on = has_settled_on_solo(solo);
     bool has_won = was_on ? is_solo_faster(&solo->previous, &solo->current)
                           : is_solo_faster(&solo->current, &solo->previous);
     solo->wins = has_won ? min_u64(solo->wins + 1, DECIDING_WINS) : 0;
-    solo->is_on = solo->wins == DECIDING_WINS;
+    solo->is_on = has_settled_on_solo(solo);
     if (solo->is_on != was_on)
         solo->doublings = 0;
     else if (has_won == was_on)
         solo->doublings = min_u64(solo->doublings + 1, MAX_DOUBLINGS);
-    solo->is_trial = false;
     solo->waited = 0;
     solo->heaviest -= solo->heaviest / 4;
 }
@@ -45,12 +49,11 @@ static void end_stint(struct solo *solo)
 {
     solo->waited += solo->current.elapsed;
     solo->heaviest = max_u64(solo->heaviest, max_u64(solo->current.busy, solo->current.elapsed));
-    if (solo->is_trial) {
+    bool was_trial = solo->is_on != has_settled_on_solo(solo);
+    if (was_trial)
         end_trial(solo);
-    } else if (is_trial_due(solo)) {
-        solo->is_trial = true;
+    else if (is_trial_due(solo))
         solo->is_on = !solo->is_on;
-    }
     solo->previous = solo->current;
     solo->current = (struct stint){0};
 }

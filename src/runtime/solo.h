@@ -14,11 +14,10 @@ struct stint {
 struct solo {
     atomic_bool is_on;     /* launches are to run on one CPU */
     atomic_bool is_locked; /* guards the rest */
-    bool is_trial;
-    unsigned wins;      /* of one CPU, in a row */
-    unsigned doublings; /* of the time between trials */
-    uint64_t waited;    /* nanoseconds since the last trial */
-    uint64_t heaviest;  /* the most work in a recent stint, which is what a trial may lose */
+    unsigned wins;         /* of one CPU, in a row */
+    unsigned doublings;    /* of the time between trials */
+    uint64_t waited;       /* nanoseconds since the last trial */
+    uint64_t heaviest;     /* the most work in a recent stint, which is what a trial may lose */
     struct stint current, previous;
 };
 

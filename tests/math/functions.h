@@ -127,6 +127,7 @@ static const struct function functions[] = {
     {"erf(x)", {4, 16, 16}, -6, 6, .unary = mpfr_erf},
     {"erfc(x)", {4, 16, 16}, -3, 28, .unary = mpfr_erfc},
     {"tgamma(x)", {4, 16, 16}, -42, 36, .unary = mpfr_gamma},
+    /* The same call under another name, for the range where doubles underflow. */
     {"tgamma(+x)", {4, 16, 16}, -190, -150, .unary = mpfr_gamma},
     /* The specification sets no bound here. Below 0 the function's zeros cost it relative accuracy. */
     {"lgamma(x)", {4, 16, 16}, -20, 20, .unary = exact_lgamma, .floor = 1},

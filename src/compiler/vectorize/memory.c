@@ -116,21 +116,24 @@ static LLVMValueRef object_with_room(const struct widener *widener, const struct
 /* Whether all items use the same index of an interleaved array. */
 static bool is_private_row(const struct widener *widener, const struct bundle *bundle)
 {
+    if (bundle->length > 1 || LLVMGetVolatile(bundle->anchor) ||
+        !ir_metadata(bundle->anchor, MARK_INTERLEAVED))
+        return false;
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
     for (unsigned i = 0; i < widener->lanes * widener->vectors; i++)
         if (shape_offset(shape, i) != (int64_t)i * bundle->element_size)
             return false;
-    return bundle->length == 1 && !LLVMGetVolatile(bundle->anchor) &&
-           ir_metadata(bundle->anchor, MARK_INTERLEAVED);
+    return true;
 }
 
 /* No other thread sees local or private memory, so a store can load, blend and store where it would need a
  * mask. */
 static bool stores_by_blending(const struct widener *widener, const struct bundle *bundle)
 {
+    if (masks_cheaply(widener, bundle, true))
+        return false;
     LLVMValueRef object = object_with_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size);
-    return !masks_cheaply(widener, bundle, true) &&
-           (is_private_row(widener, bundle) || (object && ir_calls(object, "__weft_local_memory")));
+    return is_private_row(widener, bundle) || (object && ir_calls(object, "__weft_local_memory"));
 }
 
 /* Whether all items' rows may be touched, active or not. In a padded object it is enough that they start

@@ -57,8 +57,8 @@ INLINE bool is_gamma_negative(real x)
     return integer_below(half_floor) < half_floor;
 }
 
-/* SLEEF's float version is not accurate enough, and its underflows have no sign. Nor is its double version
- * as results near the subnormals, so Legendre's duplication formula halves such an x. */
+/* SLEEF's float version is not accurate enough, and its underflows have no sign. Its double version loses
+ * digits below -170, so Legendre's duplication formula halves such an x. */
 INLINE real far_gamma(real x)
 {
     bool is_halved = IS_DOUBLE && x < DUPLICATION_START;
