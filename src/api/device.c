@@ -2,6 +2,7 @@
 #include "runtime/device.h"
 #include "api/handles.h"
 #include "api/platform.h"
+#include "devices/cpu/isa.h"
 #include "util/clock.h"
 #include <inttypes.h>
 
@@ -13,6 +14,10 @@ cl_int check_device_type(cl_device_type type)
         return FAIL(NULL, CL_INVALID_DEVICE_TYPE, "0x%" PRIx64 " names no type of device", type);
     if (!(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU)))
         return FAIL(NULL, CL_DEVICE_NOT_FOUND, "Weft's only device is a CPU");
+    if (!host_is_supported())
+        return FAIL(
+            NULL, CL_DEVICE_NOT_FOUND,
+            "this CPU is below x86-64-v2 (SSE4.2); in a virtual machine, pass the host's CPU through");
     return CL_SUCCESS;
 }
 

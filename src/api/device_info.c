@@ -5,6 +5,7 @@
 #include "devices/cpu/machine.h"
 #include "runtime/compiler_library.h"
 #include "runtime/device.h"
+#include "runtime/digest.h"
 #include "runtime/features.h"
 
 enum {
@@ -49,6 +50,7 @@ static const struct fixed_answer {
     FIXED(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
     FIXED(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     FIXED(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_GROUP_ITEMS),
+    FIXED(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, MAX_GROUP_ITEMS), /* a kernel may require the smallest */
     FIXED(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     FIXED(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(2, 0, 0)),
     FIXED(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
@@ -199,18 +201,22 @@ static cl_int answer_language(const struct info_request *request, cl_device_info
 
 /* ---- The machine ---- */
 
+/* It must not change between releases. Half a digest is too little to give the machine's id away. */
 static cl_int answer_uuid(const struct info_request *request, cl_device_id device)
 {
-    struct {
-        char tag[8];
-        struct cpu_share cpus;
-    } uuid = {"WeftCPU", device->cpus};
-    return info_bytes(request, &uuid, CL_UUID_SIZE_KHR);
+    const char *identity = machine_processor()->identity;
+    const struct cpu_share part = device->parent ? device->cpus : (struct cpu_share){0};
+    const uint64_t uuid[] = {digest_of(identity, strlen(identity)).low,
+                             (uint64_t)part.count << 32 | (uint64_t)part.first << 8};
+    cl_uchar bytes[CL_UUID_SIZE_KHR];
+    memcpy(bytes, uuid, sizeof bytes);
+    bytes[6] = 0x80 | bytes[6] % 16; /* version 8, and the variant of RFC 9562 */
+    bytes[8] = 0x80;
+    return info_bytes(request, bytes, sizeof bytes);
 }
 
 static cl_int answer_machine(const struct info_request *request, cl_device_info name)
 {
-    unsigned sub_group_size = target_sub_group_size(machine()->target);
     switch (name) {
     case CL_DEVICE_NAME:
         return info_string(request, machine_processor()->name);
@@ -225,9 +231,7 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return INFO(request, size_t, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO(request, size_t, sub_group_size);
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return INFO(request, cl_uint, MAX_GROUP_ITEMS / sub_group_size);
+        return INFO(request, size_t, target_sub_group_size(machine()->target));
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return INFO(request, size_t, 4, 8, 16, 32, 64);
     default:

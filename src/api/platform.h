@@ -5,7 +5,7 @@
 /* NULL stands for Weft. */
 cl_int check_platform(cl_platform_id platform);
 
-/* Succeeds if the type selects the CPU. */
+/* Succeeds if the type selects the CPU, and Weft can run on it. */
 cl_int check_device_type(cl_device_type type);
 
 /* Checks the last three arguments of a clGet*IDs call. */

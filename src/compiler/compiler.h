@@ -14,18 +14,6 @@ struct blob {
 
 enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512, ISA_NEON };
 
-/* The widest that this CPU has. Weft needs SSE4.2 at the least. */
-static inline enum isa host_isa(void)
-{
-#ifdef __aarch64__
-    return ISA_NEON;
-#else
-    if (__builtin_cpu_supports("x86-64-v4"))
-        return ISA_AVX512;
-    return __builtin_cpu_supports("x86-64-v3") ? ISA_AVX2 : ISA_SSE42;
-#endif
-}
-
 enum { MAX_LANES = 64, WIDEST_USUAL_SUB_GROUP = 16 };
 
 /* What to generate code for. */
@@ -106,8 +94,11 @@ enum argument_kind {
 enum argument_access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE };
 enum { QUALIFIER_CONST = 1, QUALIFIER_RESTRICT = 2, QUALIFIER_VOLATILE = 4, QUALIFIER_PIPE = 8 };
 
+/* The type of an image argument is a set of these. With none, it is image1d_t. */
+enum { IMAGE_2D = 1, IMAGE_3D = 2, IMAGE_ARRAY = 4, IMAGE_BUFFER = 8, IMAGE_DEPTH = 16 };
+
 struct argument_info {
-    uint32_t kind, access, qualifiers;
+    uint32_t kind, access, qualifiers, image_type;
     uint32_t offset, size; /* in the launch record */
     info_offset name, type_name;
 };

@@ -1,6 +1,7 @@
 /* Feeds the readers of a program binary and of the machine code's container inside it, with both checksums
  * set right so that it gets past them. */
 #include "runtime/binary.h"
+#include "devices/cpu/isa.h"
 #include "runtime/digest.h"
 #include "runtime/native.h"
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Parses weftc's command line. */
 #include "arguments.h"
+#include "devices/cpu/isa.h"
 #include "util/common.h"
 #include <getopt.h>
 #include <stdarg.h>

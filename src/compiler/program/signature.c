@@ -42,6 +42,13 @@ static uint32_t parse_qualifiers(const char *text)
            (strstr(text, "volatile") ? QUALIFIER_VOLATILE : 0) | (strstr(text, "pipe") ? QUALIFIER_PIPE : 0);
 }
 
+static uint32_t parse_image_type(const char *name)
+{
+    return (strstr(name, "image2d") ? IMAGE_2D : 0) | (strstr(name, "image3d") ? IMAGE_3D : 0) |
+           (strstr(name, "_array") ? IMAGE_ARRAY : 0) | (strstr(name, "_buffer") ? IMAGE_BUFFER : 0) |
+           (strstr(name, "_depth") ? IMAGE_DEPTH : 0);
+}
+
 static enum argument_kind pointer_kind(const struct argument_info *info, const char *base_type,
                                        unsigned space)
 {
@@ -90,6 +97,7 @@ struct described_argument describe_argument(struct job *job, LLVMValueRef kernel
     }
     const char *base_type = metadata_text(job, kernel, "kernel_arg_base_type", index);
     argument.info.kind = pointer_kind(&argument.info, base_type, ir_pointer_space(parameter));
+    argument.info.image_type = argument.info.kind == ARGUMENT_IMAGE ? parse_image_type(base_type) : 0;
     argument.info.size =
         argument.info.kind == ARGUMENT_IMAGE ? sizeof(struct image_descriptor) : sizeof(uint64_t);
     argument.alignment = sizeof(uint64_t);

@@ -1,6 +1,7 @@
 /* Asks the processor and the kernel what this process may use. */
 #include "devices/cpu/machine.h"
 #include "devices/cpu/cgroup.h"
+#include "devices/cpu/isa.h"
 #include "util/common.h"
 #include "util/settings.h"
 #include "util/system_file.h"
@@ -12,7 +13,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20 };
+enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20, MACHINE_ID_SIZE = 33 };
 
 static struct machine found;
 
@@ -98,14 +99,26 @@ static unsigned read_megahertz(void)
     return strtoul(text, NULL, 10) / (is_kilohertz ? 1000 : 1);
 }
 
+/* Leaves `id` alone on a system that has none, as in many containers. */
+static void read_machine_id(char id[MACHINE_ID_SIZE])
+{
+    FILE *file = fopen("/etc/machine-id", "re");
+    if (!file)
+        return;
+    id[fread(id, 1, MACHINE_ID_SIZE - 1, file)] = '\0';
+    fclose(file);
+}
+
 static struct processor the_processor;
 
 static void identify_processor(void)
 {
-    char model[128] = "CPU";
+    char model[128] = "CPU", id[MACHINE_ID_SIZE] = "";
+    read_machine_id(id);
     read_cpuinfo("model name", model, sizeof model);
     snprintf(the_processor.name, sizeof the_processor.name, "%s (%s)", model,
              isa_name(machine()->target.isa));
+    snprintf(the_processor.identity, sizeof the_processor.identity, "Weft %s %s", id, model);
     the_processor.megahertz = read_megahertz();
 }
 

@@ -17,6 +17,7 @@ const struct machine *machine(void);
 struct processor {
     char name[160]; /* with the instruction set in use */
     unsigned megahertz;
+    char identity[176]; /* the same for each process of this machine, whatever its CPUs and settings */
 };
 
 /* Apart from `machine`, since few programs ask and the first call reads files. */
