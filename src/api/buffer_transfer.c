@@ -90,10 +90,10 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
 
 static cl_int check_shared_pitches(const struct place *first, const struct place *second)
 {
-    if (first->memory == second->memory && first->box.row_pitch != second->box.row_pitch &&
-        first->box.slice_pitch != second->box.slice_pitch)
+    if (first->memory == second->memory &&
+        (first->box.row_pitch != second->box.row_pitch || first->box.slice_pitch != second->box.slice_pitch))
         return FAIL(first->memory->context, CL_INVALID_VALUE,
-                    "a copy within one buffer changes both pitches");
+                    "a copy within one buffer cannot change a pitch");
     return CL_SUCCESS;
 }
 

@@ -229,7 +229,10 @@ static cl_mem create_as_in_1_1(cl_context context, cl_mem_flags flags, const cl_
                                const cl_image_desc *desc, void *host_pointer, cl_int *errcode_ret)
 {
     cl_mem image = NULL;
-    cl_int status = create_image(context, flags, format, desc, host_pointer, &image);
+    cl_int status = check_context(context);
+    if (status == CL_SUCCESS && desc->image_depth == 1)
+        status = FAIL(context, CL_INVALID_IMAGE_SIZE, "clCreateImage3D needs a depth of at least 2");
+    status = FIRST_ERROR(status, create_image(context, flags, format, desc, host_pointer, &image));
     return result_or_null(image, status == CL_INVALID_IMAGE_DESCRIPTOR ? CL_INVALID_IMAGE_SIZE : status,
                           errcode_ret);
 }

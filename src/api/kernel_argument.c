@@ -46,11 +46,51 @@ static cl_int set_local(const struct slot *slot, size_t size, const void *value)
     return CL_SUCCESS;
 }
 
-static bool suits(const struct argument_info *info, cl_mem memory)
+/* `owner` is the context of the object that was given. */
+static cl_int check_owner(const struct slot *slot, cl_context owner)
 {
-    if (info->kind == ARGUMENT_IMAGE)
-        return memory_is_image(memory);
-    return memory->type == (info->kind == ARGUMENT_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER);
+    if (owner != slot->context)
+        return FAIL(slot->context, CL_INVALID_CONTEXT,
+                    "argument %u belongs to another context than the kernel", slot->index);
+    return CL_SUCCESS;
+}
+
+struct memory_type {
+    cl_mem_object_type type;
+    const char *noun;
+};
+
+static struct memory_type wanted_type(const struct argument_info *info)
+{
+    if (info->kind == ARGUMENT_PIPE)
+        return (struct memory_type){CL_MEM_OBJECT_PIPE, "a pipe"};
+    if (info->kind != ARGUMENT_IMAGE)
+        return (struct memory_type){CL_MEM_OBJECT_BUFFER, "a buffer"};
+    switch (info->image_type & ~IMAGE_DEPTH) {
+    case IMAGE_BUFFER:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE1D_BUFFER, "a 1D image buffer"};
+    case IMAGE_ARRAY:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE1D_ARRAY, "a 1D image array"};
+    case IMAGE_2D:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE2D, "a 2D image"};
+    case IMAGE_2D | IMAGE_ARRAY:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE2D_ARRAY, "a 2D image array"};
+    case IMAGE_3D:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE3D, "a 3D image"};
+    default:
+        return (struct memory_type){CL_MEM_OBJECT_IMAGE1D, "a 1D image"};
+    }
+}
+
+static cl_int check_memory_type(const struct slot *slot, cl_mem memory)
+{
+    const struct memory_type wanted = wanted_type(slot->info);
+    bool needs_depth = slot->info->image_type & IMAGE_DEPTH;
+    if (!object_is(memory, OBJECT_MEMORY) || memory->type != wanted.type ||
+        (needs_depth && memory->image.channel_order != CL_DEPTH))
+        return FAIL(slot->context, CL_INVALID_MEM_OBJECT, "argument %u must be %s%s", slot->index,
+                    wanted.noun, needs_depth ? " of the order CL_DEPTH" : "");
+    return check_owner(slot, memory->context);
 }
 
 static bool is_read_only(const struct argument_info *info)
@@ -65,12 +105,9 @@ static cl_int set_memory(const struct slot *slot, cl_mem memory)
     const struct argument_info *info = slot->info;
     if (!memory && (info->kind == ARGUMENT_GLOBAL || info->kind == ARGUMENT_CONSTANT))
         return store(slot, &(uintptr_t){0}, sizeof(uintptr_t), (struct binding){0});
-    if (!object_is(memory, OBJECT_MEMORY) || !suits(info, memory) || memory->context != slot->context)
-        return FAIL(slot->context, CL_INVALID_MEM_OBJECT, "argument %u must be %s of the kernel's context",
-                    slot->index,
-                    info->kind == ARGUMENT_IMAGE  ? "an image"
-                    : info->kind == ARGUMENT_PIPE ? "a pipe"
-                                                  : "a buffer");
+    cl_int status = check_memory_type(slot, memory);
+    if (status != CL_SUCCESS)
+        return status;
     struct binding binding = {
         .object = &memory->object, .start = (uintptr_t)memory->data, .size = memory->size};
     if ((memory->flags & WEFT_MEM_IMMUTABLE_EXT) && !is_read_only(info))
@@ -87,20 +124,20 @@ static cl_int set_memory(const struct slot *slot, cl_mem memory)
 
 static cl_int set_sampler(const struct slot *slot, cl_sampler sampler)
 {
-    if (!object_is(sampler, OBJECT_SAMPLER) || sampler->context != slot->context)
-        return FAIL(slot->context, CL_INVALID_SAMPLER,
-                    "argument %u must be a sampler of the kernel's context", slot->index);
-    return store(slot, &sampler->bits, sizeof sampler->bits, (struct binding){0});
+    if (!object_is(sampler, OBJECT_SAMPLER))
+        return FAIL(slot->context, CL_INVALID_SAMPLER, "argument %u must be a sampler", slot->index);
+    return FIRST_ERROR(check_owner(slot, sampler->context),
+                       store(slot, &sampler->bits, sizeof sampler->bits, (struct binding){0}));
 }
 
 static cl_int set_queue(const struct slot *slot, cl_command_queue queue)
 {
-    if (!object_is(queue, OBJECT_QUEUE) || queue->context != slot->context ||
-        !(queue->flags & CL_QUEUE_ON_DEVICE))
-        return FAIL(slot->context, CL_INVALID_DEVICE_QUEUE,
-                    "argument %u must be an on-device queue of the kernel's context", slot->index);
-    return store(slot, (const void *)&queue, sizeof(cl_command_queue),
-                 (struct binding){.object = &queue->object});
+    if (!object_is(queue, OBJECT_QUEUE) || !(queue->flags & CL_QUEUE_ON_DEVICE))
+        return FAIL(slot->context, CL_INVALID_DEVICE_QUEUE, "argument %u must be a queue on the device",
+                    slot->index);
+    return FIRST_ERROR(check_owner(slot, queue->context),
+                       store(slot, (const void *)&queue, sizeof(cl_command_queue),
+                             (struct binding){.object = &queue->object}));
 }
 
 cl_int argument_set(cl_context context, const struct arguments *arguments, cl_uint index, size_t size,
@@ -117,7 +154,7 @@ cl_int argument_set(cl_context context, const struct arguments *arguments, cl_ui
     if (size != expected)
         return FAIL(context, CL_INVALID_ARG_SIZE, "argument %u has %zu bytes, not %zu", index, expected,
                     size);
-    if (!value && kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT && kind != ARGUMENT_SAMPLER)
+    if (!value && kind == ARGUMENT_VALUE)
         return FAIL(context, CL_INVALID_ARG_VALUE, "argument %u needs a value", index);
     if (kind == ARGUMENT_VALUE)
         return store(&slot, value, size, (struct binding){0});
@@ -145,14 +182,16 @@ cl_int argument_set_pointer(cl_context context, const struct arguments *argument
     return store(&slot, (const void *)&pointer, sizeof pointer, binding);
 }
 
-cl_int exec_info_check(cl_context context, cl_kernel_exec_info name, size_t size, const void *value)
+cl_int exec_info_set(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value)
 {
+    cl_context context = kernel->program->context;
     switch (name) {
     case CL_KERNEL_EXEC_INFO_SVM_PTRS:
     case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
     case WEFT_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
         if (size % sizeof(void *) || (size && !value))
             return FAIL(context, CL_INVALID_VALUE, "the value must be an array of pointers");
+        kernel->has_indirect_access |= size != 0;
         return CL_SUCCESS;
     case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
@@ -160,6 +199,7 @@ cl_int exec_info_check(cl_context context, cl_kernel_exec_info name, size_t size
     case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
         if (size != sizeof(cl_bool) || !value)
             return FAIL(context, CL_INVALID_VALUE, "the value must be a cl_bool");
+        kernel->has_indirect_access |= *(const cl_bool *)value != CL_FALSE;
         return CL_SUCCESS;
     default:
         return FAIL(context, CL_INVALID_VALUE, "0x%x names no execution info", name);
@@ -187,9 +227,12 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const 
 
 cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
 {
+    if (object_is(kernel, OBJECT_KERNEL) && arg_index < kernel->arguments.count &&
+        kernel->arguments.infos[arg_index].kind != ARGUMENT_GLOBAL)
+        return FAIL(kernel->program->context, CL_INVALID_ARG_INDEX, "argument %u is not a global pointer",
+                    arg_index);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a device address is a host address. */
-    cl_int status = clSetKernelArgSVMPointer(kernel, arg_index, (const void *)arg_value);
-    return status == CL_INVALID_ARG_VALUE ? CL_INVALID_ARG_INDEX : status; /* for one that is no pointer */
+    return clSetKernelArgSVMPointer(kernel, arg_index, (const void *)arg_value);
 }
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
@@ -197,7 +240,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return invalid_handle(OBJECT_KERNEL);
-    return exec_info_check(kernel->program->context, param_name, param_value_size, param_value);
+    return exec_info_set(kernel, param_name, param_value_size, param_value);
 }
 
 static cl_kernel_arg_address_qualifier address_qualifier(enum argument_kind kind)

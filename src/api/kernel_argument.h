@@ -7,5 +7,5 @@ cl_int argument_set(cl_context context, const struct arguments *arguments, cl_ui
 cl_int argument_set_pointer(cl_context context, const struct arguments *arguments, cl_uint index,
                             const void *pointer);
 
-/* Kernels reach all memory anyway, so execution info is only checked. */
-cl_int exec_info_check(cl_context context, cl_kernel_exec_info name, size_t size, const void *value);
+/* Kernels reach all memory anyway, so this only tells a blocking free to wait for the kernel. */
+cl_int exec_info_set(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value);

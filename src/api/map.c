@@ -16,11 +16,16 @@ static cl_int check_mappable(const struct place *place, cl_map_flags flags)
                        check_host_access(place->memory, flags));
 }
 
-static cl_int submit_map(const struct submission *to, cl_command_type type, const struct place *place)
+static cl_int submit_map(const struct submission *to, cl_command_type type, cl_map_flags flags,
+                         const struct place *place)
 {
     cl_mem memory = place->memory;
     memory_begin_use(memory);
-    if (!mappings_add(&memory->mappings, place->box.data))
+    enum map_outcome outcome = mappings_add(&memory->mappings, &place->box, flags & MAP_WRITE_FLAGS);
+    if (outcome == MAP_OVERLAPS)
+        return FAIL(memory->context, CL_INVALID_OPERATION,
+                    "part of the region is already mapped for writing");
+    if (outcome == MAP_NO_MEMORY)
         return FAIL_NO_MEMORY(memory->context);
 
     cl_int status = submit_holding(to, type, memory);
@@ -38,7 +43,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     struct place place = {0};
     cl_int status = FIRST_ERROR(
         submission_check(&to), place_in_buffer(command_queue->context, buffer, offset, size, &place),
-        check_mappable(&place, map_flags), submit_map(&to, CL_COMMAND_MAP_BUFFER, &place));
+        check_mappable(&place, map_flags), submit_map(&to, CL_COMMAND_MAP_BUFFER, map_flags, &place));
     return result_or_null(place.box.data, status, errcode_ret);
 }
 
@@ -65,7 +70,7 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
     cl_int status = FIRST_ERROR(
         submission_check(&to), place_in_image(command_queue->context, image, origin, region, &place),
         check_mappable(&place, map_flags), report_pitches(&place, image_row_pitch, image_slice_pitch),
-        submit_map(&to, CL_COMMAND_MAP_IMAGE, &place));
+        submit_map(&to, CL_COMMAND_MAP_IMAGE, map_flags, &place));
     return result_or_null(place.box.data, status, errcode_ret);
 }
 
@@ -86,6 +91,6 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
 
     status = submit_holding(&to, CL_COMMAND_UNMAP_MEM_OBJECT, memobj);
     if (status != CL_SUCCESS)
-        mappings_add(&memobj->mappings, mapped_ptr);
+        mappings_add(&memobj->mappings, &(struct box){.data = mapped_ptr}, false);
     return status;
 }

@@ -4,8 +4,6 @@
 #include "devices/cpu/transfer.h"
 #include <inttypes.h>
 
-enum { MAP_WRITE_FLAGS = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION };
-
 cl_int check_memory(cl_context context, cl_mem memory)
 {
     if (!object_is(memory, OBJECT_MEMORY))

@@ -212,9 +212,10 @@ bool dispatch_is_complete(const struct command *dispatch)
     return true;
 }
 
-static cl_int apply_arguments(cl_context context, const struct arguments *arguments,
+static cl_int apply_arguments(cl_kernel kernel, const struct arguments *arguments,
                               const struct weft_mutable_dispatch_config *config)
 {
+    cl_context context = kernel->program->context;
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; status == CL_SUCCESS && i < config->num_args; i++) {
         const cl_mutable_dispatch_arg_khr *change = &config->arg_list[i];
@@ -226,9 +227,19 @@ static cl_int apply_arguments(cl_context context, const struct arguments *argume
     }
     for (cl_uint i = 0; status == CL_SUCCESS && i < config->num_exec_infos; i++) {
         const cl_mutable_dispatch_exec_info_khr *change = &config->exec_info_list[i];
-        status = exec_info_check(context, change->param_name, change->param_value_size, change->param_value);
+        status = exec_info_set(kernel, change->param_name, change->param_value_size, change->param_value);
     }
     return status;
+}
+
+/* As far as the application has decided it. A local size of 0 is for settle_range to refuse. */
+static bool is_uniform(const struct proposal *proposal)
+{
+    const struct ndrange *range = &proposal->range;
+    for (unsigned i = 0; proposal->has_local_size && i < range->work_dim; i++)
+        if (range->local_size[i] && range->global_size[i] % range->local_size[i])
+            return false;
+    return true;
 }
 
 cl_int dispatch_update(const struct command *dispatch, cl_command_queue queue,
@@ -241,14 +252,18 @@ cl_int dispatch_update(const struct command *dispatch, cl_command_queue queue,
     if (status != CL_SUCCESS)
         return status;
     propose_sizes(&proposal, shape.offset, shape.global_size, old->has_local_size ? shape.local_size : NULL);
+    bool was_uniform = is_uniform(&proposal);
     propose_sizes(&proposal, config->global_work_offset, config->global_work_size, config->local_work_size);
+    if (is_uniform(&proposal) != was_uniform)
+        return FAIL(queue->context, CL_INVALID_OPERATION,
+                    "an update cannot change whether the local size divides the global size");
 
     struct blob copy =
         blob_copy((struct blob){old->arguments.record, arguments_size(old->grid.routine->info)});
     if (!copy.data)
         return FAIL_NO_MEMORY(queue->context);
     const struct arguments arguments = arguments_at(proposal.routine, copy.data);
-    status = apply_arguments(queue->context, &arguments, config);
+    status = apply_arguments(old->kernel, &arguments, config);
     if (status == CL_SUCCESS)
         status = build_dispatch(&proposal, &arguments, true, updated);
     free(copy.data);

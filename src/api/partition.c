@@ -37,6 +37,9 @@ static cl_int plan_equally(struct cpu_share cpus, struct plan *plan)
 
 static cl_int plan_by_counts(struct cpu_share cpus, struct plan *plan)
 {
+    if (cpus.count == 1)
+        return FAIL(NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
+                    "a device of one compute unit has no sub-devices");
     unsigned left = cpus.count;
     for (const cl_device_partition_property *size = plan->properties + 1; *size; size++) {
         if (*size < 0 || *size > left)

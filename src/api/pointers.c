@@ -28,10 +28,16 @@ cl_int allocate_by_pointer(cl_context context, size_t size, size_t alignment, st
     return *pointer ? CL_SUCCESS : FAIL_NO_MEMORY(context);
 }
 
-cl_int free_by_pointer(cl_context context, void *pointer)
+cl_int free_by_pointer(cl_context context, void *pointer, const struct box *in_use)
 {
-    if (pointer && !shared_memory_free(&context->shared_memory, pointer))
+    if (!pointer)
+        return CL_SUCCESS;
+    struct object *allocation = shared_memory_take(&context->shared_memory, pointer);
+    if (!allocation)
         return FAIL(context, CL_INVALID_VALUE, "no allocation of this context starts at %p", pointer);
+    if (in_use)
+        context_outlast_commands(context, allocation, in_use);
+    object_drop(allocation);
     return CL_SUCCESS;
 }
 

@@ -10,7 +10,8 @@ cl_int check_pointer_range(cl_context context, const void *pointer, size_t size)
 /* These report their failure. */
 cl_int allocate_by_pointer(cl_context context, size_t size, size_t alignment, struct allocation_kind kind,
                            void **pointer);
-cl_int free_by_pointer(cl_context context, void *pointer);
+/* With `in_use`, the bytes of the allocation, it first waits for the commands that use them. */
+cl_int free_by_pointer(cl_context context, void *pointer, const struct box *in_use);
 
 /* Each is the whole of its call, from submission_check to submit. */
 cl_int submit_pointer_copy(const struct submission *to, cl_command_type type, void *target,

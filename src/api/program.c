@@ -141,6 +141,9 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
         return invalid_handle(OBJECT_PROGRAM);
     if (program->origin != ORIGIN_IL)
         return FAIL(program->context, CL_INVALID_PROGRAM, "the program was not made from IL");
+    if (!compiler_is_available())
+        return FAIL(program->context, CL_COMPILER_NOT_AVAILABLE,
+                    "libweft-compiler.so is not beside the driver");
     pthread_mutex_lock(&program->lock);
     cl_int status = set_constant(program, spec_id, spec_size, spec_value);
     pthread_mutex_unlock(&program->lock);

@@ -80,12 +80,23 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
     return carry_out(&order, notification);
 }
 
+/* `role` names what the list holds. */
+static cl_int check_programs(cl_context context, const char *role, const cl_program *programs, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!object_is(programs[i], OBJECT_PROGRAM))
+            return FAIL(context, CL_INVALID_PROGRAM, "%s %zu is not a program, or has been released", role,
+                        i);
+        if (programs[i]->context != context)
+            return FAIL(context, CL_INVALID_CONTEXT, "%s %zu belongs to another context", role, i);
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int name_headers(cl_context context, const cl_program *programs, const char **names, cl_uint count,
                            struct named_text *headers)
 {
     for (cl_uint i = 0; i < count; i++) {
-        if (!object_is(programs[i], OBJECT_PROGRAM))
-            return invalid_handle(OBJECT_PROGRAM);
         if (!names[i])
             return FAIL(context, CL_INVALID_VALUE, "header %u has no name", i);
         if (programs[i]->origin != ORIGIN_SOURCE)
@@ -119,9 +130,10 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     if (!headers)
         return FAIL_NO_MEMORY(context);
     order.headers = headers;
-    status = name_headers(context, input_headers, header_include_names, num_input_headers, headers);
-    if (status == CL_SUCCESS)
-        status = carry_out(&order, notification);
+    status =
+        FIRST_ERROR(check_programs(context, "header", input_headers, num_input_headers),
+                    name_headers(context, input_headers, header_include_names, num_input_headers, headers),
+                    carry_out(&order, notification));
     free(headers);
     return status;
 }
@@ -131,9 +143,9 @@ static cl_int check_inputs(cl_context context, const struct build_order *order)
 {
     if (!order->input_count || !order->inputs)
         return FAIL(context, CL_INVALID_VALUE, "there are no programs to link");
-    for (size_t i = 0; i < order->input_count; i++)
-        if (!object_is(order->inputs[i], OBJECT_PROGRAM))
-            return invalid_handle(OBJECT_PROGRAM);
+    cl_int status = check_programs(context, "input", order->inputs, order->input_count);
+    if (status != CL_SUCCESS)
+        return status;
     const cl_device_id *devices = order->devices ? order->devices : context->devices;
     bool all_or_none = true, any = false;
     for (cl_uint device = 0; device < (order->devices ? order->device_count : context->device_count);

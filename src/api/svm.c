@@ -27,7 +27,7 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 void clSVMFree(cl_context context, void *svm_pointer)
 {
     if (check_context(context) == CL_SUCCESS)
-        free_by_pointer(context, svm_pointer);
+        free_by_pointer(context, svm_pointer, NULL);
 }
 
 typedef void free_function(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
@@ -44,7 +44,7 @@ static void free_each(cl_command_queue queue, cl_uint count, void *pointers[], v
 {
     (void)user_data;
     for (cl_uint i = 0; i < count; i++)
-        free_by_pointer(queue->context, pointers[i]);
+        free_by_pointer(queue->context, pointers[i], NULL);
 }
 
 static cl_int run_free(struct command *command, struct execution *execution)
@@ -135,8 +135,13 @@ static cl_int check_migrants(cl_context context, cl_uint count, const void **poi
     if (!count || !pointers)
         return FAIL(context, CL_INVALID_VALUE, "the list of pointers is empty");
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++)
-        status = check_pointer_range(context, pointers[i], sizes ? sizes[i] : 0);
+    for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++) {
+        size_t size = sizes ? sizes[i] : 0;
+        if (size && !shared_memory_find(&context->shared_memory, pointers[i], &(struct allocation){0}))
+            return FAIL(context, CL_INVALID_VALUE, "range %u does not lie in an allocation of this context",
+                        i);
+        status = check_pointer_range(context, pointers[i], size);
+    }
     return status;
 }
 

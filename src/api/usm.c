@@ -66,16 +66,34 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
     return allocate(context, kind, properties, size, alignment, errcode_ret);
 }
 
+/* Its type is unknown, and the rest 0, unless the pointer lies in unified shared memory. */
+static struct allocation find_allocation(cl_context context, const void *pointer)
+{
+    struct allocation found;
+    if (shared_memory_find(&context->shared_memory, pointer, &found) &&
+        found.kind.type != CL_MEM_TYPE_UNKNOWN_INTEL)
+        return found;
+    return (struct allocation){.kind.type = CL_MEM_TYPE_UNKNOWN_INTEL};
+}
+
+static cl_int free_allocation(cl_context context, void *pointer, bool is_blocking)
+{
+    const struct allocation found = find_allocation(context, pointer);
+    if (found.storage.data != pointer)
+        return FAIL(context, CL_INVALID_VALUE, "no unified shared memory of this context starts at %p",
+                    pointer);
+    const struct box bytes = box_of_bytes(pointer, found.size);
+    return free_by_pointer(context, pointer, is_blocking ? &bytes : NULL);
+}
+
 cl_int clMemFreeINTEL(cl_context context, void *ptr)
 {
-    return FIRST_ERROR(check_context(context), free_by_pointer(context, ptr));
+    return FIRST_ERROR(check_context(context), free_allocation(context, ptr, false));
 }
 
 cl_int clMemBlockingFreeINTEL(cl_context context, void *ptr)
 {
-    if (ptr && object_is(context, OBJECT_CONTEXT))
-        context_finish(context);
-    return clMemFreeINTEL(context, ptr);
+    return FIRST_ERROR(check_context(context), free_allocation(context, ptr, true));
 }
 
 cl_int clGetMemAllocInfoINTEL(cl_context context, const void *ptr, cl_mem_info_intel param_name,
@@ -83,11 +101,7 @@ cl_int clGetMemAllocInfoINTEL(cl_context context, const void *ptr, cl_mem_info_i
 {
     if (!object_is(context, OBJECT_CONTEXT))
         return invalid_handle(OBJECT_CONTEXT);
-    struct allocation found;
-    if (!shared_memory_find(&context->shared_memory, ptr, &found) ||
-        found.kind.type == CL_MEM_TYPE_UNKNOWN_INTEL)
-        found = (struct allocation){.kind.type = CL_MEM_TYPE_UNKNOWN_INTEL};
-
+    const struct allocation found = find_allocation(context, ptr);
     const struct info_request request = {context, param_value_size, param_value, param_value_size_ret};
     switch (param_name) {
     case CL_MEM_ALLOC_TYPE_INTEL:

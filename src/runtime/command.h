@@ -3,6 +3,7 @@
  * A kind of command is a struct that starts with a `struct command`, and a table of operations. */
 #pragma once
 #include "devices/cpu/pool.h"
+#include "devices/cpu/transfer.h"
 #include "runtime/object.h"
 
 struct command;
@@ -20,6 +21,8 @@ struct command_ops {
     cl_int (*prepare)(struct command *); /* optional: what profiling leaves out, such as compiling */
     cl_int (*run)(struct command *, struct execution *);
     void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
+    /* Optional: whether it says that it may use any of these bytes. The schedule's lock is held. */
+    bool (*uses)(const struct command *, const struct box *);
 };
 
 enum { COMMAND_MAX_HELD = 2 };
@@ -44,6 +47,11 @@ void command_hold(struct command *command, struct object *object);
 static inline cl_int command_prepare(struct command *command)
 {
     return command->ops->prepare ? command->ops->prepare(command) : CL_SUCCESS;
+}
+
+static inline bool command_uses(const struct command *command, const struct box *bytes)
+{
+    return command->ops->uses && command->ops->uses(command, bytes);
 }
 
 /* An enqueued command is destroyed just before its event completes, whether or not it ran. */

@@ -204,9 +204,18 @@ static void destroy_replay(struct command *command)
     replay->buffer->replays--;
 }
 
+static bool replay_uses(const struct command *command, const struct box *bytes)
+{
+    const struct script *script = ((const struct replay *)command)->script;
+    for (cl_uint i = 0; i < script->length; i++)
+        if (command_uses(script->steps[i].command, bytes))
+            return true;
+    return false;
+}
+
 struct command *command_buffer_replay(cl_command_buffer_khr buffer)
 {
-    static const struct command_ops ops = {prepare_replay, run_replay, destroy_replay};
+    static const struct command_ops ops = {prepare_replay, run_replay, destroy_replay, replay_uses};
     struct replay *replay = command_create(&ops, CL_COMMAND_COMMAND_BUFFER_KHR, sizeof *replay);
     if (!replay)
         return NULL;

@@ -31,13 +31,26 @@ static void destroy(struct command *command)
             object_drop(arguments->bindings[i].object);
 }
 
-static const struct command_ops dispatch_ops = {prepare, run, destroy};
-
 static bool reaches_memory(const struct argument_info *info)
 {
     return info->kind == ARGUMENT_GLOBAL || info->kind == ARGUMENT_CONSTANT || info->kind == ARGUMENT_IMAGE ||
            info->kind == ARGUMENT_PIPE;
 }
+
+static bool uses(const struct command *command, const struct box *bytes)
+{
+    const struct dispatch *dispatch = (const struct dispatch *)command;
+    for (uint32_t i = 0; i < dispatch->arguments.count; i++) {
+        const struct binding *binding = &dispatch->arguments.bindings[i];
+        if (reaches_memory(&dispatch->arguments.infos[i]) && binding->size != UNKNOWN_REACH &&
+            binding->start < (uintptr_t)box_end(bytes) &&
+            (uintptr_t)bytes->data < binding->start + binding->size)
+            return true;
+    }
+    return dispatch->kernel->has_indirect_access;
+}
+
+static const struct command_ops dispatch_ops = {prepare, run, destroy, uses};
 
 static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 {

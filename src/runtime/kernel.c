@@ -41,7 +41,8 @@ static bool have_same_arguments(const struct routine *a, const struct routine *b
     const struct argument_info *right = info_at(b->executable->info, b->info->arguments);
     for (uint32_t i = 0; i < a->info->argument_count; i++)
         if (left[i].kind != right[i].kind || left[i].offset != right[i].offset ||
-            left[i].size != right[i].size)
+            left[i].size != right[i].size || left[i].image_type != right[i].image_type ||
+            left[i].access != right[i].access)
             return false;
     return true;
 }
@@ -88,6 +89,8 @@ cl_kernel kernel_clone(cl_kernel source)
     if (kernel_create(source->program, source->routine, &clone) == CL_SUCCESS)
         memcpy(clone->arguments.record, source->arguments.record, arguments_size(source->routine->info));
     pthread_mutex_unlock(&source->program->lock);
+    if (clone)
+        clone->has_indirect_access = source->has_indirect_access;
     return clone;
 }
 

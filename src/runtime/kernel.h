@@ -26,7 +26,8 @@ struct _cl_kernel {
     cl_program program;      /* held */
     struct routine *routine; /* on the first device that has an executable */
     struct arguments arguments;
-    struct routine *routines[]; /* one for each of the program's builds, or NULL */
+    atomic_bool has_indirect_access; /* it has been declared to use more than its arguments */
+    struct routine *routines[];      /* one for each of the program's builds, or NULL */
 };
 
 static inline size_t arguments_size(const struct kernel_info *kernel)

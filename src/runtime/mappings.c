@@ -1,75 +1,146 @@
-/* A multiset of mapped pointers. */
+/* Counts the maps at each pointer, and finds those for writing that overlap. */
 #include "runtime/mappings.h"
 #include <search.h>
-#include <stdint.h>
 #include <stdlib.h>
 
-struct mapping {
-    uintptr_t address;
-    unsigned count;
-};
-
-static int compare_mappings(const void *left, const void *right)
+static int compare_addresses(const void *left, const void *right)
 {
-    const struct mapping *first = left, *second = right;
-    return (first->address > second->address) - (first->address < second->address);
+    const struct box *first = left, *second = right;
+    return (first->data > second->data) - (first->data < second->data);
 }
 
-static bool add_to_tree(void **tree, const void *pointer)
+/* Spans that overlap count as equal. */
+static int compare_spans(const void *left, const void *right)
 {
-    struct mapping *fresh = malloc(sizeof *fresh);
-    if (!fresh)
+    const struct box *first = left, *second = right;
+    return (first->data >= box_end(second)) - (box_end(first) <= second->data);
+}
+
+/* ---- Writers ---- */
+
+/* Whether the box overlaps one of the ordered writers that lie between two addresses. */
+static bool meets_ordered(const struct mappings *root, const struct box *box, char *start, char *end)
+{
+    if (start >= end)
         return false;
-    *fresh = (struct mapping){(uintptr_t)pointer, 0};
-    struct mapping **node = tsearch(fresh, tree, compare_mappings);
-    if (!node || *node != fresh)
-        free(fresh);
-    if (node)
-        ++(*node)->count;
-    return node;
+    const struct box span = box_of_bytes(start, end - start);
+    const struct box **node = tfind(&span, &root->ordered_writers, compare_spans);
+    return node && (boxes_overlap(box, *node) || meets_ordered(root, box, start, (*node)->data) ||
+                    meets_ordered(root, box, box_end(*node), end));
 }
 
-static bool remove_from_tree(void **tree, const void *pointer)
+static bool meets_writer(const struct mappings *root, const struct box *box)
 {
-    struct mapping **node = tfind(&(struct mapping){(uintptr_t)pointer, 0}, tree, compare_mappings);
-    if (!node)
-        return false;
-    struct mapping *mapping = *node;
-    if (!--mapping->count) {
-        tdelete(mapping, tree, compare_mappings);
-        free(mapping);
-    }
-    return true;
+    for (const struct list *link = root->loose_writers.next; link != &root->loose_writers; link = link->next)
+        if (boxes_overlap(box, &CONTAINER_OF(link, struct mapping, link)->box))
+            return true;
+    return meets_ordered(root, box, box->data, box_end(box));
 }
 
-bool mappings_add(struct mappings *mappings, const void *pointer)
+/* A lone writer stays loose, as do tiles of an image whose rows lie between another's. */
+static void add_writer(struct mappings *root, struct mapping *mapping, const struct box *box)
 {
-    const void *none = NULL;
-    bool added = atomic_compare_exchange_strong(&mappings->first, &none, pointer);
-    if (!added) {
-        pthread_mutex_lock(&mappings->lock);
-        added = add_to_tree(&mappings->others, pointer);
-        pthread_mutex_unlock(&mappings->lock);
-    }
-    mappings->count += added;
-    return added;
+    mapping->box = *box;
+    mapping->writes = true;
+    list_init(&mapping->link);
+    struct mapping **node =
+        list_is_empty(&root->loose_writers) ? NULL : tsearch(mapping, &root->ordered_writers, compare_spans);
+    if (!node || *node != mapping)
+        list_append(&root->loose_writers, &mapping->link);
+}
+
+static void end_writing(struct mappings *root, struct mapping *mapping)
+{
+    if (mapping->writes && list_is_empty(&mapping->link))
+        tdelete(mapping, &root->ordered_writers, compare_spans);
+    else if (mapping->writes)
+        list_remove(&mapping->link);
+    mapping->writes = false;
+}
+
+/* ---- Pointers ---- */
+
+static struct mapping *find(struct mappings *mappings, const void *pointer)
+{
+    if (mappings->first.count && mappings->first.box.data == pointer)
+        return &mappings->first;
+    struct mapping **node =
+        tfind(&(struct box){.data = (char *)pointer}, &mappings->others, compare_addresses);
+    return node ? *node : NULL;
+}
+
+/* NULL if memory is short. */
+static struct mapping *insert(struct mappings *mappings, char *pointer)
+{
+    struct mapping *mapping = mappings->first.count ? malloc(sizeof *mapping) : &mappings->first;
+    if (!mapping)
+        return NULL;
+    *mapping = (struct mapping){.box.data = pointer};
+    if (mapping == &mappings->first || tsearch(mapping, &mappings->others, compare_addresses))
+        return mapping;
+    free(mapping);
+    return NULL;
+}
+
+static void forget(struct mappings *mappings, struct mapping *mapping)
+{
+    if (mapping == &mappings->first)
+        return;
+    tdelete(mapping, &mappings->others, compare_addresses);
+    free(mapping);
+}
+
+void mappings_init(struct mappings *mappings, const struct mappings *parent)
+{
+    *mappings =
+        (struct mappings){.root = parent ? parent->root : mappings, .lock = PTHREAD_MUTEX_INITIALIZER};
+    list_init(&mappings->loose_writers);
+}
+
+static enum map_outcome add_locked(struct mappings *mappings, const struct box *box, bool writes)
+{
+    if (writes && meets_writer(mappings->root, box))
+        return MAP_OVERLAPS;
+    struct mapping *mapping = find(mappings, box->data) ?: insert(mappings, box->data);
+    if (!mapping)
+        return MAP_NO_MEMORY;
+    if (writes)
+        add_writer(mappings->root, mapping, box);
+    mapping->count++;
+    mappings->count++;
+    return MAP_ADDED;
+}
+
+enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes)
+{
+    pthread_mutex_lock(&mappings->root->lock);
+    enum map_outcome outcome = add_locked(mappings, box, writes);
+    pthread_mutex_unlock(&mappings->root->lock);
+    return outcome;
 }
 
 bool mappings_remove(struct mappings *mappings, const void *pointer)
 {
-    const void *expected = pointer;
-    bool removed = pointer && atomic_compare_exchange_strong(&mappings->first, &expected, NULL);
-    if (!removed) {
-        pthread_mutex_lock(&mappings->lock);
-        removed = remove_from_tree(&mappings->others, pointer);
-        pthread_mutex_unlock(&mappings->lock);
+    pthread_mutex_lock(&mappings->root->lock);
+    struct mapping *mapping = find(mappings, pointer);
+    bool is_out = mapping;
+    if (is_out) {
+        end_writing(mappings->root, mapping);
+        mappings->count--;
+        if (!--mapping->count)
+            forget(mappings, mapping);
     }
-    mappings->count -= removed;
-    return removed;
+    pthread_mutex_unlock(&mappings->root->lock);
+    return is_out;
 }
 
 void mappings_destroy(struct mappings *mappings)
 {
-    tdestroy(mappings->others, free);
+    /* An object may be released while it is mapped, and its root must not remember it. */
+    while (mappings->count) {
+        const struct mapping *any =
+            mappings->others ? *(struct mapping **)mappings->others : &mappings->first;
+        mappings_remove(mappings, any->box.data);
+    }
     pthread_mutex_destroy(&mappings->lock);
 }

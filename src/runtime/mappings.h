@@ -1,22 +1,38 @@
-/* The pointers that map calls have given out for one memory object. One may be out several times. */
+/* The regions that map calls have given out for one memory object. One pointer may be out several times, but
+ * no byte is out twice for writing, through any of the objects that share it. */
 #pragma once
+#include "devices/cpu/transfer.h"
+#include "util/list.h"
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
-struct mappings {
-    atomic_uint count;
-    _Atomic(const void *) first; /* most objects are mapped once at a time, which needs no lock */
-    pthread_mutex_t lock;
-    void *others; /* a tsearch tree */
+/* The maps that start at one address. */
+struct mapping {
+    struct box box; /* of the one that writes, if any */
+    unsigned count;
+    bool writes;
+    struct list link; /* among the root's loose writers, or in no list */
 };
 
-#define MAPPINGS_EMPTY {.lock = PTHREAD_MUTEX_INITIALIZER}
+struct mappings {
+    struct mappings *root; /* those of the object that owns the memory */
+    atomic_uint count;
+    struct mapping first; /* most objects are mapped once at a time, which needs no allocation */
+    void *others;         /* a tsearch tree, by address */
 
-/* False if memory is short. */
-bool mappings_add(struct mappings *mappings, const void *pointer);
+    /* The root's alone. Its lock guards the fields above too. */
+    pthread_mutex_t lock;
+    void *ordered_writers; /* a tsearch tree of those whose spans of addresses are apart */
+    struct list loose_writers;
+};
 
-/* False if the pointer is not out. */
+/* `parent` is NULL for an object that owns its memory, and must outlive this one otherwise. */
+void mappings_init(struct mappings *mappings, const struct mappings *parent);
+
+enum map_outcome { MAP_ADDED, MAP_OVERLAPS, MAP_NO_MEMORY };
+enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes);
+
+/* False if the pointer is not out. Of several maps at one pointer, the one that writes goes first. */
 bool mappings_remove(struct mappings *mappings, const void *pointer);
 
 void mappings_destroy(struct mappings *mappings);

@@ -27,8 +27,8 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
                                .data = request->data,
                                .size = request->size,
                                .parent = parent,
-                               .first_use_lock = PTHREAD_MUTEX_INITIALIZER,
-                               .mappings = MAPPINGS_EMPTY};
+                               .first_use_lock = PTHREAD_MUTEX_INITIALIZER};
+    mappings_init(&memory->mappings, parent ? &parent->mappings : NULL);
     if (parent) {
         object_hold(&parent->object);
         memory_begin_use(parent);

@@ -19,7 +19,8 @@ enum object_type {
     OBJECT_COMMAND_BUFFER,
     OBJECT_MUTABLE_COMMAND,
     OBJECT_SEMAPHORE,
-    OBJECT_EXECUTABLE, /* which no application sees */
+    OBJECT_EXECUTABLE, /* which no application sees, like the next */
+    OBJECT_ALLOCATION,
 };
 
 /* The first member, named `object`, of each struct _cl_*. An object lives while the application has a

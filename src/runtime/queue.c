@@ -67,10 +67,49 @@ static cl_command_queue hold_next(cl_context context, const struct list *link)
     return next;
 }
 
-void context_finish(cl_context context)
+/* The newest command before `end` that uses the bytes, held, or NULL. One that runs may already be gone. */
+static cl_event hold_user(struct schedule *schedule, uint64_t end, const struct box *bytes)
+{
+    for (struct list *link = schedule->unfinished.previous; link != &schedule->unfinished;
+         link = link->previous) {
+        cl_event event = CONTAINER_OF(link, struct _cl_event, unfinished_link);
+        if (event->number < end && (event->status <= CL_RUNNING || command_uses(event->command, bytes))) {
+            object_hold(&event->object);
+            return event;
+        }
+    }
+    return NULL;
+}
+
+/* Returns whether other commands are left. */
+static bool wait_for_users(struct schedule *schedule, const struct box *bytes)
+{
+    pthread_mutex_lock(&schedule->lock);
+    uint64_t end = schedule->next_number;
+    for (cl_event user; (user = hold_user(schedule, end, bytes));) {
+        pthread_mutex_unlock(&schedule->lock);
+        wait_for_event(user);
+        object_drop(&user->object);
+        pthread_mutex_lock(&schedule->lock);
+    }
+    bool has_others = !list_is_empty(&schedule->unfinished);
+    pthread_mutex_unlock(&schedule->lock);
+    return has_others;
+}
+
+static bool hold_until_drained(cl_command_queue queue, struct object *object)
+{
+    struct command *marker = command_create_empty(CL_COMMAND_MARKER);
+    if (marker)
+        command_hold(marker, object);
+    return marker && schedule_enqueue(&queue->schedule, marker, 0, NULL, URGENCY_SOON, NULL) == CL_SUCCESS;
+}
+
+void context_outlast_commands(cl_context context, struct object *owner, const struct box *bytes)
 {
     for (cl_command_queue queue = hold_next(context, &context->queues), next; queue; queue = next) {
-        wait_for_queue(queue);
+        if (wait_for_users(&queue->schedule, bytes) && !hold_until_drained(queue, owner))
+            wait_for_queue(queue);
         next = hold_next(context, &queue->context_link);
         object_drop(&queue->object);
     }

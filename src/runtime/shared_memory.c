@@ -3,6 +3,11 @@
 #include <search.h>
 #include <stdlib.h>
 
+struct record {
+    struct allocation allocation;
+    struct object object; /* which the tree holds */
+};
+
 /* Ranges that overlap count as equal, so a range of one byte finds the allocation around it. */
 static int compare_ranges(const void *left, const void *right)
 {
@@ -20,11 +25,16 @@ static struct allocation *find_locked(struct shared_memory *memory, const void *
     return node ? *node : NULL;
 }
 
-static void free_allocation(void *data)
+static void destroy_record(struct object *object)
 {
-    struct allocation *allocation = data;
-    storage_free(&allocation->storage);
-    free(allocation);
+    struct record *record = CONTAINER_OF(object, struct record, object);
+    storage_free(&record->allocation.storage);
+    free(record);
+}
+
+static void drop_record(void *record)
+{
+    object_drop(&((struct record *)record)->object);
 }
 
 static bool insert(struct shared_memory *memory, struct allocation *allocation)
@@ -38,17 +48,18 @@ static bool insert(struct shared_memory *memory, struct allocation *allocation)
 void *shared_memory_allocate(struct shared_memory *memory, size_t size, size_t alignment,
                              struct allocation_kind kind)
 {
-    struct allocation *allocation = malloc(sizeof *allocation);
-    if (!allocation)
+    struct record *record = malloc(sizeof *record);
+    if (!record)
         return NULL;
-    *allocation = (struct allocation){.size = size, .kind = kind};
-    if (storage_allocate(&allocation->storage, size, alignment) && insert(memory, allocation))
-        return allocation->storage.data;
-    free_allocation(allocation);
+    *record = (struct record){{.size = size, .kind = kind},
+                              {.type = OBJECT_ALLOCATION, .counts = 1, .destroy = destroy_record}};
+    if (storage_allocate(&record->allocation.storage, size, alignment) && insert(memory, &record->allocation))
+        return record->allocation.storage.data;
+    drop_record(record);
     return NULL;
 }
 
-bool shared_memory_free(struct shared_memory *memory, const void *pointer)
+struct object *shared_memory_take(struct shared_memory *memory, const void *pointer)
 {
     pthread_mutex_lock(&memory->lock);
     struct allocation *allocation = find_locked(memory, pointer);
@@ -56,9 +67,7 @@ bool shared_memory_free(struct shared_memory *memory, const void *pointer)
     if (is_start)
         tdelete(allocation, &memory->allocations, compare_ranges);
     pthread_mutex_unlock(&memory->lock);
-    if (is_start)
-        free_allocation(allocation);
-    return is_start;
+    return is_start ? &((struct record *)allocation)->object : NULL;
 }
 
 bool shared_memory_find(struct shared_memory *memory, const void *pointer, struct allocation *found)
@@ -73,6 +82,6 @@ bool shared_memory_find(struct shared_memory *memory, const void *pointer, struc
 
 void shared_memory_destroy(struct shared_memory *memory)
 {
-    tdestroy(memory->allocations, free_allocation);
+    tdestroy(memory->allocations, drop_record);
     pthread_mutex_destroy(&memory->lock);
 }

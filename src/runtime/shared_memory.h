@@ -2,7 +2,7 @@
  * can use any address of the process, so this is only bookkeeping for checks, queries and freeing. */
 #pragma once
 #include "devices/cpu/storage.h"
-#include "weft/opencl.h"
+#include "runtime/object.h"
 #include <pthread.h>
 
 /* What an application may ask about an allocation. */
@@ -28,8 +28,8 @@ struct shared_memory {
 void *shared_memory_allocate(struct shared_memory *memory, size_t size, size_t alignment,
                              struct allocation_kind kind);
 
-/* False if no allocation starts there. */
-bool shared_memory_free(struct shared_memory *memory, const void *pointer);
+/* Takes out the allocation that starts there, or gives NULL. It is freed when the object is dropped. */
+struct object *shared_memory_take(struct shared_memory *memory, const void *pointer);
 
 /* Copies out the allocation that `pointer` lies in, if there is one. */
 bool shared_memory_find(struct shared_memory *memory, const void *pointer, struct allocation *found);

@@ -35,6 +35,17 @@ static cl_int run_fill(struct command *command, struct execution *execution)
     return CL_SUCCESS;
 }
 
+static bool copy_uses(const struct command *command, const struct box *bytes)
+{
+    const struct copy_command *copy = (const struct copy_command *)command;
+    return boxes_overlap(&copy->target, bytes) || boxes_overlap(&copy->source, bytes);
+}
+
+static bool fill_uses(const struct command *command, const struct box *bytes)
+{
+    return boxes_overlap(&((const struct fill_command *)command)->target, bytes);
+}
+
 static struct box hold_place(struct command *command, const struct place *place)
 {
     if (place->memory)
@@ -45,7 +56,7 @@ static struct box hold_place(struct command *command, const struct place *place)
 struct command *copy_command_create(cl_command_type type, const struct place *target,
                                     const struct place *source)
 {
-    static const struct command_ops ops = {.prepare = prepare, .run = run_copy};
+    static const struct command_ops ops = {.prepare = prepare, .run = run_copy, .uses = copy_uses};
     struct copy_command *copy = command_create(&ops, type, sizeof *copy);
     if (!copy)
         return NULL;
@@ -57,7 +68,7 @@ struct command *copy_command_create(cl_command_type type, const struct place *ta
 struct command *fill_command_create(cl_command_type type, const struct place *target, const void *pattern,
                                     size_t pattern_size)
 {
-    static const struct command_ops ops = {.prepare = prepare, .run = run_fill};
+    static const struct command_ops ops = {.prepare = prepare, .run = run_fill, .uses = fill_uses};
     struct fill_command *fill = command_create(&ops, type, sizeof *fill + pattern_size);
     if (!fill)
         return NULL;

@@ -1,8 +1,7 @@
 /* Shared virtual memory and unified shared memory. */
-#include "support/support.h"
-#include "weft/opencl.h"
+#include "support/events.h"
 #include <sched.h>
-#include <stdatomic.h>
+#include <string.h>
 
 #define EXTENSION(name) ((name##_fn)extension_function(#name))
 
@@ -111,6 +110,74 @@ static void a_blocking_free_waits_for_commands(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void unified_frees_leave_other_memory_alone(void **state)
+{
+    (void)state;
+    int *shared = clSVMAlloc(context, 0, sizeof(int), 0), local;
+    assert_status(EXTENSION(clMemFreeINTEL)(context, shared), CL_INVALID_VALUE);
+    assert_status(EXTENSION(clMemBlockingFreeINTEL)(context, shared), CL_INVALID_VALUE);
+    assert_status(EXTENSION(clMemBlockingFreeINTEL)(context, &local), CL_INVALID_VALUE);
+    assert_ok(EXTENSION(clMemBlockingFreeINTEL)(context, NULL));
+    assert_ok(
+        clEnqueueSVMMigrateMem(queue, 1, (const void *[]){shared}, &(size_t){sizeof(int)}, 0, 0, NULL, NULL));
+    clSVMFree(context, shared);
+}
+
+/* The kernel copies an int from an address that it finds in memory. */
+static cl_kernel make_follower(int *const *link, int *result)
+{
+    cl_kernel kernel = build_kernel(SOURCE(kernel void follow(global ulong * link, global int *result) {
+                                        *result = *(global int *)*link;
+                                    }),
+                                    "", "follow");
+    assert_ok(clSetKernelArgSVMPointer(kernel, 0, (const void *)link) |
+              clSetKernelArgSVMPointer(kernel, 1, result));
+    return kernel;
+}
+
+static void a_blocking_free_waits_for_declared_indirect_use(void **state)
+{
+    (void)state;
+    int *data = EXTENSION(clHostMemAllocINTEL)(context, NULL, sizeof(int), 0, NULL), result = 0;
+    *data = 7;
+    cl_kernel kernel = make_follower(&data, &result);
+    assert_ok(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, sizeof(cl_bool),
+                                  &(cl_bool){CL_TRUE}));
+    assert_ok(enqueue_range(kernel, RANGE(1, 0)));
+    assert_ok(EXTENSION(clMemBlockingFreeINTEL)(context, data));
+    assert_int_equal(result, 7);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void a_blocking_free_neither_waits_for_other_commands_nor_pulls_memory_from_them(void **state)
+{
+    (void)state;
+    enum { SIZE = 256 };
+    const cl_command_queue_properties orders[] = {0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        cl_command_queue gated = make_queue(orders[i]);
+        int *data = EXTENSION(clHostMemAllocINTEL)(context, NULL, SIZE, 0, NULL), result = 0, copy = 0,
+            filled = 0;
+        *data = 7;
+        cl_kernel kernel = make_follower(&data, &result);
+        cl_event gate = make_user_event();
+        assert_ok(EXTENSION(clEnqueueMemcpyINTEL)(gated, CL_FALSE, &copy, data, sizeof copy, 0, NULL, NULL));
+        assert_ok(clEnqueueSVMMemFill(gated, &filled, "\1", 1, 1, 1, &gate, NULL));
+        assert_ok(clEnqueueTask(gated, kernel, 1, &gate, NULL));
+
+        assert_ok(EXTENSION(clMemBlockingFreeINTEL)(context, data));
+        assert_int_equal(copy, 7);
+        assert_int_equal(query(data, CL_MEM_ALLOC_SIZE_INTEL), 0);
+        void *next = memset(EXTENSION(clHostMemAllocINTEL)(context, NULL, SIZE, 0, NULL), -1, SIZE);
+
+        assert_ok(clSetUserEventStatus(gate, CL_COMPLETE) | clFinish(gated));
+        assert_int_equal(result, 7);
+        assert_int_equal(filled, 1);
+        assert_ok(EXTENSION(clMemFreeINTEL)(context, next));
+        assert_ok(clReleaseEvent(gate) | clReleaseKernel(kernel) | clReleaseCommandQueue(gated));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +186,9 @@ int main(void)
         cmocka_unit_test(queries_find_the_allocation_around_a_pointer),
         cmocka_unit_test(bad_allocations_name_the_broken_rule),
         cmocka_unit_test(a_blocking_free_waits_for_commands),
+        cmocka_unit_test(unified_frees_leave_other_memory_alone),
+        cmocka_unit_test(a_blocking_free_waits_for_declared_indirect_use),
+        cmocka_unit_test(a_blocking_free_neither_waits_for_other_commands_nor_pulls_memory_from_them),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

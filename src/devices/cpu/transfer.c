@@ -43,14 +43,9 @@ static struct row row_after(const struct box *box, struct row row)
     return row.y + 1 < box->height ? (struct row){row.y + 1, row.z} : (struct row){0, row.z + 1};
 }
 
-static char *end_of(const struct box *box)
-{
-    return start_of(box, (struct row){box->height - 1, box->depth - 1}) + box->width;
-}
-
 bool boxes_overlap(const struct box *first, const struct box *second)
 {
-    if (end_of(first) <= second->data || end_of(second) <= first->data)
+    if (box_end(first) <= second->data || box_end(second) <= first->data)
         return false;
 
     struct row first_row = {0}, second_row = {0};

@@ -23,6 +23,11 @@ static inline size_t box_volume(const struct box *box)
     return box->width * box->height * box->depth;
 }
 
+static inline char *box_end(const struct box *box)
+{
+    return box->data + (box->depth - 1) * box->slice_pitch + (box->height - 1) * box->row_pitch + box->width;
+}
+
 bool boxes_overlap(const struct box *first, const struct box *second);
 
 /* The boxes have one size, and either are the same or do not overlap. */
