@@ -20,6 +20,7 @@ static void find_waits(struct unit *unit, const struct list *instructions)
     const struct flow *flow = flow_describe(unit, unit->kernel);
     bool takes_lock = false;
     plan->has_waits = find_waiting_loops(plan, flow).count;
+    unit->code.can_wait = plan->has_waits;
     for (unsigned i = 0; plan->has_waits && i < instructions->count; i++) {
         enum wait wait = wait_of(flow, instructions->items[i]);
         takes_lock |= wait == WAIT_FOR_LOCK;
