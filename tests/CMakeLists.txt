@@ -52,10 +52,17 @@ foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
 
-add_executable(random_runner random/runner.c)
+add_executable(random_runner random/runner.c random/launch_file.c)
 target_link_libraries(random_runner PRIVATE test_support OpenCL)
+# The kernels that it loads call into it, the maths library and the compiler's runtime.
+add_executable(random_oracle random/oracle/work_items.c random/launch_file.c)
+set_target_properties(random_oracle PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(random_oracle PRIVATE test_support OpenCL -Wl,--no-as-needed m gcc_s)
 weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10
-    --runner $<TARGET_FILE:random_runner> --failures ${PROJECT_BINARY_DIR}/random-failures)
+    --driver $<TARGET_FILE:weft> --runner $<TARGET_FILE:random_runner> --oracle $<TARGET_FILE:random_oracle>
+    --jobs 1 --failures ${PROJECT_BINARY_DIR}/random-failures
+    --without overflow wild_conversions wide_integers goto_graphs punning components aligned_pointers
+    read_back host sub_groups locks sub_group_locks item_waits sub_group_jobs sub_group_turns mailboxes narrow_stores)
 
 # Programs that are not built with the sanitizer cannot load a driver that is.
 if(NOT WEFT_SANITIZE)

@@ -8,6 +8,7 @@ from tree import CONDITION, INT, UINT, ULONG, Node, Part, Type, expression, fixe
 
 MAX_INPUTS, MAX_INPUT_COUNT = 6, 20000
 COMPARISONS = ("<", "<", "<=", ">", ">=", "==", "!=")
+SHIFTS = {"<<": "SHIFT_LEFT", ">>": "SHIFT_RIGHT"}
 Makers = dict[Callable[..., Node | None], int]
 
 
@@ -83,6 +84,12 @@ def private_place(scope: Scope) -> Node | None:
     return element(scope, scope.pick(scope.arrays)) if scope.arrays else None
 
 
+def route_to(scope: Scope, array: Array) -> str:
+    """Another pointer to a buffer. kernels.py defines it."""
+    from_host = ("struct", "struct", "struct", "struct", "address", "memory") * scope.has("svm")
+    return f"{array.name}_by_{scope.pick(('integer', 'argument', *from_host))}"
+
+
 def owned_place(scope: Scope) -> Node | None:
     """Global or shared memory that no other work-item touches for now."""
     if scope.in_helper:
@@ -90,9 +97,10 @@ def owned_place(scope: Scope) -> Node | None:
     if scope.open_array and scope.open_place and scope.chance(0.7):
         return expression(scope.open_array.type, f"{scope.open_array.name}[{scope.open_place}]")
     output = scope.pick(scope.program.outputs)
+    name = route_to(scope, output) if scope.has("routes") and not output.twin_of and scope.chance(0.4) else output.name
     before, after = output.place.split("{}")
     slot = subscript(scope, False, output.slots) if output.slots > 1 else "0"
-    return expression(output.type, f"{output.name}[{before}(int)(", slot, f"){after}]")
+    return expression(output.type, f"{name}[{before}(int)(", slot, f"){after}]")
 
 
 def input_of(scope: Scope, type: Type, count: int) -> Array | None:
@@ -182,9 +190,11 @@ def call(scope: Scope, type: Type, uniform: bool, depth: int, name: str, count: 
 def integer_operation(scope: Scope, type: Type, uniform: bool, depth: int) -> Node:
     left, right = (value(scope, type, uniform, depth) for _ in range(2))
     operator = scope.pick(("+", "+", "-", "*", "^", "^", "&", "|", "<<", ">>"))
+    if operator in SHIFTS:
+        return expression(type, f"({type})({SHIFTS[operator]}(", left, ", ", right, "))")
     if type.lanes > 1 or type in (UINT, ULONG):
         return expression(type, "(", left, f" {operator} ", right, ")")
-    unsigned = "" if operator == ">>" else f"({ULONG if type.bits == 64 else UINT})"
+    unsigned = "" if scope.has("overflow") else f"({ULONG if type.bits == 64 else UINT})"
     return expression(type, f"({type})({unsigned}", left, f" {operator} ", right, ")")
 
 
@@ -198,6 +208,29 @@ def division(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None
         return expression(type, f"({type})(", left, operator, by, ")")
     right = value(scope, type, uniform, 0)
     return expression(type, f"({type})(", right, " > 0 ? ", left, operator, right, " : 1)")
+
+
+def wild_division(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None:
+    """By anything, and often by 0 or -1."""
+    if not scope.has("wild_division"):
+        return None
+    least = expression(type, f"({type})({2 ** (type.bits - 1):#x}u)")
+    small = converted(expression(INT, "((int)(", value(scope, UINT, uniform, 0), " % 3) - 1)"), type)
+    left, right = (scope.pick((value(scope, type, uniform, depth), edge)) for edge in (least, small))
+    return expression(type, f"({type})({scope.pick(('DIVIDE', 'REMAINDER'))}(", left, ", ", right, "))")
+
+
+def wild_conversion(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None:
+    """From a number that may be too large, negative, infinite or none."""
+    if not scope.has("wild_conversions"):
+        return None
+    real = Type(scope.pick(("float", "float", "double")), type.lanes)
+    factor = scope.pick(("1", "-1", "300", "1e5f", "1e9f", "-1e9f", "0x1p31f", "0x1p32f", "0x1p63f", "-1e30f",
+                         "INFINITY"))
+    number = scope.pick((value(scope, real, uniform, depth), identity(scope, real, uniform, depth)))
+    operand = fixed("(", number, f" * ({real})({factor}))")
+    spelling = f"TO_INTEGER({type}, " if type.lanes == 1 and scope.chance(0.7) else f"convert_{type}("
+    return expression(type, spelling, operand, ")")
 
 
 def integer_builtin(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | None:
@@ -237,11 +270,12 @@ def assembled(scope: Scope, type: Type, uniform: bool, depth: int) -> Node | Non
         swizzle = "".join(str(scope.program.random.randrange(type.lanes)) for _ in range(type.lanes))
         return expression(type, "(", value(scope, type, uniform, depth), f").s{swizzle}")
     lanes = [value(scope, type.scalar, uniform, 0) for _ in range(type.lanes)]
-    return expression(type, f"({type})(", listed(lanes), ")")
+    return expression(type, f"VECTOR({type}, ", listed(lanes), ")")
 
 
 LEAVES: Makers = {literal: 4, variable: 16, identity: 5, plain_load: 6, guarded_load: 2, table_load: 1,
                   shared_load: 5, own_load: 6}
 NODES: Makers = {choice: 2, conversion: 1, assembled: 4}
-INTEGER_NODES = NODES | {integer_operation: 10, division: 2, integer_builtin: 2}
+INTEGER_NODES = NODES | {integer_operation: 10, division: 2, integer_builtin: 2, wild_division: 2,
+                         wild_conversion: 2}
 FLOAT_NODES = NODES | {float_operation: 10, float_builtin: 3}

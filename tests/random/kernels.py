@@ -2,41 +2,31 @@
 import re
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Callable, Sequence
 
+from aliases import ALIASES
+from arithmetic import ARITHMETIC
+from dialect import definitions
+from features import OF_SUB_GROUPS, pick_features
 from indices import define_ids
 from launches import SCALAR_TYPES, Launch, pick_launches
-from scope import Array, Output, Program, Scope, Target, Variable
-from statements import ATOMICS, BARRIER, COUNTERS, RECORD, block
+from near_misses import NEAR_MISSES
+from scope import Array, Output, Program, Scope, Scratch, Target, Variable
+from statements import ATOMICS, BARRIER, COUNTERS, block, goto_graph
+from synchronization import SYNCHRONIZATION
 from tree import UINT, ULONG, Node, Type, indented
 
-# Each kernel has only some of the features, with these odds: a fault shows best among few others
-# (Groce et al., Swarm Testing, 2012).
-FEATURES = {
-    "small_integers": 0.4, "longs": 0.4, "floats": 0.5, "doubles": 0.2, "vectors": 0.35, "builtins": 0.4,
-    "inexact": 0.4, "arrays": 0.4, "mixed_sizes": 0.4, "structs": 0.25, "pointers": 0.4, "generic": 0.4,
-    "helpers": 0.3, "switch": 0.4, "goto": 0.3, "groups": 0.7, "barriers": 0.65, "collectives": 0.25,
-    "atomics": 0.3, "divergent_return": 0.4, "return_before_barrier": 1.0, "uneven_groups": 0.25, "offsets": 0.25,
-    "huge_offsets": 0.08, "overlap": 0.35, "idioms": 0.45, "allocated": 0.5,
+# The statements of each feature. A kernel with the feature has one at its top level, and may have more.
+STATEMENTS: dict[str, Sequence[Callable[[Scope], Node | None]]] = {
+    "goto_graphs": (goto_graph,), **ARITHMETIC, **ALIASES, **SYNCHRONIZATION, "near_misses": NEAR_MISSES}
+# How NAME_by_ROUTE comes to point at the buffer NAME: its value, and the parameter and argument that this needs.
+ROUTES = {
+    "integer": ("(ulong){0} + (m >> 8)", "", ""),
+    "argument": ("{0}_again", "global void *{0}_again", "{0}"),
+    "struct": ("{0}_view.pointer", "view {0}_view", "&{0}"),
+    "address": ("{0}_address", "ulong {0}_address", "&{0}"),
+    "memory": ("{0}_views[id & 1].pointer", "global const view *{0}_views", "{0}_views"),
 }
-# What the specification leaves undefined or to the driver.
-UNPORTABLE = {"inexact", "return_before_barrier"}
-TABLES = {
-    "record": RECORD,
-    "small_record": "typedef struct { char tag; uchar flags[3]; short low; ushort high; uint key; } small_record;",
-    **{f"{type}_fields": f"typedef struct {{ {type} f0, f1, f2, f3; }} {type}_fields;"
-       for type in "char uchar short ushort int uint long ulong float double".split()},
-    "small_table": "constant uint small_table[8] = {3, 1, 4, 0x15926535, 8, 9, 0xf9323846, 2};",
-    "byte_table": f"constant uchar byte_table[40] = {{{', '.join(str(i * 97 % 256) for i in range(40))}}};",
-}
-
-
-def pick_features(random: Random, without: set[str]) -> set[str]:
-    features = {name for name, odds in FEATURES.items() if random.random() < odds} - without
-    if "groups" not in features:
-        features -= {"barriers", "collectives", "uneven_groups"}
-    if "collectives" in features or ("barriers" in features and "return_before_barrier" not in features):
-        features -= {"divergent_return"}
-    return features
 
 
 def pick_output(scope: Scope, name: str) -> Output:
@@ -55,8 +45,15 @@ def pick_output(scope: Scope, name: str) -> Output:
     return Output(name, type, plane * (slots + 1), f"{{}} * {plane} + ({owner})", slots, shift=plane)
 
 
-def mentions(text: str, name: str) -> bool:
-    return re.search(rf"\b{name}\b", text) is not None
+def words_of(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def buffer_line(buffer: Array) -> str:
+    is_zero = isinstance(buffer, Scratch) and buffer.is_zero and not buffer.type.is_float
+    fill = "zero" if is_zero else buffer.type.element if buffer.type.is_float else "integer"
+    component = f" {buffer.type.scalar.size}" * (buffer.type.lanes == 3)
+    return f"//: buffer {buffer.name} {fill} {buffer.count * buffer.type.size}{component}\n"
 
 
 @dataclass
@@ -64,19 +61,28 @@ class Kernel:
     """Only what the body mentions is declared, so a file shrinks with its body."""
     program: Program
     body: Node
+    attributes: str = ""
 
     def function(self, header: str, body: str) -> str:
+        words = words_of(body)
         for name, definition in reversed(self.program.ids.items()):
-            if mentions(body, name):
+            if name in words:
                 body = f"{self.program.index_type} {name} = {definition};\n{body}"
+                words |= words_of(definition)
         return f"{header}\n{{\n{body}}}\n"
 
-    def shared_prologue(self, body: str) -> str:
+    def shared_prologue(self, words: set[str]) -> str:
         text = ""
-        for array in (array for array in self.program.shared if mentions(body, array.name)):
-            text += {"local_array": f"local {array.type} local_array[{array.count}];\n", "local_argument": "",
-                     "group_memory": f"group_memory += group * {array.count};\n"}[array.name]
-            text += f"for (int k = lid; k < {array.count}; k += items)\n    {array.name}[k] = ({array.type})(k);\n"
+        for array in (*self.program.shared, *(array for array in self.program.scratch if array.space == "local")):
+            if array.name not in words:
+                continue
+            declaration = f"LOCAL_VARIABLE {array.type} {array.name}[{array.count}]"
+            declaration += " __attribute__((aligned(16)));\n" if isinstance(array, Scratch) else ";\n"
+            text += {"local_argument": "", "group_memory": f"group_memory += group * {array.count};\n"}.get(
+                array.name, declaration)
+            first = "0" if isinstance(array, Scratch) else "k"
+            text += f"for (int k = lid; k < {array.count}; k += items)\n"
+            text += f"    {array.name}[k] = ({array.type})({first});\n"
         return text and f"{text}{BARRIER}\n"
 
     def buffers(self) -> list[Array]:
@@ -84,23 +90,32 @@ class Kernel:
         return [*program.inputs, *program.outputs, Array("result", UINT, program.most("size")),
                 Array("counters", UINT, len(ATOMICS) * COUNTERS), Array("tickets", UINT, 2),
                 Array("packed", (UINT, ULONG)["longs" in program.features], 2 * program.most("size")),
+                Scratch("bell", UINT, 1), Scratch("mail", UINT, 2),
+                *(array for array in program.scratch if array.space == "global"),
                 *(replace(array, count=array.count * groups)
                   for array in program.shared if array.name == "group_memory")]
 
-    def arguments(self, launch: Launch, buffers: list[Array], code: str) -> dict[str, str]:
+    def routes(self, words: set[str]) -> list[tuple[Array, str]]:
+        return [(buffer, route) for buffer in self.buffers() for route in ROUTES
+                if f"{buffer.name}_by_{route}" in words]
+
+    def arguments(self, launch: Launch, buffers: list[Array], words: set[str]) -> dict[str, str]:
         """Each parameter's declaration, and its value in the launch."""
         found = {}
         for buffer in buffers:
             passed = buffer.name
-            if isinstance(buffer, Output) and buffer.twin_of and mentions(code, buffer.twin_of):
+            if isinstance(buffer, Output) and any(other.name == buffer.twin_of for other in buffers):
                 shifted = f"@{buffer.shift * buffer.type.size}" if buffer.shift else ""
                 passed = {"apart": passed, "same": buffer.twin_of, "shifted": buffer.twin_of + shifted}[launch.overlap]
             found[f"global {'const ' * (buffer in self.program.inputs)}{buffer.type} *{buffer.name}"] = passed
+        for buffer, route in self.routes(words):
+            _, parameter, passed = (text.format(buffer.name) for text in ROUTES[route])
+            found |= {parameter: passed} if parameter else {}
         for array in self.program.shared:
-            if array.name == "local_argument" and mentions(code, array.name):
+            if array.name == "local_argument" and array.name in words:
                 found[f"local {array.type} *{array.name}"] = f"local:{array.count * array.type.size}"
         for name, type in SCALAR_TYPES.items():
-            if mentions(code, name):
+            if name in words:
                 found[f"{type} {name}"] = f"{type}:{launch.scalars[name]}"
         return found
 
@@ -111,26 +126,31 @@ class Kernel:
         return f"//: launch {' '.join([*sizes, *arguments.values()])}\n"
 
     def __str__(self) -> str:
-        body = f"uint trace = 0;\n{self.body}result[id] = trace;\n"
-        code = self.function("", self.shared_prologue(body) + body)
-        buffers = [buffer for buffer in self.buffers() if mentions(code, buffer.name)]
-        arguments = [self.arguments(launch, buffers, code) for launch in self.program.launches]
-        code = f"kernel void test({', '.join(arguments[0])}){code}"
+        features, body = self.program.features, f"uint trace = 0;\n{self.body}result[id] = trace;\n"
+        words = words_of(body)
+        routes = self.routes(words)
+        for buffer, route in routes:
+            pointer = f"global {buffer.type} *"
+            body = f"{pointer}{buffer.name}_by_{route} = ({pointer})({ROUTES[route][0].format(buffer.name)});\n{body}"
+        code = self.function("", self.shared_prologue(words) + body)
+        words = words_of(code) | {buffer.name for buffer, _ in routes}
+        buffers = [buffer for buffer in self.buffers() if buffer.name in words]
+        arguments = [self.arguments(launch, buffers, words) for launch in self.program.launches]
+        code = f"{self.attributes}kernel void test({', '.join(arguments[0])}){code}"
         for header, helper in (helper.parts for helper in self.program.helpers):
-            if mentions(code, re.split(r"[ (]", str(header))[1]):
+            if re.split(r"[ (]", str(header))[1] in words:
                 code = self.function(str(header), str(helper)) + code
-        head = [f"//: buffer {buffer.name} {buffer.type.element if buffer.type.is_float else 'integer'} "
-                f"{buffer.count * buffer.type.size}\n" for buffer in buffers]
-        head += ["//: allocated\n"] * ("allocated" in self.program.features)
+        head = list(map(buffer_line, buffers))
+        head += [f"//: buffer {buffer.name}_views &{buffer.name} 16\n" for buffer, route in routes if route == "memory"]
+        head += [f"//: {name}\n" for name in ("allocated", "svm") if name in features]
         head += map(self.launch_line, self.program.launches, arguments)
-        head += [] if "inexact" in self.program.features else ["#pragma OPENCL FP_CONTRACT OFF\n"]
-        head += [f"{text}\n" for name, text in TABLES.items() if mentions(code, name)]
-        return "".join(head) + indented(code)
+        head += [] if "inexact" in features else ["#pragma OPENCL FP_CONTRACT OFF\n"]
+        return "".join(head) + definitions(words_of(code), "folded_literals" in features) + indented(code)
 
 
-def generate(seed: int, without: set[str]) -> Kernel:
+def generate(seed: int, without: set[str], forced: set[str]) -> Kernel:
     random = Random(seed)
-    features = pick_features(random, without)
+    features = pick_features(random, without, forced)
     program = Program(random, features, pick_launches(random, features),
                       random.choice(("int", "int", "int", "uint", "uint", "size_t", "size_t", "long")),
                       budget=random.choice((4, 8, 12, 20)))
@@ -146,4 +166,10 @@ def generate(seed: int, without: set[str]) -> Kernel:
         names = random.sample(("local_array", "local_argument", "group_memory"), random.choice((1, 1, 2)))
         count = 2 * program.most("local") + 2
         program.shared += [Array(name, scope.pick((UINT, scope.pick_type())), count) for name in names]
-    return Kernel(program, block(scope, random.choice((2, 3, 4, 5)), declarations=random.choice((1, 2, 3, 4))))
+    special = [makers for feature, makers in STATEMENTS.items() if feature in features]
+    program.makers = {maker: max(1, 4 // len(makers)) for makers in special for maker in makers}
+    body = block(scope, random.choice((1, 2, 3, 4) if special else (2, 3, 4, 5)), random.choice((1, 2, 3, 4)),
+                 including=[random.choice(makers) for makers in special])
+    sets_size = features & OF_SUB_GROUPS and scope.chance(0.3)
+    return Kernel(program, body,
+                  f"__attribute__((intel_reqd_sub_group_size({scope.pick((4, 8, 16))})))\n" if sets_size else "")

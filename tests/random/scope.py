@@ -46,6 +46,13 @@ class Output(Array):
 
 
 @dataclass(frozen=True)
+class Scratch(Array):
+    """Memory that one statement has to itself."""
+    space: str = "global"
+    is_zero: bool = True
+
+
+@dataclass(frozen=True)
 class Target:
     """Where a jump may go. If barriers may follow inside its construct, the group has to jump together."""
     jump: str
@@ -62,6 +69,8 @@ class Program:
     inputs: list[Array] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     shared: list[Array] = field(default_factory=list)
+    scratch: list[Scratch] = field(default_factory=list)
+    makers: dict[Callable[..., Node | None], int] = field(default_factory=dict)  # of statements, by its features
     helpers: list[Node] = field(default_factory=list)
     budget: int = 0  # of statements
     names: int = 0
@@ -69,6 +78,10 @@ class Program:
     def fresh_name(self, prefix: str) -> str:
         self.names += 1
         return f"{prefix}{self.names}"
+
+    def allocate(self, space: str, type: Type, count: int, is_zero: bool = True) -> Scratch:
+        self.scratch.append(Scratch(self.fresh_name(space[0] + "s"), type, count, space, is_zero))
+        return self.scratch[-1]
 
     def most(self, sizes: str, dimensions: slice = slice(3)) -> int:
         """The largest product of a launch's size, local, groups or offset."""
@@ -106,7 +119,8 @@ class Scope:
                  "doubles": "double"}
         types = [INT, INT, UINT, UINT] + [Type(name) for key in names if self.has(key) for name in names[key].split()]
         chosen = self.pick(types)
-        if self.has("vectors") and (chosen.is_float or chosen.is_unsigned) and self.chance(0.35):
+        may_wrap = chosen.is_float or chosen.is_unsigned or self.has("overflow")
+        if self.has("vectors") and may_wrap and self.chance(0.35):
             return replace(chosen, lanes=self.pick((2, 2, 3, 4, 4, 4, 8)))
         return chosen
 

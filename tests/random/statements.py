@@ -1,5 +1,6 @@
 """Random statements. Every loop ends, barriers are reached by whole groups, and no two work-items race."""
 from dataclasses import replace
+from typing import Callable, Sequence
 
 from expressions import Makers, bits_of, condition, owned_place, private_place, subscript, value
 from idioms import IDIOMS
@@ -11,7 +12,6 @@ MAX_DEPTH, MAX_LOOPS, MAX_TRIPS = 4, 3, 8
 COUNTERS = 16  # for each atomic operation
 ATOMICS = ("add", "xor", "min", "max", "or")
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
-RECORD = "typedef struct { char tag; float weight; ushort list[3]; ulong key; uint2 pair; } record;"
 RECORD_FIELDS = {"tag": Type("char"), "weight": Type("float"), "key": ULONG, "pair": Type("uint", 2)}
 
 
@@ -53,26 +53,38 @@ def traced(bits: str) -> Node:
     return statement(f"trace = trace * 31 + (uint)({bits});")
 
 
+def folded(text: str, type: Type) -> str:
+    bits = bits_of(text, type)
+    return f"({bits}) ^ ({bits}) >> 32" if type.bits == 64 else bits
+
+
+def observed(result: Node, type: Type | None = None) -> Node:
+    type = type or result.type
+    assert type
+    return statement(f"{{\n{type} outcome = ", result, ";\n", traced(folded("outcome", type)), "}")
+
+
 def observe(scope: Scope, outer: Scope) -> list[Node]:
     """Traces what was declared since `outer`."""
-    def folded(text: str, type: Type) -> str:
-        bits = bits_of(text, type)
-        return f"({bits}) ^ ({bits}) >> 32" if type.bits == 64 else bits
-
     return [traced(folded(known.text, known.type)) for known in scope.variables[len(outer.variables):]] + [
         statement(f"for (int k = 0; k < {array.count}; k++) {{\n", traced(folded(f"{array.name}[k]", array.type)), "}")
         for array in scope.arrays[len(outer.arrays):] if scope.chance(0.5)]
 
 
-def block(outer: Scope, length: int = 0, declarations: int = 0) -> Node:
+def block(outer: Scope, length: int = 0, declarations: int = 0,
+          including: Sequence[Callable[[Scope], Node | None]] = ()) -> Node:
     scope, nodes = replace(outer, depth=outer.depth + 1), []
     for _ in range(declarations or scope.pick((0, 0, 0, 1))):
         node, scope = declaration(scope)
         nodes.append(node)
+    declared = len(nodes)
     for _ in range(length or scope.pick((1, 1, 2, 2, 3))):
         scope.program.budget -= 1
         may_nest = scope.depth <= MAX_DEPTH and scope.program.budget > 0
-        nodes.append(scope.first_made(SIMPLE | COMPOUND if may_nest else SIMPLE))
+        special = {} if scope.in_helper else scope.program.makers
+        nodes.append(scope.first_made(SIMPLE | COMPOUND | special if may_nest else SIMPLE))
+    for maker in including:
+        nodes.insert(scope.program.random.randint(declared, len(nodes)), maker(scope) or fixed())
     return fixed(*nodes, *observe(scope, outer))
 
 
@@ -189,6 +201,11 @@ def collective(scope: Scope) -> Node | None:
     if not known.uniform:
         calls += [fixed(f"work_group_scan_{kind}_{operation}(", operand, ")") for kind in ("inclusive", "exclusive")]
     return statement(f"{known.text} = ", scope.pick(calls), ";")
+
+
+def may_meet(scope: Scope) -> bool:
+    """Whether the whole group comes here."""
+    return scope.convergent and scope.has("groups") and not scope.has("divergent_return") and not scope.in_helper
 
 
 def may_synchronize(scope: Scope) -> bool:
@@ -315,6 +332,30 @@ def skip_ahead(scope: Scope) -> Node | None:
     label = scope.program.fresh_name("after")
     inner = with_jumps(narrowed(scope, wants_uniform(scope)), f"goto {label}")
     return statement("{\n", block(inner, 3), f"}}\n{label}:;")
+
+
+def goto_graph(scope: Scope) -> Node | None:
+    """Labels that jump to each other at random, so that cycles have several entries, until the fuel is spent."""
+    if scope.loops > 1:
+        return None
+    name, count, uniform = scope.program.fresh_name("state"), scope.pick((3, 4, 4, 5, 6, 8)), scope.chance(0.2)
+    inner = replace(narrowed(scope, uniform), loops=MAX_LOOPS - 1, depth=max(scope.depth, MAX_DEPTH - 1))
+
+    def go() -> str:
+        return f"goto {name}_{scope.program.random.randrange(count)};"
+
+    def step(number: int) -> Node:
+        test = scope.pick((*[fixed(f"({name} & {scope.pick((4, 64, 256))})")] * 3, condition(inner, uniform)))
+        leave = scope.pick((*[statement("if ", test, f"\n    {go()}")] * 5,
+                            statement("if ", test, f" {go()} else {go()}"),
+                            statement(f"switch ({name} >> 5 & 3) {{\ncase 0: {go()}\ncase 2: {go()}\n}}")))
+        work = statement("{\n", block(inner, 1), "}") if scope.chance(0.25) else fixed()
+        return fixed(f"{name}_{number}: {name} = {name} * 33 + {number};\n", work,
+                     f"if (--{name}_fuel < 0)\n    goto {name}_end;\n", leave)
+
+    start = "word" if uniform else "(uint)id * 2654435761u"
+    return statement(f"{{\nuint {name} = {start};\nint {name}_fuel = {scope.pick(('12', '30', '3 * m'))};\n",
+                     *map(step, range(count)), f"{name}_end:\n", traced(name), "}")
 
 
 SIMPLE: Makers = {set_variable: 12, set_element: 6, store: 7, store_through_choice: 4, copy_record: 2, mark: 2,
