@@ -69,7 +69,7 @@ static cl_command_queue find_due(unsigned worker, bool is_poked)
         pthread_mutex_unlock(&schedule->lock);
     }
     if (due || list_is_empty(&schedules))
-        workers_end_watch();
+        workers_end_watch(due);
     bool has_others = schedules.next != schedules.previous;
     unlock_backlog();
     if (due && has_others)

@@ -5,7 +5,7 @@
 #include "util/clock.h"
 #include "util/thread.h"
 
-enum { STACK_BYTES = 8 << 20, SPIN_TIME = 50 * MICROSECOND, SLOW_CALLBACKS = 20 * MILLISECOND };
+enum { SPIN_TIME = 50 * MICROSECOND, SLOW_CALLBACKS = 20 * MILLISECOND };
 
 struct event_callback {
     cl_event event; /* held */
@@ -118,7 +118,7 @@ static bool start_caller(void)
         return true;
     pthread_mutex_lock(&caller.start_lock);
     if (!caller.is_started)
-        caller.is_started = thread_start(call_forever, NULL, STACK_BYTES);
+        caller.is_started = thread_start(call_forever, NULL);
     pthread_mutex_unlock(&caller.start_lock);
     return caller.is_started;
 }

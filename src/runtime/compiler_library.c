@@ -151,8 +151,8 @@ static enum build_status open_library(const struct compiler_api **api, char **lo
 
 struct pending_call {
     compiler_call *call;
+    const struct compiler_api *api;
     void *data;
-    char **log;
     enum build_status status;
 };
 
@@ -160,17 +160,16 @@ static void make_call(void *data, void *scratch)
 {
     (void)scratch;
     struct pending_call *pending = data;
-    const struct compiler_api *api;
-    pending->status = open_library(&api, pending->log);
-    if (pending->status == BUILD_OK)
-        pending->status = pending->call(api, pending->data);
+    pending->status = pending->call(pending->api, pending->data);
 }
 
 enum build_status compiler_run(compiler_call *call, void *data, char **log)
 {
-    struct pending_call pending = {call, data, log, BUILD_NO_MEMORY};
+    struct pending_call pending = {.call = call, .data = data};
     compiler_hold_off_fork();
-    workspace_run(COMPILER_STACK_BYTES, 0, make_call, &pending);
+    pending.status = open_library(&pending.api, log);
+    if (pending.status == BUILD_OK && !workspace_run(COMPILER_STACK_BYTES, 0, make_call, &pending))
+        pending.status = BUILD_NO_MEMORY;
     compiler_allow_fork();
     return pending.status;
 }

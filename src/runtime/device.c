@@ -29,6 +29,7 @@ static void count_root_cpus(void)
 cl_device_id device_root(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    machine(); /* first, since it may use the dynamic loader and `once` is a lock */
     pthread_once(&once, count_root_cpus);
     return &root;
 }

@@ -126,9 +126,9 @@ static void set_aside(struct family *family, struct child *child)
     pthread_mutex_unlock(&family->share_lock);
 }
 
-static void work(void *data, uint64_t first, uint64_t end, unsigned thread)
+static void work(void *data, uint64_t first, uint64_t end)
 {
-    (void)first, (void)end, (void)thread;
+    (void)first, (void)end;
     struct family *family = data;
     family->busy_threads++;
     for (struct child_stack own; (own = take_shared(family)).count;) {
@@ -155,7 +155,8 @@ static void run_descendants(struct family *family, struct child_stack own)
         family->shared = own;
         family->has_shared = true;
         own = (struct child_stack){0};
-        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1, SECOND, false});
+        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1},
+                 cpu_plan_for_cost(0, family->cpus.count));
         while (family->wide.count)
             run_child(family, pop(&family->wide), &own);
     }

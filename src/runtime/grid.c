@@ -7,30 +7,28 @@
 #include "runtime/tuning.h"
 #include "util/clock.h"
 #include "util/common.h"
+#include "util/spare.h"
 #include <stdlib.h>
 
 enum {
     SCRATCH_ALIGNMENT = 4096,
     LEADING_PADDING = SCRATCH_ALIGNMENT, /* READABLE_PADDING would do, but for local variables' alignment */
-    PICOSECONDS = 1000,                  /* in a nanosecond */
     MIN_CHUNKS_PER_CPU = 4,
-    FIRST_ITEM_COST = 2000, /* picoseconds, until one has been measured */
+    FIRST_ITEM_COST = 2, /* nanoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
-    LEAST_RACE_COST = 100 * MICROSECOND, /* of a launch, for its laps to be timed well */
-    LEAST_RACE_STEPS = 8,                /* for each CPU, or no chunk would hold a lap */
-    LEAST_SOLO_COST = 5 * MICROSECOND,   /* a smaller launch runs on one CPU in any case */
-    LEAST_SOLO_GROUPS = 8,               /* for each CPU: fewer may count on running side by side */
-    SHORT_LAUNCH = 50 * MILLISECOND,
+    LEAST_RIVAL_COST = 100 * MICROSECOND, /* of a launch, for a rival's turns in it to be timed well */
+    LEAST_RIVAL_STEPS = 8,                /* for each CPU, since each chunk must hold two */
+    LOSS_FRACTION = 4,     /* a rival sits out the rest of a launch once it has lost this much */
     MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
-
-#define MAX_COST 1e18 /* nanoseconds: sums of a few such still fit */
 
 struct run {
     const struct grid *grid;
     struct variant *variant;     /* the best when the run began */
     uint64_t grain, first_slice; /* in groups */
-    bool may_race;
+    struct cpu_share cpus;
+    unsigned threads;
+    _Atomic int64_t may_lose; /* the nanoseconds that a rival may still cost this launch's threads */
     atomic_bool has_failed;
 };
 
@@ -85,31 +83,36 @@ static uint64_t time_slice(struct run *run, const struct variant *variant, uint6
     return clock_now() - start;
 }
 
-/* Runs laps while the variant has a rival and the range has room. Returns the first group left. */
-static uint64_t run_race(struct run *run, uint64_t first, uint64_t end)
+/* Runs pairs of neighbouring ranges, one on the variant and one on its rival, while the range has room and
+ * the budget lasts. Returns the first group left. */
+static uint64_t try_rival(struct run *run, uint64_t first, uint64_t end)
 {
-    for (struct variant *rival; (rival = run->variant->rival) && end - first >= 2 * run->grain;) {
+    struct routine *routine = run->grid->routine;
+    for (struct variant *rival; (rival = run->variant->rival) && end - first >= 2 * run->grain &&
+                                run->may_lose > 0 && trial_budget_covers(&routine->launches.budget, 1);) {
         uint64_t length = min_u64(run->first_slice, (end - first) / 2 / run->grain * run->grain);
-        bool rival_turn = race_rival_goes_first(&rival->race);
+        bool rival_turn = trial_toss(rival->trial.pairs);
         uint64_t times[2];
         for (unsigned half = 0; half < 2; half++, first += length, rival_turn = !rival_turn)
             times[rival_turn] = time_slice(run, rival_turn ? rival : run->variant, first, first + length);
-        tuning_add_lap(run->grid->routine, rival, times[false], times[true]);
+        int64_t lost = (int64_t)(times[true] - times[false]);
+        run->may_lose -= lost;
+        trial_budget_spend(&routine->launches.budget, lost / run->threads);
+        tuning_add_pair(routine, rival, times[false], times[true]);
     }
     return first;
 }
 
 /* A variant that may yet be bettered runs in timed slices, so that one long launch both gets its kernel
  * tuned and finishes on the tuned code. */
-static void run_groups(void *data, uint64_t first, uint64_t end, unsigned thread)
+static void run_groups(void *data, uint64_t first, uint64_t end)
 {
-    (void)thread;
     struct run *run = data;
     const struct grid *grid = run->grid;
     struct variant *variant = run->variant;
     uint64_t length = run->first_slice;
-    if (run->may_race)
-        first = run_race(run, first, end);
+    if (atomic_load_explicit(&run->may_lose, memory_order_relaxed) > 0)
+        first = try_rival(run, first, end);
     while (first < end && !variant_is_final(variant)) {
         uint64_t stop = first + min_u64(length, end - first), elapsed = time_slice(run, variant, first, stop);
         tuning_add_heat(grid->routine, variant, grid->launch, elapsed);
@@ -119,13 +122,6 @@ static void run_groups(void *data, uint64_t first, uint64_t end, unsigned thread
     }
     if (first < end)
         run_slice(run, variant, first, end);
-}
-
-/* Writes only a real change, since threads that launch the same kernel share the cache line. */
-static void learn_item_cost(struct routine *routine, uint64_t guessed, uint64_t measured)
-{
-    if (measured > guessed + guessed / 2 || measured < guessed - guessed / 4)
-        atomic_store_explicit(&routine->item_cost, max_u64(measured, 1), memory_order_relaxed);
 }
 
 static uint64_t group_items(const struct launch *launch)
@@ -140,9 +136,9 @@ static double all_items(const struct launch *launch)
 
 uint64_t grid_cost(const struct grid *grid)
 {
-    uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    double cost = all_items(grid->launch) * (double)(item_cost ? item_cost : FIRST_ITEM_COST) / PICOSECONDS;
-    return (uint64_t)(cost < MAX_COST ? cost : MAX_COST) + 1;
+    double items = all_items(grid->launch);
+    return launch_cost(&grid->routine->launches, items)
+               ?: (uint64_t)(items < SECOND ? items : SECOND) * FIRST_ITEM_COST;
 }
 
 /* What ranges should be a multiple of: whole rows if the code wants them, and at least a few vectors. */
@@ -154,44 +150,40 @@ static uint64_t choose_grain(const struct launch *launch, const struct code_info
     return rows && rows <= largest ? rows : vectors <= largest ? vectors : 1;
 }
 
-/* Returns the nanoseconds that the CPUs were busy. Only code that has settled is timed for running alone. */
-static uint64_t run_solo_or_shared(const struct run *run, struct cpu_share cpus, struct range *range)
+static void run_on_pool(void *data)
 {
+    struct run *run = data;
     struct routine *routine = run->grid->routine;
-    if (range->cost < LEAST_SOLO_COST || cpus.count == 1 || range->count / cpus.count < LEAST_SOLO_GROUPS ||
-        !variant_is_final(run->variant) || run->variant->rival)
-        return pool_run(cpus, range);
-    range->is_solo = solo_is_on(&routine->solo);
-    uint64_t start = clock_now(), busy_time = pool_run(cpus, range);
-    if (!routine->is_tuning)
-        solo_add_launch(&routine->solo, range->is_solo,
-                        (struct stint){clock_now() - start, busy_time, all_items(run->grid->launch)});
-    return busy_time;
-}
-
-static void run_on_pool(struct run *run, struct cpu_share cpus)
-{
-    const struct grid *grid = run->grid;
-    uint64_t item_cost = atomic_load_explicit(&grid->routine->item_cost, memory_order_relaxed);
-    struct range range = {.run = run_groups,
-                          .data = run,
-                          .count = launch_group_count(grid->launch),
-                          .grain = choose_grain(grid->launch, &run->variant->code.info, cpus.count),
-                          .cost = grid_cost(grid)};
-    /* The sooner the tuned variant is there, the better, so a short launch leaves its compile a CPU. */
-    if (grid->routine->is_tuning && range.cost < SHORT_LAUNCH && cpus.count > 1)
-        cpus.count--;
-    run->may_race =
-        range.cost >= LEAST_RACE_COST && range.count / range.grain / cpus.count >= LEAST_RACE_STEPS;
+    const struct launch *launch = run->grid->launch;
+    const struct code_info *code = &run->variant->code.info;
+    bool is_final = variant_is_final(run->variant), has_rival = run->variant->rival;
+    const struct launch_facts facts = {
+        .groups = launch_group_count(launch),
+        .items = all_items(launch),
+        .cpus = run->cpus.count,
+        .can_wait = code->can_wait,
+        .is_compiling = routine->is_tuning,
+        .is_settled = is_final && !has_rival,
+    };
+    const struct cpu_plan plan = launch_cpus_decide(&routine->launches, &facts);
+    struct range range = {run_groups, run, facts.groups, choose_grain(launch, code, facts.cpus)};
     run->grain = run->first_slice = range.grain;
-    if (item_cost && (!run->variant->is_final || run->may_race))
-        run->first_slice = round_up(
-            (uint64_t)SLICE_TIME * PICOSECONDS / item_cost / group_items(grid->launch) + 1, range.grain);
-    uint64_t busy_time = run_solo_or_shared(run, cpus, &range);
-    if (run->may_race)
-        tuning_seek_rival(grid->routine, run->variant, busy_time);
-    double measured = (double)busy_time * PICOSECONDS / all_items(grid->launch);
-    learn_item_cost(grid->routine, item_cost, (uint64_t)measured);
+    run->threads = plan.threads;
+
+    bool suits_rivals =
+        plan.cost >= LEAST_RIVAL_COST && range.count / range.grain / facts.cpus >= LEAST_RIVAL_STEPS;
+    if (suits_rivals && has_rival) {
+        atomic_init(&run->may_lose, (int64_t)(plan.cost / LOSS_FRACTION));
+        range.grain *= 2;
+    }
+    if (plan.cost && (!is_final || suits_rivals)) {
+        double groups = (double)facts.groups * (double)min_u64(SLICE_TIME, plan.cost) / (double)plan.cost;
+        run->first_slice = round_up((uint64_t)(groups < INT32_MAX ? groups : INT32_MAX) + 1, run->grain);
+    }
+    struct range_times times = pool_run(run->cpus, &range, plan);
+    launch_cpus_learn(&routine->launches, &facts, &plan, times);
+    if (suits_rivals)
+        tuning_seek_rival(routine, run->variant, times.busy);
 }
 
 cl_int grid_prepare(const struct grid *grid, cl_context context)
@@ -207,12 +199,15 @@ cl_int grid_prepare(const struct grid *grid, cl_context context)
 
 cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context)
 {
-    struct run run = {.grid = grid, .variant = routine_select(grid->routine, grid->launch), .first_slice = 1};
+    struct run run = {
+        .grid = grid, .variant = routine_select(grid->routine, grid->launch), .first_slice = 1, .cpus = cpus};
     uint64_t groups = launch_group_count(grid->launch);
-    if (groups > 1)
-        run_on_pool(&run, cpus);
-    else
-        run_groups(&run, 0, groups, 0);
+    if (groups <= 1)
+        run_groups(&run, 0, groups);
+    else if (workspace_runs_here(run.variant->code.info.stack_bytes))
+        run_on_pool(&run);
+    else if (!spare_call(run_on_pool, &run)) /* once, rather than for each chunk */
+        run.has_failed = true;
     if (!run.has_failed)
         return CL_SUCCESS;
     return FAIL(context, CL_OUT_OF_RESOURCES,

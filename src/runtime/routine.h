@@ -1,6 +1,6 @@
 /* One kernel of an executable: its variants, and which of them a launch runs. */
 #pragma once
-#include "runtime/solo.h"
+#include "runtime/launch_cpus.h"
 #include "runtime/variant.h"
 #include <pthread.h>
 
@@ -9,8 +9,7 @@ struct routine {
     const struct kernel_info *info;
     uint32_t index;
     struct variant *_Atomic variants; /* only ever grows, so it is read with no lock */
-    _Atomic uint64_t item_cost;       /* picoseconds for a work-item, as last measured */
-    struct solo solo;
+    struct launch_history launches;
 
     pthread_mutex_t compile_lock; /* held while a launch's own variant is made; guards the next two */
     struct blob stored_recipes;

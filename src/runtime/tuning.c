@@ -3,7 +3,8 @@
  * A kernel starts on its baseline variant, which is quick to compile. Once that is hot, a tuned variant
  * is made for the fields that have never changed. If that one stays hot, fields that alternate between a
  * few values get a variant for each. The last variant that the cap allows knows no field at all.
- * A variant that knows all it can, and stays hot, then races other tilings of itself one by one. */
+ * A variant that knows all it can, and stays hot, then has other tilings of itself tried against it one by
+ * one. */
 #include "runtime/tuning.h"
 #include "runtime/executable.h"
 #include "runtime/routine_job.h"
@@ -20,8 +21,8 @@ enum {
     COMPILES_TO_REPAY = 3, /* a tuned variant runs this many compile times before it is refined */
 };
 
-/* The same before it races a tiling: later if that tends to gain less, or to take longer to compile. */
-static const unsigned compiles_before_race[TILING_COUNT] = {
+/* The same before a tiling is tried: later if that tends to gain less, or to take longer to compile. */
+static const unsigned compiles_before_trial[TILING_COUNT] = {
     [TILING_ESTIMATED] = 12, [TILING_SWITCHED] = 1, [TILING_ROLLED] = 1,    [TILING_DIRECT] = 1,
     [TILING_DENSER] = 3,     [TILING_WIDER] = 12,   [TILING_NARROWER] = 12, [TILING_UNROLLED] = 24,
 };
@@ -138,7 +139,7 @@ void tuning_run_now(struct routine *routine, const struct launch *launch)
         add_tuned(routine, recipe);
 }
 
-/* ---- Racing ---- */
+/* ---- Trials of other tilings ---- */
 
 static void enter_rival(const struct routine_job *job)
 {
@@ -162,7 +163,7 @@ void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_
     if (!untried || !variant_is_final(variant) || variant->rival || is_tiling_fixed())
         return;
     enum tiling tiling = __builtin_ctz(untried);
-    uint64_t compiles = compiles_before_race[tiling];
+    uint64_t compiles = compiles_before_trial[tiling];
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
         atomic_exchange(&routine->is_tuning, true))
@@ -179,12 +180,14 @@ void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_
     routine->is_tuning = false;
 }
 
-void tuning_add_lap(struct routine *routine, struct variant *rival, uint64_t holder_time, uint64_t rival_time)
+void tuning_add_pair(struct routine *routine, struct variant *rival, uint64_t holder_time,
+                     uint64_t rival_time)
 {
-    enum race_outcome outcome = race_add_lap(&rival->race, holder_time, rival_time);
-    struct variant *racing = rival;
-    if (outcome == RACE_OPEN || !atomic_compare_exchange_strong(&rival->holder->rival, &racing, NULL) ||
-        outcome == RACE_LOST)
+    static const struct trial_rules rules = {.winning_score = 24, .losing_score = -24, .max_pairs = 256};
+    enum trial_outcome outcome = trial_add_pair(&rival->trial, rules, holder_time, rival_time);
+    struct variant *on_trial = rival;
+    if (outcome == TRIAL_OPEN || !atomic_compare_exchange_strong(&rival->holder->rival, &on_trial, NULL) ||
+        outcome == TRIAL_LOST)
         return;
     rival->untried_tilings = atomic_exchange(&rival->holder->untried_tilings, 0);
     rival->has_won = true;

@@ -11,12 +11,12 @@ void tuning_observe(struct routine *routine, const struct launch *launch, struct
 /* Makes the best variant for a launch on this thread. */
 void tuning_run_now(struct routine *routine, const struct launch *launch);
 
-/* Counts time that a variant has run on launches long enough for a race. A hot one gets a rival. */
+/* Counts time that a variant has run on launches long enough for a trial. A hot one gets a rival. */
 void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds);
 
 /* Notes how long a rival and its holder took over equal ranges. A winner is selected from then on. */
-void tuning_add_lap(struct routine *routine, struct variant *rival, uint64_t holder_time,
-                    uint64_t rival_time);
+void tuning_add_pair(struct routine *routine, struct variant *rival, uint64_t holder_time,
+                     uint64_t rival_time);
 
 /* Counts time that a variant which is not final has run, and tunes in the background once it is hot. */
 void tuning_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,

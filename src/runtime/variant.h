@@ -1,8 +1,8 @@
 /* The machine code of one kernel for one recipe. */
 #pragma once
 #include "devices/cpu/code.h"
-#include "runtime/race.h"
 #include "runtime/recipe.h"
+#include "runtime/trial.h"
 #include <stdatomic.h>
 
 struct routine;
@@ -14,10 +14,10 @@ struct variant {
     atomic_bool is_final;  /* no variant that knows more will be made for the launches that it fits */
     _Atomic uint64_t heat; /* nanoseconds that it has run since something was last compiled to better it */
 
-    atomic_uint untried_tilings;   /* a bit for each that is still to race it */
-    struct variant *_Atomic rival; /* the one that is racing it now */
-    struct variant *holder;        /* if it is a rival: the variant that it was made to race */
-    struct race race;              /* against that one */
+    atomic_uint untried_tilings;   /* a bit for each that is still to be tried against it */
+    struct variant *_Atomic rival; /* the one that is on trial against it now */
+    struct variant *holder;        /* if it is a rival: the variant that it was made to challenge */
+    struct trial trial;            /* against that one */
     atomic_bool has_won;
 };
 

@@ -1,20 +1,19 @@
-/* Threads for work that nobody is waiting for yet. They start when there is work and end without it. */
+/* A queue of work that nobody is waiting for yet, served by a few spare threads. */
 #include "util/background.h"
+#include "util/affinity.h"
 #include "util/common.h"
-#include "util/thread.h"
+#include "util/spare.h"
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
 
-enum { STACK_BYTES = 16 << 20, MAX_THREADS = 4 };
+enum { MAX_THREADS = 4 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct background_task *waiting;
 static unsigned thread_count;
 
-static void *run_tasks(void *unused)
+static void run_tasks(void *unused)
 {
-    thread_begin("weft-background");
+    (void)unused;
     pthread_mutex_lock(&lock);
     while (waiting) {
         struct background_task *task = waiting;
@@ -25,7 +24,6 @@ static void *run_tasks(void *unused)
     }
     thread_count--;
     pthread_mutex_unlock(&lock);
-    return unused;
 }
 
 static void forget_after_fork(void)
@@ -43,15 +41,13 @@ AT_LOAD static void watch_for_fork(void)
 /* One CPU is left to the thread that submits. */
 static unsigned max_threads(void)
 {
-    cpu_set_t allowed;
-    int cpus = sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return min_u64(max_u64(cpus - 1, 1), MAX_THREADS);
+    return min_u64(max_u64(CPU_COUNT(process_cpus()), 2) - 1, MAX_THREADS);
 }
 
 bool background_submit(struct background_task *task, enum background_priority priority)
 {
     pthread_mutex_lock(&lock);
-    if (thread_count < max_threads() && thread_start(run_tasks, NULL, STACK_BYTES))
+    if (thread_count < max_threads() && spare_start(run_tasks, NULL))
         thread_count++;
     bool accepted = thread_count > 0;
     if (accepted) {

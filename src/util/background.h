@@ -13,6 +13,6 @@ struct background_task {
     struct background_task *next;
 };
 
-/* Runs the task on a driver thread with a large stack. False if no thread could start. Neither exit nor the
+/* Runs the task on a spare thread. False if no thread could start. Neither exit nor the
  * child of a fork finishes a task. */
 bool background_submit(struct background_task *task, enum background_priority priority);

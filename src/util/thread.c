@@ -1,5 +1,6 @@
 /* Starting the driver's threads, and waiting without a lock. */
 #include "util/thread.h"
+#include "util/affinity.h"
 #include "util/clock.h"
 #include "util/common.h"
 #include <fenv.h>
@@ -12,8 +13,13 @@
 /* After this long, a spinning thread offers its CPU to others: one of them may be what it waits for. */
 enum { SELFISH_SPIN = 3 * MICROSECOND };
 
-bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes)
+enum { STACK_BYTES = 8 << 20 }; /* what applications expect, for their callbacks and native kernels */
+
+_Thread_local bool thread_is_private;
+
+bool thread_start(void *(*function)(void *), void *argument)
 {
+    process_cpus(); /* before the new thread can count as one of the process's */
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked, callers;
     sigfillset(&blocked);
@@ -24,7 +30,7 @@ bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes)
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, stack_bytes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_sigmask(SIG_SETMASK, &blocked,
                     &callers); /* inherited: sanitizers ignore a mask in the attributes */
     bool started = pthread_create(&thread, &attributes, function, argument) == 0;
@@ -37,9 +43,7 @@ void thread_begin(const char *name)
 {
     pthread_setname_np(pthread_self(), name);
     fesetenv(FE_DFL_ENV);
-    cpu_set_t allowed;
-    if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0)
-        sched_setaffinity(0, sizeof allowed, &allowed);
+    sched_setaffinity(0, sizeof(cpu_set_t), process_cpus());
 }
 
 void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout)
@@ -74,4 +78,23 @@ bool spin_again(struct spin *spin)
     else
         sched_yield();
     return true;
+}
+
+void latch_open(struct latch *latch)
+{
+    if (atomic_exchange(&latch->state, LATCH_OPEN) == LATCH_AWAITED)
+        futex_wake(&latch->state);
+}
+
+bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout)
+{
+    for (struct spin spin = {.limit = spin_time}; !latch_is_open(latch) && spin_again(&spin);)
+        continue;
+    atomic_compare_exchange_strong(&latch->state, &(unsigned){LATCH_CLOSED}, LATCH_AWAITED);
+    for (uint64_t now = timeout ? clock_now() : 0, end = now + timeout; !latch_is_open(latch);) {
+        futex_wait(&latch->state, LATCH_AWAITED, end - now);
+        if (timeout && (now = clock_now()) >= end)
+            break;
+    }
+    return latch_is_open(latch);
 }

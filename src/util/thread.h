@@ -5,8 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Starts a detached thread that blocks asynchronous signals, so that they stay with the application's. */
-bool thread_start(void *(*function)(void *), void *argument, size_t stack_bytes);
+/* Starts a detached thread with an 8 MiB stack. It blocks asynchronous signals, so that they stay with the
+ * application's. */
+bool thread_start(void *(*function)(void *), void *argument);
+
+/* Whether the application knows nothing of this thread: it is the driver's, and runs only the driver's code.
+ */
+extern _Thread_local bool thread_is_private;
 
 /* The first call of a new thread: names it, and drops the floating-point mode and pinning it inherited. */
 void thread_begin(const char *name);
@@ -14,6 +19,22 @@ void thread_begin(const char *name);
 /* Sleeps if *word is `expected`, for at most `timeout` nanoseconds unless that is 0. May return early. */
 void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout);
 void futex_wake(atomic_uint *word);
+
+/* One thread waits until another opens it. It may be freed as soon as the wait ends. */
+struct latch {
+    atomic_uint state;
+};
+enum { LATCH_CLOSED, LATCH_AWAITED, LATCH_OPEN };
+
+static inline bool latch_is_open(const struct latch *latch)
+{
+    return latch->state == LATCH_OPEN;
+}
+
+void latch_open(struct latch *latch);
+
+/* Spins and then sleeps, for at most `timeout` nanoseconds unless that is 0. Returns whether it is open. */
+bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout);
 
 /* A bounded busy wait:
  *     for (struct spin spin = {.limit = 20 * MICROSECOND}; !done() && spin_again(&spin);) */

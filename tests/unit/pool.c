@@ -1,6 +1,7 @@
 /* The pool runs each unit of a range once, in few chunks, on as many threads as the work repays. */
 #include "devices/cpu/pool.h"
 #include "util/clock.h"
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -18,27 +19,27 @@ struct tally {
     struct cpu_share cpus;
     bool nests;
     char visits[MAX_UNITS];
-    atomic_bool is_in_use[THREADS];
     atomic_int faults;
 };
 
 static int count_faults(struct tally *tally, uint64_t count, uint64_t cost);
 
-static void visit(void *data, uint64_t first, uint64_t end, unsigned thread)
+static void visit(void *data, uint64_t first, uint64_t end)
 {
     struct tally *tally = data;
-    tally->faults += first >= end || first % tally->grain || thread >= tally->cpus.count;
-    tally->faults += atomic_exchange(&tally->is_in_use[thread], true);
+    tally->faults += first >= end || first % tally->grain;
     for (uint64_t unit = first; unit < end; unit++)
         tally->visits[unit]++;
     if (tally->nests && first == 0)
         tally->faults += count_faults(&(struct tally){.grain = 1, .cpus = tally->cpus}, 100, 0);
-    tally->is_in_use[thread] = false;
 }
 
 static int count_faults(struct tally *tally, uint64_t count, uint64_t cost)
 {
-    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain, cost, false});
+    struct cpu_plan plan = cpu_plan_for_cost(cost, tally->cpus.count);
+    if (count % 3 == 0)
+        plan.threads = 1 + count / 3 % tally->cpus.count; /* a trial, which may be called off */
+    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain}, plan);
     for (uint64_t unit = 0; unit < MAX_UNITS; unit++)
         tally->faults += tally->visits[unit] != (unit < count);
     return tally->faults;
@@ -61,9 +62,8 @@ struct totals {
     _Atomic uint64_t units, chunks;
 };
 
-static void add_up(void *data, uint64_t first, uint64_t end, unsigned thread)
+static void add_up(void *data, uint64_t first, uint64_t end)
 {
-    (void)thread;
     struct totals *totals = data;
     totals->units += end - first;
     totals->chunks++;
@@ -73,46 +73,77 @@ static void a_huge_range_takes_few_chunks(void **state)
 {
     (void)state;
     struct totals totals = {0};
-    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7, SECOND, false});
+    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7}, cpu_plan_for_cost(SECOND, THREADS));
     assert_true(totals.units == UINT64_MAX - 5);
-    assert_in_range(totals.chunks, THREADS, 20 * THREADS);
+    assert_in_range(totals.chunks, THREADS, 128 * THREADS);
 }
 
-/* The first chunk is slow. Every later one waits until a second thread has come. */
-static void need_company(void *data, uint64_t first, uint64_t end, unsigned thread)
+struct meeting {
+    atomic_int arrived, stood_up;
+    int expected;
+};
+
+/* Each unit waits for the others, for half a minute at most. */
+static void meet(void *data, uint64_t first, uint64_t end)
 {
-    (void)end;
-    atomic_uint *seen = data;
-    if (first == 0) {
-        usleep(1000);
-        return;
+    struct meeting *meeting = data;
+    for (; first < end; first++) {
+        meeting->arrived++;
+        for (int tries = 0; meeting->arrived < meeting->expected && tries < 300000; tries++)
+            usleep(100);
+        meeting->stood_up += meeting->arrived < meeting->expected;
     }
-    *seen |= 1U << thread;
-    for (int tries = 0; __builtin_popcount(*seen) < 2 && tries < 30000; tries++)
-        usleep(1000);
 }
 
-static void a_range_that_is_larger_than_guessed_gets_help(void **state)
+static bool all_meet(struct cpu_share cpus, int units, struct cpu_plan plan)
+{
+    struct meeting meeting = {.expected = units};
+    pool_run(cpus, &(struct range){meet, &meeting, units, 1}, plan);
+    return meeting.arrived == units && !meeting.stood_up;
+}
+
+/* The first threads never come back to ask for help. */
+static void a_range_that_is_longer_than_guessed_gets_every_cpu(void **state)
 {
     (void)state;
-    atomic_uint seen = 0;
-    pool_run(all, &(struct range){need_company, &seen, 1000, 1, 1, false});
-    assert_true(__builtin_popcount(seen) >= 2);
+    for (uint64_t cost = 1; cost < 30 * MICROSECOND; cost += 7 * MICROSECOND) {
+        assert_true(all_meet(all, THREADS, cpu_plan_for_cost(cost, THREADS)));
+        assert_true(all_meet((struct cpu_share){7, 4}, 4, cpu_plan_for_cost(cost, 4)));
+    }
 }
 
-static void note_thread(void *data, uint64_t first, uint64_t end, unsigned thread)
+static atomic_int blocked, may_go;
+
+static void block(void *data, uint64_t first, uint64_t end)
 {
-    (void)first, (void)end;
-    *(atomic_uint *)data |= 1U << thread;
-    usleep(1000);
+    (void)data;
+    blocked += (int)(end - first);
+    while (!may_go)
+        usleep(100);
 }
 
-static void a_solo_range_gets_no_help(void **state)
+static void *occupy_all(void *unused)
+{
+    pool_run(all, &(struct range){block, NULL, THREADS, 1}, cpu_plan_for_cost(0, THREADS));
+    return unused;
+}
+
+static void ranges_finish_while_every_worker_is_stuck(void **state)
 {
     (void)state;
-    atomic_uint seen = 0;
-    pool_run(all, &(struct range){note_thread, &seen, 1000, 1, SECOND, true});
-    assert_int_equal(seen, 1);
+    pthread_t occupier;
+    assert_int_equal(pthread_create(&occupier, NULL, occupy_all, NULL), 0);
+    while (blocked < THREADS)
+        usleep(100);
+    for (unsigned first = 0; first < THREADS; first++) {
+        struct cpu_share cpus = {first, THREADS - first};
+        assert_int_equal(count_faults(&(struct tally){.grain = 1, .cpus = cpus}, 1000, SECOND), 0);
+        struct cpu_plan plan = cpu_plan_for_cost(0, cpus.count);
+        plan.is_side_by_side = true;
+        assert_true(all_meet(cpus, (int)cpus.count, plan));
+    }
+    may_go = true;
+    pthread_join(occupier, NULL);
 }
 
 int main(void)
@@ -121,8 +152,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_unit_runs_once),
         cmocka_unit_test(a_huge_range_takes_few_chunks),
-        cmocka_unit_test(a_range_that_is_larger_than_guessed_gets_help),
-        cmocka_unit_test(a_solo_range_gets_no_help),
+        cmocka_unit_test(a_range_that_is_longer_than_guessed_gets_every_cpu),
+        cmocka_unit_test(ranges_finish_while_every_worker_is_stuck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,9 +111,9 @@ static void a_changing_value_stops_costing_variants(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* Brings about a race, and runs laps of the given times until it is decided. Returns the rival. */
-static struct variant *race(struct routine *routine, struct variant *holder, uint64_t holder_time,
-                            uint64_t rival_time)
+/* Brings about a trial, and runs pairs of the given times until it is decided. Returns the rival. */
+static struct variant *hold_trial(struct routine *routine, struct variant *holder, uint64_t holder_time,
+                                  uint64_t rival_time)
 {
     tuning_seek_rival(routine, holder, (uint64_t)1000 * SECOND);
     while (routine->is_tuning)
@@ -122,7 +122,7 @@ static struct variant *race(struct routine *routine, struct variant *holder, uin
     assert_non_null(rival);
     assert_int_not_equal(rival->recipe->tiling, holder->recipe->tiling);
     while (holder->rival)
-        tuning_add_lap(routine, rival, holder_time, rival_time);
+        tuning_add_pair(routine, rival, holder_time, rival_time);
     return rival;
 }
 
@@ -133,9 +133,9 @@ static void a_rival_takes_over_only_if_it_is_clearly_faster(void **state)
     launch(kernel, 3, true);
     struct variant *holder = launch(kernel, 3, false);
     holder->untried_tilings = 1 << TILING_WIDER | 1 << TILING_NARROWER;
-    race(kernel->routine, holder, 1000, 990);
+    hold_trial(kernel->routine, holder, 1000, 990);
     assert_ptr_equal(launch(kernel, 3, false), holder);
-    struct variant *winner = race(kernel->routine, holder, 1000, 800);
+    struct variant *winner = hold_trial(kernel->routine, holder, 1000, 800);
     assert_ptr_equal(launch(kernel, 3, false), winner);
 
     cl_kernel later = make_scale(5);
@@ -144,14 +144,16 @@ static void a_rival_takes_over_only_if_it_is_clearly_faster(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
-static void a_few_heavy_laps_outweigh_many_light_ones(void **state)
+static void a_few_heavy_pairs_outweigh_many_light_ones(void **state)
 {
     (void)state;
-    struct race race = {0};
-    enum race_outcome outcome = RACE_OPEN;
-    for (unsigned lap = 0; outcome == RACE_OPEN; lap++)
-        outcome = lap % 8 ? race_add_lap(&race, 100, 80) : race_add_lap(&race, 10000, 15000);
-    assert_int_equal(outcome, RACE_LOST);
+    const struct trial_rules rules = {24, -24, 256};
+    struct trial trial = {0};
+    enum trial_outcome outcome = TRIAL_OPEN;
+    for (unsigned pair = 0; outcome == TRIAL_OPEN; pair++)
+        outcome =
+            pair % 8 ? trial_add_pair(&trial, rules, 100, 80) : trial_add_pair(&trial, rules, 10000, 15000);
+    assert_int_equal(outcome, TRIAL_LOST);
 }
 
 static void baselines_know_a_few_image_formats_and_then_none(void **state)
@@ -264,7 +266,7 @@ int main(void)
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
         cmocka_unit_test(a_rival_takes_over_only_if_it_is_clearly_faster),
-        cmocka_unit_test(a_few_heavy_laps_outweigh_many_light_ones),
+        cmocka_unit_test(a_few_heavy_pairs_outweigh_many_light_ones),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_integers_of_a_struct_are_known_and_guarded),
         cmocka_unit_test(the_record_tells_the_truth),

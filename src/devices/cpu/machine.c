@@ -2,11 +2,12 @@
 #include "devices/cpu/machine.h"
 #include "devices/cpu/cgroup.h"
 #include "devices/cpu/isa.h"
+#include "util/affinity.h"
 #include "util/common.h"
 #include "util/settings.h"
 #include "util/system_file.h"
 #include <pthread.h>
-#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,10 +38,7 @@ static unsigned count_cpus(uint64_t quota)
 {
     if (settings()->threads)
         return min_u64(settings()->threads, MAX_CPUS);
-    cpu_set_t allowed;
-    long count = sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                            : sysconf(_SC_NPROCESSORS_ONLN);
-    return min_u64(min_u64(count, quota), MAX_CPUS);
+    return min_u64(min_u64(CPU_COUNT(process_cpus()) ?: sysconf(_SC_NPROCESSORS_ONLN), quota), MAX_CPUS);
 }
 
 /* Of one CPU. On AMD's, sysconf gives the sum over a whole socket, even in a small virtual machine. */
@@ -67,7 +65,12 @@ static void examine(void)
 const struct machine *machine(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, examine);
+    static atomic_bool is_examined;
+    if (!is_examined) {
+        process_cpus(); /* first, since `once` is a lock */
+        pthread_once(&once, examine);
+        is_examined = true;
+    }
     return &found;
 }
 

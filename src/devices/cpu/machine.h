@@ -6,7 +6,7 @@ enum { MAX_CPUS = 1024 };
 
 struct machine {
     struct target target; /* from feature bits, capped by WEFT_ISA, with WEFT_LANES */
-    unsigned cpu_count;   /* within the affinity mask and the cgroup quota, or WEFT_THREADS */
+    unsigned cpu_count;   /* the process's CPUs within the cgroup quota, or WEFT_THREADS */
     uint64_t memory_bytes, max_allocation;
     uint64_t last_cache_bytes;
     size_t page_size;

@@ -1,211 +1,429 @@
-/* Splits a range into one contiguous part per thread. Owners take chunks from the front of their parts and
- * thieves from the back, so each thread mostly revisits the memory that it had in the last range. */
+/* Brings threads to a range and sees them off again. cpu_plan.c says how many, and parts.c what each runs.
+ *
+ * The leader offers seats to a few workers, and each of those to a few more. An offer is only an offer:
+ * whoever made it withdraws it once no work is left, and turns to the next seat if its worker is busy.
+ * Threads leave through the same tree, so nobody waits but the leader, and no word is written by all. */
 #include "devices/cpu/pool.h"
-#include "devices/cpu/machine.h"
+#include "devices/cpu/parts.h"
 #include "devices/cpu/workers.h"
-#include "util/blocks.h"
 #include "util/clock.h"
-#include "util/common.h"
+#include "util/spare.h"
 #include "util/thread.h"
-#include <stdalign.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
-    COST_PER_THREAD = 3 * MICROSECOND, /* less work than this does not repay handing it over */
-    COST_PER_CHUNK = 2 * MICROSECOND,  /* nor does less than this repay a call of its own */
-    LONG_PART = 200 * MICROSECOND,     /* from here on, balance matters more than the number of chunks */
-    FINEST_SPLIT = 128,                /* of a part */
-    PROBE_FRACTION = 8,
-    MAX_STEPS = 1 << 30,
     LEADER_SPIN = 200 * MICROSECOND,
-    WAKES_PER_THREAD = 2,
-    LEADER_SLEEPS = 1 << 30, /* a bit of job.helpers */
+    OUTSIDER_PATIENCE = MILLISECOND, /* of a leader that leaves the work to a sub-device's own CPUs */
+    LEADER_SLEEPS = 1 << 30,         /* a bit of the root's `present` */
 };
 
-/* The steps that nobody has taken yet: the first in the low half, the end in the high half. */
-struct part {
-    alignas(2 * CACHE_LINE) _Atomic uint64_t steps;
+/* Counts a thread and its offers that are neither withdrawn nor finished. The last to leave tells `parent`.
+ */
+struct tally {
+    atomic_uint present;
+    _Atomic uint64_t busy_time;
+    struct tally *parent;
+};
+
+struct seat {
+    alignas(2 * CACHE_LINE) struct worker_task task;
+    struct crew *crew;
+    struct seat *next_offered;
+    struct tally tally;
+    unsigned worker, rank, end; /* it is to call the ranks between its own and `end` */
+    atomic_bool has_called;
+};
+
+/* The seats that are called together: at the start, or when more help is needed. Ranks count from the
+ * leader's seat. */
+struct crew {
+    struct job *job;
+    struct crew *earlier;
+    unsigned count, leader_seat;
+    struct seat seats[]; /* by rank, and written when offered */
 };
 
 struct job {
-    struct worker_task task;
     struct range range;
-    uint64_t origin, step; /* step i starts at unit origin + i * step */
-    struct cpu_share cpus;
-    unsigned width;       /* the number of parts */
-    unsigned leader_part; /* or `width` if the leader only waits */
-    uint32_t least_chunk, chunk_divisor;
-    alignas(CACHE_LINE) atomic_uint helpers; /* offers that are neither withdrawn nor finished */
-    atomic_uint next_to_wake;
-    _Atomic uint64_t busy_time;
-    struct part parts[];
+    uint64_t step, start; /* step i starts at unit i * step */
+    struct cpu_plan plan;
+    unsigned most_threads;
+    int leader; /* the worker whose CPU it is on, if that is one of the job's */
+    bool leader_stays_out;
+    struct crew *first_crew, *_Atomic latest_crew;
+    struct job *next_unused;
+    struct worker_task when_overdue;
+    struct parts parts;
+    alignas(CACHE_LINE) struct tally root;
+    struct latch is_joined, is_drained; /* only if the leader stays out */
+    atomic_bool has_stand_in;
 };
 
-/* Parts are spread over the share, so that a narrow job gets whole cores and every node's bandwidth. */
-static unsigned worker_of_part(const struct job *job, unsigned part)
+/* An offer to a spare thread. Whichever side comes second frees it. */
+struct stand_in {
+    struct job *_Atomic job;
+};
+
+/* One thread's share in a job. */
+struct member {
+    struct job *job;
+    struct tally *tally;
+    struct seat *offered;
+    struct stand_in *stand_in;
+    const struct seat *seat; /* NULL unless it is a worker that was called */
+};
+
+/* ---- Calling for help ---- */
+
+static void stand_in(void *data);
+static void take_seat(struct worker_task *task, unsigned worker);
+
+static atomic_uint stand_in_count;
+
+/* Units that run side by side cannot wait for a busy worker, which may be waiting for them. */
+static void call_stand_in(struct member *self)
 {
-    return job->cpus.first + divide_up((uint64_t)part * job->cpus.count, job->width);
+    struct stand_in *offer = stand_in_count++ < MAX_CPUS ? malloc(sizeof *offer) : NULL;
+    if (offer) {
+        atomic_init(&offer->job, self->job);
+        self->job->root.present++;
+        if (spare_start(stand_in, offer)) {
+            self->stand_in = offer;
+            return;
+        }
+        self->job->root.present--;
+    }
+    free(offer);
+    stand_in_count--;
 }
 
-static unsigned part_of_worker(const struct job *job, unsigned worker)
+static void replace_missing_worker(struct member *self)
 {
-    return (worker - job->cpus.first) * job->width / job->cpus.count;
+    if (self->job->plan.is_side_by_side && !atomic_exchange(&self->job->has_stand_in, true))
+        call_stand_in(self);
 }
 
-/* Runs one chunk of a part. False if none was left. */
-static bool run_chunk(struct job *job, unsigned part, unsigned thread)
+static unsigned seat_number(const struct crew *crew, unsigned rank)
 {
-    _Atomic uint64_t *steps = &job->parts[part].steps;
-    uint64_t old = atomic_load_explicit(steps, memory_order_relaxed), first, size, rest;
-    do {
-        uint64_t front = (uint32_t)old, back = old >> 32;
-        if (front == back)
-            return false;
-        size = (back - front) / job->chunk_divisor;
-        size = back - front < 2 * job->least_chunk ? back - front : max_u64(size, job->least_chunk);
-        first = part == thread ? front : back - size;
-        rest = part == thread ? old + size : old - (size << 32);
-    } while (!atomic_compare_exchange_weak(steps, &old, rest));
-
-    first = job->origin + first * job->step;
-    job->range.run(job->range.data, first, first + min_u64(size * job->step, job->range.count - first),
-                   thread);
-    return true;
+    return (crew->leader_seat + rank) % crew->count;
 }
 
-static void run_parts(struct job *job, unsigned thread)
+/* Returns whether the seat's worker will call the ranks after its own, up to `end`. */
+static bool offer_seat(struct member *self, struct crew *crew, unsigned rank, unsigned end)
 {
-    uint64_t start = clock_now(), end = start;
-    for (unsigned i = 0; i < job->width; i++)
-        while (run_chunk(job, (thread + i) % job->width, thread))
-            end = clock_now();
-    atomic_fetch_add_explicit(&job->busy_time, end - start, memory_order_relaxed);
+    struct seat *seat = &crew->seats[rank];
+    *seat = (struct seat){
+        .task = {take_seat},
+        .crew = crew,
+        .next_offered = self->offered,
+        .tally = {.present = 1, .parent = self->tally},
+        .worker = worker_of_seat(self->job->parts.cpus, crew->count, seat_number(crew, rank)),
+        .rank = rank,
+        .end = end,
+    };
+    self->tally->present++;
+    enum offer_outcome outcome = worker_offer(seat->worker, &seat->task);
+    if (outcome == OFFER_REFUSED)
+        self->tally->present--;
+    else
+        self->offered = seat;
+    if (outcome == OFFER_ACCEPTED)
+        return true;
+    replace_missing_worker(self);
+    return atomic_exchange(&seat->has_called, true);
 }
 
-/* Each thread wakes a few more, so that nobody makes hundreds of system calls. */
-static void wake_helpers(struct job *job)
+static void call_ranks(struct member *self, struct crew *crew, unsigned first, unsigned end)
 {
-    for (unsigned woken = 0; woken < WAKES_PER_THREAD && job->next_to_wake < job->width;) {
-        unsigned part = job->next_to_wake++;
-        if (part < job->width && part != job->leader_part)
-            woken += worker_wake(worker_of_part(job, part));
+    for (unsigned stride = calling_stride(end - first); first < end; first += stride) {
+        unsigned run_end = min_u64(first + stride, end);
+        for (unsigned rank = first; rank < run_end && !offer_seat(self, crew, rank, run_end);)
+            rank++;
     }
 }
 
-static void help(struct worker_task *task, unsigned worker)
+static void call_crew(struct member *self, struct crew *crew, unsigned count)
 {
-    struct job *job = CONTAINER_OF(task, struct job, task);
-    wake_helpers(job);
-    run_parts(job, part_of_worker(job, worker));
-    if (atomic_fetch_sub(&job->helpers, 1) == LEADER_SLEEPS + 1)
-        futex_wake(&job->helpers);
+    struct job *job = self->job;
+    crew->job = job;
+    crew->count = count;
+    crew->leader_seat = job->leader == NO_WORKER ? 0 : seat_of_worker(job->parts.cpus, count, job->leader);
+    call_ranks(self, crew, !job->leader_stays_out, count);
 }
 
-/* Returns whether any worker took the offer. */
-static bool recruit(struct job *job)
+static struct crew *allocate_crew(unsigned count)
 {
-    unsigned refused = 0;
-    job->helpers = job->width;
-    for (unsigned part = 0; part < job->width; part++)
-        refused += part == job->leader_part || !worker_offer(worker_of_part(job, part), &job->task);
-    job->helpers -= refused;
-    return refused < job->width;
+    return aligned_alloc(alignof(struct crew), sizeof(struct crew) + count * sizeof(struct seat));
 }
 
-static void withdraw_offers(struct job *job)
+/* Returns how many threads the job is to have. */
+static unsigned follow_plan(struct member *self, uint64_t elapsed, uint64_t cost_left)
 {
-    for (unsigned part = 0; part < job->width; part++)
-        if (part != job->leader_part && worker_withdraw(worker_of_part(job, part), &job->task))
-            job->helpers--;
+    struct job *job = self->job;
+    unsigned current = atomic_load_explicit(&job->parts.threads, memory_order_relaxed);
+    unsigned wanted = cpu_plan_revise(&job->plan, current, job->most_threads, elapsed, cost_left);
+    wanted = min_u64(wanted, job->most_threads);
+    if (wanted == current || !atomic_compare_exchange_strong(&job->parts.threads, &current, wanted))
+        return current;
+    struct crew *crew = wanted > current ? allocate_crew(wanted) : NULL;
+    if (crew) {
+        crew->earlier = atomic_exchange(&job->latest_crew, crew);
+        call_crew(self, crew, wanted);
+    }
+    return wanted;
 }
 
-static void await_helpers(struct job *job, uint64_t spin_time)
+/* ---- Working and leaving ---- */
+
+static void run_chunk(const struct job *job, struct chunk chunk)
 {
-    for (struct spin spin = {.limit = spin_time}; job->helpers && spin_again(&spin);)
+    uint64_t first = chunk.first * job->step;
+    uint64_t end = chunk.end == job->parts.steps ? job->range.count : chunk.end * job->step;
+    job->range.run(job->range.data, first, end);
+}
+
+/* Runs chunks from `start` on, and returns when it stopped. Both count from the job's start. */
+static uint64_t work(struct member *self, struct taker taker, uint64_t start)
+{
+    struct job *job = self->job;
+    uint64_t elapsed = start;
+    for (struct chunk chunk; parts_take(&job->parts, &taker, elapsed, &chunk);) {
+        run_chunk(job, chunk);
+        elapsed = clock_now() - job->start;
+        unsigned threads = follow_plan(self, elapsed, taker_finish_chunk(&taker, elapsed));
+        if (self->seat && !seat_is_kept(self->seat->rank, self->seat->crew->count, threads))
+            break;
+    }
+    return elapsed;
+}
+
+/* Returns how many were still open. */
+static unsigned withdraw_offers(struct member *self)
+{
+    unsigned count = 0;
+    for (struct seat *seat = self->offered; seat; seat = seat->next_offered)
+        count += worker_withdraw(seat->worker, &seat->task);
+    if (self->stand_in && atomic_exchange(&self->stand_in->job, NULL))
+        self->job->root.present--;
+    else
+        free(self->stand_in);
+    return count;
+}
+
+/* The job may be gone when this returns. */
+static void leave(struct member *self, uint64_t busy_time)
+{
+    unsigned leaving = 1 + withdraw_offers(self);
+    for (struct tally *tally = self->tally, *parent;; tally = parent, leaving = 1) {
+        parent = tally->parent;
+        atomic_fetch_add_explicit(&tally->busy_time, busy_time, memory_order_relaxed);
+        unsigned present = atomic_fetch_sub(&tally->present, leaving) - leaving;
+        if (present == LEADER_SLEEPS)
+            futex_wake(&tally->present);
+        if (present || !parent)
+            return;
+        busy_time = atomic_load_explicit(&tally->busy_time, memory_order_relaxed);
+    }
+}
+
+static void help(struct member *self, struct taker taker)
+{
+    struct job *job = self->job;
+    if (job->leader_stays_out && !latch_is_open(&job->is_joined))
+        latch_open(&job->is_joined);
+    uint64_t start = clock_now() - job->start, busy_time = work(self, taker, start) - start;
+    if (job->leader_stays_out && !latch_is_open(&job->is_drained))
+        latch_open(&job->is_drained);
+    leave(self, busy_time);
+}
+
+static struct taker taker_for(const struct job *job, int worker, unsigned part)
+{
+    bool is_inside = worker - job->parts.cpus.first < job->parts.cpus.count;
+    return (struct taker){.neighbours = is_inside ? worker_neighbours(worker) : NULL, .part = part};
+}
+
+static void take_seat(struct worker_task *task, unsigned worker)
+{
+    struct seat *seat = CONTAINER_OF(task, struct seat, task);
+    struct member self = {.job = seat->crew->job, .tally = &seat->tally, .seat = seat};
+    if (seat->rank + 1 < seat->end && !atomic_exchange(&seat->has_called, true))
+        call_ranks(&self, seat->crew, seat->rank + 1, seat->end);
+    bool is_late = seat->crew != self.job->first_crew;
+    unsigned part = is_late ? late_part(&self.job->parts, worker) : seat_number(seat->crew, seat->rank);
+    help(&self, taker_for(self.job, (int)worker, part));
+}
+
+/* Each that finds a unit calls the next, until none is left without a thread. */
+static void stand_in(void *data)
+{
+    struct stand_in *offer = data;
+    struct job *job = atomic_exchange(&offer->job, NULL);
+    if (job) {
+        struct member self = {.job = job, .tally = &job->root};
+        struct taker taker = {.part = NO_PART};
+        uint64_t start = clock_now();
+        struct chunk chunk;
+        if (parts_take(&job->parts, &taker, 0, &chunk)) {
+            call_stand_in(&self);
+            do
+                run_chunk(job, chunk);
+            while (parts_take(&job->parts, &taker, 0, &chunk));
+        }
+        leave(&self, clock_now() - start);
+    } else {
+        free(offer);
+    }
+    stand_in_count--;
+}
+
+/* No thread has come back from its chunk to ask for help, so the chunks must be very long. */
+static void join_overdue(struct worker_task *task, unsigned worker)
+{
+    struct job *job = CONTAINER_OF(task, struct job, when_overdue);
+    struct member self = {.job = job, .tally = &job->root};
+    follow_plan(&self, clock_now() - job->start, UINT64_MAX);
+    bool is_inside = worker - job->parts.cpus.first < job->parts.cpus.count;
+    help(&self, taker_for(job, (int)worker, is_inside ? late_part(&job->parts, worker) : NO_PART));
+}
+
+/* ---- Leading ---- */
+
+/* A thread keeps its jobs, since their parts must start zeroed. It has several if ranges nest. */
+static _Thread_local struct job *unused_jobs;
+static pthread_key_t thread_end;
+
+static void free_jobs(void *list)
+{
+    for (struct job **jobs = list, *job; (job = *jobs); free(job))
+        *jobs = job->next_unused;
+}
+
+AT_LOAD static void free_jobs_when_threads_end(void)
+{
+    pthread_key_create(&thread_end, free_jobs);
+}
+
+static struct job *allocate_job(void)
+{
+    size_t cpus = machine()->cpu_count, head = round_up(sizeof(struct job), alignof(struct part));
+    size_t parts = parts_needed(cpus);
+    size_t size = head + parts * sizeof(struct part) + sizeof(struct crew) + cpus * sizeof(struct seat);
+    struct job *job = aligned_alloc(alignof(struct part), size);
+    if (!job)
+        return NULL;
+    memset(job, 0, size);
+    job->parts.array = (struct part *)((char *)job + head);
+    job->parts.capacity = parts;
+    job->first_crew = (struct crew *)(job->parts.array + parts);
+    job->when_overdue.run = join_overdue;
+    pthread_setspecific(thread_end, (const void *)&unused_jobs);
+    return job;
+}
+
+static void await_helpers(struct tally *root, uint64_t spin_time)
+{
+    for (struct spin spin = {.limit = spin_time}; root->present && spin_again(&spin);)
         continue;
-    unsigned helpers = job->helpers ? atomic_fetch_or(&job->helpers, LEADER_SLEEPS) : 0;
-    for (; helpers & ~LEADER_SLEEPS; helpers = job->helpers)
-        futex_wait(&job->helpers, helpers | LEADER_SLEEPS, 0);
+    unsigned present = root->present ? atomic_fetch_or(&root->present, LEADER_SLEEPS) : 0;
+    for (; present & ~LEADER_SLEEPS; present = root->present)
+        futex_wait(&root->present, present | LEADER_SLEEPS, 0);
 }
 
-/* The leader stands in for the worker on its CPU. On a CPU outside a sub-device, it stays out of the work. */
-static unsigned choose_leader_part(const struct job *job)
+/* Returns whether others have taken all the work. */
+static bool stay_out(struct job *job)
+{
+    return latch_wait(&job->is_joined, 0, OUTSIDER_PATIENCE) && latch_wait(&job->is_drained, 0, 0) &&
+           job->parts.threads >= job->plan.threads;
+}
+
+static struct range_times lead(struct job *job)
+{
+    struct member self = {.job = job, .tally = &job->root};
+    bool is_narrow = job->plan.threads < job->most_threads;
+    atomic_store_explicit(&job->root.present, 1 + is_narrow, memory_order_relaxed);
+    int watched = is_narrow ? workers_watch_task(&job->when_overdue, job->parts.cpus, job->leader,
+                                                 job->start + cpu_plan_deadline(&job->plan))
+                            : NO_WORKER;
+    bool is_alone = job->plan.threads == 1 && !job->leader_stays_out;
+    if (!is_alone)
+        call_crew(&self, job->first_crew, job->plan.threads);
+    if (job->parts.steps > job->plan.threads)
+        replace_missing_worker(&self);
+
+    bool works = !job->leader_stays_out || !stay_out(job);
+    uint64_t start = is_alone ? 0 : clock_now() - job->start;
+    unsigned part = job->leader_stays_out ? outsider_part(&job->parts)
+                    : is_alone            ? 0
+                                          : job->first_crew->leader_seat;
+    uint64_t end = works ? work(&self, taker_for(job, job->leader, part), start) : start;
+
+    bool is_unseen = is_narrow && (watched == NO_WORKER || workers_unwatch_task(watched, &job->when_overdue));
+    unsigned leaving = 1 + is_unseen + withdraw_offers(&self);
+    if (is_alone && is_unseen && !self.offered && !self.stand_in)
+        return (struct range_times){end, end};
+    job->root.present -= leaving;
+    await_helpers(&job->root, works ? LEADER_SPIN : 0);
+    /* A thread that was sent away may have left steps in its part after the others had stopped looking. */
+    if (job->parts.threads < job->plan.threads)
+        work(&self, taker_for(job, job->leader, part), end);
+    return (struct range_times){clock_now() - job->start, job->root.busy_time + end - start};
+}
+
+static struct range_times run_alone(const struct range *range)
+{
+    uint64_t start = clock_now();
+    range->run(range->data, 0, range->count);
+    uint64_t elapsed = clock_now() - start;
+    return (struct range_times){elapsed, elapsed};
+}
+
+/* The leader stands in for the worker on its CPU. On a CPU outside a sub-device, it stays out of large work
+ * if a worker takes that up. */
+static void place_leader(struct job *job, struct cpu_share cpus)
 {
     int nearest = workers_nearest();
-    if (nearest == NO_WORKER)
-        return 0;
-    return nearest - job->cpus.first < job->cpus.count ? part_of_worker(job, nearest) : job->width;
+    bool is_inside = nearest != NO_WORKER && nearest - cpus.first < cpus.count;
+    job->leader = is_inside ? nearest : NO_WORKER;
+    job->leader_stays_out = nearest != NO_WORKER && !is_inside && !cpu_plan_is_small(&job->plan);
+    if (job->leader_stays_out)
+        job->is_joined.state = job->is_drained.state = LATCH_CLOSED;
 }
 
-static void divide(struct job *job, uint64_t steps, uint64_t cost)
+struct range_times pool_run(struct cpu_share cpus, const struct range *range, struct cpu_plan plan)
 {
-    uint64_t part_steps = steps / job->width, part_cost = cost ? cost / job->width : LONG_PART;
-    job->chunk_divisor = part_cost >= LONG_PART ? 4 : 2;
-    job->least_chunk =
-        max_u64(part_steps / min_u64(divide_up(part_cost + 1, COST_PER_CHUNK), FINEST_SPLIT), 1);
-    for (uint64_t part = 0; part < job->width; part++)
-        atomic_init(&job->parts[part].steps,
-                    steps * part / job->width | steps * (part + 1) / job->width << 32);
-}
-
-static uint64_t lead(struct job *job)
-{
-    bool has_helpers = recruit(job);
-    wake_helpers(job);
-    bool takes_part = job->leader_part < job->width || !has_helpers;
-    if (takes_part) {
-        run_parts(job, job->leader_part % job->width);
-        withdraw_offers(job);
-    }
-    await_helpers(job, takes_part ? LEADER_SPIN : 0);
-    return job->busy_time;
-}
-
-static uint64_t run_alone(const struct range *range, uint64_t first, uint64_t start_time)
-{
-    range->run(range->data, first, range->count, 0);
-    return clock_now() - start_time;
-}
-
-/* Runs the units from `origin` on, which are thought to take `cost`. */
-static uint64_t run_shared(struct cpu_share cpus, const struct range *range, uint64_t origin, uint64_t cost)
-{
-    uint64_t grain = max_u64(range->grain, 1), units = range->count - origin;
-    uint64_t step = grain * divide_up(divide_up(units, grain), MAX_STEPS), steps = divide_up(units, step);
+    uint64_t grain = max_u64(range->grain, 1);
+    if (range->count <= grain)
+        return range->count ? run_alone(range) : (struct range_times){0};
+    struct job **unused = &unused_jobs, *job = *unused;
     cpus.count = machine()->cpu_count > 1 ? workers_start(cpus) : 0;
-    unsigned width = min_u64(min_u64(cpus.count, steps), cost ? cost / COST_PER_THREAD : cpus.count);
-    width = range->is_solo ? min_u64(width, 1) : width;
-    size_t size = sizeof(struct job) + width * sizeof(struct part);
-    struct job *job = width ? block_allocate(size) : NULL;
-    if (!job)
-        return run_alone(range, origin, clock_now());
+    if (!cpus.count || (!job && !(job = allocate_job())))
+        return run_alone(range);
+    *unused = job->next_unused;
 
-    *job = (struct job){
-        .task = {help}, .range = *range, .origin = origin, .step = step, .cpus = cpus, .width = width};
-    job->leader_part = choose_leader_part(job);
-    divide(job, steps, cost);
-    uint64_t busy_time = lead(job);
-    block_free(job, size);
-    return busy_time;
-}
+    uint64_t steps = grain > 1 ? divide_up(range->count, grain) : range->count;
+    job->step = grain;
+    if (steps > MAX_STEPS) {
+        job->step *= divide_up(steps, MAX_STEPS);
+        steps = divide_up(range->count, job->step);
+    }
+    job->range = *range;
+    job->most_threads = min_u64(cpus.count, steps);
+    job->plan = plan;
+    job->plan.threads = min_u64(plan.threads, job->most_threads);
+    job->plan.usual_threads = min_u64(plan.usual_threads, job->most_threads);
+    atomic_store_explicit(&job->root.busy_time, 0, memory_order_relaxed);
+    atomic_store_explicit(&job->has_stand_in, false, memory_order_relaxed);
+    place_leader(job, cpus);
+    parts_reset(&job->parts, cpus, steps, &job->plan);
+    job->start = clock_now();
+    struct range_times times = lead(job);
 
-/* Starts alone on a range that should be small, and calls for help if its beginning says otherwise. */
-static uint64_t run_probing(struct cpu_share cpus, const struct range *range)
-{
-    uint64_t probe = round_up(divide_up(range->count, PROBE_FRACTION), max_u64(range->grain, 1));
-    uint64_t start = clock_now();
-    range->run(range->data, 0, probe, 0);
-    uint64_t elapsed = clock_now() - start;
-    if (elapsed < COST_PER_THREAD)
-        return run_alone(range, probe, start);
-    return elapsed + run_shared(cpus, range, probe, elapsed * (PROBE_FRACTION - 1));
-}
-
-uint64_t pool_run(struct cpu_share cpus, const struct range *range)
-{
-    if (range->count == 0)
-        return range->cost;
-    if (range->count <= max_u64(range->grain, 1))
-        return max_u64(run_alone(range, 0, clock_now()), 1);
-    bool is_small = range->cost && range->cost < 2 * COST_PER_THREAD;
-    return max_u64(is_small ? run_probing(cpus, range) : run_shared(cpus, range, 0, range->cost), 1);
+    for (struct crew *crew; (crew = job->latest_crew); free(crew))
+        job->latest_crew = crew->earlier;
+    job->next_unused = *unused;
+    *unused = job;
+    return times;
 }

@@ -1,28 +1,24 @@
 /* Runs a range of independent units, such as work-groups or pages, on the pinned workers. */
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
+#include "devices/cpu/cpu_plan.h"
 
-/* The CPUs of a device or sub-device: a run of workers, which are numbered in topology order. */
-struct cpu_share {
-    unsigned first, count;
-};
-
-/* Runs the units [first, end). `thread` is below the share's count, and no two threads have the same one
- * within a pool_run. It is called on the caller's stack or a worker's: see workspace.h for kernels. */
-typedef void range_function(void *data, uint64_t first, uint64_t end, unsigned thread);
+/* Runs the units [first, end). It is called on the caller's thread or on one of the driver's: see workspace.h
+ * for kernels. */
+typedef void range_function(void *data, uint64_t first, uint64_t end);
 
 struct range {
     range_function *run;
     void *data;
     uint64_t count;
     uint64_t grain; /* chunks start at multiples of this, so it is also the least worth a call; 0 means 1 */
-    uint64_t cost;  /* a guess at the nanoseconds that one thread would need for all; 0 if unknown */
-    bool is_solo;   /* more threads would only get in each other's way */
 };
 
-/* Returns when every unit has run. The caller takes part, and wakes as many workers as the cost repays; a
- * guess that proves too low is corrected on the way. Each thread starts on the same contiguous part every
- * time, in few long chunks, and then steals. Cannot fail: without workers the caller does it all.
- * Returns the cost as measured, a good guess for next time. May be called from inside a range. */
-uint64_t pool_run(struct cpu_share cpus, const struct range *range);
+/* In nanoseconds. */
+struct range_times {
+    uint64_t elapsed;
+    uint64_t busy; /* of all threads together: a good guess at the cost for next time */
+};
+
+/* Returns when every unit has run. The caller leads, and waits only for threads that have joined in, so this
+ * cannot fail: without workers the caller does it all. May be called from inside a range. */
+struct range_times pool_run(struct cpu_share cpus, const struct range *range, struct cpu_plan plan);

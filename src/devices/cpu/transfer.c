@@ -128,9 +128,8 @@ static void finish_streaming(void)
 #endif
 }
 
-static void run_chunks(void *data, uint64_t first, uint64_t end, unsigned thread)
+static void run_chunks(void *data, uint64_t first, uint64_t end)
 {
-    (void)thread;
     const struct transfer *transfer = data;
     size_t width = transfer->target.width, start = first * CHUNK_SIZE;
     size_t left = min_u64(end * CHUNK_SIZE, box_volume(&transfer->target)) - start;
@@ -171,16 +170,14 @@ static void run_transfer(struct cpu_share cpus, struct transfer *transfer)
         return;
     join_rows(transfer);
     if (volume <= CHUNK_SIZE) {
-        run_chunks(transfer, 0, 1, 0);
+        run_chunks(transfer, 0, 1);
         return;
     }
     size_t touched = transfer->pattern ? volume : 2 * volume;
     transfer->streams =
         touched > machine()->last_cache_bytes && transfer->target.width >= SHORTEST_STREAMED_ROW;
-    pool_run(cpus, &(struct range){.run = run_chunks,
-                                   .data = transfer,
-                                   .count = divide_up(volume, CHUNK_SIZE),
-                                   .cost = volume / BYTES_PER_NANOSECOND});
+    pool_run(cpus, &(struct range){run_chunks, transfer, divide_up(volume, CHUNK_SIZE), 1},
+             cpu_plan_for_cost(volume / BYTES_PER_NANOSECOND, cpus.count));
 }
 
 void transfer_copy(struct cpu_share cpus, const struct box *target, const struct box *source)

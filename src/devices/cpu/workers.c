@@ -12,9 +12,11 @@
 #include <string.h>
 
 enum {
-    STACK_BYTES = 8 << 20,         /* native kernels run on it */
     SPIN_TIME = 100 * MICROSECOND, /* after work: a few times what sleeping and waking would cost */
     WATCH_PERIOD = 250 * MICROSECOND,
+    TASK_GRACE = 100 * MICROSECOND,    /* past its deadline: a thread of its own should notice first */
+    TASK_WATCH_TIME = 5 * MILLISECOND, /* after a watched task, another is likely to follow */
+    FIRST_IDLE = -2,                   /* the watcher, while every worker is busy */
 };
 
 /* In order of how soon the worker can start on something new. */
@@ -25,20 +27,73 @@ struct worker_thread {
     atomic_uint state;
     atomic_bool is_poked;
     int cpu; /* or -1 if it is not pinned */
+    struct neighbours neighbours;
+
+    /* A slot for a watched task, mostly used from this worker's CPU. */
+    alignas(2 * CACHE_LINE) struct worker_task *_Atomic watched;
+    _Atomic uint64_t deadline;
+    _Atomic struct cpu_share watched_cpus;
 };
 
 static struct {
     pthread_mutex_t start_lock;
-    struct worker_thread *threads;
-    atomic_uint count;                /* that have started */
-    short worker_of_cpu[CPU_SETSIZE]; /* plus 1 */
+    struct worker_thread *_Atomic threads;
+    atomic_uint count;                       /* that have started */
+    atomic_short worker_of_cpu[CPU_SETSIZE]; /* plus 1 */
     command_source *_Atomic source;
     alignas(CACHE_LINE) atomic_int watcher;
 } workers = {.start_lock = PTHREAD_MUTEX_INITIALIZER, .watcher = NO_WORKER};
 
 static _Thread_local int own_index = NO_WORKER;
 
+static int choose_idle(struct cpu_share cpus);
+static void appoint_watcher(int predecessor, struct cpu_share cpus);
+static bool wake(unsigned worker);
+
 /* ---- On a worker ---- */
+
+static bool is_watcher(void)
+{
+    return workers.watcher == own_index;
+}
+
+/* `since` also counts those whose deadline was no earlier, although they are gone. */
+static bool has_watched_tasks(uint64_t since)
+{
+    for (unsigned i = 0, count = workers.count; i < count; i++)
+        if (workers.threads[i].watched || workers.threads[i].deadline >= since)
+            return true;
+    return false;
+}
+
+static void pass_watch(void)
+{
+    appoint_watcher(own_index, (struct cpu_share){0, workers.count});
+}
+
+/* Runs an overdue task, or passes the watch to a worker that may. Returns whether it did either. */
+static bool look_at_tasks(uint64_t now)
+{
+    for (unsigned i = 0, count = workers.count; i < count; i++) {
+        struct worker_thread *slot = &workers.threads[i];
+        struct worker_task *task = slot->watched;
+        if (!task || now < slot->deadline + TASK_GRACE)
+            continue;
+        struct cpu_share cpus = slot->watched_cpus;
+        if (own_index - cpus.first >= cpus.count) {
+            if (choose_idle(cpus) == NO_WORKER)
+                continue;
+            appoint_watcher(own_index, cpus);
+            return true;
+        }
+        if (atomic_compare_exchange_strong(&slot->watched, &task, NULL)) {
+            pass_watch();
+            task->run(task, own_index);
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool has_request(struct worker_thread *self)
 {
@@ -49,19 +104,21 @@ static bool has_request(struct worker_thread *self)
 static bool idle(struct worker_thread *self, bool should_spin, uint64_t last_look)
 {
     self->state = SPINNING;
+    if (workers.watcher == FIRST_IDLE)
+        atomic_compare_exchange_strong(&workers.watcher, &(int){FIRST_IDLE}, own_index);
     struct spin spin = {.limit = should_spin ? SPIN_TIME : 0};
     while (!has_request(self)) {
         if (spin_again(&spin))
             continue;
         self->state = SLEEPING;
-        bool is_watching = workers.watcher == own_index;
+        bool is_watching = is_watcher();
         uint64_t waited = clock_now() - last_look;
         if (is_watching && waited >= WATCH_PERIOD)
             return true;
         if (!has_request(self))
             futex_wait(&self->state, SLEEPING, is_watching ? WATCH_PERIOD - waited : 0);
         /* It may have been woken for an offer that came too late. More are likely to follow. */
-        if (self->state == SPINNING && workers.watcher != own_index)
+        if (self->state == SPINNING && !is_watcher())
             spin = (struct spin){.limit = SPIN_TIME};
     }
     return false;
@@ -80,6 +137,7 @@ static void *work(void *data)
     struct worker_thread *self = data;
     own_index = (int)(self - workers.threads);
     thread_begin("weft-worker");
+    thread_is_private = true;
     if (self->cpu >= 0)
         pin(self->cpu);
 
@@ -88,21 +146,27 @@ static void *work(void *data)
         bool is_look_due = idle(self, has_worked, last_look);
         self->state = BUSY;
         struct worker_task *task = atomic_exchange(&self->offer, NULL);
-        if (task)
+        if (task) {
+            if (is_watcher() && has_watched_tasks(UINT64_MAX))
+                pass_watch();
             task->run(task, own_index);
+        }
         bool is_poked = self->is_poked && atomic_exchange(&self->is_poked, false);
+        bool is_looking = is_watcher() && clock_now() - last_look >= WATCH_PERIOD;
         has_worked = !is_look_due;
-        if (is_poked || (workers.watcher == own_index && clock_now() - last_look >= WATCH_PERIOD)) {
+        if (is_poked || is_looking) {
             has_worked |= workers.source(own_index, is_poked);
             last_look = clock_now();
         }
+        if (is_looking && is_watcher())
+            has_worked |= look_at_tasks(last_look);
     }
     return NULL;
 }
 
 /* ---- Starting ---- */
 
-/* The child has none of the threads. It starts its own, within its own affinity mask. */
+/* The child has none of the threads. It starts its own. */
 static void forget_after_fork(void)
 {
     pthread_mutex_init(&workers.start_lock, NULL);
@@ -110,7 +174,7 @@ static void forget_after_fork(void)
     workers.threads = NULL;
     workers.count = 0;
     workers.watcher = own_index = NO_WORKER;
-    memset(workers.worker_of_cpu, 0, sizeof workers.worker_of_cpu);
+    memset((void *)workers.worker_of_cpu, 0, sizeof workers.worker_of_cpu);
 }
 
 AT_LOAD static void watch_for_fork(void)
@@ -118,28 +182,32 @@ AT_LOAD static void watch_for_fork(void)
     pthread_atfork(NULL, NULL, forget_after_fork);
 }
 
-static struct worker_thread *place_workers(unsigned count)
+/* Called with no lock, since it may load a library. */
+static void place_workers(unsigned count)
 {
     struct place *places = malloc(count * sizeof *places);
-    struct worker_thread *threads = places ? aligned_alloc(sizeof *threads, count * sizeof *threads) : NULL;
+    struct worker_thread *threads =
+        places ? aligned_alloc(alignof(struct worker_thread), count * sizeof *threads) : NULL;
     bool should_pin = threads && topology_find_places(places, count, false);
     for (unsigned i = 0; threads && i < count; i++) {
-        threads[i] = (struct worker_thread){.cpu = should_pin ? (int)places[i].cpu : -1};
+        threads[i] = (struct worker_thread){.cpu = should_pin ? (int)places[i].cpu : -1,
+                                            .neighbours = topology_neighbours(places, count, i)};
         if (should_pin)
             workers.worker_of_cpu[places[i].cpu] = (short)(i + 1);
     }
     free(places);
-    return threads;
+    if (!atomic_compare_exchange_strong(&workers.threads, &(struct worker_thread *){NULL}, threads))
+        free(threads);
 }
 
 static void start_missing(void)
 {
     unsigned wanted = machine()->cpu_count;
-    pthread_mutex_lock(&workers.start_lock);
     if (!workers.threads)
-        workers.threads = place_workers(wanted);
+        place_workers(wanted);
+    pthread_mutex_lock(&workers.start_lock);
     unsigned count = workers.count;
-    while (workers.threads && count < wanted && thread_start(work, &workers.threads[count], STACK_BYTES))
+    while (workers.threads && count < wanted && thread_start(work, &workers.threads[count]))
         count++;
     workers.count = count;
     pthread_mutex_unlock(&workers.start_lock);
@@ -168,10 +236,18 @@ int workers_nearest(void)
     return cpu >= 0 && cpu < CPU_SETSIZE ? workers.worker_of_cpu[cpu] - 1 : NO_WORKER;
 }
 
-bool worker_offer(unsigned worker, struct worker_task *task)
+const struct neighbours *worker_neighbours(unsigned worker)
 {
-    return atomic_compare_exchange_strong(&workers.threads[worker].offer, &(struct worker_task *){NULL},
-                                          task);
+    return &workers.threads[worker].neighbours;
+}
+
+/* A worker becomes busy before it looks for an offer, so one that is not busy after the offer will see it. */
+enum offer_outcome worker_offer(unsigned worker, struct worker_task *task)
+{
+    struct worker_thread *thread = &workers.threads[worker];
+    if (!atomic_compare_exchange_strong(&thread->offer, &(struct worker_task *){NULL}, task))
+        return OFFER_REFUSED;
+    return !wake(worker) && thread->state == BUSY && thread->offer == task ? OFFER_PENDING : OFFER_ACCEPTED;
 }
 
 bool worker_withdraw(unsigned worker, struct worker_task *task)
@@ -180,13 +256,38 @@ bool worker_withdraw(unsigned worker, struct worker_task *task)
     return thread->offer == task && atomic_compare_exchange_strong(&thread->offer, &task, NULL);
 }
 
-bool worker_wake(unsigned worker)
+/* True if it was asleep. */
+static bool wake(unsigned worker)
 {
     atomic_uint *state = &workers.threads[worker].state;
     if (*state != SLEEPING || !atomic_compare_exchange_strong(state, &(unsigned){SLEEPING}, SPINNING))
         return false;
     futex_wake(state);
     return true;
+}
+
+int workers_watch_task(struct worker_task *task, struct cpu_share cpus, int hint, uint64_t deadline)
+{
+    unsigned count = workers.count,
+             index = hint != NO_WORKER ? (unsigned)hint : (unsigned)sched_getcpu() % count;
+    for (unsigned tries = 0; tries < count; tries++, index = index + 1 < count ? index + 1 : 0) {
+        struct worker_thread *slot = &workers.threads[index];
+        if (slot->watched)
+            continue;
+        /* If two threads meet here, the winner may have the loser's values. That only mistimes the help. */
+        atomic_store_explicit(&slot->deadline, deadline, memory_order_relaxed);
+        atomic_store_explicit(&slot->watched_cpus, cpus, memory_order_relaxed);
+        if (atomic_compare_exchange_strong(&slot->watched, &(struct worker_task *){NULL}, task)) {
+            workers_watch();
+            return (int)index;
+        }
+    }
+    return NO_WORKER;
+}
+
+bool workers_unwatch_task(int slot, struct worker_task *task)
+{
+    return atomic_compare_exchange_strong(&workers.threads[slot].watched, &task, NULL);
 }
 
 void workers_set_source(command_source *source)
@@ -212,7 +313,7 @@ static void poke(unsigned worker)
 {
     if (!workers.threads[worker].is_poked)
         workers.threads[worker].is_poked = true;
-    worker_wake(worker);
+    wake(worker);
 }
 
 void workers_poke(struct cpu_share cpus)
@@ -226,25 +327,36 @@ void workers_poke(struct cpu_share cpus)
             poke(cpus.first + i);
 }
 
-void workers_watch(void)
+/* Gives the watch to an idle worker of the share, or else to the first anywhere that becomes idle. */
+static void appoint_watcher(int predecessor, struct cpu_share cpus)
 {
-    while (workers.watcher == NO_WORKER) {
-        struct cpu_share all = {0, workers.count};
-        int chosen = all.count ? choose_idle(all) : NO_WORKER;
-        if (chosen == NO_WORKER) {
-            workers_poke(all);
+    while (atomic_compare_exchange_strong(&workers.watcher, &predecessor, FIRST_IDLE)) {
+        int chosen = choose_idle(cpus);
+        if (chosen == NO_WORKER && cpus.count < workers.count)
+            chosen = choose_idle((struct cpu_share){0, workers.count});
+        if (chosen == NO_WORKER ||
+            !atomic_compare_exchange_strong(&workers.watcher, &(int){FIRST_IDLE}, chosen))
             return;
-        }
-        if (!atomic_compare_exchange_strong(&workers.watcher, &(int){NO_WORKER}, chosen))
-            return;
-        worker_wake(chosen);
+        wake(chosen);
         /* It may have begun a long command since it was chosen. */
-        if (workers.threads[chosen].state == BUSY)
-            atomic_compare_exchange_strong(&workers.watcher, &chosen, NO_WORKER);
+        if (workers.threads[chosen].state != BUSY)
+            return;
+        predecessor = chosen;
     }
 }
 
-void workers_end_watch(void)
+void workers_watch(void)
 {
-    atomic_compare_exchange_strong(&workers.watcher, &(int){own_index}, NO_WORKER);
+    if (workers.watcher == NO_WORKER)
+        appoint_watcher(NO_WORKER, (struct cpu_share){0, workers.count});
+}
+
+void workers_end_watch(bool will_be_busy)
+{
+    if (!is_watcher() || !atomic_compare_exchange_strong(&workers.watcher, &(int){own_index}, NO_WORKER))
+        return;
+    if (will_be_busy && has_watched_tasks(UINT64_MAX))
+        workers_watch();
+    else if (!will_be_busy && has_watched_tasks(clock_now() - TASK_WATCH_TIME))
+        atomic_compare_exchange_strong(&workers.watcher, &(int){NO_WORKER}, own_index);
 }

@@ -1,7 +1,9 @@
-/* Each thread's stack and scratch memory for kernels, and the switch onto them. */
+/* Each thread's scratch memory, and a larger stack for a thread of the driver's that needs one. */
 #include "devices/cpu/workspace.h"
 #include "devices/cpu/machine.h"
 #include "util/common.h"
+#include "util/spare.h"
+#include "util/thread.h"
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -9,13 +11,15 @@ enum {
     SERVICE_STACK = 256 << 10, /* for printf and its kin, and for the host's signal handlers */
     GUARD_BYTES = 64 << 10,
     SIZE_STEP = 256 << 10,
-    LARGEST_KEPT = 256 << 20,
+    MOST_BORROWED_STACK = 4 << 20, /* the size of an unlimited stack is only a hope */
+    RECLAIMABLE_BYTES = 256 << 20,
 };
 
 /* One mapping: a guard, the stack, which grows down towards it, and then the scratch memory. */
 struct workspace {
     char *mapping;
     size_t stack_bytes, scratch_bytes;
+    uintptr_t stack_start, stack_end; /* of the thread's own; both 0 until they are asked for */
 };
 
 static _Thread_local struct workspace own;
@@ -42,22 +46,36 @@ ASSEMBLY_FUNCTION("workspace_call", "push %rbp\n"
                                     ".cfi_def_cfa %rsp, 8\n"
                                     "ret\n");
 
-/* MXCSR holds both the mode and the sticky flags. Writing it is slow, so only a change is written. */
-typedef unsigned float_state;
-enum { FLOAT_FLAGS = 0x3f, DEFAULT_FLOAT_MODE = 0x1f80 };
+/* MXCSR holds both the mode and the sticky flags. The C library's printf takes its rounding from the x87
+ * control word. Writing either is slow, so only a change is written. */
+typedef struct {
+    unsigned vector;
+    uint16_t x87;
+} float_state;
+enum { FLOAT_FLAGS = 0x3f, DEFAULT_FLOAT_MODE = 0x1f80, DEFAULT_X87_MODE = 0x37f };
+
+static void set_x87_mode(uint16_t mode)
+{
+    __asm__ volatile("fldcw %0" : : "m"(mode));
+}
 
 static float_state enter_default_float_mode(void)
 {
-    float_state saved = __builtin_ia32_stmxcsr();
-    if ((saved & ~FLOAT_FLAGS) != DEFAULT_FLOAT_MODE)
+    float_state saved = {.vector = __builtin_ia32_stmxcsr()};
+    __asm__ volatile("fnstcw %0" : "=m"(saved.x87));
+    if ((saved.vector & ~FLOAT_FLAGS) != DEFAULT_FLOAT_MODE)
         __builtin_ia32_ldmxcsr(DEFAULT_FLOAT_MODE);
+    if (saved.x87 != DEFAULT_X87_MODE)
+        set_x87_mode(DEFAULT_X87_MODE);
     return saved;
 }
 
 static void restore_float_state(float_state saved)
 {
-    if (__builtin_ia32_stmxcsr() != saved)
-        __builtin_ia32_ldmxcsr(saved);
+    if (__builtin_ia32_stmxcsr() != saved.vector)
+        __builtin_ia32_ldmxcsr(saved.vector);
+    if (saved.x87 != DEFAULT_X87_MODE)
+        set_x87_mode(saved.x87);
 }
 
 #else
@@ -97,7 +115,8 @@ static void unmap(void *data)
     struct workspace *workspace = data;
     if (workspace->mapping)
         munmap(workspace->mapping, GUARD_BYTES + workspace->stack_bytes + workspace->scratch_bytes);
-    *workspace = (struct workspace){0};
+    workspace->mapping = NULL;
+    workspace->stack_bytes = workspace->scratch_bytes = 0;
 }
 
 AT_LOAD static void unmap_when_threads_end(void)
@@ -117,24 +136,82 @@ static bool grow(struct workspace *workspace, size_t stack_bytes, size_t scratch
     if (mapping == MAP_FAILED)
         return false;
     mprotect(mapping, GUARD_BYTES, PROT_NONE);
-    *workspace = (struct workspace){mapping, stack_bytes, scratch_bytes};
+    workspace->mapping = mapping;
+    workspace->stack_bytes = stack_bytes;
+    workspace->scratch_bytes = scratch_bytes;
     pthread_setspecific(thread_end, workspace);
     return true;
+}
+
+static void find_own_stack(struct workspace *workspace)
+{
+    pthread_attr_t attributes;
+    void *start;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
+        workspace->stack_start = workspace->stack_end = UINTPTR_MAX;
+        return;
+    }
+    pthread_attr_getstack(&attributes, &start, &size);
+    pthread_attr_destroy(&attributes);
+    workspace->stack_start = (uintptr_t)start;
+    workspace->stack_end = (uintptr_t)start + size;
+}
+
+/* A coroutine's stack lies elsewhere, and its size is unknown. */
+static bool fits_own_stack(struct workspace *workspace, size_t stack_bytes)
+{
+    if (stack_bytes > MOST_BORROWED_STACK)
+        return false;
+    if (!workspace->stack_end)
+        find_own_stack(workspace);
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    return here > workspace->stack_start && here < workspace->stack_end &&
+           here - workspace->stack_start >= stack_bytes + SERVICE_STACK;
+}
+
+bool workspace_runs_here(size_t stack_bytes)
+{
+    return fits_own_stack(&own, stack_bytes) || thread_is_private;
+}
+
+struct handover {
+    size_t stack_bytes, scratch_bytes;
+    workspace_function *function;
+    void *data;
+    bool has_run;
+};
+
+static void take_over(void *data)
+{
+    struct handover *call = data;
+    call->has_run = workspace_run(call->stack_bytes, call->scratch_bytes, call->function, call->data);
 }
 
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data)
 {
     struct workspace *workspace = &own;
-    stack_bytes += SERVICE_STACK;
+    bool stays = fits_own_stack(workspace, stack_bytes);
+    if (!stays && !thread_is_private) {
+        struct handover call = {stack_bytes, scratch_bytes, function, data, false};
+        return spare_call(take_over, &call) && call.has_run;
+    }
+    stack_bytes = stays ? 0 : min_u64(stack_bytes, SIZE_MAX - SERVICE_STACK) + SERVICE_STACK;
     if ((stack_bytes > workspace->stack_bytes || scratch_bytes > workspace->scratch_bytes) &&
         !grow(workspace, stack_bytes, scratch_bytes))
         return false;
 
+    char *scratch = workspace->mapping ? workspace->mapping + GUARD_BYTES + workspace->stack_bytes : NULL;
     float_state saved = enter_default_float_mode();
-    workspace_call(data, workspace->mapping + GUARD_BYTES + workspace->stack_bytes, function);
+    if (stays)
+        function(data, scratch);
+    else
+        workspace_call(data, scratch, function);
     restore_float_state(saved);
 
-    if (workspace->stack_bytes + workspace->scratch_bytes > LARGEST_KEPT)
-        unmap(workspace);
+    /* The kernel may take so many pages back when it is short. Until it does, using them costs no fault. */
+    if (stack_bytes + scratch_bytes > RECLAIMABLE_BYTES)
+        madvise(workspace->mapping + GUARD_BYTES, workspace->stack_bytes + workspace->scratch_bytes,
+                MADV_FREE);
     return true;
 }

@@ -1,0 +1,248 @@
+/* Chunks are sized by time, so that neither a heavy stretch of the range nor a slow core ends up with much
+ * more than its share. */
+#include "devices/cpu/parts.h"
+#include "util/clock.h"
+#include <string.h>
+
+enum {
+    STEP_BITS = 20,
+    RANGE_NUMBERS = 1 << (64 - 2 * STEP_BITS),
+    PROBES_PER_CPU = 128, /* a thread's first chunk is this small, since it knows nothing of the steps */
+    GROWTH = 8,           /* and a later one at most this many times all before it */
+    /* How many chunks would fill the time that the range lasts. Stolen ones come when the end is near. */
+    CHUNKS_OF_OWN = 32,
+    CHUNKS_OF_STOLEN = 64,
+    CHUNKS_AT_FINEST = 200,
+    LEAST_CHUNK_TIME = 2 * MICROSECOND, /* less does not repay a call of its own */
+    EVEN_CHUNK_TIME = 8 * MICROSECOND,  /* less gains no balance, except at the end of a part */
+    LOOKS_PER_CIRCLE = 3,
+    PLENTY = 8,   /* a thief that finds this fraction of a CPU's share looks no further */
+    NEARNESS = 2, /* a farther part is robbed only if it has this many times as much */
+};
+
+void parts_reset(struct parts *parts, struct cpu_share cpus, unsigned steps, const struct cpu_plan *plan)
+{
+    if (++parts->range_number == RANGE_NUMBERS) {
+        memset(parts->array, 0, parts->capacity * sizeof *parts->array);
+        parts->range_number = 1;
+    }
+    parts->cpus = cpus;
+    parts->seats = plan->threads;
+    parts->steps = steps;
+    parts->cost = plan->cost;
+    parts->is_step_by_step = plan->is_side_by_side;
+    atomic_store_explicit(&parts->threads, plan->threads, memory_order_relaxed);
+    for (unsigned first = 0; first <= outsider_part(parts); first += PARTS_PER_WORD) {
+        unsigned seats = parts->seats > first ? parts->seats - first : 0;
+        atomic_store_explicit(&parts->open[first / PARTS_PER_WORD].bits,
+                              seats < PARTS_PER_WORD ? (UINT64_C(1) << seats) - 1 : UINT64_MAX,
+                              memory_order_relaxed);
+    }
+}
+
+static uint64_t pack(const struct parts *parts, unsigned first, unsigned end)
+{
+    return ((uint64_t)parts->range_number << STEP_BITS | end) << STEP_BITS | first;
+}
+
+static struct chunk unpack(const struct parts *parts, unsigned part, uint64_t word)
+{
+    const uint64_t mask = (1 << STEP_BITS) - 1;
+    if (word >> 2 * STEP_BITS == parts->range_number)
+        return (struct chunk){word & mask, word >> STEP_BITS & mask};
+    if (part >= parts->seats)
+        return (struct chunk){0};
+    if (parts->seats == 1)
+        return (struct chunk){0, parts->steps};
+    return (struct chunk){parts->steps * part / parts->seats, parts->steps * (part + 1) / parts->seats};
+}
+
+static void mark(struct parts *parts, unsigned part, bool is_open)
+{
+    _Atomic uint64_t *bits = &parts->open[part / PARTS_PER_WORD].bits;
+    uint64_t bit = UINT64_C(1) << part % PARTS_PER_WORD;
+    if (is_open && !(*bits & bit))
+        *bits |= bit;
+    else if (!is_open && *bits & bit)
+        *bits &= ~bit;
+}
+
+/* Its owner may be refilling it at the same time. */
+static void mark_empty(struct parts *parts, unsigned part)
+{
+    mark(parts, part, false);
+    struct chunk left = unpack(parts, part, parts->array[part].steps);
+    if (left.first != left.end)
+        mark(parts, part, true);
+}
+
+/* ---- A thread's own part ---- */
+
+static float least_of(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static float most_of(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* A slow chunk is believed at once, and a quick one by halves. */
+uint64_t taker_finish_chunk(struct taker *taker, uint64_t elapsed)
+{
+    float measured = (float)(int64_t)(elapsed - taker->since + 1) / (float)taker->size;
+    taker->step_time = most_of(measured, (measured + taker->step_time) / 2);
+    taker->steps_done += taker->size;
+    return (int64_t)((float)taker->steps_left * measured);
+}
+
+static unsigned choose_size(const struct parts *parts, const struct taker *taker, uint64_t elapsed,
+                            unsigned left)
+{
+    if (parts->is_step_by_step)
+        return 1;
+    if (!taker->step_time)
+        return min_u64(max_u64(parts->steps / (PROBES_PER_CPU * parts->cpus.count), 1), left);
+
+    if ((float)left * taker->step_time < LEAST_CHUNK_TIME && left <= 2 * GROWTH * taker->steps_done &&
+        parts->cost < EVEN_CHUNK_TIME)
+        return left; /* as below, but sooner */
+
+    float threads = (float)atomic_load_explicit(&parts->threads, memory_order_relaxed);
+    float duration = most_of((float)(int64_t)parts->cost / threads, (float)(int64_t)elapsed + 1);
+    float time = most_of(duration / (taker->steals ? CHUNKS_OF_STOLEN : CHUNKS_OF_OWN), EVEN_CHUNK_TIME);
+    float size = time / taker->step_time,
+          least = most_of(LEAST_CHUNK_TIME, duration / CHUNKS_AT_FINEST) / taker->step_time;
+    if (threads > 1) {
+        /* Steps that have been quick may lie before slow ones, and thieves must find something left. */
+        float even_size = (float)parts->steps / threads * time / duration;
+        least = least_of(least, even_size);
+        size = most_of(least_of(least_of(size, even_size), (float)left / 2), least);
+    }
+    size = most_of(least_of(size, (float)(GROWTH * taker->steps_done)), 1);
+    return (float)left - size < least_of(least, size) ? left : (unsigned)size;
+}
+
+static bool take_own(struct parts *parts, struct taker *taker, uint64_t elapsed, struct chunk *chunk)
+{
+    _Atomic uint64_t *word = &parts->array[taker->part].steps;
+    uint64_t old = atomic_load_explicit(word, memory_order_relaxed);
+    struct chunk left;
+    do {
+        left = unpack(parts, taker->part, old);
+        if (left.first == left.end)
+            return false;
+        taker->size = choose_size(parts, taker, elapsed, left.end - left.first);
+    } while (!atomic_compare_exchange_weak(word, &old, pack(parts, left.first + taker->size, left.end)));
+    *chunk = (struct chunk){left.first, left.first + taker->size};
+    if (chunk->end == left.end && parts->seats > 1)
+        mark(parts, taker->part, false);
+    taker->steps_left = (left.end - chunk->end) * atomic_load_explicit(&parts->threads, memory_order_relaxed);
+    return true;
+}
+
+/* ---- Stealing ---- */
+
+static unsigned first_open(const struct parts *parts, unsigned first, unsigned end)
+{
+    for (; first < end; first += PARTS_PER_WORD - first % PARTS_PER_WORD) {
+        uint64_t open = parts->open[first / PARTS_PER_WORD].bits >> first % PARTS_PER_WORD;
+        if (open)
+            return first + __builtin_ctzll(open) < end ? first + __builtin_ctzll(open) : NO_PART;
+    }
+    return NO_PART;
+}
+
+/* Thieves start their searches at scattered places, so that they do not all meet at one part. */
+static unsigned any_open(const struct parts *parts, unsigned first, unsigned end, uint32_t scatter)
+{
+    unsigned start = first + (unsigned)((uint64_t)scatter * (end - first) >> 32);
+    unsigned found = first_open(parts, start, end);
+    return found != NO_PART ? found : first_open(parts, first, start);
+}
+
+static unsigned find_among(const struct parts *parts, struct cpu_share workers, uint32_t scatter)
+{
+    struct cpu_share cpus = parts->cpus;
+    unsigned low = max_u64(workers.first, cpus.first);
+    unsigned high = min_u64(workers.first + workers.count, cpus.first + cpus.count);
+    unsigned first = low > cpus.first ? seat_of_worker(cpus, parts->seats, low - 1) + 1 : 0;
+    unsigned seat = any_open(parts, first, seat_of_worker(cpus, parts->seats, high - 1) + 1, scatter);
+    unsigned late = any_open(parts, late_part(parts, low), late_part(parts, high), scatter);
+    return late == NO_PART || (seat != NO_PART && scatter / 2 % (high - low) < parts->seats) ? seat : late;
+}
+
+static unsigned steps_in(const struct parts *parts, unsigned part)
+{
+    struct chunk left =
+        unpack(parts, part, atomic_load_explicit(&parts->array[part].steps, memory_order_relaxed));
+    return left.end - left.first;
+}
+
+/* Looks at a few parts in the taker's cache, in its node and anywhere. A nearer one is preferred unless it
+ * has far less left, since every steal costs the same. */
+static unsigned choose_victim(const struct parts *parts, struct taker *taker)
+{
+    bool has_distances = taker->neighbours && taker->neighbours->cache.count < parts->cpus.count;
+    const struct cpu_share circles[] = {has_distances ? taker->neighbours->cache : parts->cpus,
+                                        has_distances ? taker->neighbours->node : parts->cpus, parts->cpus};
+    uint32_t scatter = taker->part + taker->steals++ * NO_PART;
+    unsigned victim = NO_PART, most = 0, looks = parts->cpus.count > 2 ? LOOKS_PER_CIRCLE : 1;
+    for (unsigned circle = has_distances ? 0 : COUNT_OF(circles) - 1; circle < COUNT_OF(circles); circle++) {
+        if (most > parts->steps / parts->cpus.count / PLENTY)
+            break;
+        unsigned enough = most * NEARNESS;
+        for (unsigned look = 0; look < looks; look++) {
+            scatter = (scatter ^ scatter >> 15) * 0x9e3779b9U + 1;
+            unsigned part = find_among(parts, circles[circle], scatter);
+            if (part == NO_PART)
+                break;
+            unsigned steps = steps_in(parts, part);
+            if (victim == NO_PART || (steps > enough && steps > most)) {
+                victim = part;
+                most = steps;
+            }
+        }
+    }
+    return victim;
+}
+
+static bool steal_from(struct parts *parts, unsigned victim, bool takes_one, struct chunk *stolen)
+{
+    _Atomic uint64_t *word = &parts->array[victim].steps;
+    uint64_t old = atomic_load_explicit(word, memory_order_relaxed);
+    struct chunk left;
+    do {
+        left = unpack(parts, victim, old);
+        if (left.first == left.end)
+            return false;
+        *stolen = (struct chunk){takes_one ? left.end - 1 : (left.first + left.end) / 2, left.end};
+    } while (!atomic_compare_exchange_weak(word, &old, pack(parts, left.first, stolen->first)));
+    if (stolen->first == left.first)
+        mark_empty(parts, victim);
+    return true;
+}
+
+bool parts_take(struct parts *parts, struct taker *taker, uint64_t elapsed, struct chunk *chunk)
+{
+    bool takes_one = taker->part == NO_PART || parts->is_step_by_step;
+    taker->since = elapsed;
+    while (taker->part == NO_PART || !take_own(parts, taker, elapsed, chunk)) {
+        if (taker->part == 0 && parts->seats == 1 && parts->threads == 1)
+            return false;
+        unsigned victim;
+        while ((victim = choose_victim(parts, taker)) != NO_PART &&
+               !steal_from(parts, victim, takes_one, chunk))
+            mark_empty(parts, victim);
+        if (victim == NO_PART)
+            return false;
+        if (takes_one) {
+            taker->size = 1;
+            return true;
+        }
+        parts->array[taker->part].steps = pack(parts, chunk->first, chunk->end);
+        mark(parts, taker->part, true);
+    }
+    return true;
+}
