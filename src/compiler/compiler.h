@@ -236,8 +236,8 @@ static inline uint64_t code_item_memory(const struct code_info *code, const uint
 
 enum { COMPILER_STACK_BYTES = 64 << 20 };
 
-/* Each call needs a stack of COMPILER_STACK_BYTES, the default floating-point mode, and no fork while it
- * runs. A failed call leaves only `log` set. */
+/* Each call needs a stack of COMPILER_STACK_BYTES and the default floating-point mode.
+ * A failed call leaves only `log` set. */
 struct compiler_api {
     enum build_status (*compile)(const struct compile_request *, struct build_result *);
     enum build_status (*link)(const struct link_request *, struct build_result *);

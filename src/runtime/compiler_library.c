@@ -1,7 +1,9 @@
 /* Finds, identifies, opens and calls the compiler library. */
 #include "runtime/compiler_library.h"
+#include "devices/cpu/code.h"
 #include "devices/cpu/workspace.h"
 #include "util/common.h"
+#include "util/library.h"
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -17,11 +19,10 @@
 
 #define LIBRARY_NAME "libweft-compiler.so"
 
-static char driver_path[PATH_MAX], library_path[PATH_MAX + 32];
+static char driver_path[PATH_MAX], path_beside[PATH_MAX + 32], library_path[PATH_MAX];
 static bool is_linked_statically, is_installed;
 static struct digest identity;
-static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-static _Thread_local unsigned fork_holds;
+static const struct compiler_api *_Atomic api;
 
 /* At load time, because the path may be relative to a working directory that will change. */
 AT_LOAD static void find_library(void)
@@ -34,24 +35,32 @@ AT_LOAD static void find_library(void)
     if (!realpath(is_linked_statically ? "/proc/self/exe" : self->l_name, driver_path))
         return;
     int folder_length = (int)(strrchr(driver_path, '/') - driver_path);
-    (void)snprintf(library_path, sizeof library_path, "%.*s/" LIBRARY_NAME, folder_length, driver_path);
+    (void)snprintf(path_beside, sizeof path_beside, "%.*s/" LIBRARY_NAME, folder_length, driver_path);
 }
 
-/* A program that holds libweft.a may instead have the library on its run path, which only loading tells. */
-static void search_run_path(void)
+static struct link_map *_Atomic on_run_path;
+
+static void settle_path(void)
 {
-    is_installed = access(library_path, R_OK) == 0;
-    void *library =
-        !is_installed && is_linked_statically ? dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL) : NULL;
-    struct link_map *found;
-    if (library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&found) == 0)
-        is_installed = realpath(found->l_name, library_path);
+    is_installed = realpath(on_run_path ? on_run_path->l_name : path_beside, library_path) &&
+                   access(library_path, R_OK) == 0;
 }
 
+/* A program that holds libweft.a may instead have the library on its run path, which only loading tells. That
+ * comes first, since `once` is a lock. */
 bool compiler_is_available(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, search_run_path);
+    static atomic_bool is_settled;
+    if (is_settled)
+        return is_installed;
+    void *library =
+        is_linked_statically && access(path_beside, R_OK) != 0 ? library_open(LIBRARY_NAME) : NULL;
+    struct link_map *found;
+    if (library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&found) == 0)
+        on_run_path = found;
+    pthread_once(&once, settle_path);
+    is_settled = true;
     return is_installed;
 }
 
@@ -74,50 +83,16 @@ static void identify_file(const char *path)
 static void identify(void)
 {
     identify_file(driver_path);
-    if (compiler_is_available())
+    if (is_installed)
         identify_file(library_path);
 }
 
 struct digest compiler_identity(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    compiler_is_available();
     pthread_once(&once, identify);
     return identity;
-}
-
-static void before_fork(void)
-{
-    pthread_rwlock_wrlock(&fork_lock);
-}
-
-static void after_fork_in_parent(void)
-{
-    pthread_rwlock_unlock(&fork_lock);
-}
-
-/* The child's thread has a new id, so unlocking alone does not free the lock there. */
-static void after_fork_in_child(void)
-{
-    pthread_rwlock_unlock(&fork_lock);
-    fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-}
-
-/* Last, so that a fork waits for the compiler before it takes any lock that a compile may need. */
-AT_LOAD_LAST static void watch_for_fork(void)
-{
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-}
-
-void compiler_hold_off_fork(void)
-{
-    if (fork_holds++ == 0)
-        pthread_rwlock_rdlock(&fork_lock);
-}
-
-void compiler_allow_fork(void)
-{
-    if (--fork_holds == 0)
-        pthread_rwlock_unlock(&fork_lock);
 }
 
 /* dlopen does not say whether it was memory that it lacked. */
@@ -131,27 +106,31 @@ static bool has_room_for_library(void)
     return room != MAP_FAILED && munmap(room, size) == 0;
 }
 
-/* A failure is not remembered, since a shortage may pass. */
-static enum build_status open_library(const struct compiler_api **api, char **log)
+bool compiler_is_open(void)
 {
-    static const struct compiler_api *_Atomic opened;
-    if ((*api = opened))
+    return api;
+}
+
+/* A failure is not remembered, since a shortage may pass. */
+enum build_status compiler_open(char **log)
+{
+    if (api)
         return BUILD_OK;
-    void *library = compiler_is_available() ? dlopen(library_path, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    void *library = compiler_is_available() ? library_open(library_path) : NULL;
     const struct compiler_api *(*get_api)(void) = library ? dlsym(library, "weft_compiler_api") : NULL;
     if (get_api) {
-        opened = *api = get_api();
+        code_open_sleef();
+        api = get_api();
         return BUILD_OK;
     }
     const char *why = is_installed ? dlerror() : "it is not beside the driver";
-    if (asprintf(log, "error: cannot load the compiler: %s\n", why) < 0)
+    if (log && asprintf(log, "error: cannot load the compiler: %s\n", why) < 0)
         *log = NULL;
     return has_room_for_library() ? BUILD_FAILED : BUILD_NO_MEMORY;
 }
 
 struct pending_call {
     compiler_call *call;
-    const struct compiler_api *api;
     void *data;
     enum build_status status;
 };
@@ -160,16 +139,13 @@ static void make_call(void *data, void *scratch)
 {
     (void)scratch;
     struct pending_call *pending = data;
-    pending->status = pending->call(pending->api, pending->data);
+    pending->status = pending->call(api, pending->data);
 }
 
 enum build_status compiler_run(compiler_call *call, void *data, char **log)
 {
-    struct pending_call pending = {.call = call, .data = data};
-    compiler_hold_off_fork();
-    pending.status = open_library(&pending.api, log);
+    struct pending_call pending = {call, data, compiler_open(log)};
     if (pending.status == BUILD_OK && !workspace_run(COMPILER_STACK_BYTES, 0, make_call, &pending))
-        pending.status = BUILD_NO_MEMORY;
-    compiler_allow_fork();
+        return BUILD_NO_MEMORY;
     return pending.status;
 }

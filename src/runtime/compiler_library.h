@@ -9,13 +9,13 @@ bool compiler_is_available(void);
 /* Changes whenever the driver or the compiler library does. */
 struct digest compiler_identity(void);
 
+bool compiler_is_open(void);
+
+/* Loads the library and what new code may call, unless that has been done. Hold no lock: see util/library.h.
+ * A failure is BUILD_FAILED or BUILD_NO_MEMORY, with the reason in `log` unless that is NULL. */
+enum build_status compiler_open(char **log);
+
 typedef enum build_status compiler_call(const struct compiler_api *compiler, void *data);
 
-/* Runs `call` on a large stack, in the default floating-point mode, and never across a fork. If the
- * library cannot be loaded, gives BUILD_FAILED and the reason in `log`. */
+/* Opens the library, and runs `call` on a large stack in the default floating-point mode. */
 enum build_status compiler_run(compiler_call *call, void *data, char **log);
-
-/* A fork waits for the end of what lies between these, so its child inherits no lock that is held there.
- * They nest. */
-void compiler_hold_off_fork(void);
-void compiler_allow_fork(void);

@@ -123,5 +123,6 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, cons
     ndrange_write(range, dispatch->arguments.record);
     describe_memory(&dispatch->arguments);
     dispatch->arguments.record->program_data = routine->executable->data.data;
+    routine_open_libraries(routine, dispatch->arguments.record);
     return dispatch;
 }

@@ -148,6 +148,10 @@ enum build_status executable_create(const struct binary *binary, struct executab
         return BUILD_FAILED;
     }
     uint32_t kernel_count = executable->info->kernel_count;
+    /* No thread of the application's enqueues these, so none would open the compiler for them. */
+    for (uint32_t i = 0; i < kernel_count; i++)
+        if ((executable->routines[i].info->flags & (KERNEL_HIDDEN | KERNEL_CONSTRUCTOR)) == KERNEL_HIDDEN)
+            compiler_open(NULL);
     for (uint32_t i = 0; kernel_count <= FEW_KERNELS && i < kernel_count; i++)
         routine_compile_ahead(&executable->routines[i]);
     *created = executable;

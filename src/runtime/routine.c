@@ -28,8 +28,14 @@ void routine_init(struct routine *routine, struct executable *executable, uint32
 {
     const struct kernel_info *kernels = info_at(executable->info, executable->info->kernels);
     *routine = (struct routine){.executable = executable, .info = &kernels[index], .index = index};
-    pthread_mutex_init(&routine->compile_lock, NULL);
     pthread_mutex_init(&routine->history_lock, NULL);
+}
+
+static void free_recipes(struct blob *recipes)
+{
+    if (recipes)
+        free(recipes->data);
+    free(recipes);
 }
 
 void routine_finish(struct routine *routine)
@@ -38,9 +44,8 @@ void routine_finish(struct routine *routine)
         next = variant->next;
         variant_destroy(variant);
     }
-    free(routine->stored_recipes.data);
+    free_recipes(routine->stored_recipes);
     free(routine->history);
-    pthread_mutex_destroy(&routine->compile_lock);
     pthread_mutex_destroy(&routine->history_lock);
 }
 
@@ -74,7 +79,7 @@ unsigned routine_count_variants(const struct routine *routine, bool is_tuned)
     return count;
 }
 
-/* ---- Variants that a launch waits for. These need the compile lock. ---- */
+/* ---- Variants from the disk cache. Loading one may open a library, so no lock is held. ---- */
 
 static struct recipe *baseline_for(const struct routine *routine, const struct launch *launch)
 {
@@ -83,34 +88,49 @@ static struct recipe *baseline_for(const struct routine *routine, const struct l
     return recipe_baseline(routine->executable->info, routine->info, launch);
 }
 
-/* Takes the recipe. */
-static bool add_baseline(struct routine *routine, struct recipe *recipe, char **log)
+/* Another thread may have loaded the same meanwhile. */
+static void add_unless_present(struct routine *routine, struct variant *variant)
 {
-    struct variant *variant = variant_create(routine, recipe, false, log);
-    if (variant) {
-        variant->is_final = !may_tune(routine);
-        routine_add(routine, variant);
-    }
-    return variant;
+    variant->next = routine->variants;
+    do {
+        for (const struct variant *other = variant->next; other; other = other->next)
+            if (!other->holder && recipe_equals(other->recipe, variant->recipe)) {
+                variant_destroy(variant);
+                return;
+            }
+    } while (!atomic_compare_exchange_weak(&routine->variants, &variant->next, variant));
+}
+
+/* Takes the recipe. Only compiles if there is a `log`. */
+static bool add_variant(struct routine *routine, struct recipe *recipe, char **log)
+{
+    char *unwanted = NULL;
+    struct variant *variant = variant_create(routine, recipe, !log, log ?: &unwanted);
+    free(unwanted);
+    if (!variant)
+        return false;
+    variant->is_final = !may_tune(routine);
+    add_unless_present(routine, variant);
+    return true;
 }
 
 static struct blob stored_recipes(struct routine *routine)
 {
-    if (!routine->has_read_recipes && may_tune(routine))
-        routine->stored_recipes = recipes_load(routine);
-    routine->has_read_recipes = true;
-    return routine->stored_recipes;
+    if (!may_tune(routine) || routine->has_stale_recipes)
+        return (struct blob){0};
+    struct blob *loaded = routine->stored_recipes ? NULL : malloc(sizeof *loaded);
+    if (loaded) {
+        *loaded = recipes_load(routine);
+        if (!atomic_compare_exchange_strong(&routine->stored_recipes, &(struct blob *){NULL}, loaded))
+            free_recipes(loaded);
+    }
+    return routine->stored_recipes ? *routine->stored_recipes : (struct blob){0};
 }
 
 static void add_stored(struct routine *routine, const struct recipe *recipe)
 {
-    char *log = NULL;
-    struct variant *variant = variant_create(routine, recipe_copy(recipe), true, &log);
-    free(log);
-    if (variant)
-        routine_add(routine, variant);
-    else
-        routine->stored_recipes.size = 0;
+    if (!add_variant(routine, recipe_copy(recipe), NULL))
+        routine->has_stale_recipes = true;
 }
 
 /* Loads the best variant that an earlier process tuned for such a launch, if it beats those at hand. */
@@ -118,14 +138,31 @@ static void add_best_stored(struct routine *routine, const struct launch *launch
 {
     const struct variant *current = routine_select(routine, launch);
     const struct recipe *best = current ? current->recipe : NULL;
-    for (const struct recipe *recipe = NULL; (recipe = recipes_next(stored_recipes(routine), recipe));)
+    const struct blob recipes = stored_recipes(routine);
+    for (const struct recipe *recipe = NULL; (recipe = recipes_next(recipes, recipe));)
         if ((!best || recipe_rank(recipe) > recipe_rank(best)) && recipe_fits(recipe, launch))
             best = recipe;
     if (best && (!current || best != current->recipe) && tuning_may_specialize(routine))
         add_stored(routine, best);
 }
 
+/* Returns whether the launch now needs no compile. */
+static bool add_cached(struct routine *routine, const struct launch *launch)
+{
+    add_best_stored(routine, launch);
+    if (specializes("first") && may_tune(routine) && compiler_is_available())
+        return false;
+    return routine_select(routine, launch) || add_variant(routine, baseline_for(routine, launch), NULL);
+}
+
 /* ---- Getting ready for a launch ---- */
+
+void routine_open_libraries(struct routine *routine, const struct launch *launch)
+{
+    if (!compiler_is_open() && !variant_is_final(routine_select(routine, launch)) &&
+        !add_cached(routine, launch))
+        compiler_open(NULL);
+}
 
 bool routine_prepare(struct routine *routine, const struct launch *launch, char **log)
 {
@@ -133,15 +170,16 @@ bool routine_prepare(struct routine *routine, const struct launch *launch, char 
     if (variant_is_final(current))
         return true;
     tuning_observe(routine, launch, current);
-    compiler_hold_off_fork();
-    pthread_mutex_lock(&routine->compile_lock);
-    add_best_stored(routine, launch);
+    if (add_cached(routine, launch))
+        return true;
+    if (compiler_open(log) != BUILD_OK)
+        return false;
+    long_lock_take(&routine->compile_lock);
     if (specializes("first") && may_tune(routine))
         tuning_run_now(routine, launch);
     bool is_ready =
-        routine_select(routine, launch) || add_baseline(routine, baseline_for(routine, launch), log);
-    pthread_mutex_unlock(&routine->compile_lock);
-    compiler_allow_fork();
+        routine_select(routine, launch) || add_variant(routine, baseline_for(routine, launch), log);
+    long_lock_release(&routine->compile_lock);
     return is_ready;
 }
 
@@ -160,25 +198,25 @@ static bool has_images(const struct routine *routine)
  * guessed. */
 static void add_likely(struct routine *routine)
 {
-    char *log = NULL;
     const struct recipe *newest = recipes_next(stored_recipes(routine), NULL);
-    if (newest)
+    if (newest) {
         add_stored(routine, newest);
-    else if (!has_images(routine))
-        add_baseline(routine, recipe_general(false, true), &log);
+        return;
+    }
+    if (has_images(routine) || add_variant(routine, recipe_general(false, true), NULL) ||
+        compiler_open(NULL) != BUILD_OK || !long_lock_try(&routine->compile_lock))
+        return;
+    char *log = NULL;
+    if (!routine->variants)
+        add_variant(routine, recipe_general(false, true), &log);
+    long_lock_release(&routine->compile_lock);
     free(log);
 }
 
 static void compile_ahead(const struct routine_job *job)
 {
-    struct routine *routine = job->routine;
-    compiler_hold_off_fork();
-    if (pthread_mutex_trylock(&routine->compile_lock) == 0) {
-        if (!routine->executable->is_retired && !routine->variants)
-            add_likely(routine);
-        pthread_mutex_unlock(&routine->compile_lock);
-    }
-    compiler_allow_fork();
+    if (!job->routine->executable->is_retired && !job->routine->variants)
+        add_likely(job->routine);
     compiles_ahead--;
 }
 

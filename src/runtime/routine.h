@@ -2,6 +2,7 @@
 #pragma once
 #include "runtime/launch_cpus.h"
 #include "runtime/variant.h"
+#include "util/thread.h"
 #include <pthread.h>
 
 struct routine {
@@ -11,9 +12,9 @@ struct routine {
     struct variant *_Atomic variants; /* only ever grows, so it is read with no lock */
     struct launch_history launches;
 
-    pthread_mutex_t compile_lock; /* held while a launch's own variant is made; guards the next two */
-    struct blob stored_recipes;
-    bool has_read_recipes;
+    struct long_lock compile_lock;       /* held while a launch's own variant is compiled */
+    struct blob *_Atomic stored_recipes; /* NULL until they have been read */
+    atomic_bool has_stale_recipes;       /* the code for one of them was missing */
 
     pthread_mutex_t history_lock; /* guards the next */
     struct history *history;
@@ -32,6 +33,10 @@ unsigned routine_count_variants(const struct routine *routine, bool is_tuned);
 
 /* Starts to compile the baseline variant if there is a CPU to spare. */
 void routine_compile_ahead(struct routine *routine);
+
+/* For the thread that enqueues a launch: opens any library that preparing it will need. A worker could wait
+ * for ever to do that, if this thread is in a plug-in's constructor. */
+void routine_open_libraries(struct routine *routine, const struct launch *launch);
 
 /* Makes sure that a variant fits this launch, and learns from it. A failure may leave a log. */
 bool routine_prepare(struct routine *routine, const struct launch *launch, char **log);

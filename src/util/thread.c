@@ -98,3 +98,21 @@ bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout)
     }
     return latch_is_open(latch);
 }
+
+bool long_lock_try(struct long_lock *lock)
+{
+    unsigned process = getpid();
+    return atomic_exchange(&lock->process, process) != process;
+}
+
+void long_lock_take(struct long_lock *lock)
+{
+    while (!long_lock_try(lock))
+        futex_wait(&lock->process, getpid(), 0);
+}
+
+void long_lock_release(struct long_lock *lock)
+{
+    lock->process = 0;
+    futex_wake(&lock->process);
+}

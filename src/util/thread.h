@@ -36,6 +36,15 @@ void latch_open(struct latch *latch);
 /* Spins and then sleeps, for at most `timeout` nanoseconds unless that is 0. Returns whether it is open. */
 bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout);
 
+/* A lock that may be held for long, and is free in the child of a fork. Zero is unlocked. */
+struct long_lock {
+    atomic_uint process; /* the id of the holder's */
+};
+
+bool long_lock_try(struct long_lock *lock);
+void long_lock_take(struct long_lock *lock);
+void long_lock_release(struct long_lock *lock);
+
 /* A bounded busy wait:
  *     for (struct spin spin = {.limit = 20 * MICROSECOND}; !done() && spin_again(&spin);) */
 struct spin {

@@ -3,8 +3,8 @@
 #include "abi/imports.h"
 #include "devices/cpu/debugger.h"
 #include "util/common.h"
+#include "util/library.h"
 #include "util/settings.h"
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,12 +27,20 @@ static const struct {
     void (*function)(void);
 } imports[] = {HOST_IMPORTS(ENTRY)};
 
-/* SLEEF is opened by the first kernel that needs it, and stays. */
+void *code_open_sleef(void)
+{
+    static void *_Atomic sleef;
+    void *opened = sleef;
+    if (!opened && (opened = library_open("libsleef.so.3")))
+        sleef = opened;
+    return opened;
+}
+
 static void *find_import(const char *name)
 {
     if (strncmp(name, SLEEF_PREFIX, strlen(SLEEF_PREFIX)) == 0) {
-        void *sleef = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
-        return sleef ? dlsym(sleef, name) : NULL;
+        void *sleef = code_open_sleef();
+        return sleef ? library_function(sleef, name) : NULL;
     }
     for (size_t i = 0; i < COUNT_OF(imports); i++)
         if (strcmp(imports[i].name, name) == 0)

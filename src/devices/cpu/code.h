@@ -14,3 +14,6 @@ bool code_load(struct loaded_code *code, struct blob blob, const char *name, cha
 
 /* Also takes a zeroed struct. */
 void code_unload(struct loaded_code *code);
+
+/* Loading opens SLEEF if the code needs it, and then no lock may be held. This opens it ahead of that. */
+void *code_open_sleef(void);

@@ -1,6 +1,7 @@
 /* Reads the machine's shape from hwloc, which is opened here so that listing devices never loads it. */
 #include "devices/cpu/topology.h"
 #include "util/affinity.h"
+#include "util/library.h"
 #include "util/log.h"
 #include "util/settings.h"
 #include <dlfcn.h>
@@ -24,7 +25,7 @@ struct hwloc {
 /* NULL if it cannot be had. */
 static hwloc_topology_t load_topology(struct hwloc *hwloc)
 {
-    void *library = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_LOCAL);
+    void *library = library_open("libhwloc.so.15");
     if (!library) {
         log_line("CPUs are taken in the kernel's order: %s", dlerror());
         return NULL;
