@@ -30,13 +30,14 @@ foreach(source ${programs})
     add_executable(${program} ${source})
     target_link_libraries(${program} PRIVATE test_support $<IF:$<BOOL:$<FILTER:${name},INCLUDE,^unit/>>,weft-insides,OpenCL>)
     weft_add_test(${name} ${program})
-    if(name MATCHES "^(hazards/(barriers|indices|lanes|layout)|memory/image_sampling)")
+    if(name MATCHES "^(hazards/(barriers|indices|lanes|layout)|memory/image_sampling|programs/extras)")
         weft_add_test(${name}-tuned env WEFT_SPECIALIZE=first $<TARGET_FILE:${program}>)
     endif()
 endforeach()
 
 weft_add_test(hazards/lanes-avx2 env WEFT_ISA=avx2 $<TARGET_FILE:hazards_lanes>)
 weft_add_test(hazards/layout-avx2 env WEFT_ISA=avx2 WEFT_SPECIALIZE=first $<TARGET_FILE:hazards_layout>)
+weft_add_test(kernels/device_enqueue-report env WEFT_REPORT=1 $<TARGET_FILE:kernels_device_enqueue>)
 weft_add_test(runtime/command_buffers-pending env WEFT_COMMAND_BUFFER_PENDING=1 $<TARGET_FILE:runtime_command_buffers>)
 
 # This one fails the driver's allocations, and lies beside the compiler library so that it can build kernels.

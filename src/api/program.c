@@ -42,13 +42,10 @@ static cl_int check_strings(cl_context context, cl_uint count, const char **stri
     return CL_SUCCESS;
 }
 
-/* Applications often count a string's terminator in its length. */
+/* Applications often give the size of the array that holds a string. */
 static size_t string_length(const char **strings, const size_t *lengths, cl_uint index)
 {
-    size_t length = lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
-    while (length && !strings[index][length - 1])
-        length--;
-    return length;
+    return lengths && lengths[index] ? strnlen(strings[index], lengths[index]) : strlen(strings[index]);
 }
 
 static struct blob join_strings(cl_uint count, const char **strings, const size_t *lengths)

@@ -4,10 +4,6 @@
 #define __WEFT_BUILTIN __attribute__((overloadable))
 #define __WEFT_FOR_WIDTHS(M, T) M(T) M(T##2) M(T##3) M(T##4) M(T##8) M(T##16)
 
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#endif
-
 #ifdef cl_khr_async_work_group_copy_fence
 __WEFT_BUILTIN void async_work_group_copy_fence(cl_mem_fence_flags);
 #endif
@@ -109,8 +105,4 @@ __WEFT_BLOCK(_us, ushort, 16)
 
 #ifdef cl_intel_subgroups_long
 __WEFT_BLOCKS(_ul, ulong)
-#endif
-
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : disable
 #endif

@@ -14,7 +14,7 @@ endif()
 set(clang_header ${WEFT_LLVM_ROOT}/lib/clang/22/include/opencl-c-base.h)
 set_source_files_properties(frontend/clang_input.c PROPERTIES
     COMPILE_DEFINITIONS CLANG_HEADER="${clang_header}"
-    OBJECT_DEPENDS "${clang_header};${PROJECT_SOURCE_DIR}/src/builtins/declarations.h")
+    OBJECT_DEPENDS "${clang_header};${PROJECT_SOURCE_DIR}/src/builtins/declarations.h;${PROJECT_SOURCE_DIR}/src/builtins/c_stdint.h")
 
 execute_process(
     COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-config --link-static --libfiles

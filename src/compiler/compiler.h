@@ -59,6 +59,7 @@ struct compile_request {
     size_t header_count;
     const char *extensions;  /* the device's extensions and OpenCL C features, separated by spaces */
     unsigned device_version; /* 300 or 310 */
+    bool keeps_lines;        /* for the report, with none of the other effects of -g */
 };
 
 struct link_request {
@@ -129,6 +130,17 @@ struct kernel_info {
     uint64_t local_bytes;   /* where `local` arguments may start in worker.local_memory */
     uint64_t private_bytes; /* per work-item */
 };
+
+/* The most work-items in a group. One thread holds the private memory of them all. */
+static inline uint32_t kernel_group_limit(const struct kernel_info *kernel)
+{
+    enum { MAX_GROUP_PRIVATE_BYTES = 1 << 30 };
+    if (!(kernel->flags & KERNEL_USES_GROUPS) ||
+        kernel->private_bytes <= MAX_GROUP_PRIVATE_BYTES / MAX_GROUP_ITEMS)
+        return MAX_GROUP_ITEMS;
+    return kernel->private_bytes < MAX_GROUP_PRIVATE_BYTES ? MAX_GROUP_PRIVATE_BYTES / kernel->private_bytes
+                                                           : 1;
+}
 
 struct program_info {
     uint32_t kernel_count;

@@ -47,13 +47,10 @@ static void append_log(char **log, char *more)
 
 static enum build_status compile(const struct build_order *order, struct build_result *result)
 {
-    const char *for_line_numbers = settings()->report ? "-g " : "";
-    char *options;
-    if (asprintf(&options, "%s%s", for_line_numbers, order->options) < 0)
-        return BUILD_NO_MEMORY;
     const struct compile_request request = {
         .source = {"program.cl", order->program->text.data, order->program->text.size},
-        .options = options,
+        .options = order->options,
+        .keeps_lines = settings()->report,
         .headers = order->headers,
         .header_count = order->header_count,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
@@ -62,9 +59,7 @@ static enum build_status compile(const struct build_order *order, struct build_r
         .constants = order->program->constants,
         .constant_count = order->program->set_count,
     };
-    enum build_status status = compile_source(&request, result);
-    free(options);
-    return status;
+    return compile_source(&request, result);
 }
 
 /* A copy, since another thread may compile the input again. */

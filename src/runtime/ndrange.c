@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    MAX_GROUP_PRIVATE_BYTES = 1 << 30,
     PREFERRED_GROUP_ITEMS = 256,
     PREFERRED_ROW_ITEMS = 64, /* leaves room for several rows, which often share loads */
     WIDEST_VECTOR = 16,
@@ -13,9 +12,7 @@ enum {
 
 size_t ndrange_group_limit(const struct kernel_info *kernel)
 {
-    if (!(kernel->flags & KERNEL_USES_GROUPS) || !kernel->private_bytes)
-        return MAX_GROUP_ITEMS;
-    return max_u64(1, min_u64(MAX_GROUP_ITEMS, MAX_GROUP_PRIVATE_BYTES / kernel->private_bytes));
+    return kernel_group_limit(kernel);
 }
 
 struct range_fault ndrange_check_global(const struct ndrange *range)

@@ -1,5 +1,6 @@
 /* The front end: what builds, what is refused, and what the log then says. */
 #include "support/support.h"
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +9,9 @@
 
 #define KERNEL(body) "kernel void k(global int *out) { int x = out[0]; " body " out[0] = x; }"
 
-static int result_of(const char *source, const char *options)
+/* Releases the program. */
+static int result_of_program(cl_program program)
 {
-    cl_program program = build_program(source, options);
     char *log = build_log(program);
     assert_string_equal(log, "");
     free(log);
@@ -20,6 +21,11 @@ static int result_of(const char *source, const char *options)
     assert_ok(clReleaseKernel(kernel));
     assert_ok(clReleaseProgram(program));
     return value[0];
+}
+
+static int result_of(const char *source, const char *options)
+{
+    return result_of_program(build_program(source, options));
 }
 
 /* Twice, since a failed build must leave the program as good as new. */
@@ -46,6 +52,8 @@ static void mistakes_are_named(void **state)
          "recursion"},
         {KERNEL("__asm__(\"nop\");"), "inline assembly"},
         {"int f(void) __asm__(\"llvm.x86.rdpid\");" KERNEL("x = f();"), "llvm.x86.rdpid"},
+        {KERNEL("x = work_group_reduce_mul(x) + y;"), "1 error generated"},
+        {"constant int work_group_reduce_mul = 1;" KERNEL("x = y;"), "1 error generated"},
         {"#include \"/dev/zero\"\n", "/dev/zero"},
         {"constant int t[1L << 33] = {1};" KERNEL("x = t[x];"), "take more than"},
     };
@@ -118,10 +126,94 @@ static void every_spelling_of_a_file_builds_alike(void **state)
         "int intel_sub_group_shuffle(int x) { return 2 * x; }" KERNEL("x = intel_sub_group_shuffle(x);"),
         "#pragma OPENCL EXTENSION cl_khr_subgroup_ballot : enable\n#pragma OPENCL EXTENSION all : "
         "disable\n" KERNEL("x *= 2;"),
+        "#define N 2\n\xEF\xBB\xBF" KERNEL("x *= N;") "\r\n\x1A",
+        "/* it's */\n\xEF\xBB\xBF" KERNEL("x += sizeof \"\\\"\xEF\xBB\xBF\";"),
+        "#include <stdint.h>\n#include <stddef.h>\n#include <stdbool.h>\n#include <float.h>\n#include "
+        "<limits.h>\n"
+        "struct s { int16_t a; uint8_t b; };" KERNEL("x *= offsetof(struct s, b);"),
+        "int unused(int x) { __asm__(\"brev.b32 %0, %0;\" : \"+r\"(x)); return x; }" KERNEL("x *= 2;"),
+        KERNEL("register half two = 2; x *= two;"),
+        "constant int __weft_launch[] = {2}; int __weft_barrier(int x) { return x; }" KERNEL(
+            "barrier(CLK_LOCAL_MEM_FENCE); x *= __weft_barrier(__weft_launch[get_global_size(0) - 1]);"),
+        KERNEL("x = dot_4x8packed_uu_uint(x, 1) + dot((char4)(x, 0, 0, 0), (char4)1);"),
         "constant float t[] = {NAN};" KERNEL("x += 5 * isnan(t[x - 5]);"),
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_int_equal(result_of(sources[i], ""), 10);
+}
+
+static void each_piece_and_header_may_come_from_a_file(void **state)
+{
+    (void)state;
+    static const char header[] = "\xEF\xBB\xBF#define H 100\r\n\x1A\0\0";
+    char path[] = "/tmp/weft-header-XXXXXX", first[128] = {0};
+    int file = mkstemp(path);
+    assert_true(write(file, header, sizeof header) == sizeof header && close(file) == 0);
+    memset(first, '}', sizeof first);
+    (void)sprintf(first, "\xEF\xBB\xBF#include \"%s\"\r\nconstant int n = 3;\x1A", path);
+    const char *pieces[] = {first, "\xEF\xBB\xBF" KERNEL("x = H + n;")};
+    cl_program program = clCreateProgramWithSource(context, 2, pieces, (size_t[]){sizeof first, 0}, NULL);
+    assert_ok(clBuildProgram(program, 0, NULL, "-Werror", NULL, NULL));
+    assert_int_equal(unlink(path), 0);
+    assert_int_equal(result_of_program(program), 103);
+}
+
+static void inline_functions_link_however_they_are_declared(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {
+        {"extern inline int f(int x) { return 2 * x; }", "int f(int);" KERNEL("x = f(x);")},
+        {"extern inline __attribute__((noinline)) int f(int x) { return 2 * x; }",
+         "int f(int);" KERNEL("x = f(x);")},
+        {"inline int f(int x) { return 2 * x; }", "int f(int);" KERNEL("x = f(x);")},
+        {"int f(int x) { return 2 * x; }", "inline int f(int x) { return 2 * x; }" KERNEL("x = f(x);")},
+        {"inline int f(void) { return 1; } int g(void) { return f(); }",
+         "inline int f(void) { return 4; } int g(void);" KERNEL("x += f() + g();")},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(pairs); i++) {
+        cl_program units[] = {make_program(pairs[i / 2][i % 2]), make_program(pairs[i / 2][1 - i % 2])};
+        for (int k = 0; k < 2; k++)
+            assert_ok(clCompileProgram(units[k], 0, NULL, "", 0, NULL, NULL, NULL, NULL));
+        cl_int status;
+        cl_program program = clLinkProgram(context, 0, NULL, "", 2, units, NULL, NULL, &status);
+        assert_ok(status);
+        assert_int_equal(result_of_program(program), 10);
+        for (int k = 0; k < 2; k++)
+            assert_ok(clReleaseProgram(units[k]));
+    }
+}
+
+static size_t bytes_in_use(void)
+{
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+}
+
+/* Wherever in the preprocessor it stops. */
+static void a_build_past_a_limit_frees_what_it_took(void **state)
+{
+    (void)state;
+    char macros[1024] = "#define SAME(x) x\n#define M0 X\n";
+    for (int i = 1; i <= 12; i++)
+        (void)sprintf(strchr(macros, '\0'), "#define M%d M%d M%d M%d M%d M%d M%d\n", i, i - 1, i - 1, i - 1,
+                      i - 1, i - 1, i - 1);
+    static const char *const cases[][2] = {
+        {"-DX=+1+1+1+1", "int f(void) { return SAME(SAME(M12)); }"},
+        {"-DX=!!!!!!!!", "#if M12 1\n#endif"},
+        {"-DX=", "M12"},
+    };
+    assert_int_equal(result_of(KERNEL(""), ""), 5);
+    size_t before = bytes_in_use();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *source = repeated(macros, "", 0, cases[i][1]);
+        cl_program program = make_program(source);
+        assert_status(clBuildProgram(program, 0, NULL, cases[i][0], NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+        char *log = build_log(program);
+        assert_contains(log, "limit");
+        free(log);
+        free(source);
+        assert_ok(clReleaseProgram(program));
+        assert_in_range(bytes_in_use(), 0, before + (256 << 10));
+    }
 }
 
 static void options_may_be_quoted_joined_or_apart(void **state)
@@ -167,12 +259,14 @@ static void null_handles_compare(void **state)
                      2);
 }
 
-static void incompatible_pointers_only_warn(void **state)
+static void old_habits_only_warn(void **state)
 {
     (void)state;
-    cl_program program = build_program(KERNEL("global float *p = out; x = *p;"), "");
+    cl_program program =
+        build_program("int f(void) { return; }" KERNEL("global float *p = out; x = *p;"), "");
     char *log = build_log(program);
     assert_contains(log, "warning: incompatible pointer types");
+    assert_contains(log, "warning: non-void function 'f' should return a value");
     free(log);
     assert_ok(clReleaseProgram(program));
 }
@@ -227,10 +321,13 @@ int main(void)
         cmocka_unit_test(depth_within_the_limits_builds),
         cmocka_unit_test(calls_that_multiply_past_the_limit_are_refused),
         cmocka_unit_test(every_spelling_of_a_file_builds_alike),
+        cmocka_unit_test(each_piece_and_header_may_come_from_a_file),
+        cmocka_unit_test(inline_functions_link_however_they_are_declared),
+        cmocka_unit_test(a_build_past_a_limit_frees_what_it_took),
         cmocka_unit_test(options_may_be_quoted_joined_or_apart),
         cmocka_unit_test(each_language_version_says_which_it_is),
         cmocka_unit_test(null_handles_compare),
-        cmocka_unit_test(incompatible_pointers_only_warn),
+        cmocka_unit_test(old_habits_only_warn),
         cmocka_unit_test(addresses_in_initializers_are_relocated),
         cmocka_unit_test(constructors_run_in_order_and_destructors_in_reverse),
     };

@@ -41,13 +41,11 @@ static void finish_step(const struct arguments *arguments, const char *name, enu
 static struct blob build(const struct compiler_api *compiler, const struct arguments *arguments)
 {
     struct blob input = read_file(arguments->path);
-    char *options = NULL;
-    if (asprintf(&options, "%s %s", arguments->request.report ? "-g" : "", arguments->options) < 0)
-        quit("out of memory");
     struct compile_request request = {
         .source = {arguments->path, input.data, input.size},
         .is_spirv = is_spirv(input),
-        .options = options,
+        .options = arguments->options,
+        .keeps_lines = arguments->request.report,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
         .device_version = 310,
     };
@@ -57,7 +55,6 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
                                    : compiler->compile(&request, &result);
     finish_step(arguments, "compile", status, result.log);
     free(result.file_list.data);
-    free(options);
     free(input.data);
     return result.ir;
 }

@@ -1,8 +1,12 @@
 #include "compiler/bridge/clang.h"
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclGroup.h>
+#include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
@@ -13,6 +17,41 @@ namespace vfs = llvm::vfs;
 
 namespace
 {
+std::unique_ptr<llvm::MemoryBuffer> editedCopy(const clang_run &run, StringRef text)
+{
+    auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size());
+    if (!copy)
+        llvm::report_bad_alloc_error("a source file");
+    llvm::copy(text, copy->getBufferStart());
+    run.on_text(copy->getBufferStart(), text.size());
+    return copy;
+}
+
+struct EditedFile : vfs::File {
+    const clang_run &run;
+    std::unique_ptr<vfs::File> file;
+    EditedFile(const clang_run &editor, std::unique_ptr<vfs::File> real) : run(editor), file(std::move(real))
+    {
+    }
+
+    llvm::ErrorOr<vfs::Status> status() override
+    {
+        return file->status();
+    }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t size, bool,
+                                                                 bool) override
+    {
+        auto text = file->getBuffer(name, size);
+        return text ? editedCopy(run, (*text)->getBuffer()) : std::move(text);
+    }
+
+    std::error_code close() override
+    {
+        return file->close();
+    }
+};
+
 // The real file system, without the devices and pipes that could be read for ever.
 struct WatchedFiles : vfs::ProxyFileSystem {
     const clang_run &run;
@@ -33,14 +72,32 @@ struct WatchedFiles : vfs::ProxyFileSystem {
         auto found = status(path);
         if (found && found->isOther())
             return std::make_error_code(std::errc::operation_not_supported);
-        return ProxyFileSystem::openFileForRead(path);
+        auto file = ProxyFileSystem::openFileForRead(path);
+        return file ? std::make_unique<EditedFile>(run, std::move(*file)) : std::move(file);
     }
 };
 
-struct MacroWatcher : PPCallbacks {
+// Shows `run` every token. Clang has no way to stop at once that frees its memory, so after an error its
+// input dries up: each file ends, no macro expands, and what has been expanded means nothing.
+struct TokenWatcher : PPCallbacks {
     const clang_run &run;
-    explicit MacroWatcher(const clang_run &watcher) : run(watcher)
+    Preprocessor &preprocessor;
+    unsigned parsed = 0;
+    bool stopped = false;
+    TokenWatcher(const clang_run &watcher, Preprocessor &watched) : run(watcher), preprocessor(watched)
     {
+    }
+
+    void stopAt(const Token &token, const char *error)
+    {
+        if (!error)
+            return;
+        DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
+        diagnostics.Report(token.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
+            << error;
+        for (const auto &macro : preprocessor.macros())
+            const_cast<IdentifierInfo *>(macro.first)->setHasMacroDefinition(false);
+        stopped = true;
     }
 
     void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange,
@@ -48,6 +105,24 @@ struct MacroWatcher : PPCallbacks {
     {
         if (macro.getMacroInfo()->isBuiltinMacro())
             run.on_builtin_macro(run.data, name.getIdentifierInfo()->getNameStart());
+        if (!stopped)
+            stopAt(name, run.on_preprocessor_token(run.data));
+    }
+
+    void watch(Token &token)
+    {
+        bool is_parsed = std::exchange(parsed, preprocessor.getTokenCount()) != preprocessor.getTokenCount();
+        if (!stopped)
+            stopAt(token, is_parsed ? run.on_token(run.data, tok::getPunctuatorSpelling(token.getKind()))
+                                    : run.on_preprocessor_token(run.data));
+        if (!stopped || (!is_parsed && token.isOneOf(tok::eof, tok::eod)))
+            return;
+        if (auto *file = static_cast<Lexer *>(preprocessor.getCurrentFileLexer()))
+            file->seek(file->getBuffer().size(), false);
+        SourceLocation at = token.getLocation();
+        token.startToken();
+        token.setLocation(at);
+        token.setKind(is_parsed ? tok::eof : tok::unknown);
     }
 };
 
@@ -67,47 +142,54 @@ struct ExtensionWatcher : PPCallbacks {
     }
 };
 
+// Clang leaves out an `extern inline` function that its own unit does not call, or that is `noinline`.
+struct InlineEmitter : ASTConsumer {
+    CodeGenerator &generator;
+    explicit InlineEmitter(CodeGenerator &target) : generator(target)
+    {
+    }
+
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group) {
+            auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (function && !function->getLangOpts().CPlusPlus && function->isInlined() &&
+                function->doesThisDeclarationHaveABody() && function->isExternallyVisible() &&
+                !function->getASTContext().getDiagnostics().hasErrorOccurred()) {
+                function->dropAttr<NoInlineAttr>();
+                generator.GetAddrOfGlobal(function, false);
+            }
+        }
+        return true;
+    }
+};
+
 struct EmitModule : ASTFrontendAction {
     const clang_run &run;
     llvm::LLVMContext &context;
     CodeGenerator *generator = nullptr;
     std::unique_ptr<llvm::Module> module;
-    unsigned parsed = 0;
-    bool stopped = false;
     EmitModule(const clang_run &watcher, llvm::LLVMContext &target) : run(watcher), context(target)
     {
     }
 
-    void watch(Token &token, Preprocessor &preprocessor)
-    {
-        if (std::exchange(parsed, preprocessor.getTokenCount()) == preprocessor.getTokenCount())
-            return stopped ? void() : run.on_preprocessor_token(run.data);
-        DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
-        const char *error =
-            stopped ? nullptr : run.on_token(run.data, tok::getPunctuatorSpelling(token.getKind()));
-        if (error)
-            diagnostics.Report(token.getLocation(),
-                               diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
-                << error;
-        stopped |= error != nullptr;
-        if (stopped) {
-            token.startToken();
-            token.setKind(tok::eof);
-        }
-    }
-
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang, StringRef) override
     {
-        clang.getPreprocessor().addPPCallbacks(std::make_unique<MacroWatcher>(run));
-        clang.getPreprocessor().addPPCallbacks(std::make_unique<ExtensionWatcher>(clang.getPreprocessor()));
-        clang.getPreprocessor().setPreprocessToken(true);
-        clang.getPreprocessor().setTokenWatcher(
-            [&](const Token &token) { watch(const_cast<Token &>(token), clang.getPreprocessor()); });
-        std::unique_ptr<CodeGenerator> consumer(CreateLLVMCodeGen(
+        Preprocessor &preprocessor = clang.getPreprocessor();
+        auto tokens = std::make_unique<TokenWatcher>(run, preprocessor);
+        preprocessor.setPreprocessToken(true);
+        preprocessor.setTokenWatcher(
+            [watcher = tokens.get()](const Token &token) { watcher->watch(const_cast<Token &>(token)); });
+        preprocessor.addPPCallbacks(std::move(tokens));
+        preprocessor.addPPCallbacks(std::make_unique<ExtensionWatcher>(preprocessor));
+        std::unique_ptr<CodeGenerator> code(CreateLLVMCodeGen(
             clang.getDiagnostics(), "program", clang.getVirtualFileSystemPtr(), clang.getHeaderSearchOpts(),
             clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context));
-        generator = consumer.get();
-        return consumer;
+        generator = code.get();
+        std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(std::move(code));
+        consumers.push_back(std::make_unique<InlineEmitter>(*generator));
+        return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
 
     void EndSourceFileAction() override
@@ -120,7 +202,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(const clang_run &run)
 {
     auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
     for (const clang_file &file : ArrayRef(run.files, run.file_count))
-        memory->addFile(file.path, 0, llvm::MemoryBuffer::getMemBufferCopy({file.text, file.size}));
+        memory->addFile(file.path, 0, editedCopy(run, {file.text, file.size}));
     auto files =
         llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<WatchedFiles>(run));
     files->pushOverlay(memory);

@@ -37,11 +37,7 @@ bool bridge_materialize_all(LLVMModuleRef module)
 void bridge_delete_body(LLVMValueRef function)
 {
     unwrap<Function>(function)->deleteBody();
-}
-
-bool bridge_is_target_intrinsic(LLVMValueRef function)
-{
-    return unwrap<Function>(function)->isTargetIntrinsic();
+    unwrap<Function>(function)->setComdat(nullptr);
 }
 
 // Clang makes invalid casts to and from handles that are target types, and has no option against them.
@@ -133,11 +129,20 @@ LLVMValueRef bridge_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, in
     return wrap(base);
 }
 
-uint64_t bridge_constant_bits(LLVMValueRef constant)
+static APInt bitsOf(LLVMValueRef constant)
 {
     auto *real = dyn_cast<ConstantFP>(unwrap(constant));
-    return (real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(constant)->getValue())
-        .getLimitedValue();
+    return real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(constant)->getValue();
+}
+
+uint64_t bridge_constant_bits(LLVMValueRef constant)
+{
+    return bitsOf(constant).getLimitedValue();
+}
+
+void bridge_store_constant(LLVMValueRef constant, uint8_t *bytes, unsigned size)
+{
+    StoreIntToMemory(bitsOf(constant), bytes, size);
 }
 
 LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, unsigned index)

@@ -17,8 +17,6 @@ bool bridge_materialize(LLVMValueRef function);
 bool bridge_materialize_all(LLVMModuleRef module);
 void bridge_delete_body(LLVMValueRef function);
 
-bool bridge_is_target_intrinsic(LLVMValueRef function);
-
 /* The pointer type that stands for a handle such as "spirv.Image". The C side defines it. */
 LLVMTypeRef handle_type(LLVMContextRef context, const char *name, size_t length);
 
@@ -41,6 +39,7 @@ LLVMValueRef bridge_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, in
 
 /* The bits of an integer or floating-point constant. */
 uint64_t bridge_constant_bits(LLVMValueRef constant);
+void bridge_store_constant(LLVMValueRef constant, uint8_t *bytes, unsigned size);
 
 /* One operand of the metadata that a function has under `name`, or NULL. */
 LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, unsigned index);

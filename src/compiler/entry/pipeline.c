@@ -24,6 +24,7 @@ static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
     {"load", .run = load_kernel},
     {"program-data", .run = place_program_data},
+    {"intrinsics", .run = lower_intrinsics},
     {"relax-math", .run = relax_math},
     {"link-builtins", .run = link_builtins},
     {"fold-target", .run = fold_target_queries},
@@ -34,6 +35,7 @@ static const struct pass pipeline[] = {
     {"guard-division", .run = guard_division},
     {"inline", .run = inline_calls},
     {"bind", .run = bind_arguments},
+    {"dead-ends", .run = return_at_dead_ends},
     {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
     {"define-unset", .run = define_unset_values},
     {"sign-extensions", .run = restore_sign_extensions},

@@ -11,12 +11,25 @@
 __asm__(".pushsection .rodata\n"
         "clang_header: .incbin \"" CLANG_HEADER "\"\n.byte 0\n"
         "declarations: .incbin \"builtins/declarations.h\"\n.byte 0\n"
+        "stdint_header: .incbin \"builtins/c_stdint.h\"\n.byte 0\n"
         ".popsection");
-__attribute__((visibility("hidden"))) extern const char clang_header[], declarations[];
+__attribute__((visibility("hidden"))) extern const char clang_header[], declarations[], stdint_header[];
 
-/* Clang's NAN is not a constant expression. */
+/* Clang's NAN is not a constant expression. It refuses `register`, and `half` without its pragma, though
+ * neither can mislead. */
 static const char corrections[] = "#undef NAN\n"
-                                  "#define NAN (__builtin_nanf(\"0x3fffff\"))\n";
+                                  "#define NAN (__builtin_nanf(\"0x3fffff\"))\n"
+                                  "#ifndef __cplusplus\n#define register\n#endif\n"
+                                  "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+
+/* Headers of C that code shared with a host includes. OpenCL C has most of their contents already. */
+static const char *const c_headers[][2] = {
+    {HEADER_FOLDER "float.h", ""},
+    {HEADER_FOLDER "limits.h", ""},
+    {HEADER_FOLDER "stdbool.h", ""},
+    {HEADER_FOLDER "stddef.h", "#undef offsetof\n#define offsetof __builtin_offsetof\n"},
+    {HEADER_FOLDER "stdint.h", stdint_header},
+};
 
 static const char *const fixed_arguments[] = {
     "-triple=spir64-unknown-unknown",
@@ -24,7 +37,6 @@ static const char *const fixed_arguments[] = {
     "-discard-value-names",
     "-cl-kernel-arg-info",
     "-fno-builtin",
-    "-fno-gnu-inline-asm",
     "-fno-threadsafe-statics",
     "-fno-rtti",
     "-fno-spell-checking",
@@ -41,10 +53,19 @@ static const char *const fixed_arguments[] = {
     "-Wno-error=incompatible-pointer-types",
     "-Wno-error=int-conversion",
     "-Wno-error=implicit-int",
+    "-Wno-error=return-mismatch",
     "-Wno-ignored-pragmas",
     "-Wno-invalid-source-encoding",
     NULL,
 };
+
+/* Features came with OpenCL C 3.0, but those of an extension exist wherever it does. */
+static unsigned first_version_of(const char *name)
+{
+    if (has_prefix(name, "cl_") || strstr(name, "_integer_dot_product_") || strstr(name, "_kernel_clock_"))
+        return 0;
+    return has_prefix(name, "__opencl_c_ext_") ? 200 : 300;
+}
 
 /* Clang defines the macros of only those extensions that it knows, and knows nothing of OpenCL 3.1. */
 static const char *make_base_header(struct job *job, const struct compile_request *request,
@@ -55,7 +76,7 @@ static const char *make_base_header(struct job *job, const struct compile_reques
     char *macros = arena_allocate(job->arena, (strlen(names) + 1) * sizeof guarded);
     char *end = macros;
     for (char *name = strtok_r(names, " ", &names); name; name = strtok_r(NULL, " ", &names))
-        if (has_prefix(name, "cl_") || language->version >= 300)
+        if (language->version >= first_version_of(name))
             end = stpcpy(end, job_format(job, guarded, name, name));
     return job_format(
         job, "#define CL_VERSION_3_1 310\n#define __OPENCL_VERSION__ %u\n%s%s%s%s%s", request->device_version,
@@ -91,6 +112,8 @@ static struct list list_arguments(struct job *job, const struct compile_request 
     list_push(&arguments, enable_extensions(job, request->extensions));
     for (unsigned i = 0; i < options->for_clang.count; i++)
         list_push(&arguments, options->for_clang.items[i]);
+    if (request->keeps_lines || options->is_for_debugging)
+        list_push(&arguments, "-debug-info-kind=line-tables-only");
     list_push(&arguments, "-I.");
     list_push(&arguments, SOURCE_PATH);
     return arguments;
@@ -99,7 +122,7 @@ static struct list list_arguments(struct job *job, const struct compile_request 
 void prepare_clang_input(struct job *job, const struct compile_request *request,
                          const struct options *options, bool declare_extensions, struct clang_run *run)
 {
-    enum { MAX_OWN_FILES = 3 };
+    enum { MAX_OWN_FILES = 3 + COUNT_OF(c_headers) };
     struct list arguments = list_arguments(job, request, options);
     struct clang_file *files =
         ARENA_NEW(job->arena, struct clang_file, MAX_OWN_FILES + request->header_count);
@@ -107,6 +130,8 @@ void prepare_clang_input(struct job *job, const struct compile_request *request,
     unsigned count = 0;
     files[count++] = (struct clang_file){SOURCE_PATH, request->source.text, request->source.size};
     files[count++] = (struct clang_file){HEADER_FOLDER "opencl-c-base.h", base, strlen(base)};
+    for (size_t i = 0; i < COUNT_OF(c_headers); i++)
+        files[count++] = (struct clang_file){c_headers[i][0], c_headers[i][1], strlen(c_headers[i][1])};
     if (declare_extensions) {
         files[count++] = (struct clang_file){DECLARATIONS_PATH, declarations, strlen(declarations)};
         list_push(&arguments, "-includeweft-declarations.h");

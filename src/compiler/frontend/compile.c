@@ -1,8 +1,10 @@
 /* Compiles OpenCL C and C++ for OpenCL to portable IR. */
+#include "compiler/frontend/assembly.h"
 #include "compiler/frontend/clang_input.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/lifetimes.h"
 #include "compiler/frontend/nesting.h"
+#include "compiler/frontend/text.h"
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
 #include "compiler/spirv/spirv.h"
@@ -16,6 +18,7 @@ struct compilation {
     struct options options;
     struct list paths;
     struct nesting *nesting;
+    bool is_past_limit;
 };
 
 static void on_log(void *data, const char *text)
@@ -40,20 +43,22 @@ static void on_builtin_macro(void *data, const char *name)
         compilation->result->is_repeatable = false;
 }
 
+static const char *note_limit(struct compilation *compilation, const char *error)
+{
+    compilation->is_past_limit |= error || compilation->job->is_short;
+    return compilation->job->is_short ? "memory ran out" : error;
+}
+
 static const char *on_token(void *data, const char *punctuation)
 {
     struct compilation *compilation = data;
-    return compilation->job->is_short ? "memory ran out"
-                                      : nesting_take_token(compilation->nesting, punctuation);
+    return note_limit(compilation, nesting_take_token(compilation->nesting, punctuation));
 }
 
-/* The preprocessor cannot be stopped halfway as the parser can. */
-static void on_preprocessor_token(void *data)
+static const char *on_preprocessor_token(void *data)
 {
     struct compilation *compilation = data;
-    const char *error = nesting_count_token(compilation->nesting);
-    if (error)
-        job_abandon(error);
+    return note_limit(compilation, nesting_count_token(compilation->nesting));
 }
 
 static LLVMModuleRef run_clang(struct compilation *compilation, bool declare_extensions)
@@ -66,6 +71,7 @@ static LLVMModuleRef run_clang(struct compilation *compilation, bool declare_ext
         .on_log = on_log,
         .on_path = on_path,
         .on_builtin_macro = on_builtin_macro,
+        .on_text = blank_stray_bytes,
         .on_token = on_token,
         .on_preprocessor_token = on_preprocessor_token,
     };
@@ -73,27 +79,45 @@ static LLVMModuleRef run_clang(struct compilation *compilation, bool declare_ext
     return bridge_run_clang(&run, job->context);
 }
 
-/* The hundreds of functions that Clang does not know are declared only for a program that misses a name.
- * Others build faster without them, and may use the names themselves. */
+static unsigned count_errors(const char *log)
+{
+    unsigned count = 0;
+    for (; log && (log = strstr(log, "error: ")); log++)
+        count++;
+    return count;
+}
+
+/* The hundreds of functions that Clang does not know are declared only for a program that does not build
+ * without them. Others build faster, and may use the names themselves. If it fails either way, the attempt
+ * with fewer errors is the one that its author meant. */
 static LLVMModuleRef read_source(struct compilation *compilation)
 {
     struct job *job = compilation->job;
     LLVMModuleRef module = run_clang(compilation, false);
-    if (module || !job->log || !strstr(job->log, "undeclared"))
-        return module;
-    job_clear_log(job);
-    return run_clang(compilation, true);
+    if (!module && !compilation->is_past_limit) {
+        const char *first_log = job_format(job, "%s", job->log ? job->log : "");
+        job_clear_log(job);
+        module = run_clang(compilation, true);
+        if (!module && count_errors(first_log) < count_errors(job->log)) {
+            job_clear_log(job);
+            job_log(job, "%s", first_log);
+        }
+    }
+    return module && remove_empty_assembly(job, module) ? module : NULL;
 }
 
 /* Several units may include one `inline` function, and none need define it again. */
-static void settle_function(LLVMValueRef function, const struct options *options)
+static void settle_function(LLVMValueRef function, const struct compilation *compilation)
 {
+    const struct options *options = &compilation->options;
     LLVMLinkage linkage = LLVMGetLinkage(function);
     bool is_inline =
         LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("inlinehint")) ||
         LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("alwaysinline"));
     if (is_kernel(function) && options->is_unoptimized)
         function_set_text(function, MARK_UNOPTIMIZED, "");
+    if (is_kernel(function) && compilation->request->keeps_lines && !options->is_for_debugging)
+        function_set_text(function, MARK_LINES_ONLY, "");
     if (linkage == LLVMAvailableExternallyLinkage ||
         (linkage == LLVMExternalLinkage && is_inline && !is_kernel(function) && !LLVMIsDeclaration(function)))
         LLVMSetLinkage(function, LLVMWeakODRLinkage);
@@ -128,7 +152,7 @@ static enum build_status compile(struct job *job, void *data)
         return BUILD_FAILED;
     make_lifetime_kernels(job, module);
     FOR_EACH_FUNCTION(function, module)
-        settle_function(function, &compilation->options);
+        settle_function(function, compilation);
     compilation->result->file_list = join_paths(&compilation->paths);
     return module_write(job, module, compilation->result);
 }

@@ -2,6 +2,7 @@
 #include "compiler/frontend/frontend.h"
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
@@ -10,6 +11,17 @@ struct linking {
     struct build_result *result;
 };
 
+/* Two units may give one `inline` function different bodies, and each calls its own. */
+static void keep_own_inlines(LLVMModuleRef first, LLVMModuleRef second)
+{
+    FOR_EACH_FUNCTION(function, second) {
+        LLVMValueRef other = LLVMGetNamedFunction(first, ir_name(function));
+        if (other && LLVMGetLinkage(other) == LLVMWeakODRLinkage && !LLVMGetComdat(function) &&
+            LLVMGetLinkage(function) == LLVMWeakODRLinkage)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
+}
+
 /* Halves the inputs, since each link takes time in proportion to both sides. */
 static LLVMModuleRef link_range(struct job *job, const struct blob *inputs, size_t count)
 {
@@ -17,7 +29,10 @@ static LLVMModuleRef link_range(struct job *job, const struct blob *inputs, size
         return module_read(job, *inputs);
     LLVMModuleRef first = link_range(job, inputs, count / 2);
     LLVMModuleRef second = first ? link_range(job, inputs + count / 2, count - count / 2) : NULL;
-    return second && !LLVMLinkModules2(first, second) ? first : NULL;
+    if (!second)
+        return NULL;
+    keep_own_inlines(first, second);
+    return LLVMLinkModules2(first, second) ? NULL : first;
 }
 
 /* weftc also hands in IR as text. */

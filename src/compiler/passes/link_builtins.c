@@ -6,6 +6,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/program/module.h"
 #include <llvm-c/Linker.h>
+#include <string.h>
 
 static void forget_inlining_hints(LLVMValueRef function)
 {
@@ -52,6 +53,22 @@ static LLVMModuleRef copy_declarations(struct unit *unit)
     return library;
 }
 
+/* Sub-groups of one work-item make no vector, so the vectorizer never sees the primitives behind them. */
+static void run_on_one_lane(struct unit *unit, LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    while (has_prefix(name, "__weft_vector_") && LLVMGetFirstUse(function)) {
+        LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(function));
+        LLVMPositionBuilderBefore(unit->builder, call);
+        if (!LLVMCountParams(function))
+            LLVMInstructionEraseFromParent(call);
+        else if (strstr(name, "_ballot"))
+            ir_replace(call, LLVMBuildZExt(unit->builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), ""));
+        else
+            ir_replace(call, LLVMGetOperand(call, strstr(name, "_scan_") ? 1 : 0));
+    }
+}
+
 bool link_builtins(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module)
@@ -60,5 +77,10 @@ bool link_builtins(struct unit *unit)
     if (!link_needed(unit, library))
         return false;
     bridge_replace_handle_types(library);
-    return !LLVMLinkModules2(unit->module, library);
+    if (LLVMLinkModules2(unit->module, library))
+        return false;
+    if (unit->info->required_sub_group_size == 1)
+        FOR_EACH_FUNCTION(function, unit->module)
+            run_on_one_lane(unit, function);
+    return true;
 }

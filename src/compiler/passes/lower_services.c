@@ -128,10 +128,6 @@ static void lower_calls(struct unit *unit, const char *name, size_t offset,
 
 bool lower_services(struct unit *unit)
 {
-    LLVMValueRef print = LLVMGetNamedFunction(unit->module, "printf");
-    if (print && LLVMIsDeclaration(print) &&
-        (!LLVMCountParams(print) || !ir_is_pointer(LLVMTypeOf(LLVMGetParam(print, 0)))))
-        return unit_fail(unit, "printf is declared without a format");
     lower_calls(unit, "printf", offsetof(struct services, print), lower_printf);
     for (size_t i = 0; i < COUNT_OF(services); i++)
         lower_calls(unit, services[i].name, services[i].offset, lower_service);

@@ -4,6 +4,7 @@
 
 bool load_kernel(struct unit *unit);
 bool place_program_data(struct unit *unit);
+bool lower_intrinsics(struct unit *unit);
 bool relax_math(struct unit *unit);
 bool link_builtins(struct unit *unit);
 bool fold_target_queries(struct unit *unit);
@@ -14,6 +15,7 @@ bool clear_variables(struct unit *unit);
 bool define_unset_values(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
+bool return_at_dead_ends(struct unit *unit);
 bool restore_sign_extensions(struct unit *unit);
 bool shorten_detours(struct unit *unit);
 bool settle_math(struct unit *unit);

@@ -1,9 +1,9 @@
 /* Walks the call graph below each kernel, and refuses what cannot run. */
 #include "compiler/program/calls.h"
-#include "builtins/archive/lookup.h"
 #include "compiler/bridge/module.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/module.h"
+#include "compiler/program/provided.h"
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -39,7 +39,7 @@ static bool refuse(struct walk *walk, const char *what, LLVMValueRef global)
 
 static uint32_t builtin_flags(const char *name)
 {
-    if (strcmp(name, "printf") == 0)
+    if (strcmp(name, "printf") == 0 || strcmp(name, "llvm.trap") == 0)
         return KERNEL_PRINTS;
     if (has_prefix(name, "__enqueue_kernel_") || strstr(name, "enqueue_marker") || strstr(name, "_queue") ||
         strstr(name, "clkevent") || strstr(name, "create_user_event"))
@@ -47,16 +47,6 @@ static uint32_t builtin_flags(const char *name)
     if (strstr(name, "barrier") || strstr(name, "work_group_") || strstr(name, "sub_group_"))
         return KERNEL_USES_GROUPS;
     return 0;
-}
-
-static bool is_provided(LLVMValueRef function)
-{
-    const char *name = ir_name(function);
-    if (LLVMGetIntrinsicID(function))
-        return !bridge_is_target_intrinsic(function);
-    return strcmp(name, "printf") == 0 || strcmp(name, "__translate_sampler_initializer") == 0 ||
-           has_prefix(name, "__enqueue_kernel_") || has_prefix(name, "__get_kernel_") ||
-           builtin_module_find(name).bitcode;
 }
 
 static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef function, unsigned depth);
@@ -71,8 +61,11 @@ static bool visit_call(struct walk *walk, LLVMValueRef call)
     struct function_summary *known = map_get(&walk->graph->summaries, callee);
     if (known && !known->is_complete)
         return refuse(walk, "OpenCL forbids recursion, such as this call to", callee);
-    if (!known && LLVMIsDeclaration(callee) && !is_provided(callee))
-        return refuse(walk, "call to undefined function", callee);
+    const char *why = !known && LLVMIsDeclaration(callee)
+                          ? why_not_provided(walk->graph->job, &walk->graph->libraries, callee)
+                          : NULL;
+    if (why)
+        return refuse(walk, why, callee);
     if (walk->depth == MAX_CALL_DEPTH)
         return refuse(walk, "calls are nested past the limit at", callee);
     struct function_summary *summary = summarize(walk->graph, callee, walk->depth + 1);
@@ -91,23 +84,21 @@ static void visit_variable(void *data, LLVMValueRef global)
     struct walk *walk = data;
     if (!LLVMIsAGlobalVariable(global))
         return;
-    if (LLVMIsDeclaration(global))
-        refuse(walk, "use of undefined variable", global);
+    const char *why = why_not_placed(global);
+    if (why)
+        refuse(walk, why, global);
     if (ir_pointer_space(global) == SPACE_LOCAL) {
         list_push(&walk->summary->local_variables, global);
         walk->summary->flags |= KERNEL_USES_GROUPS;
     }
 }
 
-static bool visit_alloca(struct walk *walk, LLVMValueRef variable)
+static void visit_alloca(struct walk *walk, LLVMValueRef variable)
 {
-    LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(variable, 0));
-    if (!count)
-        return refuse(walk, "private memory has no fixed size in", walk->function);
+    LLVMValueRef count = LLVMGetOperand(variable, 0);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(walk->function));
     walk->summary->private_bytes +=
         LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
-    return true;
 }
 
 static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
@@ -117,8 +108,11 @@ static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
     if (++walk->summary->instructions > MAX_KERNEL_INSTRUCTIONS)
         return refuse(walk, "there are more instructions than the limit once calls are inlined into",
                       walk->function);
+    const char *why = why_not_compiled(instruction);
+    if (why)
+        return refuse(walk, why, walk->function);
     if (LLVMIsAAllocaInst(instruction))
-        return visit_alloca(walk, instruction);
+        visit_alloca(walk, instruction);
     return !walk->failed && (!LLVMIsACallInst(instruction) || visit_call(walk, instruction));
 }
 

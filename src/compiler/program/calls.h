@@ -5,7 +5,7 @@
 
 struct call_graph {
     struct job *job;
-    struct map summaries;
+    struct map summaries, libraries;
 };
 
 struct function_summary {

@@ -125,12 +125,28 @@ static bool describe_record(struct description *description, LLVMValueRef kernel
 
 static uint32_t marked_flags(LLVMValueRef kernel)
 {
+    bool has_lines = LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(kernel), "llvm.dbg.cu");
     return (function_has_text(kernel, "uniform-work-group-size", "true") ? KERNEL_UNIFORM_GROUPS : 0) |
            (function_has_text(kernel, MARK_CONSTRUCTOR, "") ? KERNEL_CONSTRUCTOR | KERNEL_HIDDEN : 0) |
            (function_has_text(kernel, MARK_DESTRUCTOR, "") ? KERNEL_DESTRUCTOR | KERNEL_HIDDEN : 0) |
            (function_has_text(kernel, MARK_UNOPTIMIZED, "") ? KERNEL_UNOPTIMIZED : 0) |
-           (LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(kernel), "llvm.dbg.cu") ? KERNEL_DEBUG : 0) |
+           (has_lines && !function_has_text(kernel, MARK_LINES_ONLY, "") ? KERNEL_DEBUG : 0) |
            (is_block_kernel(kernel) ? KERNEL_HIDDEN : 0);
+}
+
+static bool check_required_sizes(struct job *job, const char *name, const struct kernel_info *info)
+{
+    uint32_t size = info->required_sub_group_size;
+    if (size > MAX_LANES || (size && !is_power_of_two(size)))
+        return job_fail(job, "'%s' requires sub-groups of %u, which is not a power of two up to %d", name,
+                        size, MAX_LANES);
+    const uint32_t *local = info->required_local_size;
+    double items = (double)local[0] * local[1] * local[2];
+    if ((local[0] || local[1] || local[2]) && (items < 1 || items > kernel_group_limit(info)))
+        return job_fail(
+            job, "'%s' requires work-groups of %u x %u x %u, and its groups can have 1 to %u work-items",
+            name, local[0], local[1], local[2], kernel_group_limit(info));
+    return true;
 }
 
 static bool describe_kernel(struct description *description, LLVMValueRef kernel, struct kernel_info *info)
@@ -147,15 +163,15 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
     info->flags = summary->flags | marked_flags(kernel);
     info->name = add_text(description, ir_name(kernel));
     info->attributes = add_text(description, describe_attributes(job, kernel, info));
-    uint32_t size = info->required_sub_group_size;
-    if (size > MAX_LANES || (size && !is_power_of_two(size)))
-        return job_fail(job, "'%s' requires sub-groups of %u, which is not a power of two up to %d",
-                        ir_name(kernel), size, MAX_LANES);
-    return describe_record(description, kernel, info);
+    return check_required_sizes(job, ir_name(kernel), info) && describe_record(description, kernel, info);
 }
 
 static bool describe_kernels(struct description *description, struct program_info *program)
 {
+    FOR_EACH_LINKED(alias, LLVMGetFirstGlobalAlias(description->module), LLVMGetNextGlobalAlias)
+    if (LLVMGetTypeKind(LLVMGlobalGetValueType(alias)) == LLVMFunctionTypeKind)
+        return job_fail(description->job, "the device does not support aliases of functions, such as '%s'",
+                        ir_name(alias));
     FOR_EACH_FUNCTION(function, description->module)
         program->kernel_count += is_kernel(function);
     struct kernel_info *info = ARENA_NEW(description->job->arena, struct kernel_info, program->kernel_count);
@@ -209,7 +225,8 @@ static enum build_status describe(struct job *job, void *data)
 {
     struct description *description = data;
     description->job = description->calls.job = job;
-    description->parts.arena = description->calls.summaries.arena = job->arena;
+    description->parts.arena = description->calls.summaries.arena = description->calls.libraries.arena =
+        job->arena;
     description->module = module_read_lazily(job, description->ir);
     if (!description->module)
         return BUILD_BAD_INPUT;

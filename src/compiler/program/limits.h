@@ -10,6 +10,7 @@ enum {
     MAX_CALL_DEPTH = 4096,
     MAX_KERNEL_INSTRUCTIONS = 8 << 20, /* with the program's own functions inlined */
     MAX_KERNEL_ARGUMENT_BYTES = 1 << 20,
-    MAX_OBJECT_SIZE_BITS = 47, /* of a type in SPIR-V */
+    MAX_VARIABLE_ALIGNMENT = 4096, /* in private or local memory, and beside code */
+    MAX_OBJECT_SIZE_BITS = 47,     /* of a type in SPIR-V */
     MAX_INITIALIZED_DATA_BYTES = 1 << 30,
 };

@@ -6,6 +6,7 @@
 /* String attributes that mark kernels. */
 #define MARK_CONSTRUCTOR "weft-constructor"
 #define MARK_DESTRUCTOR "weft-destructor"
+#define MARK_LINES_ONLY "weft-lines-only" /* its source lines do not come from -g */
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 
 /* Both log why they give NULL. `ir` must outlive a lazily read module. */

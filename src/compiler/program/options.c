@@ -38,7 +38,7 @@ static const struct known_option {
     {"-cl-kernel-arg-info", NULL, false},
     {"-w", "-w", false},
     {"-Werror", "-Werror", false},
-    {"-g", "-debug-info-kind=line-tables-only", false},
+    {"-g", NULL, false},
     {0},
 };
 
@@ -110,6 +110,7 @@ static bool take_compile_option(struct job *job, char *word, char **cursor, stru
     if (known && known->for_clang)
         list_push(&options->for_clang, (void *)known->for_clang);
     options->is_unoptimized |= strcmp(word, "-cl-opt-disable") == 0;
+    options->is_for_debugging |= strcmp(word, "-g") == 0;
     options->relaxes_math |= strcmp(word, "-cl-fast-relaxed-math") == 0;
     options->needs_uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
     if (known)

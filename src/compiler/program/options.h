@@ -13,7 +13,7 @@ struct language {
 struct options {
     const struct language *language;
     struct list for_clang; /* strings */
-    bool is_unoptimized, relaxes_math, needs_uniform_groups, creates_library;
+    bool is_unoptimized, is_for_debugging, relaxes_math, needs_uniform_groups, creates_library;
 };
 
 /* Both log why they fail. `text` may be NULL. */

@@ -1,6 +1,7 @@
 /* Lays out program-scope and `local` variables, and evaluates initializers into bytes. */
 #include "compiler/program/variables.h"
 #include "compiler/bridge/module.h"
+#include "compiler/program/limits.h"
 #include "compiler/program/module.h"
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -74,7 +75,8 @@ static bool starts_as_zero(LLVMValueRef variable)
 static void place_in_image(struct variable_layout *layout, const struct references *references,
                            LLVMValueRef variable)
 {
-    bool is_plain_constant = LLVMIsGlobalConstant(variable) && !map_get(&references->pointing, variable);
+    bool is_plain_constant = LLVMIsGlobalConstant(variable) && !map_get(&references->pointing, variable) &&
+                             LLVMGetAlignment(variable) <= MAX_VARIABLE_ALIGNMENT;
     if (!is_plain_constant || map_get(&references->pointed_to, variable))
         place(layout, variable)->stays =
             is_plain_constant && LLVMGetUnnamedAddress(variable) == LLVMGlobalUnnamedAddr;
@@ -157,9 +159,8 @@ static bool write_constant(struct image_writer *writer, LLVMValueRef value, uint
         memcpy(writer->image + at, bytes, size);
         return true;
     }
-    if ((LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) && size <= sizeof(uint64_t)) {
-        uint64_t bits = bridge_constant_bits(value);
-        memcpy(writer->image + at, &bits, size);
+    if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) {
+        bridge_store_constant(value, writer->image + at, size);
         return true;
     }
     if (!LLVMIsAConstantStruct(value) && !LLVMIsAConstantArray(value) && !LLVMIsAConstantVector(value))

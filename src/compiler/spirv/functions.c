@@ -91,16 +91,17 @@ static LLVMBasicBlockRef block_at(struct reader *reader, unsigned index)
     return block_of(reader, word_at(reader, index));
 }
 
-/* LLVM wants a value for each edge, and SPIR-V has one for each block. */
+/* LLVM wants a value for each edge, and SPIR-V has one for each block, which some producers repeat. */
 static void complete_phi(struct reader *reader)
 {
     LLVMValueRef phi = LLVMIsAPHINode(entity_of(reader, reader->current->result)->value);
     if (!phi)
         reject(reader, "it lies outside any block");
+    struct map parents = {.arena = reader->job->arena};
     for (unsigned i = 0; i + 1 < reader->current->count; i += 2) {
         LLVMValueRef value = llvm_at(reader, i);
         LLVMBasicBlockRef from = block_at(reader, i + 1);
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+        LLVMValueRef branch = map_add(&parents, from) ? LLVMGetBasicBlockTerminator(from) : NULL;
         for (unsigned k = 0; branch && k < LLVMGetNumSuccessors(branch); k++)
             if (LLVMGetSuccessor(branch, k) == LLVMGetInstructionParent(phi))
                 LLVMAddIncoming(phi, &value, &from, 1);

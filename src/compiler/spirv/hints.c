@@ -36,6 +36,8 @@ size_t drop_unknown_hints(uint32_t *words, size_t count)
         bool is_whole = length && length <= count - at;
         if (!is_whole)
             length = count - at; /* the parser says what is wrong with the rest */
+        if (is_whole && length == 4 && (words[at] & SpvOpCodeMask) == SpvOpTypeInt)
+            words[at + 3] = 0;
         if (is_whole && is_hint(words + at, length))
             dropped += length;
         else

@@ -1,4 +1,5 @@
-/* Hints that SYCL compilers add to a module, and that SPIRV-Tools refuses. */
+/* What producers add to a module that changes no result, and that SPIRV-Tools refuses: SYCL's hints, and the
+ * signedness of integer types. */
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

@@ -30,7 +30,7 @@ static _Noreturn void abandon(enum build_status status)
     longjmp(current->escape, 1);
 }
 
-void job_abandon(const char *reason)
+static _Noreturn void on_fatal_error(const char *reason)
 {
     job_fail(&current->job, "the compiler cannot go on: %s", reason);
     abandon(BUILD_FAILED);
@@ -64,7 +64,7 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data)
 
 static void install_handlers(void)
 {
-    LLVMInstallFatalErrorHandler(job_abandon);
+    LLVMInstallFatalErrorHandler(on_fatal_error);
     bridge_on_no_memory(on_no_memory);
 }
 

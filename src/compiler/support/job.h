@@ -29,9 +29,6 @@ void job_clear_log(struct job *job);
 /* Logs one line as an error. Returns false. */
 __attribute__((format(printf, 2, 3))) bool job_fail(struct job *job, const char *format, ...);
 
-/* Fails the calling job from wherever it is. What LLVM holds for it is not freed. */
-_Noreturn void job_abandon(const char *reason);
-
 /* A string in the job's arena. */
 __attribute__((format(printf, 2, 3))) char *job_format(struct job *job, const char *format, ...);
 
