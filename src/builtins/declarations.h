@@ -65,10 +65,13 @@ __WEFT_FOLDS(work_group, _mul, half)
 #else
 #define __WEFT_READ_WRITE_BLOCK(suffix, T)
 #endif
-#define __WEFT_BLOCK(suffix, T, N)                                                  \
-    __WEFT_BUILTIN T##N intel_sub_group_block_read##suffix##N(const __global T *);  \
-    __WEFT_BUILTIN void intel_sub_group_block_write##suffix##N(__global T *, T##N); \
-    __WEFT_IMAGE_BLOCK(suffix##N, T##N, __read_only, __write_only)                  \
+#define __WEFT_MEMORY_BLOCK(suffix, T, N, SPACE)                                \
+    __WEFT_BUILTIN T##N intel_sub_group_block_read##suffix##N(const SPACE T *); \
+    __WEFT_BUILTIN void intel_sub_group_block_write##suffix##N(SPACE T *, T##N);
+#define __WEFT_BLOCK(suffix, T, N)                                 \
+    __WEFT_MEMORY_BLOCK(suffix, T, N, __global)                    \
+    __WEFT_MEMORY_BLOCK(suffix, T, N, __local)                     \
+    __WEFT_IMAGE_BLOCK(suffix##N, T##N, __read_only, __write_only) \
     __WEFT_READ_WRITE_BLOCK(suffix##N, T##N)
 #define __WEFT_BLOCKS(suffix, T) \
     __WEFT_BLOCK(suffix, T, )    \

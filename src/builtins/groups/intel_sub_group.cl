@@ -1,4 +1,4 @@
-/* The shuffles and block accesses of cl_intel_subgroups and its char, short and long forms. */
+/* The shuffles and block accesses of cl_intel_subgroups and its char, short, long and local forms. */
 #include "abi/image.h"
 #include "builtins/groups/sub_group.h"
 
@@ -96,15 +96,19 @@ FOR_UNSIGNED_TYPES(DEFINE_IMAGE_ROW_ACCESS)
         write_row_##T(__weft_cast_block_image(image), at, value);      \
     }
 
+#define DEFINE_SCALAR_MEMORY_BLOCKS(read, write, T, SPACE) \
+    OVERLOAD T read(const SPACE T *block)                  \
+    {                                                      \
+        return block[get_sub_group_local_id()];            \
+    }                                                      \
+    OVERLOAD void write(SPACE T *block, T value)           \
+    {                                                      \
+        block[get_sub_group_local_id()] = value;           \
+    }
+
 #define DEFINE_SCALAR_BLOCKS(read, write, T)                          \
-    OVERLOAD T read(const global T *block)                            \
-    {                                                                 \
-        return block[get_sub_group_local_id()];                       \
-    }                                                                 \
-    OVERLOAD void write(global T *block, T value)                     \
-    {                                                                 \
-        block[get_sub_group_local_id()] = value;                      \
-    }                                                                 \
+    DEFINE_SCALAR_MEMORY_BLOCKS(read, write, T, global)               \
+    DEFINE_SCALAR_MEMORY_BLOCKS(read, write, T, local)                \
     DEFINE_SCALAR_IMAGE_BLOCKS(read, write, T, read_only, write_only) \
     DEFINE_SCALAR_IMAGE_BLOCKS(read, write, T, read_write, read_write)
 
@@ -120,17 +124,21 @@ FOR_UNSIGNED_TYPES(DEFINE_IMAGE_ROW_ACCESS)
         write##HALF(image, at + (int2)(0, N / 2), value.hi);                            \
     }
 
-#define DEFINE_VECTOR_BLOCKS(read, write, T, N, HALF)                                           \
-    OVERLOAD T##N read##N(const global T *block)                                                \
+#define DEFINE_VECTOR_MEMORY_BLOCKS(read, write, T, N, HALF, SPACE)                             \
+    OVERLOAD T##N read##N(const SPACE T *block)                                                 \
     {                                                                                           \
         return (T##N)(read##HALF(block), read##HALF(block + N / 2 * get_max_sub_group_size())); \
     }                                                                                           \
-    OVERLOAD void write##N(global T *block, T##N value)                                         \
+    OVERLOAD void write##N(SPACE T *block, T##N value)                                          \
     {                                                                                           \
         write##HALF(block, value.lo);                                                           \
         write##HALF(block + N / 2 * get_max_sub_group_size(), value.hi);                        \
-    }                                                                                           \
-    DEFINE_VECTOR_IMAGE_BLOCKS(read, write, T, N, HALF, read_only, write_only)                  \
+    }
+
+#define DEFINE_VECTOR_BLOCKS(read, write, T, N, HALF)                          \
+    DEFINE_VECTOR_MEMORY_BLOCKS(read, write, T, N, HALF, global)               \
+    DEFINE_VECTOR_MEMORY_BLOCKS(read, write, T, N, HALF, local)                \
+    DEFINE_VECTOR_IMAGE_BLOCKS(read, write, T, N, HALF, read_only, write_only) \
     DEFINE_VECTOR_IMAGE_BLOCKS(read, write, T, N, HALF, read_write, read_write)
 
 #define DEFINE_NAMED_BLOCKS(read, write, T)    \
