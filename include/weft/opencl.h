@@ -40,6 +40,13 @@ enum {
     /* cl_ext_immutable_memory_objects */
     WEFT_MEM_IMMUTABLE_EXT = 1 << 6,
 
+    /* cl_ext_image_unorm_int_2_101010 */
+    WEFT_UNORM_INT_2_101010_EXT = 0x10E5,
+
+    /* cl_khr_external_memory 1.0 */
+    WEFT_MEM_DEVICE_HANDLE_LIST_KHR = 0x2051,
+    WEFT_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052,
+
     /* cl_khr_semaphore 1.0 */
     WEFT_SEMAPHORE_DEVICE_HANDLE_LIST_KHR = 0x2053,
 

@@ -1,14 +1,7 @@
 /* Creates buffers and sub-buffers. */
 #include "api/memory_checks.h"
-#include "api/properties.h"
+#include "api/memory_properties.h"
 #include "devices/cpu/transfer.h"
-
-static cl_int check_device_address(cl_context context, cl_mem_properties value)
-{
-    if (value != CL_TRUE && value != CL_FALSE)
-        return FAIL(context, CL_INVALID_PROPERTY, "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT takes a cl_bool");
-    return CL_SUCCESS;
-}
 
 static cl_int check_size(cl_context context, size_t size, const void *host_pointer, bool *is_shared)
 {
@@ -28,24 +21,17 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
                                            .flags = flags ?: CL_MEM_READ_WRITE,
                                            .size = size,
                                            .data = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL};
-    struct property device_address = {.name = WEFT_MEM_DEVICE_PRIVATE_ADDRESS_EXT, .value = CL_FALSE};
-    struct given_properties given;
+    struct memory_properties given;
     cl_mem buffer = NULL;
     bool is_shared = false;
-    cl_int status =
-        FIRST_ERROR(check_context(context),
-                    keep_properties(context, CL_INVALID_PROPERTY, properties, &device_address, 1, &given),
-                    check_device_address(context, device_address.value), check_memory_flags(context, flags),
-                    check_size(context, size, host_ptr, &is_shared),
-                    check_host_pointer(context, flags, host_ptr), memory_create(&request, &buffer));
+    cl_int status = FIRST_ERROR(
+        check_context(context), read_memory_properties(context, properties, true, &given),
+        check_memory_flags(context, flags), check_size(context, size, host_ptr, &is_shared),
+        check_contents(context, &given, flags, host_ptr), create_with_properties(request, &given, &buffer));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
     buffer->uses_svm = is_shared && request.data;
-    buffer->has_device_address = device_address.value;
-    buffer->properties = given;
-    if (buffer->has_device_address)
-        memory_begin_use(buffer);
     if (flags & CL_MEM_COPY_HOST_PTR) {
         const struct box target = box_of_bytes(buffer->data, size), source = box_of_bytes(host_ptr, size);
         transfer_copy(context->devices[0]->cpus, &target, &source);

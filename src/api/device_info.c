@@ -1,5 +1,6 @@
 /* clGetDeviceInfo. Answers that are one number stand in a table. */
 #include "api/handles.h"
+#include "api/memory_properties.h"
 #include "api/platform.h"
 #include "api/spirv_info.h"
 #include "devices/cpu/machine.h"
@@ -228,6 +229,9 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
         return INFO(request, cl_ulong, machine()->max_allocation);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return INFO(request, cl_ulong, machine()->last_cache_bytes);
+    case CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+    case WEFT_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR:
+        return info_external_handle_types(request);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return INFO(request, size_t, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:

@@ -195,6 +195,9 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ul
     OWN(clGetSemaphoreInfoKHR)                                                    \
     OWN(clEnqueueWaitSemaphoresKHR)                                               \
     OWN(clEnqueueSignalSemaphoresKHR)                                             \
+    OWN(clEnqueueAcquireExternalMemObjectsKHR)                                    \
+    OWN(clEnqueueReleaseExternalMemObjectsKHR)                                    \
+    OWN(clGetImageRequirementsInfoEXT)                                            \
     OWN(clHostMemAllocINTEL)                                                      \
     OWN(clDeviceMemAllocINTEL)                                                    \
     OWN(clSharedMemAllocINTEL)                                                    \

@@ -63,7 +63,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     case CL_MEM_USES_SVM_POINTER:
         return INFO(&request, cl_bool, memobj->uses_svm);
     case CL_MEM_PROPERTIES:
-        return info_bytes(&request, memobj->properties.list, memobj->properties.size);
+        return info_bytes(&request, memobj->properties, memobj->properties_size);
     case WEFT_MEM_DEVICE_ADDRESS_EXT:
         return answer_device_addresses(&request, memobj);
     default:

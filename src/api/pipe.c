@@ -65,7 +65,7 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_si
     case CL_PIPE_MAX_PACKETS:
         return INFO(&request, cl_uint, head->max_packets);
     case CL_PIPE_PROPERTIES:
-        return info_bytes(&request, pipe->properties.list, 0);
+        return info_bytes(&request, pipe->properties, pipe->properties_size);
     default:
         return info_unknown(&request, param_name);
     }

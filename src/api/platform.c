@@ -1,6 +1,7 @@
 /* The platform's entry points. */
 #include "api/platform.h"
 #include "api/handles.h"
+#include "api/memory_properties.h"
 #include "runtime/compiler_library.h"
 #include "runtime/device.h"
 #include "runtime/features.h"
@@ -92,6 +93,8 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
         return INFO(request, cl_ulong, 1);
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return info_string(request, "WEFT");
+    case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+        return info_external_handle_types(request);
     case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
         return INFO(request, cl_semaphore_type_khr, CL_SEMAPHORE_TYPE_BINARY_KHR);
     case WEFT_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR:

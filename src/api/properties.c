@@ -19,6 +19,9 @@ cl_int read_properties(cl_context context, cl_int code, const cl_properties *lis
             return FAIL(context, code, "the property 0x%" PRIx64 " is given twice", list[length]);
         property->is_given = true;
         property->value = list[length + 1];
+        property->entries = list + length + 1;
+        while (property->is_list && list[length + 1])
+            length++;
     }
     *size = list ? (length + 1) * sizeof *list : 0;
     return CL_SUCCESS;

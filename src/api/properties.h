@@ -6,6 +6,8 @@
 struct property {
     cl_properties name, value; /* `value` starts as the default */
     bool is_given;
+    bool is_list;                 /* the name is followed by values that end in 0 */
+    const cl_properties *entries; /* of such a list */
 };
 
 /* Fills in `known`, and gives the size of the list in bytes, which is 0 if it is NULL. A name that is unknown

@@ -90,14 +90,9 @@ static cl_int check_semaphores(cl_command_queue queue, cl_uint count, const cl_s
 static cl_int enqueue(enum semaphore_side side, cl_uint count, const cl_semaphore_khr *semaphores,
                       struct submission to)
 {
-    cl_int status = FIRST_ERROR(submission_check(&to), check_semaphores(to.queue, count, semaphores));
-    if (status != CL_SUCCESS)
-        return status;
-    for (cl_uint i = 0; i < to.wait_count; i++)
-        if (to.wait_list[i]->status < 0)
-            return FAIL(to.queue->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                        "event %u of the wait list has failed", i);
-    return semaphores_enqueue(to.queue, side, count, semaphores, to.wait_count, to.wait_list, to.event);
+    return FIRST_ERROR(
+        submission_check(&to), check_semaphores(to.queue, count, semaphores), check_none_failed(&to),
+        semaphores_enqueue(to.queue, side, count, semaphores, to.wait_count, to.wait_list, to.event));
 }
 
 cl_int clEnqueueSignalSemaphoresKHR(cl_command_queue queue, cl_uint count, const cl_semaphore_khr *semaphores,

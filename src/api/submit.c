@@ -35,6 +35,15 @@ cl_int submission_check(const struct submission *to)
     return check_events(context, CL_INVALID_EVENT_WAIT_LIST, to->wait_count, to->wait_list);
 }
 
+cl_int check_none_failed(const struct submission *to)
+{
+    for (cl_uint i = 0; i < to->wait_count; i++)
+        if (to->wait_list[i]->status < 0)
+            return FAIL(to->queue->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                        "event %u of the wait list has failed", i);
+    return CL_SUCCESS;
+}
+
 cl_int report_fault(cl_command_queue queue)
 {
     cl_int fault = queue->schedule.fault ? atomic_exchange(&queue->schedule.fault, CL_SUCCESS) : CL_SUCCESS;

@@ -34,6 +34,9 @@ cl_int check_host_queue(cl_command_queue queue);
 /* Checks the queue and the wait list. */
 cl_int submission_check(const struct submission *to);
 
+/* For the few calls that refuse a wait list with an event that has already failed. */
+cl_int check_none_failed(const struct submission *to);
+
 /* Checks each event of a list. `invalid` is the code for a handle that is no event. */
 cl_int check_events(cl_context context, cl_int invalid, cl_uint count, const cl_event *events);
 

@@ -55,6 +55,8 @@ static const struct command_ops dispatch_ops = {prepare, run, destroy, uses};
 static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 {
     const struct binding *own = &arguments->bindings[index];
+    if (own->object && memory_is_imported((cl_mem)own->object))
+        return true;
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *other = &arguments->bindings[i];
         if (i != index && own->start < other->start + other->size && other->start < own->start + own->size &&

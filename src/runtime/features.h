@@ -16,6 +16,12 @@
     X(cl_khr_mipmap_image, 1, 0, 0)                     \
     X(cl_khr_mipmap_image_writes, 1, 0, 0)              \
     X(cl_khr_srgb_image_writes, 1, 0, 0)                \
+    X(cl_ext_image_from_buffer, 1, 0, 0)                \
+    X(cl_ext_image_requirements_info, 0, 5, 0)          \
+    X(cl_ext_image_unorm_int_2_101010, 1, 0, 0)         \
+    X(cl_khr_external_memory, 1, 0, 1)                  \
+    X(cl_khr_external_memory_dma_buf, 1, 0, 0)          \
+    X(cl_khr_external_memory_opaque_fd, 1, 0, 0)        \
     X(cl_ext_buffer_device_address, 1, 0, 2)            \
     X(cl_ext_immutable_memory_objects, 1, 0, 0)         \
     X(cl_intel_unified_shared_memory, 1, 2, 0)          \
@@ -47,6 +53,7 @@
     X(cl_intel_subgroups_char, 1, 0, 0)                 \
     X(cl_intel_subgroups_short, 1, 1, 0)                \
     X(cl_intel_subgroups_long, 1, 0, 0)                 \
+    X(cl_intel_subgroup_local_block_io, 1, 0, 1)        \
     X(cl_intel_required_subgroup_size, 1, 0, 0)         \
     X(cl_khr_create_command_queue, 1, 0, 0)             \
     X(cl_khr_device_uuid, 1, 0, 0)                      \
@@ -65,6 +72,7 @@
     X(__opencl_c_images)                                  \
     X(__opencl_c_3d_image_writes)                         \
     X(__opencl_c_read_write_images)                       \
+    X(__opencl_c_ext_image_unorm_int_2_101010)            \
     X(__opencl_c_pipes)                                   \
     X(__opencl_c_generic_address_space)                   \
     X(__opencl_c_work_group_collective_functions)         \

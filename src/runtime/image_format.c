@@ -17,6 +17,7 @@ enum {
     WIDE_INTEGERS = 32,
     PACKED_RGB = 64,
     PACKED_RGBA = 128,
+    PACKED_ABGR = 256,
     BYTES = UNORM_8 | SNORM_8 | OTHER_8,
     REALS = UNORM_8 | SNORM_8 | DEPTH_TYPES | SNORM_16_AND_HALF,
     UNPACKED = BYTES | REALS | WIDE_INTEGERS,
@@ -27,7 +28,7 @@ static const struct channel_type {
     unsigned set;
     enum channel_encoding encoding;
     uint8_t size;                         /* of a channel, or of a whole packed pixel */
-    uint8_t packed_widths[CHANNEL_COUNT]; /* red lies highest, and the last channel ends at bit 0 */
+    uint8_t packed_widths[CHANNEL_COUNT]; /* in the order's order: the last channel ends at bit 0 */
 } channel_types[] = {
     {CL_UNORM_INT8, UNORM_8, ENCODING_UNORM, 1, {0}},
     {CL_UNORM_INT16, DEPTH_TYPES, ENCODING_UNORM, 2, {0}},
@@ -45,6 +46,7 @@ static const struct channel_type {
     {CL_UNORM_SHORT_555, PACKED_RGB, ENCODING_UNORM, 2, {5, 5, 5}},
     {CL_UNORM_INT_101010, PACKED_RGB, ENCODING_UNORM, 4, {10, 10, 10}},
     {CL_UNORM_INT_101010_2, PACKED_RGBA, ENCODING_UNORM, 4, {10, 10, 10, 2}},
+    {WEFT_UNORM_INT_2_101010_EXT, PACKED_ABGR, ENCODING_UNORM, 4, {2, 10, 10, 10}},
 };
 
 static const struct channel_order {
@@ -61,7 +63,7 @@ static const struct channel_order {
     {CL_RGBA, UNPACKED | PACKED_RGBA, UNPACKED | PACKED_RGBA, 4, {0, 1, 2, 3}, CL_RGBA},
     {CL_BGRA, BYTES, BYTES, 4, {2, 1, 0, 3}, CL_BGRA},
     {CL_ARGB, BYTES, BYTES, 4, {1, 2, 3, 0}, CL_ARGB},
-    {CL_ABGR, BYTES, BYTES, 4, {3, 2, 1, 0}, CL_ABGR},
+    {CL_ABGR, BYTES | PACKED_ABGR, BYTES | PACKED_ABGR, 4, {3, 2, 1, 0}, CL_ABGR},
     {CL_INTENSITY, REALS, REALS, 1, {0, 0, 0, 0}, CL_INTENSITY},
     {CL_LUMINANCE, REALS, REALS, 1, {0, 0, 0, MISSING}, CL_LUMINANCE},
     {CL_DEPTH, DEPTH_TYPES, DEPTH_TYPES, 1, {0, MISSING, MISSING, MISSING}, CL_R},
@@ -98,14 +100,16 @@ static bool is_supported(const struct channel_order *order, const struct channel
     return (order->supported_types & type->set) && (order->name != CL_DEPTH || has_depth_form);
 }
 
-static struct pixel_layout packed_layout(const struct channel_type *type)
+static struct pixel_layout packed_layout(const struct channel_order *order, const struct channel_type *type)
 {
     struct pixel_layout layout = {.size = type->size, .encoding = type->encoding};
-    uint32_t offset = 0;
-    for (int channel = ALPHA; channel >= RED; channel--) {
-        layout.offsets |= offset << (8 * channel);
-        layout.widths |= (uint32_t)type->packed_widths[channel] << (8 * channel);
-        offset += type->packed_widths[channel];
+    for (int channel = RED; channel <= ALPHA; channel++) {
+        unsigned position = order->positions[channel];
+        if (position == MISSING)
+            continue;
+        layout.widths |= (uint32_t)type->packed_widths[position] << (8 * channel);
+        while (++position < CHANNEL_COUNT)
+            layout.offsets += (uint32_t)type->packed_widths[position] << (8 * channel);
     }
     return layout;
 }
@@ -134,7 +138,7 @@ enum format_status image_format_layout(cl_image_format format, cl_mem_object_typ
         return FORMAT_INVALID;
     if (!is_supported(order, type, image_type))
         return FORMAT_UNSUPPORTED;
-    *layout = type->packed_widths[RED] ? packed_layout(type) : unpacked_layout(order, type);
+    *layout = type->packed_widths[0] ? packed_layout(order, type) : unpacked_layout(order, type);
     return FORMAT_SUPPORTED;
 }
 

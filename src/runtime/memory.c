@@ -10,6 +10,8 @@ static void memory_destroy(struct object *object)
     mappings_destroy(&memory->mappings);
     pthread_mutex_destroy(&memory->first_use_lock);
     storage_free(&memory->storage);
+    external_memory_close(&memory->external);
+    free(memory->properties);
     if (memory->parent)
         object_drop(&memory->parent->object);
     object_drop(&memory->context->object);

@@ -3,6 +3,7 @@
 #include "abi/image.h"
 #include "devices/cpu/storage.h"
 #include "runtime/context.h"
+#include "runtime/external_memory.h"
 #include "runtime/mappings.h"
 
 struct _cl_mem {
@@ -12,7 +13,7 @@ struct _cl_mem {
     cl_mem_flags flags; /* with those inherited from the parent */
     char *data;         /* what a kernel gets for a buffer or a pipe. It never moves */
     size_t size;
-    struct storage storage; /* zeroed if the data are the parent's or the application's */
+    struct storage storage; /* zeroed if the data are the parent's, the application's or imported */
     cl_mem parent;          /* held: what a sub-buffer or an image was made from, or NULL */
     bool uses_svm;
     bool has_device_address;
@@ -20,7 +21,10 @@ struct _cl_mem {
     pthread_mutex_t first_use_lock;
     struct mappings mappings;
     struct destructors destructors;
-    struct given_properties properties;
+    cl_mem_properties *properties; /* from malloc, or NULL */
+    size_t properties_size;        /* in bytes */
+    struct external_memory external;
+    const cl_mem_properties *import_devices; /* in `properties`, ending in 0; NULL for all */
 
     struct image_descriptor image; /* what a kernel gets for an image */
     cl_uint requested_mip_levels;
@@ -56,6 +60,14 @@ static inline void memory_begin_use_if_any(struct object *object)
 {
     if (object && object->type == OBJECT_MEMORY)
         memory_begin_use((cl_mem)object);
+}
+
+/* If so, the same bytes may also lie at another address. */
+static inline bool memory_is_imported(const struct _cl_mem *memory)
+{
+    while (memory->parent)
+        memory = memory->parent;
+    return memory->external.data;
 }
 
 static inline bool memory_is_image(const struct _cl_mem *memory)

@@ -76,6 +76,11 @@ static void channels_lie_where_the_specification_says(void **state)
         {{CL_INTENSITY, CL_FLOAT}, {{-2, 1, 1, 1}}, {{-2, -2, -2, -2}}, 4, 0xc0000000},
         {{CL_RGB, CL_UNORM_SHORT_565}, {{1, 0, 1, 0}}, {{1, 0, 1, 1}}, 2, 0xf81f},
         {{CL_RGBA, CL_UNORM_INT_101010_2}, {{1, 0, 1, 0}}, {{1, 0, 1, 0}}, 4, 0xffc00ffc},
+        {{CL_ABGR, WEFT_UNORM_INT_2_101010_EXT},
+         {{1, 0, 1 / 3.0F, 2 / 3.0F}},
+         {{1, 0, 1 / 3.0F, 2 / 3.0F}},
+         4,
+         0x955003ff},
         {{CL_RGBA, CL_HALF_FLOAT}, {{1, -2, 0.5F, 0}}, {{1, -2, 0.5F, 0}}, 8, 0x00003800c0003c00},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -125,7 +130,7 @@ static void kernels_write_back_what_the_host_filled(void **state)
     uint64_t seed = 1;
     assert_ok(
         clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE1D, COUNT_OF(formats), formats, &count));
-    assert_in_range(count, 78, COUNT_OF(formats));
+    assert_in_range(count, 79, COUNT_OF(formats));
     for (cl_uint i = 0; i < count; i++) {
         cl_mem image = make_row(formats[i]), copy = make_row(formats[i]);
         int kind = kind_of(formats[i].image_channel_data_type);
