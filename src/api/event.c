@@ -47,11 +47,11 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     cl_int status = check_events(context, CL_INVALID_EVENT, count, events);
     if (status != CL_SUCCESS)
         return status;
-    cl_int worst = wait_for_events(count, events);
+    cl_int fault, worst = wait_for_events(count, events, &fault);
     if (worst < 0)
         return FAIL(context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event ended with status %d",
                     worst);
-    return CL_SUCCESS;
+    return report_fault(context, fault);
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int trigger, event_function *function, void *user_data)

@@ -33,6 +33,7 @@ static cl_int store(const struct slot *slot, const void *bytes, size_t size, str
 {
     memcpy(slot->bytes, bytes, size);
     binding.is_set = true;
+    binding.serial = binding.object ? binding.object->serial : 0;
     *slot->binding = binding;
     return CL_SUCCESS;
 }

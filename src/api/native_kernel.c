@@ -28,7 +28,7 @@ static void destroy(struct command *command)
             object_drop(&native->buffers[i]->object);
 }
 
-static const struct command_ops native_ops = {.run = run, .destroy = destroy};
+static const struct command_ops native_ops = {.run = run, .destroy = destroy, .calls_application = true};
 
 /* The application's arguments, and the places in them where buffers are to become pointers. */
 struct native_arguments {

@@ -72,11 +72,8 @@ static cl_int settle_range(struct proposal *proposal)
  * another object made in its place. */
 static bool is_alive(const struct binding *binding, enum argument_kind kind)
 {
-    if (kind == ARGUMENT_QUEUE)
-        return object_is(binding->object, OBJECT_QUEUE);
-    cl_mem memory = (cl_mem)binding->object;
-    return object_is(memory, OBJECT_MEMORY) && (uintptr_t)memory->data == binding->start &&
-           memory->size == binding->size;
+    return object_is(binding->object, kind == ARGUMENT_QUEUE ? OBJECT_QUEUE : OBJECT_MEMORY) &&
+           binding->object->serial == binding->serial;
 }
 
 static cl_int check_arguments(const struct proposal *proposal, const struct arguments *arguments,

@@ -24,7 +24,7 @@ cl_int check_pointer_range(cl_context context, const void *pointer, size_t size)
 cl_int allocate_by_pointer(cl_context context, size_t size, size_t alignment, struct allocation_kind kind,
                            void **pointer)
 {
-    *pointer = shared_memory_allocate(&context->shared_memory, size, alignment, kind);
+    *pointer = shared_memory_allocate(&context->shared_memory, context->page_owner, size, alignment, kind);
     return *pointer ? CL_SUCCESS : FAIL_NO_MEMORY(context);
 }
 

@@ -107,8 +107,10 @@ cl_int clFinish(cl_command_queue queue)
     cl_int status = check_host_queue(queue);
     if (status != CL_SUCCESS)
         return status;
-    wait_for_queue(queue);
-    return report_fault(queue);
+    cl_int fault = wait_for_queue(queue);
+    if (fault != CL_SUCCESS)
+        schedule_acknowledge_fault(&queue->schedule);
+    return report_fault(queue->context, fault);
 }
 
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags, cl_bool enable,

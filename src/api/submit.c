@@ -44,13 +44,12 @@ cl_int check_none_failed(const struct submission *to)
     return CL_SUCCESS;
 }
 
-cl_int report_fault(cl_command_queue queue)
+cl_int report_fault(cl_context context, cl_int fault)
 {
-    cl_int fault = queue->schedule.fault ? atomic_exchange(&queue->schedule.fault, CL_SUCCESS) : CL_SUCCESS;
     if (fault == CL_SUCCESS)
         return CL_SUCCESS;
-    return FAIL(queue->context, fault == CL_OUT_OF_HOST_MEMORY ? fault : CL_OUT_OF_RESOURCES,
-                "a command of this queue failed with status %d", fault);
+    return FAIL(context, fault == CL_OUT_OF_HOST_MEMORY ? fault : CL_OUT_OF_RESOURCES,
+                "a command that this call waited for failed with status %d", fault);
 }
 
 static cl_int enqueue_and_wait(const struct submission *to, struct command *command)
@@ -60,11 +59,13 @@ static cl_int enqueue_and_wait(const struct submission *to, struct command *comm
         schedule_enqueue(&to->queue->schedule, command, to->wait_count, to->wait_list, URGENCY_NONE, &event);
     if (status != CL_SUCCESS)
         return status;
-    if (wait_for_event(event) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+    status = wait_for_event(event);
+    cl_int fault = take_fault(event);
+    if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         status = FAIL(event->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                       "the command did not run, because an event in its wait list failed");
     else
-        status = report_fault(to->queue);
+        status = report_fault(event->context, fault);
     if (to->event && status == CL_SUCCESS)
         *to->event = event;
     else

@@ -40,8 +40,8 @@ cl_int check_none_failed(const struct submission *to);
 /* Checks each event of a list. `invalid` is the code for a handle that is no event. */
 cl_int check_events(cl_context context, cl_int invalid, cl_uint count, const cl_event *events);
 
-/* For the end of a wait: reports, once, that a command of the queue failed, since it may have no event. */
-cl_int report_fault(cl_command_queue queue);
+/* For the end of a wait that covers a command which failed with this status, since that may have no event. */
+cl_int report_fault(cl_context context, cl_int fault);
 
 /* Takes the command, even when it fails. A NULL command gives CL_OUT_OF_HOST_MEMORY. */
 cl_int submit(const struct submission *to, struct command *command);

@@ -57,9 +57,10 @@ static cl_int run_free(struct command *command, struct execution *execution)
 static struct command *free_command_create(cl_uint count, void *pointers[], free_function *function,
                                            void *user_data)
 {
-    static const struct command_ops ops = {.run = run_free};
-    struct free_command *self =
-        command_create(&ops, CL_COMMAND_SVM_FREE, sizeof *self + count * sizeof *pointers);
+    static const struct command_ops own_ops = {.run = run_free},
+                                    application_ops = {.run = run_free, .calls_application = true};
+    struct free_command *self = command_create(function == free_each ? &own_ops : &application_ops,
+                                               CL_COMMAND_SVM_FREE, sizeof *self + count * sizeof *pointers);
     if (!self)
         return NULL;
     self->function = function;

@@ -1,7 +1,7 @@
 /* How workers find and run ready commands. */
 #include "runtime/backlog.h"
 #include "devices/cpu/workers.h"
-#include "runtime/callbacks.h"
+#include "runtime/event.h"
 
 enum {
     MAX_IDLE_LOOKS = 20, /* after which an unused queue is no longer watched */
@@ -82,10 +82,7 @@ static void take_turn(struct schedule *schedule)
     pthread_mutex_lock(&schedule->lock);
     for (int i = 0; i < COMMANDS_PER_TURN && schedule_first_ready(schedule); i++)
         schedule_run(schedule, schedule_first_ready(schedule), URGENCY_NOW);
-    bool is_drained = !schedule_first_ready(schedule);
-    schedule_unlock(schedule, is_drained ? URGENCY_NONE : URGENCY_SOON);
-    if (is_drained)
-        callbacks_call_or_hand_over();
+    schedule_unlock(schedule, URGENCY_SOON);
 }
 
 static bool run_commands(unsigned worker, bool is_poked)
@@ -95,6 +92,8 @@ static bool run_commands(unsigned worker, bool is_poked)
         take_turn(&queue->schedule);
         object_drop(&queue->object);
     }
+    if (has_run)
+        callbacks_make_way();
     return has_run;
 }
 

@@ -15,7 +15,7 @@ struct execution {
     uint64_t end_time;     /* a command that goes on to run children sets this to clock_now() before them */
 };
 
-/* These are called with no lock held, on a worker or on an application thread that is waiting. A recorded
+/* These are called with no lock held, mostly on a worker or on a thread that is waiting. A recorded
  * command runs many times, and on several threads at once. An error becomes the event's status. */
 struct command_ops {
     cl_int (*prepare)(struct command *); /* optional: what profiling leaves out, such as compiling */
@@ -23,6 +23,7 @@ struct command_ops {
     void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
     /* Optional: whether it says that it may use any of these bytes. The schedule's lock is held. */
     bool (*uses)(const struct command *, const struct box *);
+    bool calls_application; /* so it runs on a spare thread, where it may block and has a large stack */
 };
 
 enum { COMMAND_MAX_HELD = 2 };

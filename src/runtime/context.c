@@ -6,10 +6,12 @@
 static void destroy(struct object *object)
 {
     cl_context context = (cl_context)object;
-    destructors_run(&context->destructors, context);
+    if (!destructors_run(&context->destructors, object))
+        return;
     for (cl_uint i = 0; i < context->device_count; i++)
         object_drop(&context->devices[i]->object);
     shared_memory_destroy(&context->shared_memory);
+    storage_remove_owner(context->page_owner);
     schedule_destroy(&context->user_events);
     pthread_mutex_destroy(&context->lock);
     free(context);
@@ -38,6 +40,7 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count,
             object_hold(&devices[i]->object);
             context->devices[context->device_count++] = devices[i];
         }
+    context->page_owner = storage_add_owner(devices_share_nodes(context->devices, context->device_count));
     return context;
 }
 

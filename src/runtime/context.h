@@ -16,8 +16,10 @@ struct _cl_context {
     context_notify *notify;
     void *notify_data;
     struct destructors destructors;
+    storage_owner page_owner;
     struct shared_memory shared_memory;
     struct schedule user_events;
+    atomic_uint fault_reports;               /* by waits */
     pthread_mutex_t lock;                    /* guards the next two */
     struct list queues;                      /* not held */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */

@@ -1,6 +1,7 @@
 /* The platform, its one device, and that device's sub-devices. */
 #include "runtime/device.h"
 #include "devices/cpu/machine.h"
+#include "devices/cpu/topology.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 /* Their one reference is never released. */
 static struct _cl_platform_id platform = {{.type = OBJECT_PLATFORM, .counts = OBJECT_ONE_REFERENCE}};
 static struct _cl_device_id root = {.object = {.type = OBJECT_DEVICE, .counts = OBJECT_ONE_REFERENCE}};
-static atomic_uint part_count;
 
 cl_platform_id platform_get(void)
 {
@@ -43,16 +43,27 @@ cl_device_affinity_domain device_affinity_domains(cl_device_id device)
     return domains == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE ? 0 : domains;
 }
 
-bool device_has_parts(void)
+bool devices_share_nodes(const cl_device_id *devices, cl_uint count)
 {
-    return part_count != 0;
+    struct place *places = count > 1 ? malloc(machine()->cpu_count * sizeof *places) : NULL;
+    if (!places)
+        return count <= 1;
+    topology_find_places(places, machine()->cpu_count, true);
+    bool are_same = true;
+    for (cl_uint i = 1; i < count; i++) {
+        struct cpu_share a = devices[0]->cpus, b = devices[i]->cpus;
+        are_same &= places[a.first].domains[DOMAIN_NUMA] == places[b.first].domains[DOMAIN_NUMA] &&
+                    places[a.first + a.count - 1].domains[DOMAIN_NUMA] ==
+                        places[b.first + b.count - 1].domains[DOMAIN_NUMA];
+    }
+    free(places);
+    return are_same;
 }
 
 static void destroy_part(struct object *object)
 {
     cl_device_id device = (cl_device_id)object;
     object_drop(&device->parent->object);
-    part_count--;
     free(device);
 }
 
@@ -68,6 +79,5 @@ cl_device_id device_create_part(cl_device_id parent, struct cpu_share cpus,
     device->cpus = cpus;
     device->partition = memcpy(device + 1, partition, partition_size);
     device->partition_size = partition_size;
-    part_count++;
     return device;
 }

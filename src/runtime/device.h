@@ -63,8 +63,8 @@ cl_device_id device_root(void);
 /* Those that it can be partitioned by: only those inside any that it was cut from. */
 cl_device_affinity_domain device_affinity_domains(cl_device_id device);
 
-/* Whether any sub-device exists. */
-bool device_has_parts(void);
+/* Whether they all lie on the same NUMA nodes, so that pages which one has placed suit the others. */
+bool devices_share_nodes(const cl_device_id *devices, cl_uint count);
 
 /* A sub-device, with a copy of `partition`. NULL if memory is short. */
 cl_device_id device_create_part(cl_device_id parent, struct cpu_share cpus,

@@ -50,7 +50,8 @@ static bool uses(const struct command *command, const struct box *bytes)
     return dispatch->kernel->has_indirect_access;
 }
 
-static const struct command_ops dispatch_ops = {prepare, run, destroy, uses};
+static const struct command_ops dispatch_ops = {
+    .prepare = prepare, .run = run, .destroy = destroy, .uses = uses};
 
 static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 {

@@ -33,8 +33,12 @@ struct _cl_event {
     bool follows_all;      /* it depends, perhaps indirectly, on everything older in the queue */
     bool has_failed_input; /* so its command is skipped */
     bool has_sleeper;
+    bool is_call;       /* its command calls the application */
+    bool lacks_thread;  /* for that, so it fails */
+    bool reports_queue; /* a wait for it reports the fault of any earlier command in its queue */
+    struct fault fault; /* its own, or one that it comes after. Fixed once it has finished */
     struct dependency *dependents;
-    struct event_callback *callbacks;
+    struct callback *callbacks;
     uint64_t times[MOMENT_COUNT];
     struct dependency dependencies[];
 };

@@ -28,7 +28,7 @@ static bool load_variables(struct executable *executable)
     const struct program_info *info = executable->info;
     if (!info->data_size)
         return true;
-    if (!storage_allocate(&executable->data, info->data_size, info->data_alignment))
+    if (!storage_allocate(&executable->data, STORAGE_NO_REUSE, info->data_size, info->data_alignment))
         return false;
     char *data = executable->data.data;
     memcpy(data, info_at(info, info->initial_data), info->initial_size);

@@ -10,6 +10,7 @@ struct binding {
     struct object *object; /* a memory object or a queue, or NULL. Held by commands, not by kernels */
     uintptr_t start;       /* of the memory that it reaches */
     uint64_t size;         /* of that memory, or of the local memory that it asks for */
+    uint32_t serial;       /* the object's */
     bool is_set;
 };
 

@@ -6,7 +6,8 @@
 static void memory_destroy(struct object *object)
 {
     cl_mem memory = (cl_mem)object;
-    destructors_run(&memory->destructors, memory);
+    if (!destructors_run(&memory->destructors, object))
+        return;
     mappings_destroy(&memory->mappings);
     pthread_mutex_destroy(&memory->first_use_lock);
     storage_free(&memory->storage);
@@ -38,7 +39,7 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
         memory->uses_svm = parent->uses_svm;
         memory->has_device_address = parent->has_device_address;
     } else if (!memory->data) {
-        if (!storage_allocate(&memory->storage, request->size, 0)) {
+        if (!storage_allocate(&memory->storage, request->context->page_owner, request->size, 0)) {
             free(memory);
             return FAIL(request->context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                         "%zu bytes could not be allocated", request->size);

@@ -2,12 +2,16 @@
 #include "runtime/object.h"
 #include "runtime/device.h"
 
+_Thread_local bool object_is_being_released;
+
 void object_init(struct object *object, enum object_type type, void (*destroy)(struct object *))
 {
     const struct object *platform = &platform_get()->object;
     object->dispatch = platform->dispatch;
     object->dispatch_data = platform->dispatch_data;
+    static _Atomic uint32_t serials;
     object->type = type;
+    object->serial = type == OBJECT_MEMORY || type == OBJECT_QUEUE ? serials++ : 0;
     atomic_init(&object->counts, OBJECT_ONE_REFERENCE);
     object->destroy = destroy;
 }
@@ -19,8 +23,12 @@ bool object_release(struct object *object)
         if (counts < OBJECT_ONE_REFERENCE)
             return false;
     } while (!atomic_compare_exchange_weak(&object->counts, &counts, counts - OBJECT_ONE_REFERENCE));
-    if (counts == OBJECT_ONE_REFERENCE)
+    if (counts == OBJECT_ONE_REFERENCE) {
+        bool was_released = object_is_being_released;
+        object_is_being_released = true;
         object_destroy(object);
+        object_is_being_released = was_released;
+    }
     return true;
 }
 

@@ -29,7 +29,8 @@ struct object {
     const void *dispatch; /* the loader's two words */
     void *dispatch_data;
     enum object_type type;
-    _Atomic uint64_t counts;          /* references in the high half, holds in the low */
+    uint32_t serial;         /* of a memory object or a queue: tells it from earlier ones at its address */
+    _Atomic uint64_t counts; /* references in the high half, holds in the low */
     void (*destroy)(struct object *); /* drops what the object holds, and frees it */
 };
 
@@ -62,6 +63,9 @@ static inline void object_retain(struct object *object)
 }
 
 bool object_release(struct object *object);
+
+/* Whether this thread is destroying objects because the application let go of one here and now. */
+extern _Thread_local bool object_is_being_released;
 
 /* Only for when the last reference or hold has gone. */
 void object_destroy(struct object *object);

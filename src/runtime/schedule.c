@@ -6,6 +6,8 @@
 #include "runtime/error.h"
 #include "runtime/event.h"
 #include "util/clock.h"
+#include "util/spare.h"
+#include "util/thread.h"
 
 void schedule_init(struct schedule *schedule, cl_command_queue queue)
 {
@@ -14,6 +16,7 @@ void schedule_init(struct schedule *schedule, cl_command_queue queue)
         .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .completed = PTHREAD_COND_INITIALIZER, .queue = queue};
     list_init(&schedule->unfinished);
     list_init(&schedule->ready);
+    list_init(&schedule->ready_calls);
     list_init(&schedule->backlog_link);
 }
 
@@ -35,8 +38,54 @@ cl_event schedule_first_ready(const struct schedule *schedule)
     return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
 }
 
+/* ---- Commands that call the application ---- */
+
+static cl_event first_ready_call(const struct schedule *schedule)
+{
+    const struct list *list = &schedule->ready_calls;
+    return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
+}
+
+static void run_calls(void *queue)
+{
+    struct schedule *schedule = &((cl_command_queue)queue)->schedule;
+    thread_is_private = false;
+    pthread_mutex_lock(&schedule->lock);
+    for (cl_event call; (call = first_ready_call(schedule)); schedule->free_callers++) {
+        schedule->free_callers--;
+        schedule_run(schedule, call, URGENCY_NOW);
+    }
+    schedule->callers--;
+    schedule->free_callers--;
+    schedule_unlock(schedule, URGENCY_NOW);
+    object_drop(&schedule->queue->object);
+}
+
+/* Calls that no thread will come for become ordinary commands, which fail. Returns whether any did. */
+static bool start_caller(struct schedule *schedule)
+{
+    if (spare_start(run_calls, schedule->queue)) {
+        object_hold(&schedule->queue->object);
+        schedule->callers++;
+        schedule->free_callers++;
+        return false;
+    }
+    for (cl_event call; !schedule->callers && (call = first_ready_call(schedule));) {
+        list_remove(&call->ready_link);
+        list_append(&schedule->ready, &call->ready_link);
+        call->is_call = false;
+        call->lacks_thread = true;
+    }
+    return true;
+}
+
+/* ---- Calling for threads ---- */
+
 void schedule_unlock(struct schedule *schedule, enum urgency urgency)
 {
+    if (first_ready_call(schedule) && !schedule->free_callers &&
+        schedule->callers <= schedule->queue->device->cpus.count && start_caller(schedule))
+        urgency = URGENCY_NOW;
     bool needs_worker = urgency != URGENCY_NONE && !list_is_empty(&schedule->ready);
     bool joins_backlog = needs_worker && !schedule->is_in_backlog;
     schedule->is_in_backlog |= joins_backlog;
@@ -79,11 +128,26 @@ static void count_down(cl_event event)
         return;
     mark_time(event, MOMENT_SUBMITTED);
     set_status(event, CL_SUBMITTED);
-    list_append(&event->schedule->ready, &event->ready_link);
+    list_append(event->is_call ? &event->schedule->ready_calls : &event->schedule->ready, &event->ready_link);
+}
+
+/* A fault spreads along dependencies until some wait reports one. Otherwise queues that wait for each other
+ * would pass it to and fro for ever. */
+static void inherit_fault(cl_event event, struct fault fault)
+{
+    if (fault.status && fault.reports == event->context->fault_reports)
+        event->fault = fault;
+}
+
+void schedule_acknowledge_fault(struct schedule *schedule)
+{
+    schedule->is_fault_unreported = false;
+    schedule->queue->context->fault_reports++;
 }
 
 static void meet(struct dependency *dependency, cl_int status)
 {
+    inherit_fault(dependency->dependent, dependency->source->fault);
     dependency->source = NULL;
     dependency->dependent->has_failed_input |= status < 0 && dependency->passes_failure;
     count_down(dependency->dependent);
@@ -139,9 +203,11 @@ static void attach_own(cl_event event, cl_uint wait_count, const cl_event *wait_
 static void take_place(struct schedule *schedule, cl_event event, cl_uint wait_count, bool is_in_order)
 {
     bool is_fence = event->type == CL_COMMAND_MARKER || event->type == CL_COMMAND_BARRIER;
+    bool follows_in_order = is_in_order || (is_fence && wait_count == 0);
+    event->reports_queue |= follows_in_order;
     if (list_is_empty(&schedule->unfinished)) {
         event->follows_all = true;
-    } else if (is_in_order || (is_fence && wait_count == 0)) {
+    } else if (follows_in_order) {
         event->follows_all = event->waits_for_turn = true;
         event->unmet++;
     } else if (schedule->barrier) {
@@ -173,7 +239,8 @@ cl_int schedule_enqueue(struct schedule *schedule, struct command *command, cl_u
         event->dependencies[i] =
             (struct dependency){i < wait_count ? wait_list[i] : NULL, event, NULL, i < wait_count};
 
-    event->unmet = wait_count + 1; /* the last is met below, once it has its place */
+    event->reports_queue = urgency == URGENCY_NONE; /* a blocking call does in any kind of queue */
+    event->unmet = wait_count + 1;                  /* the last is met below, once it has its place */
     attach_foreign(event, wait_count, wait_list);
     pthread_mutex_lock(&schedule->lock);
     attach_own(event, wait_count, wait_list);
@@ -254,6 +321,8 @@ static cl_int execute(cl_event event)
 {
     struct command *command = event->command;
     cl_command_queue queue = event->schedule->queue;
+    if (event->lacks_thread)
+        return FAIL(queue->context, CL_OUT_OF_HOST_MEMORY, "no thread could be started to call the function");
     struct execution execution = {.queue = queue, .cpus = queue->device->cpus};
     cl_int status = command_prepare(command);
     mark_time(event, MOMENT_STARTED);
@@ -261,9 +330,24 @@ static cl_int execute(cl_event event)
         status = command->ops->run(command, &execution);
     mark_time(event, MOMENT_COMPLETED);
     event->times[MOMENT_ENDED] = execution.end_time ? execution.end_time : event->times[MOMENT_COMPLETED];
-    if (status != CL_SUCCESS)
-        event->schedule->fault = status;
     return status;
+}
+
+/* `status` is the command's own. */
+static void settle_fault(struct schedule *schedule, cl_event event, cl_int status)
+{
+    struct fault inherited = event->fault;
+    event->fault.status = CL_SUCCESS;
+    inherit_fault(event, inherited);
+    if (status != CL_SUCCESS)
+        event->fault = (struct fault){status, event->context->fault_reports};
+    if (event->fault.status) {
+        schedule->fault = event->fault;
+        schedule->fault_count++;
+        schedule->is_fault_unreported = true;
+    } else if (event->reports_queue && schedule->is_fault_unreported) {
+        event->fault = schedule->fault;
+    }
 }
 
 void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgency)
@@ -282,6 +366,7 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
 
     pthread_mutex_lock(&schedule->lock);
     schedule->running--;
+    settle_fault(schedule, event, is_skipped ? CL_SUCCESS : status);
     struct dependency *foreign = finish(event, status);
     leave_place(schedule, event);
     if (foreign) {

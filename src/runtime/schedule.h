@@ -8,16 +8,26 @@
 #include "util/list.h"
 #include <pthread.h>
 
+/* The failure of a command by itself, on its way to a wait that will report it. */
+struct fault {
+    cl_int status;    /* 0 if there is none */
+    unsigned reports; /* that its context had made by then */
+};
+
 struct schedule {
     pthread_mutex_t lock;
     pthread_cond_t completed; /* an event that has a sleeper has completed */
     cl_command_queue queue;   /* NULL in the schedule of a context's user events */
     struct list unfinished;   /* oldest first */
     struct list ready;
-    cl_event barrier; /* the newest unfinished one, which later commands wait for */
+    struct list ready_calls; /* those that call the application */
+    cl_event barrier;        /* the newest unfinished one, which later commands wait for */
     uint64_t next_number;
     unsigned running, sleepers;
-    _Atomic cl_int fault; /* the error of a command that failed by itself, until a wait reports it */
+    unsigned callers, free_callers; /* spare threads for `ready_calls`, and those of them that are in none */
+    struct fault fault;             /* the latest */
+    unsigned fault_count;
+    atomic_bool is_fault_unreported;
 
     /* The backlog's. The link is guarded by its lock. */
     bool is_in_backlog;
@@ -45,6 +55,9 @@ void schedule_flush(struct schedule *schedule);
 /* False if its status was already set. */
 bool schedule_complete_user_event(cl_event event, cl_int status);
 
+/* Notes that a wait has reported the queue's fault, so that it troubles no later command. */
+void schedule_acknowledge_fault(struct schedule *schedule);
+
 /* ---- For the threads that run commands. These are called with the lock held. ---- */
 
 /* NULL if there is none. */
@@ -55,5 +68,5 @@ cl_event schedule_first_ready(const struct schedule *schedule);
  * for the commands that are ready besides, or that this one makes ready in other queues. */
 void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgency);
 
-/* Unlocks, and calls for a worker if any command is ready. */
+/* Unlocks, and calls for a thread if any command is ready. */
 void schedule_unlock(struct schedule *schedule, enum urgency urgency);

@@ -45,7 +45,7 @@ static bool insert(struct shared_memory *memory, struct allocation *allocation)
     return inserted;
 }
 
-void *shared_memory_allocate(struct shared_memory *memory, size_t size, size_t alignment,
+void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, size_t size, size_t alignment,
                              struct allocation_kind kind)
 {
     struct record *record = malloc(sizeof *record);
@@ -53,7 +53,8 @@ void *shared_memory_allocate(struct shared_memory *memory, size_t size, size_t a
         return NULL;
     *record = (struct record){{.size = size, .kind = kind},
                               {.type = OBJECT_ALLOCATION, .counts = 1, .destroy = destroy_record}};
-    if (storage_allocate(&record->allocation.storage, size, alignment) && insert(memory, &record->allocation))
+    if (storage_allocate(&record->allocation.storage, owner, size, alignment) &&
+        insert(memory, &record->allocation))
         return record->allocation.storage.data;
     drop_record(record);
     return NULL;

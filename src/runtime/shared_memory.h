@@ -25,7 +25,7 @@ struct shared_memory {
 };
 
 /* NULL if memory is short. `alignment` is as for storage_allocate. */
-void *shared_memory_allocate(struct shared_memory *memory, size_t size, size_t alignment,
+void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, size_t size, size_t alignment,
                              struct allocation_kind kind);
 
 /* Takes out the allocation that starts there, or gives NULL. It is freed when the object is dropped. */

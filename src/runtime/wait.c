@@ -14,7 +14,7 @@ static cl_event find_ready(cl_event goal)
     struct schedule *schedule = goal->schedule;
     if (!schedule->queue)
         return NULL;
-    if (goal->status == CL_SUBMITTED)
+    if (goal->status == CL_SUBMITTED && !goal->is_call)
         return goal;
     cl_event first = goal->follows_all ? schedule_first_ready(schedule) : NULL;
     return first && first->number < goal->number ? first : NULL;
@@ -82,7 +82,14 @@ cl_int wait_for_event(cl_event event)
     return event->status;
 }
 
-cl_int wait_for_events(cl_uint count, const cl_event *events)
+cl_int take_fault(cl_event event)
+{
+    if (event->fault.status)
+        schedule_acknowledge_fault(event->schedule);
+    return event->fault.status;
+}
+
+cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault)
 {
     /* A callback may release the application's references meanwhile. */
     for (cl_uint i = 0; i < count; i++)
@@ -90,19 +97,21 @@ cl_int wait_for_events(cl_uint count, const cl_event *events)
     /* The last is likely to depend on the others, which then need no worker. */
     for (cl_uint i = count; i-- > 0;)
         wait_for_event(events[i]);
-    cl_int worst = CL_COMPLETE;
+    cl_int worst = *fault = CL_COMPLETE;
     for (cl_uint i = 0; i < count; i++) {
         worst = events[i]->status < 0 ? events[i]->status : worst;
+        *fault = take_fault(events[i]) ?: *fault;
         object_drop(&events[i]->object);
     }
     return worst;
 }
 
-void wait_for_queue(cl_command_queue queue)
+cl_int wait_for_queue(cl_command_queue queue)
 {
     struct schedule *schedule = &queue->schedule;
     pthread_mutex_lock(&schedule->lock);
     uint64_t end = schedule->next_number;
+    unsigned faults_reported = schedule->fault_count - schedule->is_fault_unreported;
     for (cl_event oldest; (oldest = schedule_oldest(schedule)) && oldest->number < end;) {
         cl_event ready = schedule_first_ready(schedule);
         if (ready && ready->number < end) {
@@ -118,5 +127,7 @@ void wait_for_queue(cl_command_queue queue)
         object_drop(&goal->object);
         pthread_mutex_lock(&schedule->lock);
     }
+    cl_int fault = schedule->fault_count != faults_reported ? schedule->fault.status : CL_SUCCESS;
     schedule_unlock(schedule, URGENCY_SOON);
+    return fault;
 }

@@ -73,7 +73,7 @@ bool spin_again(struct spin *spin)
         spin->start = now;
     if (now - spin->start >= spin->limit)
         return false;
-    if (now - spin->start < SELFISH_SPIN)
+    if (now - spin->start < SELFISH_SPIN && !spin->is_polite)
         pause_cpu();
     else
         sched_yield();

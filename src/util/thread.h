@@ -49,6 +49,7 @@ void long_lock_release(struct long_lock *lock);
  *     for (struct spin spin = {.limit = 20 * MICROSECOND}; !done() && spin_again(&spin);) */
 struct spin {
     uint64_t limit, start; /* in nanoseconds */
+    bool is_polite; /* the thread has no CPU of its own, so it offers the one it is on from the start */
 };
 
 /* Pauses for a moment. False once the limit has passed. */
