@@ -46,6 +46,10 @@ foreach(function malloc calloc realloc aligned_alloc strdup mmap pthread_create)
 endforeach()
 set_target_properties(unit_shortage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_library(test_plug_in MODULE runtime/plug_in/plug_in.c)
+add_dependencies(runtime_loader test_plug_in)
+set_target_properties(runtime_loader PROPERTIES ENABLE_EXPORTS ON)
+
 target_link_libraries(math_accuracy PRIVATE mpfr)
 
 file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll)

@@ -1,10 +1,12 @@
 /* Building in hostile surroundings. Each scenario runs in a new process. */
 #include "support/child.h"
+#include <glob.h>
 #include <limits.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -106,12 +108,14 @@ static size_t mapped_bytes(void)
 /* From no room at all upwards, until a build succeeds. */
 static void a_build_without_address_space_gives_an_error_code(void)
 {
+    if (IS_SANITIZED)
+        skip_in_child();
     open_device(NULL);
     cl_program program = make_program("kernel void k(global float *p) { *p = sin(*p); }");
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
-    for (rlim_t room = 0; status != CL_SUCCESS && !IS_SANITIZED; room += 1 << 20) {
+    for (rlim_t room = 0; status != CL_SUCCESS; room += 1 << 20) {
         assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){mapped_bytes() + room, usual.rlim_max}), 0);
         status = clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
         assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
@@ -123,44 +127,106 @@ static void a_build_without_address_space_gives_an_error_code(void)
     check_answer("answer", 2);
 }
 
-static void build_and_launch(int tag)
+/* Machine code lies outside the heap, in the only executable mappings that have no file. */
+static size_t code_bytes(void)
 {
-    enum { LAUNCHES = 100 };
+    size_t total = 0;
+    FILE *maps = fopen("/proc/self/maps", "r");
+    for (char line[PATH_MAX], *end; fgets(line, sizeof line, maps);) {
+        size_t start = strtoull(line, &end, 16), size = strtoull(end + 1, &end, 16) - start;
+        total += end[3] == 'x' && !strpbrk(end, "/[") ? size : 0;
+    }
+    fclose(maps);
+    return total;
+}
+
+/* A background thread holds what it compiles, and has a stack and a heap of its own, until it ends. */
+static void await_spare_threads(void)
+{
+    for (bool has_any = true; has_any; usleep(10000)) {
+        glob_t names;
+        assert_int_equal(glob("/proc/self/task/*/comm", 0, NULL, &names), 0);
+        has_any = false;
+        for (size_t i = 0; i < names.gl_pathc; i++) {
+            char name[32];
+            FILE *file = fopen(names.gl_pathv[i], "r");
+            has_any |= !file || !fgets(name, sizeof name, file) || strstr(name, "weft-spare");
+            if (file)
+                fclose(file);
+        }
+        globfree(&names);
+    }
+}
+
+/* Every fourth program is launched until it is tuned, and every fifth is in the disk cache, tuned or not. */
+static void build_and_launch(int build)
+{
+    enum { LAUNCHES = 100, ITEMS = 1024 };
+    static cl_uint got[ITEMS];
     char options[32];
+    int tag = build % 5 == 4 ? build - 4 : build;
     snprintf(options, sizeof options, "-DTAG=%d", tag);
-    cl_kernel kernel =
-        build_kernel("kernel void tag(global int *p, int n) { *p = TAG + n; }", options, "tag");
-    for (int launch = 0; launch < LAUNCHES; launch++) {
-        int got[1] = {0};
-        run_kernel(kernel, RANGE(1, 1), ARRAY(got), VALUE(launch));
-        assert_int_equal(*got, tag + launch);
+    cl_kernel kernel = build_kernel(SOURCE(kernel void tag(global uint * p, uint n) {
+                                        uint x = get_global_id(0);
+                                        for (uint i = 0; i < n; i++)
+                                            x = x * x * (i + 1);
+                                        p[get_global_id(0)] = x + TAG;
+                                    }),
+                                    options, "tag");
+    bool is_hot = build % 4 == 0 && tag == build;
+    size_t untuned_bytes = SIZE_MAX;
+    for (int launch = 0; is_hot ? !launch || code_bytes() <= untuned_bytes : launch < LAUNCHES; launch++) {
+        run_kernel(kernel, RANGE(ITEMS, 0), ARRAY(got), VALUE((cl_uint){is_hot && launch ? 10000 : 1}));
+        assert_int_equal(*got, tag);
+        untuned_bytes = launch ? untuned_bytes : code_bytes();
     }
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* WEFT_TEST_BUILDS asks for a longer run. Machine code lies outside the heap. A leak shows in every stretch
- * of builds, unlike the stack and malloc arena that a thread takes when it first has work. */
-static void memory_is_flat_over_many_builds_and_launches(void)
+/* A leak shows in every stretch of builds, unlike the stack and malloc arena that a thread takes when it
+ * first has work. */
+static bool is_memory_flat(int builds, void (*after_build)(void))
 {
     enum { STRETCHES = 5 };
-    const int builds = (int)strtol(getenv("WEFT_TEST_BUILDS") ?: "50", NULL, 10);
     alarm(60 + builds);
-    setenv("WEFT_CACHE_MB", "0", 1);
-    /* Nothing may compile in the background while this counts. A preempted launch would look hot. */
-    setenv("WEFT_THREADS", "1", 1);
-    setenv("WEFT_SPECIALIZE", "off", 1);
     open_device(NULL);
     int flat_stretches = 0;
     for (int stretch = 0, build = 0; stretch < STRETCHES; stretch++) {
-        size_t heap = mallinfo2().uordblks, mapped = mapped_bytes();
-        while (build < builds * (stretch + 1) / STRETCHES)
+        size_t heap = mallinfo2().uordblks, mapped = mapped_bytes(), code = code_bytes();
+        for (; build < builds * (stretch + 1) / STRETCHES; after_build())
             build_and_launch(build++);
-        print_message("after %d builds: heap %zu, mapped %zu\n", build, mallinfo2().uordblks,
-                      (size_t)mapped_bytes());
-        flat_stretches += mallinfo2().uordblks <= heap + (32 << 10) &&
-                          (IS_SANITIZED || mapped_bytes() <= mapped + (1 << 20));
+        await_spare_threads();
+        print_message("after %d builds: heap %zu, mapped %zu, code %zu\n", build, mallinfo2().uordblks,
+                      mapped_bytes(), code_bytes());
+        flat_stretches += mallinfo2().uordblks <= heap + (32 << 10) && mapped_bytes() <= mapped + (1 << 20) &&
+                          code_bytes() <= code;
     }
-    assert_in_range(flat_stretches, STRETCHES - 2, STRETCHES);
+    return flat_stretches >= STRETCHES - 2;
+}
+
+static void do_nothing(void)
+{
+}
+
+/* WEFT_TEST_BUILDS asks for a longer run. */
+static void memory_is_flat_over_many_builds_and_launches(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child(); /* they have a heap of their own, and hold on to what is freed */
+    assert_true(is_memory_flat((int)strtol(getenv("WEFT_TEST_BUILDS") ?: "50", NULL, 10), do_nothing));
+    assert_int_equal(code_bytes(), 0);
+}
+
+static void leak_least_code_image(void)
+{
+    assert_true(mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+}
+
+static void that_test_notices_one_leaked_code_image_for_each_build(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    assert_false(is_memory_flat(5, leak_least_code_image));
 }
 
 int main(void)
@@ -172,6 +238,7 @@ int main(void)
         test_in_child(a_generated_kernel_with_many_barriers_is_right),
         test_in_child(a_build_without_address_space_gives_an_error_code),
         test_in_child(memory_is_flat_over_many_builds_and_launches),
+        test_in_child(that_test_notices_one_leaked_code_image_for_each_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

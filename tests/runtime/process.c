@@ -151,8 +151,12 @@ static void a_small_stack_and_another_rounding_mode_do_not_matter(void)
 static void keep_workers_busy(void)
 {
     static atomic_int calls;
-    for (int i = 0; i < 20000; i++)
-        release_events(enqueue_call(queue, count_call, &calls, NULL));
+    for (int i = 0; i < 20000; i++) {
+        if (i % 100)
+            assert_ok(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+        else
+            release_events(enqueue_call(queue, count_call, &calls, NULL));
+    }
     assert_ok(clFlush(queue));
 }
 
@@ -164,9 +168,11 @@ static void use_in_child(void)
 
 static void a_forked_child_can_work(void)
 {
+    if (IS_SANITIZED)
+        skip_in_child();
     open_and_use_driver();
     use_callback();
-    for (int i = 0; i < 12 && !IS_SANITIZED; i++) {
+    for (int i = 0; i < 12; i++) {
         keep_workers_busy();
         assert_true(succeeds_in_child(use_in_child));
     }
@@ -234,9 +240,9 @@ static void it_stays_inside_the_affinity_mask(void)
 
 static void a_limit_on_address_space_gives_an_error_code(void)
 {
-    open_and_use_driver();
     if (IS_SANITIZED)
-        return;
+        skip_in_child();
+    open_and_use_driver();
     rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + (200 << 20);
     assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
     cl_int status;

@@ -6,7 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool succeeds_in_child(void (*function)(void))
+enum { EXIT_SKIPPED = 77 };
+
+/* Gives its wait status, or -1. */
+static int run_in_child(void (*function)(void))
 {
     fflush(NULL);
     pid_t child = fork();
@@ -20,12 +23,25 @@ bool succeeds_in_child(void (*function)(void))
         exit(EXIT_SUCCESS);
     }
     int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    return child > 0 && waitpid(child, &status, 0) == child ? status : -1;
+}
+
+bool succeeds_in_child(void (*function)(void))
+{
+    return run_in_child(function) == 0;
+}
+
+void skip_in_child(void)
+{
+    _exit(EXIT_SKIPPED);
 }
 
 void run_state_in_child(void **state)
 {
-    assert_true(succeeds_in_child((void (*)(void))*state));
+    int status = run_in_child((void (*)(void))*state);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SKIPPED)
+        skip();
+    assert_int_equal(status, 0);
 }
 
 /* ThreadSanitizer asks for this. By default it would sleep for a second at the exit of every child. */

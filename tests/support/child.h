@@ -12,6 +12,9 @@ enum { IS_SANITIZED = false };
 /* Whether a forked child runs the function and exits with success within a minute. */
 bool succeeds_in_child(void (*function)(void));
 
+/* Ends a test_in_child, which is reported as skipped. */
+_Noreturn void skip_in_child(void);
+
 void run_state_in_child(void **state);
 
 /* Like cmocka_unit_test, for a function without parameters. */

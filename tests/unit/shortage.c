@@ -158,6 +158,8 @@ static void every_failure_is_an_error_code(void **state)
 
 static void steady_launches_allocate_nothing(void)
 {
+    if (IS_SANITIZED)
+        skip_in_child();
     setenv("WEFT_SPECIALIZE", "off", 1);
     open_device(NULL);
     cl_kernel kernel = build_kernel(add_one, "", "add_one");
@@ -165,7 +167,7 @@ static void steady_launches_allocate_nothing(void)
     assert_ok(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
     *shared = (struct shared){0};
     /* The caches of the threads that take part fill first. */
-    for (int quiet_rounds = 0, rounds = 0; quiet_rounds < 100 && !IS_SANITIZED; rounds++) {
+    for (int quiet_rounds = 0, rounds = 0; quiet_rounds < 100; rounds++) {
         is_armed = true;
         shared->calls = 0;
         for (int i = 0; i < 20; i++)

@@ -1,0 +1,153 @@
+/* A command that fails by itself, perhaps with no event, is reported by the waits that cover it. */
+#include "support/events.h"
+
+/* Its child waits for an event that nobody can set. */
+static const char source[] = SOURCE(kernel void doomed(void) {
+    clk_event_t never = create_user_event();
+    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &never, NULL,
+                   ^{
+                   });
+});
+
+static cl_kernel doomed;
+static cl_command_queue on_device;
+static cl_mem buffer;
+
+static void enqueue_doomed(cl_command_queue on, cl_event *event)
+{
+    assert_ok(clEnqueueTask(on, doomed, 0, NULL, event));
+}
+
+static cl_event enqueue_fill(cl_command_queue on, cl_event after)
+{
+    cl_event event;
+    assert_ok(clEnqueueFillBuffer(on, buffer, "x", 1, 0, 1, after != NULL, after ? &after : NULL, &event));
+    return event;
+}
+
+static cl_int wait_and_release(cl_event event)
+{
+    cl_int status = clWaitForEvents(1, &event);
+    release_events(event);
+    return status;
+}
+
+static cl_int blocking_read(cl_command_queue on)
+{
+    return clEnqueueReadBuffer(on, buffer, CL_TRUE, 0, 1, &(char){0}, 0, NULL, NULL);
+}
+
+static cl_int wait_for_later_command(cl_command_queue on)
+{
+    return wait_and_release(enqueue_fill(on, NULL));
+}
+
+static cl_int wait_for_marker(cl_command_queue on)
+{
+    cl_event marker;
+    assert_ok(clEnqueueMarkerWithWaitList(on, 0, NULL, &marker));
+    return wait_and_release(marker);
+}
+
+static void every_kind_of_wait_reports_it_and_the_queue_goes_on(void **state)
+{
+    (void)state;
+    cl_int (*const waits[])(cl_command_queue) = {clFinish, blocking_read, wait_for_later_command,
+                                                 wait_for_marker};
+    for (size_t first = 0; first < COUNT_OF(waits); first++) {
+        enqueue_doomed(queue, NULL);
+        assert_status(waits[first](queue), CL_OUT_OF_RESOURCES);
+        for (size_t later = 0; later < COUNT_OF(waits); later++)
+            assert_ok(waits[later](queue));
+    }
+}
+
+static void an_event_after_it_keeps_reporting_and_one_before_it_never_does(void **state)
+{
+    (void)state;
+    cl_event before = enqueue_fill(queue, NULL);
+    enqueue_doomed(queue, NULL);
+    cl_event after = enqueue_fill(queue, NULL);
+    assert_ok(wait_and_release(before));
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+    assert_int_equal(status_of(after), CL_COMPLETE);
+    assert_status(wait_and_release(after), CL_OUT_OF_RESOURCES);
+}
+
+static void out_of_order_only_waits_that_cover_it_report_it(void **state)
+{
+    (void)state;
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_event failed;
+    enqueue_doomed(unordered, &failed);
+    while (status_of(failed) >= 0)
+        continue;
+    assert_ok(wait_for_later_command(unordered));
+    assert_status(wait_for_marker(unordered), CL_OUT_OF_RESOURCES);
+    assert_status(wait_and_release(failed), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assert_ok(clFinish(unordered) | clReleaseCommandQueue(unordered));
+}
+
+/* Each step of one queue waits for the other's, and the host only ever waits on the second. */
+static void it_reaches_other_queues_but_does_not_circle_for_ever(void **state)
+{
+    (void)state;
+    cl_command_queue second = make_queue(0);
+    cl_event last = NULL;
+    enqueue_doomed(queue, NULL);
+    for (int step = 0; step < 4; step++) {
+        cl_event first = enqueue_fill(queue, last);
+        release_events(last);
+        last = enqueue_fill(second, first);
+        release_events(first);
+        assert_status(clFinish(second), step ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+    }
+    release_events(last);
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+    assert_ok(clReleaseCommandQueue(second));
+}
+
+/* A new buffer of the same size tends to get both the old one's handle and its memory. */
+static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel("kernel void k(global int *p) { *p = 1; }", "", "k");
+    for (size_t size = 16; size <= 16 << 20; size *= 16) {
+        cl_mem old = make_buffer(size, NULL);
+        assert_ok(clSetKernelArg(kernel, 0, sizeof old, &old) | clReleaseMemObject(old));
+        cl_mem successor = make_buffer(size, NULL);
+        assert_status(clEnqueueTask(queue, kernel, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
+        assert_ok(clReleaseMemObject(successor));
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static int set_up(void **state)
+{
+    open_device(state);
+    const cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    on_device = clCreateCommandQueueWithProperties(context, device, properties, NULL);
+    doomed = build_kernel(source, "-cl-std=CL2.0", "doomed");
+    buffer = make_buffer(1, NULL);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    assert_ok(clReleaseKernel(doomed) | clReleaseMemObject(buffer) | clReleaseCommandQueue(on_device));
+    return close_device(state);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kind_of_wait_reports_it_and_the_queue_goes_on),
+        cmocka_unit_test(an_event_after_it_keeps_reporting_and_one_before_it_never_does),
+        cmocka_unit_test(out_of_order_only_waits_that_cover_it_report_it),
+        cmocka_unit_test(it_reaches_other_queues_but_does_not_circle_for_ever),
+        cmocka_unit_test(a_released_argument_is_not_mistaken_for_its_successor),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
