@@ -112,8 +112,8 @@ def read_back(scope: Scope) -> Node:
     """Updates a cell by an atomic whose result is dropped, and reads it through another pointer."""
     is_shared = may_meet(scope) and scope.chance(0.3)
     cells = scope.program.allocate("global", UINT, scope.program.most("size"), is_zero=False)
-    at, operation = "group" if is_shared else "id", scope.pick((*ATOMICS, "add", "add", "sub", "and"))
-    writer, reader = scope.pick(((cells.name, route_to(scope, cells)),) * 3 + ((route_to(scope, cells), cells.name),))
+    at, operation = "group" if is_shared else "id", scope.pick((*ATOMICS, "add", "add", "add", "sub", "and"))
+    writer, reader = scope.pick(((cells.name, route_to(scope, cells)),) * 5 + ((route_to(scope, cells), cells.name),))
     update = statement(f"atomic_{operation}(&{writer}[{at}], ", value(scope, UINT, depth=1), ");")
     update = scope.pick((update, update, fixed("if ", condition(scope), " {\n", update, "}\n")))
     meeting = f"{BARRIER}\n" * is_shared

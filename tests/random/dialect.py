@@ -19,6 +19,7 @@ SPELLINGS = {
     "DIVIDE": "#define DIVIDE(a, b) ((a) / (b))",
     "REMAINDER": "#define REMAINDER(a, b) ((a) % (b))",
     "LOCAL_VARIABLE": "#define LOCAL_VARIABLE local",
+    "GROUPS_RUN_TOGETHER": "#define GROUPS_RUN_TOGETHER true",
     "PAUSE": "#define PAUSE",
     "int128": "typedef long long int128;",
     "uint128": "typedef unsigned long long uint128;",

@@ -86,8 +86,7 @@ def private_place(scope: Scope) -> Node | None:
 
 def route_to(scope: Scope, array: Array) -> str:
     """Another pointer to a buffer. kernels.py defines it."""
-    from_host = ("struct", "struct", "struct", "struct", "address", "memory") * scope.has("svm")
-    return f"{array.name}_by_{scope.pick(('integer', 'argument', *from_host))}"
+    return f"{array.name}_by_{scope.pick(scope.program.routes)}"
 
 
 def owned_place(scope: Scope) -> Node | None:

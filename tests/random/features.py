@@ -12,18 +12,19 @@ FEATURES = {
     "overflow": 0.25, "wild_conversions": 0.12, "wild_division": 0.1, "folded_literals": 0.3, "wide_integers": 0.05,
     "goto_graphs": 0.1, "narrow_stores": 0.08, "punning": 0.1, "components": 0.05, "aligned_pointers": 0.05,
     "svm": 0.06, "routes": 0.1, "read_back": 0.1, "host": 0.03, "locks": 0.04, "item_waits": 0.03, "sub_groups": 0.06,
-    "sub_group_jobs": 0.02, "sub_group_locks": 0.04, "sub_group_turns": 0.03, "mailboxes": 0.05, "near_misses": 0.3,
+    "sub_group_jobs": 0.02, "sub_group_locks": 0.04, "sub_group_turns": 0.03, "mailboxes": 0.05, "group_waits": 0.02,
+    "near_misses": 0.3,
 }
 OF_SUB_GROUPS = {"sub_groups", "sub_group_jobs", "sub_group_locks", "sub_group_turns", "mailboxes"}
 NEEDS = {"inexact": {"floats", "builtins"}, "host": {"svm"}, "read_back": {"svm"},
-         **{name: {"groups"} for name in ("locks", "item_waits", *OF_SUB_GROUPS)}}
+         **{name: {"groups"} for name in ("locks", "item_waits", "group_waits", *OF_SUB_GROUPS)}}
 OF_GROUPS = {"barriers", "collectives", "uneven_groups"}
 # Width 1 has other sub-groups. The work-items of a sub-group run in step, so they cannot wait for each other.
 CONFLICTS = {"inexact": OF_SUB_GROUPS, "item_waits": OF_SUB_GROUPS,
              "divergent_return": {"collectives", "item_waits", *OF_SUB_GROUPS - {"sub_group_locks"}}}
 # What the specification leaves undefined or to the driver.
 UNPORTABLE = {"inexact", "return_before_barrier", "overflow", "wild_conversions", "wild_division", "wide_integers",
-              "punning", "components", "aligned_pointers", "svm", "locks", "item_waits", *OF_SUB_GROUPS}
+              "punning", "components", "aligned_pointers", "svm", "locks", "item_waits", "group_waits", *OF_SUB_GROUPS}
 
 
 def pick_features(random: Random, without: set[str], forced: set[str]) -> set[str]:

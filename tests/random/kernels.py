@@ -13,8 +13,8 @@ from launches import SCALAR_TYPES, Launch, pick_launches
 from near_misses import NEAR_MISSES
 from scope import Array, Output, Program, Scope, Scratch, Target, Variable
 from statements import ATOMICS, BARRIER, COUNTERS, block, goto_graph
-from synchronization import SYNCHRONIZATION
-from tree import UINT, ULONG, Node, Type, indented
+from synchronization import SYNCHRONIZATION, wait_for_groups
+from tree import UINT, ULONG, Node, Type, fixed, indented
 
 # The statements of each feature. A kernel with the feature has one at its top level, and may have more.
 STATEMENTS: dict[str, Sequence[Callable[[Scope], Node | None]]] = {
@@ -159,6 +159,8 @@ def generate(seed: int, without: set[str], forced: set[str]) -> Kernel:
                     if not feature or feature in features)
     leaving = Target("return", convergent="divergent_return" not in features)
     scope = Scope(program, scalars, define_ids(program), targets=(leaving,))
+    from_host = ("struct", "struct", "struct", "address", "memory") * ("svm" in features)
+    program.routes = random.choices(("integer", "argument", *from_host), k=random.choice((1, 1, 3)))
     program.outputs += [pick_output(scope, f"out{i}") for i in range(random.choice((1, 2)))]
     if "overlap" in features:
         program.outputs.append(replace(program.outputs[0], name="out_twin", twin_of="out0"))
@@ -170,6 +172,8 @@ def generate(seed: int, without: set[str], forced: set[str]) -> Kernel:
     program.makers = {maker: max(1, 4 // len(makers)) for makers in special for maker in makers}
     body = block(scope, random.choice((1, 2, 3, 4) if special else (2, 3, 4, 5)), random.choice((1, 2, 3, 4)),
                  including=[random.choice(makers) for makers in special])
+    if "group_waits" in features:
+        body = fixed(wait_for_groups(scope), body)
     sets_size = features & OF_SUB_GROUPS and scope.chance(0.3)
     return Kernel(program, body,
                   f"__attribute__((intel_reqd_sub_group_size({scope.pick((4, 8, 16))})))\n" if sets_size else "")

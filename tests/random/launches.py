@@ -4,6 +4,7 @@ from math import prod
 from random import Random
 
 MAX_ITEMS = 1200
+WAITING_GROUPS = 2  # may wait for each other, given as many threads
 LOCAL_SIZES: list[list[tuple[int, ...]]] = [
     [(n,) for n in (1, 2, 3, 4, 7, 8, 13, 16, 16, 17, 24, 31, 32, 32, 33, 48, 50, 63, 64, 64, 100, 128, 256)],
     [(1, 1), (1, 16), (1, 37), (2, 8), (3, 5), (4, 4), (4, 16), (8, 8), (8, 3), (7, 9), (16, 1), (16, 4),
@@ -53,6 +54,8 @@ def pick_launches(random: Random, features: set[str]) -> list[Launch]:
 
     def pick() -> Launch:
         size, local = pick_geometry(random, dimensions, "uneven_groups" in features and random.random() < 0.7)
+        if "group_waits" in features:
+            size = (local[0] * WAITING_GROUPS, *local[1:])
         return Launch(size, local, tuple(random.choice(offsets) for _ in size), pick_scalars(random, size),
                       random.choice(("apart", "same", "shifted")))
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-FINISHED = b"done\n"
+FINISHED, HUNG = b"done\n", b"no answer"
 CLANG = "clang-22"
 # Without the driver in front of it, one process of Clang takes many files.
 HOST_COMPILER = [CLANG, "-cc1", "-std=gnu23", "-O0", "-w", "-fwrapv", "-relaxed-aliasing", "-ffp-contract=off",
@@ -40,7 +40,7 @@ class Runner:
             while not select.select([self.process.stdout], [], [], 0.2)[0]:
                 if self.cpu_seconds() > limit or time.monotonic() > deadline:
                     self.stop()
-                    return b"no answer"
+                    return HUNG
             if not (more := self.process.stdout.read(1 << 16)):
                 said = [line for line in output.splitlines() if not line.startswith((b"launch", b"sub-groups"))]
                 return b"%s (exit %d)" % (b" ".join(said[:1]), self.stop())

@@ -71,6 +71,7 @@ class Program:
     shared: list[Array] = field(default_factory=list)
     scratch: list[Scratch] = field(default_factory=list)
     makers: dict[Callable[..., Node | None], int] = field(default_factory=dict)  # of statements, by its features
+    routes: list[str] = field(default_factory=list)  # by which pointers other than its own reach a buffer
     helpers: list[Node] = field(default_factory=list)
     budget: int = 0  # of statements
     names: int = 0

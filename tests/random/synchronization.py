@@ -156,6 +156,13 @@ def ask_host(scope: Scope) -> Node | None:
                      ";\nfor (uint spins = 0; !", mail.call("load", at, "", "acquire"), "; spins++) {\n}\n}")
 
 
+def wait_for_groups(scope: Scope) -> Node:
+    """Has to come before anything that may return. Nothing depends on the wait, so the oracle can skip it."""
+    arrived = pick_words(scope, 1, is_of_device=True)
+    return statement("if (lid == 0) {\n", post(arrived, "0"), "while (GROUPS_RUN_TOGETHER && ",
+                     arrived.call("load", "0", "", "acquire"), " < get_num_groups(0)) {\n}\n}")
+
+
 def sub_group_operation(scope: Scope) -> tuple[Node, Node]:
     """The operation on random operands, and on ones that no loop carries."""
     type = scope.pick((UINT, UINT, INT, ULONG))

@@ -30,6 +30,7 @@ typedef unsigned __int128 uint128;
 #define DIVIDE divide
 #define REMAINDER remainder_of
 #define LOCAL_VARIABLE static
+#define GROUPS_RUN_TOGETHER false
 #define PAUSE oracle_pause()
 
 #define EACH_WIDTH(X, ...) \
