@@ -14,13 +14,18 @@ struct slot {
     const struct argument_info *info;
     void *bytes;
     struct binding *binding;
+    bool is_of_kernel;
 };
 
 static struct slot slot_at(cl_context context, const struct arguments *arguments, cl_uint index)
 {
     const struct argument_info *info = &arguments->infos[index];
-    return (struct slot){context, index, info, (char *)arguments->record + info->offset,
-                         &arguments->bindings[index]};
+    return (struct slot){context,
+                         index,
+                         info,
+                         (char *)arguments->record + info->offset,
+                         &arguments->bindings[index],
+                         arguments->are_of_kernel};
 }
 
 static cl_int invalid_index(cl_context context, const struct arguments *arguments, cl_uint index)
@@ -33,7 +38,10 @@ static cl_int store(const struct slot *slot, const void *bytes, size_t size, str
 {
     memcpy(slot->bytes, bytes, size);
     binding.is_set = true;
-    binding.serial = binding.object ? binding.object->serial : 0;
+    if (slot->is_of_kernel && binding.object != slot->binding->object) {
+        object_hold_weakly(binding.object);
+        object_drop_weakly(slot->binding->object);
+    }
     *slot->binding = binding;
     return CL_SUCCESS;
 }

@@ -68,14 +68,6 @@ static cl_int settle_range(struct proposal *proposal)
                 local[1], local[2]);
 }
 
-/* A kernel object does not keep its arguments alive. One may have been destroyed since it was set, and
- * another object made in its place. */
-static bool is_alive(const struct binding *binding, enum argument_kind kind)
-{
-    return object_is(binding->object, kind == ARGUMENT_QUEUE ? OBJECT_QUEUE : OBJECT_MEMORY) &&
-           binding->object->serial == binding->serial;
-}
-
 static cl_int check_arguments(const struct proposal *proposal, const struct arguments *arguments,
                               bool may_be_unset)
 {
@@ -85,7 +77,7 @@ static cl_int check_arguments(const struct proposal *proposal, const struct argu
         const struct binding *binding = &arguments->bindings[i];
         if (!binding->is_set && !may_be_unset)
             return FAIL(context, CL_INVALID_KERNEL_ARGS, "argument %u of kernel %s is not set", i, name);
-        if (binding->object && !is_alive(binding, arguments->infos[i].kind))
+        if (binding->object && binding->object->type == OBJECT_DESTROYED)
             return FAIL(context, CL_INVALID_KERNEL_ARGS, "argument %u of kernel %s has been released", i,
                         name);
     }

@@ -29,6 +29,8 @@ static void destroy(struct object *object)
     pthread_mutex_lock(&program->lock);
     program->kernel_count--;
     pthread_mutex_unlock(&program->lock);
+    for (uint32_t i = 0; i < kernel->arguments.count; i++)
+        object_drop_weakly(kernel->arguments.bindings[i].object);
     free(kernel);
     object_drop(&program->object);
 }
@@ -71,6 +73,7 @@ cl_int kernel_create(cl_program program, struct routine *routine, cl_kernel *cre
     kernel->program = program;
     kernel->routine = routine;
     kernel->arguments = arguments_at(routine, (char *)kernel + head);
+    kernel->arguments.are_of_kernel = true;
     if (!find_routines(kernel)) {
         free(kernel);
         return CL_INVALID_KERNEL_DEFINITION;
@@ -89,8 +92,11 @@ cl_kernel kernel_clone(cl_kernel source)
     if (kernel_create(source->program, source->routine, &clone) == CL_SUCCESS)
         memcpy(clone->arguments.record, source->arguments.record, arguments_size(source->routine->info));
     pthread_mutex_unlock(&source->program->lock);
-    if (clone)
-        clone->has_indirect_access = source->has_indirect_access;
+    if (!clone)
+        return NULL;
+    clone->has_indirect_access = source->has_indirect_access;
+    for (uint32_t i = 0; i < clone->arguments.count; i++)
+        object_hold_weakly(clone->arguments.bindings[i].object);
     return clone;
 }
 

@@ -7,10 +7,9 @@
 
 /* What the driver knows of an argument besides its bytes. */
 struct binding {
-    struct object *object; /* a memory object or a queue, or NULL. Held by commands, not by kernels */
+    struct object *object; /* a memory object or a queue, or NULL. Held by commands, weakly by kernels */
     uintptr_t start;       /* of the memory that it reaches */
     uint64_t size;         /* of that memory, or of the local memory that it asks for */
-    uint32_t serial;       /* the object's */
     bool is_set;
 };
 
@@ -18,6 +17,7 @@ struct binding {
 struct arguments {
     const struct argument_info *infos;
     uint32_t count;
+    bool are_of_kernel;
     struct launch *record;
     struct binding *bindings; /* they follow the record */
 };

@@ -16,7 +16,7 @@ static void memory_destroy(struct object *object)
     if (memory->parent)
         object_drop(&memory->parent->object);
     object_drop(&memory->context->object);
-    free(memory);
+    object_drop_weakly(object);
 }
 
 cl_int memory_create(const struct memory_request *request, cl_mem *created)

@@ -1,6 +1,7 @@
 /* Reference counts, and the two words that the loader reads. */
 #include "runtime/object.h"
 #include "runtime/device.h"
+#include <stdlib.h>
 
 _Thread_local bool object_is_being_released;
 
@@ -9,9 +10,8 @@ void object_init(struct object *object, enum object_type type, void (*destroy)(s
     const struct object *platform = &platform_get()->object;
     object->dispatch = platform->dispatch;
     object->dispatch_data = platform->dispatch_data;
-    static _Atomic uint32_t serials;
     object->type = type;
-    object->serial = type == OBJECT_MEMORY || type == OBJECT_QUEUE ? serials++ : 0;
+    atomic_init(&object->weak_holds, 1);
     atomic_init(&object->counts, OBJECT_ONE_REFERENCE);
     object->destroy = destroy;
 }
@@ -36,4 +36,10 @@ void object_destroy(struct object *object)
 {
     object->type = OBJECT_DESTROYED;
     object->destroy(object);
+}
+
+void object_drop_weakly(struct object *object)
+{
+    if (object && atomic_fetch_sub_explicit(&object->weak_holds, 1, memory_order_acq_rel) == 1)
+        free(object);
 }

@@ -29,7 +29,7 @@ struct object {
     const void *dispatch; /* the loader's two words */
     void *dispatch_data;
     enum object_type type;
-    uint32_t serial;         /* of a memory object or a queue: tells it from earlier ones at its address */
+    atomic_uint weak_holds;  /* keep only this header, so that it can still say that it is destroyed */
     _Atomic uint64_t counts; /* references in the high half, holds in the low */
     void (*destroy)(struct object *); /* drops what the object holds, and frees it */
 };
@@ -81,3 +81,12 @@ static inline void object_drop(struct object *object)
     if (atomic_fetch_sub_explicit(&object->counts, 1, memory_order_acq_rel) == 1)
         object_destroy(object);
 }
+
+/* For the kinds that kernels have as arguments, which end their `destroy` with object_drop_weakly. */
+static inline void object_hold_weakly(struct object *object)
+{
+    if (object)
+        atomic_fetch_add_explicit(&object->weak_holds, 1, memory_order_relaxed);
+}
+
+void object_drop_weakly(struct object *object);

@@ -24,7 +24,7 @@ static void destroy(struct object *object)
     schedule_destroy(&queue->schedule);
     object_drop(&queue->device->object);
     object_drop(&queue->context->object);
-    free(queue);
+    object_drop_weakly(object);
 }
 
 cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags)

@@ -117,7 +117,9 @@ static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
         assert_ok(clSetKernelArg(kernel, 0, sizeof old, &old) | clReleaseMemObject(old));
         cl_mem successor = make_buffer(size, NULL);
         assert_status(clEnqueueTask(queue, kernel, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
-        assert_ok(clReleaseMemObject(successor));
+        cl_kernel clone = clCloneKernel(kernel, NULL);
+        assert_status(clEnqueueTask(queue, clone, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
+        assert_ok(clReleaseKernel(clone) | clReleaseMemObject(successor));
     }
     assert_ok(clReleaseKernel(kernel));
 }

@@ -100,11 +100,13 @@ static void blocked_application_code_holds_up_no_launch(void)
     assert_true(reaches(&entered, WORKERS + 1));
 
     launch_and_check(2);
-    assert_ok(clEnqueueFillBuffer(other, make_buffer(ITEMS, NULL), "x", 1, 0, ITEMS, 0, NULL, &event));
+    cl_mem buffer = make_buffer(ITEMS, NULL);
+    assert_ok(clEnqueueFillBuffer(other, buffer, "x", 1, 0, ITEMS, 0, NULL, &event));
     while (status_of(event) != CL_COMPLETE) /* so a worker has to run it */
         usleep(100);
     pthread_mutex_unlock(&application_lock);
     assert_true(reaches(&finished, WORKERS + 1));
+    assert_ok(clReleaseEvent(event) | clReleaseMemObject(buffer) | clReleaseCommandQueue(other));
 }
 
 static void use_much_stack(void *thread)
@@ -144,8 +146,8 @@ static void command_buffers_may_cross_between_sub_devices(void)
     if (clCreateSubDevices(device, one_each, 2, parts, NULL) != CL_SUCCESS)
         skip_in_child();
     context = clCreateContext(NULL, 2, parts, NULL, NULL, NULL);
-    cl_command_queue queues[2][2];
-    cl_command_buffer_khr commands[2];
+    static cl_command_queue queues[2][2];
+    static cl_command_buffer_khr commands[2];
     for (int i = 0; i < 2; i++) {
         for (int j = 0; j < 2; j++)
             queues[i][j] = clCreateCommandQueue(context, parts[i ^ j], 0, NULL);
@@ -239,6 +241,7 @@ static void printf_rounds_to_nearest_in_any_mode(void)
     char text[64] = "";
     assert_true(pread(fileno(sink), text, sizeof text - 1, 0) > 0);
     assert_string_equal(text, "2.5 -2.5e+00|2.5 -2.5e+00|2.6 -2.6e+00|");
+    assert_ok(clReleaseKernel(kernel));
 }
 
 static long page_faults(void)
@@ -270,6 +273,7 @@ static void a_large_workspace_is_not_faulted_in_again(void)
         faults = page_faults() - before;
     }
     assert_in_range(faults, 0, 1000);
+    assert_ok(clReleaseKernel(kernel) | clReleaseMemObject(buffer));
 }
 
 int main(void)

@@ -229,6 +229,8 @@ static void check_affinity(const char *path, pid_t thread)
 
 static void it_stays_inside_the_affinity_mask(void)
 {
+    if (IS_SANITIZED)
+        skip_in_child(); /* a sanitizer's own thread may be there already, with the old mask */
     CPU_SET(sched_getcpu(), &one_cpu);
     assert_int_equal(sched_setaffinity(0, sizeof one_cpu, &one_cpu), 0);
     use_in_child();
