@@ -15,6 +15,6 @@ struct property {
 cl_int read_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
                        size_t known_count, size_t *size);
 
-/* The same for at most two known properties, with a copy of the list. */
+/* The same for at most four known properties, with a copy of the list. */
 cl_int keep_properties(cl_context context, cl_int code, const cl_properties *list, struct property *known,
                        size_t known_count, struct given_properties *given);

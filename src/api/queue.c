@@ -6,7 +6,7 @@
 #include "runtime/wait.h"
 
 enum { ON_DEVICE_FLAGS = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
-enum { FLAGS, SIZE, PROPERTY_COUNT };
+enum { FLAGS, SIZE, PRIORITY, THROTTLE, PROPERTY_COUNT };
 
 static cl_int check_device(cl_context context, cl_device_id device)
 {
@@ -39,6 +39,16 @@ static cl_int check_properties(cl_context context, const struct property known[P
     return check_flags(context, flags, DEVICE_QUEUE_FLAGS | ON_DEVICE_FLAGS);
 }
 
+static cl_int check_hint(cl_context context, const struct property *hint, cl_command_queue_properties flags)
+{
+    if (hint->value != HINT_HIGH && hint->value != HINT_MEDIUM && hint->value != HINT_LOW)
+        return FAIL(context, CL_INVALID_VALUE, "a priority or throttle must be high, medium or low");
+    if (hint->is_given && flags & CL_QUEUE_ON_DEVICE)
+        return FAIL(context, CL_INVALID_QUEUE_PROPERTIES,
+                    "a queue on the device has no priority or throttle");
+    return CL_SUCCESS;
+}
+
 /* Asking for the default queue when there is one gives that one. */
 static cl_command_queue become_default(cl_command_queue queue)
 {
@@ -52,12 +62,16 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                                                     const cl_queue_properties *properties,
                                                     cl_int *errcode_ret)
 {
-    struct property known[] = {[FLAGS] = {.name = CL_QUEUE_PROPERTIES}, [SIZE] = {.name = CL_QUEUE_SIZE}};
+    struct property known[] = {[FLAGS] = {.name = CL_QUEUE_PROPERTIES},
+                               [SIZE] = {.name = CL_QUEUE_SIZE},
+                               [PRIORITY] = {.name = CL_QUEUE_PRIORITY_KHR, .value = HINT_MEDIUM},
+                               [THROTTLE] = {.name = CL_QUEUE_THROTTLE_KHR, .value = HINT_MEDIUM}};
     struct given_properties given;
-    cl_int status =
-        FIRST_ERROR(check_device(context, device),
-                    keep_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given),
-                    check_properties(context, known));
+    cl_int status = FIRST_ERROR(
+        check_device(context, device),
+        keep_properties(context, CL_INVALID_VALUE, properties, known, PROPERTY_COUNT, &given),
+        check_hint(context, &known[PRIORITY], known[FLAGS].value),
+        check_hint(context, &known[THROTTLE], known[FLAGS].value), check_properties(context, known));
     if (status != CL_SUCCESS)
         return result_or_null(NULL, status, errcode_ret);
 
@@ -65,6 +79,8 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (!queue)
         return result_or_null(NULL, FAIL_NO_MEMORY(context), errcode_ret);
     queue->size = known[SIZE].value ? known[SIZE].value : DEVICE_QUEUE_PREFERRED_SIZE;
+    queue->priority = known[PRIORITY].value;
+    queue->throttle = known[THROTTLE].value;
     queue->properties = given;
     if (queue->flags & CL_QUEUE_ON_DEVICE_DEFAULT)
         queue = become_default(queue);

@@ -10,7 +10,13 @@ enum {
 
 /* Taken before any schedule's lock. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-static struct list schedules = {&schedules, &schedules};
+static struct list schedules = {&schedules, &schedules}; /* by priority, and then in turn */
+static _Atomic enum hint top_priority = HINT_LOW;
+
+static struct schedule *schedule_at(struct list *link)
+{
+    return CONTAINER_OF(link, struct schedule, backlog_link);
+}
 
 static void lock_backlog(void)
 {
@@ -19,12 +25,18 @@ static void lock_backlog(void)
 
 static void unlock_backlog(void)
 {
+    enum hint top = list_is_empty(&schedules) ? HINT_LOW : schedule_at(schedules.next)->queue->priority;
+    atomic_store_explicit(&top_priority, top, memory_order_relaxed);
     pthread_mutex_unlock(&lock);
 }
 
-static struct schedule *schedule_at(struct list *link)
+static void enlist(struct schedule *schedule)
 {
-    return CONTAINER_OF(link, struct schedule, backlog_link);
+    struct list *next = &schedules;
+    while (next->previous != &schedules &&
+           schedule_at(next->previous)->queue->priority > schedule->queue->priority)
+        next = next->previous;
+    list_append(next, &schedule->backlog_link);
 }
 
 static void unlist(struct schedule *schedule)
@@ -64,7 +76,7 @@ static cl_command_queue find_due(unsigned worker, bool is_poked)
             due = schedule->queue;
             object_hold(&due->object);
             list_remove(link);
-            list_append(&schedules, link);
+            enlist(schedule);
         }
         pthread_mutex_unlock(&schedule->lock);
     }
@@ -80,8 +92,11 @@ static cl_command_queue find_due(unsigned worker, bool is_poked)
 static void take_turn(struct schedule *schedule)
 {
     pthread_mutex_lock(&schedule->lock);
-    for (int i = 0; i < COMMANDS_PER_TURN && schedule_first_ready(schedule); i++)
+    for (int i = 0; i < COMMANDS_PER_TURN && schedule_first_ready(schedule); i++) {
         schedule_run(schedule, schedule_first_ready(schedule), URGENCY_NOW);
+        if (top_priority < schedule->queue->priority)
+            break;
+    }
     schedule_unlock(schedule, URGENCY_SOON);
 }
 
@@ -100,7 +115,7 @@ static bool run_commands(unsigned worker, bool is_poked)
 void backlog_add(struct schedule *schedule)
 {
     lock_backlog();
-    list_append(&schedules, &schedule->backlog_link);
+    enlist(schedule);
     unlock_backlog();
 }
 

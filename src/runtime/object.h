@@ -34,9 +34,9 @@ struct object {
     void (*destroy)(struct object *); /* drops what the object holds, and frees it */
 };
 
-/* The list that an object was made with, for the kinds that have at most two properties. */
+/* The list that an object was made with, for the kinds that have at most four properties. */
 struct given_properties {
-    cl_properties list[2 * 2 + 1];
+    cl_properties list[2 * 4 + 1];
     size_t size; /* in bytes */
 };
 

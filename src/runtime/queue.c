@@ -38,6 +38,7 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     queue->context = context;
     queue->device = device;
     queue->flags = flags;
+    queue->priority = queue->throttle = HINT_MEDIUM;
     schedule_init(&queue->schedule, queue);
     pthread_mutex_lock(&context->lock);
     list_append(&context->queues, &queue->context_link);

@@ -2,11 +2,19 @@
 #pragma once
 #include "runtime/context.h"
 
+/* Of a priority or a throttle. The values are those of the API, in which a higher one is less. */
+enum hint {
+    HINT_HIGH = CL_QUEUE_PRIORITY_HIGH_KHR,
+    HINT_MEDIUM = CL_QUEUE_PRIORITY_MED_KHR,
+    HINT_LOW = CL_QUEUE_PRIORITY_LOW_KHR
+};
+
 struct _cl_command_queue {
     struct object object;
     cl_context context;  /* held */
     cl_device_id device; /* held */
     _Atomic cl_command_queue_properties flags;
+    enum hint priority, throttle;
     cl_uint size;                /* of a queue on the device */
     _Atomic uint64_t used_bytes; /* of that size */
     struct given_properties properties;

@@ -6,6 +6,7 @@
 enum {
     MAX_DEPTH = 16, /* how far a waiter follows dependencies before it leaves them to the workers */
     SPIN_TIME = 50 * MICROSECOND,
+    FULL_THROTTLE_SPIN_TIME = 2 * MILLISECOND,
 };
 
 /* A command that the goal depends on, or the goal itself, that is ready to run. NULL if none is at hand. */
@@ -60,9 +61,16 @@ static bool work_towards(cl_event goal, int depth)
     return !is_stuck;
 }
 
+/* Spinning buys a quick return with energy. A user event has no queue. */
+static uint64_t spin_time(cl_command_queue queue)
+{
+    enum hint throttle = queue ? queue->throttle : HINT_MEDIUM;
+    return throttle == HINT_HIGH ? FULL_THROTTLE_SPIN_TIME : throttle == HINT_LOW ? 0 : SPIN_TIME;
+}
+
 static void sleep_until_finished(cl_event event)
 {
-    for (struct spin spin = {.limit = SPIN_TIME}; spin_again(&spin);)
+    for (struct spin spin = {.limit = spin_time(event->schedule->queue)}; spin_again(&spin);)
         if (event_is_finished(event))
             return;
     struct schedule *schedule = event->schedule;
