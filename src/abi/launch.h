@@ -27,6 +27,9 @@ struct launch {
     uint32_t even;   /* 1 if local_size divides global_size */
     /* Bit i: argument i points to memory that overlaps no other argument's. */
     uint64_t distinct_arguments;
+    /* Bit i: argument i is a memory object, which the host leaves alone while a kernel runs. Shared pointers
+     * are not. */
+    uint64_t unwatched_arguments;
     uint32_t streaming;            /* 1 if the buffers together are far larger than the last-level cache */
     uint32_t padded;               /* 1 if READABLE_PADDING follows the memory of every pointer argument */
     uint64_t small_buffers;        /* two bits for each of the first arguments: see small_buffer_bytes */
@@ -51,7 +54,7 @@ struct worker {
 #ifndef __OPENCL_C_VERSION__
 enum { SIZED_ARGUMENTS = 32, SIZE_CLASSES = 4 };
 
-/* What an argument's buffer is known not to exceed. Such a table can be kept in registers. */
+/* What an argument's memory object is known not to exceed. Such a table can be kept in registers. */
 static inline uint64_t small_buffer_bytes(uint64_t small_buffers, unsigned argument)
 {
     unsigned size_class = argument < SIZED_ARGUMENTS ? (small_buffers >> 2 * argument) % SIZE_CLASSES : 0;

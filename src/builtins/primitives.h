@@ -35,7 +35,7 @@ ulong __weft_vector_ballot(bool condition);
 /* shuffle: the `value` of lane `source`, which is taken modulo the size.
  * reduce:  the fold over each run of `cluster` lanes; 0 stands for the whole vector.
  * scan:    the fold over the lanes before this one.
- * Inactive lanes count as `identity`. `operation` and `cluster` must be constants once inlined. */
+ * Inactive lanes count as `identity`, and give a shuffle 0. `operation` must be a constant once inlined. */
 #define DECLARE_VECTOR_PRIMITIVES(T)                                               \
     T __weft_vector_shuffle_##T(T value, uint source);                             \
     T __weft_vector_reduce_##T(T value, T identity, uint operation, uint cluster); \

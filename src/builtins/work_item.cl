@@ -45,11 +45,19 @@ OVERLOAD size_t get_local_linear_id(void)
 }
 
 /* One thread runs a whole group, so only a fence that reaches other groups takes an instruction. */
+INLINE bool leaves_group(cl_mem_fence_flags flags, memory_scope scope)
+{
+    return (scope == memory_scope_device || scope == memory_scope_all_svm_devices) &&
+           (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE));
+}
+
+/* The others still bind the compiler. */
 OVERLOAD void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)
 {
-    bool leaves_group = scope == memory_scope_device || scope == memory_scope_all_svm_devices;
-    if (leaves_group && (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE)))
+    if (leaves_group(flags, scope))
         __c11_atomic_thread_fence(order);
+    else
+        __c11_atomic_signal_fence(order);
 }
 
 OVERLOAD void barrier(cl_mem_fence_flags)
@@ -64,9 +72,11 @@ OVERLOAD void work_group_barrier(cl_mem_fence_flags)
 
 OVERLOAD void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 {
-    atomic_work_item_fence(flags, memory_order_release, scope);
+    if (leaves_group(flags, scope))
+        __c11_atomic_thread_fence(memory_order_release);
     __weft_barrier();
-    atomic_work_item_fence(flags, memory_order_acquire, scope);
+    if (leaves_group(flags, scope))
+        __c11_atomic_thread_fence(memory_order_acquire);
 }
 
 /* The old fences have group scope on paper, but programs use them to publish results to other groups.

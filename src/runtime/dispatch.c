@@ -88,14 +88,17 @@ static void describe_memory(const struct arguments *arguments)
     uint64_t total = 0;
     launch->distinct_arguments = UINT64_MAX;
     launch->padded = true;
-    launch->small_buffers = 0;
+    launch->unwatched_arguments = launch->small_buffers = 0;
     for (uint32_t i = 0; i < arguments->count; i++) {
         uint64_t size = arguments->bindings[i].size;
         if (!reaches_memory(&arguments->infos[i]))
             continue;
         launch->narrow &= size < NARROW_LAUNCH_LIMIT;
         launch->padded &= is_padded(&arguments->bindings[i]);
-        launch->small_buffers |= size_class(i, size);
+        if (i < DISTINCT_BITS && (arguments->bindings[i].object || !size)) {
+            launch->unwatched_arguments |= UINT64_C(1) << i;
+            launch->small_buffers |= size_class(i, size);
+        }
         total += size == UNKNOWN_REACH ? 0 : size;
         if (i < DISTINCT_BITS && (size == UNKNOWN_REACH || overlaps_another(arguments, i)))
             launch->distinct_arguments &= ~(UINT64_C(1) << i);

@@ -2,7 +2,7 @@
 // RUN: weftc --isa avx512 --lanes 16 --tuned --options -DT=ulong -S %s | FileCheck %s
 // RUN: weftc --isa avx512 --lanes 4 --tuned --options -DT=uint -S %s | FileCheck %s
 // RUN: weftc --isa avx512 --lanes 2 --tuned --options -DT=uchar -S %s | FileCheck %s
-// RUN: weftc --isa avx512 --lanes 16 --tuned --options -DT=uint --print-after masked-loads %s | FileCheck %s --check-prefix IR
+// RUN: weftc --isa avx512 --lanes 16 --tuned --options -DT=uint --print-after masked-accesses %s | FileCheck %s --check-prefix IR
 
 // CHECK-NOT: vpand{{.*\(%r[^is].*%k}}
 // CHECK: vmov{{.*\(%r.*%k}}

@@ -9,10 +9,11 @@
 // RUN: weftc -S --isa avx2 --tuned --narrow --even --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=OVERLAPPING --implicit-check-not=vmovnt
 // RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --tiling direct --kernel tally %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
-// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --tiling direct --kernel tally %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
+// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --global 4096 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
+// RUN: weftc --print-after addresses --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=MAY_WRAP
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel resize %s 2>&1 | FileCheck %s --check-prefix=STRETCH
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel keep %s 2>&1 | FileCheck %s --check-prefix=COMPACT
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel modulo %s 2>&1 | FileCheck %s --check-prefix=LONG
@@ -105,6 +106,9 @@ kernel void tally_and_look(global uchar *data, global int *bins)
 
 // The bounds differ between work-items, but the number of trips does not.
 // CHUNK: 16 lanes
+// Where `begin + length` may wrap, that is tested once, before the loop.
+// MAY_WRAP: icmp slt i32 %{{.*}}, 2147483348
+// MAY_WRAP: icmp eq i32
 kernel void own_chunk(global const float *data, global float *out, int length)
 {
     int begin = get_global_id(0) * length;

@@ -51,8 +51,10 @@ bool write_facts(const struct launch_facts *facts, const struct program_info *pr
         SET(writer, even, 1);
     if (facts->distinct)
         SET(writer, distinct_arguments, UINT64_MAX);
-    if (facts->padded)
+    if (facts->padded) {
         SET(writer, padded, 1);
+        SET(writer, unwatched_arguments, UINT64_MAX);
+    }
     if (facts->streaming)
         SET(writer, streaming, 1);
     const struct argument_info *arguments = info_at(program, kernel->arguments);

@@ -1,6 +1,7 @@
 #include "compiler/bridge/analysis.h"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
@@ -64,13 +65,11 @@ uint64_t bridge_largest_value(LLVMValueRef value)
     return known_bits(value).getMaxValue().getLimitedValue();
 }
 
-unsigned bridge_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, unsigned capacity)
+bool bridge_is_irreducible(LLVMValueRef function)
 {
-    SmallVector<const Value *> found;
-    getUnderlyingObjects(unwrap(pointer), found, nullptr, 0);
-    for (unsigned i = 0; i < found.size() && i < capacity; i++)
-        objects[i] = wrap(found[i]);
-    return found.size();
+    const LoopInfo loops((DominatorTree(*unwrap<Function>(function))));
+    ReversePostOrderTraversal<const Function *> order(unwrap<Function>(function));
+    return containsIrreducibleCFG<const BasicBlock *>(order, loops);
 }
 
 int64_t bridge_split_offset(LLVMValueRef element_pointer, LLVMValueRef *indices, int64_t *scales,

@@ -25,8 +25,8 @@ unsigned bridge_known_low_bits(LLVMValueRef value, uint64_t *bits);
 /* A bound on an integer, read as unsigned. */
 uint64_t bridge_largest_value(LLVMValueRef value);
 
-/* Writes up to `capacity` of the objects that `pointer` may point into, and returns how many there are. */
-unsigned bridge_underlying_objects(LLVMValueRef pointer, LLVMValueRef *objects, unsigned capacity);
+/* Whether some cycle of the function has more than one way in. */
+bool bridge_is_irreducible(LLVMValueRef function);
 
 /* Splits a getelementptr's offset into the returned constant and scaled indices. The arrays need room
  * for each of its operands. */

@@ -1,9 +1,12 @@
 #include "compiler/bridge/edit.h"
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 using namespace llvm;
@@ -40,6 +43,17 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function)
 {
     ValueToValueMapTy clones;
     return wrap(CloneFunction(unwrap<Function>(function), clones));
+}
+
+void bridge_restore_dominance(LLVMValueRef function)
+{
+    const DominatorTree dominators(*unwrap<Function>(function));
+    SmallVector<Instruction *> stranded;
+    for (Instruction &value : instructions(unwrap<Function>(function)))
+        if (any_of(value.uses(), [&](const Use &use) { return !dominators.dominates(&value, use); }))
+            stranded.push_back(&value);
+    for (Instruction *value : stranded)
+        DemoteRegToStack(*value);
 }
 
 void bridge_outline(LLVMValueRef function, const block_set *sets, unsigned count)

@@ -22,6 +22,9 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef first);
 
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 
+/* After new edges were added: moves each value that no longer dominates its uses to an alloca. */
+void bridge_restore_dominance(LLVMValueRef function);
+
 struct block_set {
     LLVMBasicBlockRef *blocks; /* the first is the only way in */
     unsigned count;

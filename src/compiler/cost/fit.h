@@ -1,7 +1,7 @@
 /* How a tile fits a kernel and its usual box of work-items: what the choices of vectors and tiles share. */
 #pragma once
+#include "compiler/analysis/flow.h"
 #include "compiler/unit/plan.h"
-#include "compiler/vectorize/flow.h"
 
 enum { GUESSED_EXTENT = 1024 }; /* of a launch whose size is not known */
 

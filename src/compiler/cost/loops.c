@@ -1,4 +1,5 @@
 /* The cost model's choices for single loops. */
+#include "compiler/analysis/objects.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/cost/choices.h"
 #include "compiler/cost/timings.h"
@@ -34,7 +35,7 @@ static bool is_geometric_counter(const struct loop *loop, LLVMValueRef phi)
            opcode == LLVMMul;
 }
 
-static struct loop_traits examine(const struct flow *flow, const struct loop *loop)
+static struct loop_traits examine(const struct unit *unit, const struct flow *flow, const struct loop *loop)
 {
     struct list instructions = loop_instructions(flow, loop);
     struct loop_traits traits = {0};
@@ -44,7 +45,7 @@ static struct loop_traits examine(const struct flow *flow, const struct loop *lo
                        !LLVMIsATerminatorInst(instruction);
         traits.has_barrier |= ir_calls(instruction, "__weft_barrier");
         traits.has_inner_loop |= flow_node_of(flow, instruction)->loop != loop;
-        traits.indexes_private_array |= ir_points_to_private(ir_access_pointer(instruction));
+        traits.indexes_private_array |= points_to_private(unit, ir_access_pointer(instruction));
     }
     FOR_EACH_PHI(phi, loop->header->block)
         traits.has_geometric_counter |= is_geometric_counter(loop, phi);
@@ -72,7 +73,7 @@ static struct unrolling plan_unrolling(struct unit *unit, const struct flow *flo
     unsigned growth = 0;
     for (unsigned i = 0; i < flow->loops.count && growth < MAX_UNROLLED_GROWTH; i++) {
         struct loop *loop = flow->loops.items[i];
-        struct loop_traits traits = examine(flow, loop);
+        struct loop_traits traits = examine(unit, flow, loop);
         bool holds_chosen =
             chosen.count && loop_contains(loop, ((struct loop *)chosen.items[chosen.count - 1])->header);
         uint64_t size = (uint64_t)loop->trips * traits.size;
@@ -101,14 +102,14 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
 {
     if (loop->header != loop->latch || loop_diverges(shapes, loop) ||
-        examine(shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
+        examine(shapes->unit, shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
         return 1;
     if (!cost_fills_lanes(shapes->unit->plan, shapes->tile))
         return 1;
     unsigned count = 1;
     FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
         LLVMValueRef pointer = ir_access_pointer(instruction);
-        if (!pointer || LLVMIsAtomic(instruction) || ir_points_to_private(pointer) ||
+        if (!pointer || LLVMIsAtomic(instruction) || points_to_private(shapes->unit, pointer) ||
             !has_distant_lanes(shape_of(shapes, pointer)))
             continue;
         int64_t step = llabs(address_step(shapes->flow, loop, pointer));
@@ -129,7 +130,7 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
     int64_t step = address_step(shapes->flow, loop, pointer);
     bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
     if (llabs(step) < FAR_STRIDE_BYTES || is_cached ||
-        examine(shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
+        examine(shapes->unit, shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
         return 0;
     return PREFETCH_TRIPS * step;
 }

@@ -59,7 +59,7 @@ static void enter_tile(struct contest *contest, unsigned vectors, unsigned side_
     double cycles =
         share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * contest->single.cycles_per_item;
     cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors));
-    if (!plan->has_barriers)
+    if (!plan->synchronization.has_barriers)
         cycles *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
     if (vectors > 1 && estimate.code_size > contest->code_size)
         cycles *= estimate.code_size > LARGE_CODE_FACTOR * contest->code_size ? INFINITY : LARGE_CODE_MARGIN;

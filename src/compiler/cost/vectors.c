@@ -16,7 +16,7 @@ static const double LEAST_DENSER_COVERAGE = 0.9;
 static bool must_be_scalar(const struct unit *unit)
 {
     return unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED ||
-           unit->plan->has_waits || fit_private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES;
+           fit_private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES;
 }
 
 struct tile cost_choose_lanes(struct unit *unit)

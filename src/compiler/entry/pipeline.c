@@ -30,6 +30,8 @@ static const struct pass pipeline[] = {
     {"fold-target", .run = fold_target_queries},
     {"retarget", .run = retarget},
     {"services", .run = lower_services},
+    {"components", .run = separate_components},
+    {"poison", .run = remove_poison},
     {"clear-variables", .run = clear_variables},
     {"promote", .on_module = "function(lower-expect,sroa)"},
     {"guard-division", .run = guard_division},
@@ -40,18 +42,20 @@ static const struct pass pipeline[] = {
     {"define-unset", .run = define_unset_values},
     {"sign-extensions", .run = restore_sign_extensions},
     {"settle-math", .run = settle_math},
+    {"short-copies", .run = expand_short_copies},
+    {"scalarize", .on_kernel = SCALARIZE ",instsimplify"},
+    {"define-components", .run = define_unset_components},
+    {"conversions", .run = expand_conversions},
+    {"clear-arrays", .run = clear_arrays},
 
-    /* From one work-item to a range of groups. */
-    {"copies", .run = expand_copies},
-    {"scalarize", .on_kernel = SCALARIZE ",instsimplify,simplifycfg"},
-    {"relax-alignment", .run = relax_alignment},
+    /* The meaning is settled, and variants fork. From one work-item to a range of groups. */
     {"specialize", .run = specialize_launch},
     {"separate", .run = separate_objects},
-    {"optimize", .on_kernel = "early-cse," COMBINE ",simplifycfg",
-     .if_tuned =
-         "early-cse," COMBINE ",simplifycfg,correlated-propagation,"
-         "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
-         ",loop(indvars),simplifycfg"},
+    {"synchronization", .run = classify_synchronization},
+    {"optimize", .on_kernel = "simplifycfg,early-cse," COMBINE ",simplifycfg",
+     .if_tuned = "simplifycfg,early-cse," COMBINE ",simplifycfg,correlated-propagation,"
+                 "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
+                 "loop(indvars)," COMBINE ",simplifycfg"},
     {"unroll", .run = unroll_loops},
     {"forward", .if_tuned = "sroa,gvn<no-pre>"},
     {"define-forwarded", .run = define_unset_values},
@@ -59,6 +63,9 @@ static const struct pass pipeline[] = {
     {"reoptimize", .on_kernel = SCALARIZE,
      .if_tuned = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
                  "simplifycfg<hoist-common-insts>,mldst-motion,simplifycfg," SCALARIZE},
+    {"copies", .run = expand_copies},
+    {"relax-alignment", .run = relax_alignment},
+    {"separate-again", .run = separate_objects},
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},
@@ -82,7 +89,7 @@ static const struct pass pipeline[] = {
     {"wide-masks", .run = widen_masks},
     {"strength", .run = reduce_strength},
     {"large-code", .run = tame_large_code},
-    {"masked-loads", .run = fence_masked_loads},
+    {"masked-accesses", .run = fence_masked_accesses},
     {"emit", .run = emit_object},
 };
 

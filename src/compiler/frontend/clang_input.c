@@ -37,6 +37,7 @@ static const char *const fixed_arguments[] = {
     "-discard-value-names",
     "-cl-kernel-arg-info",
     "-fno-builtin",
+    "-fno-strict-float-cast-overflow", /* or Clang would fold one that is out of range to poison */
     "-fno-threadsafe-statics",
     "-fno-rtti",
     "-fno-spell-checking",

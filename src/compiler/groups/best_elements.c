@@ -1,9 +1,9 @@
 /* Keeps the best element so far beside its index, where a loop would gather it anew on each trip:
  *
  *     if (a[i] < a[best]) best = i;   ->   if (a[i] < element) best = i, element = a[i]; */
+#include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"
-#include "compiler/vectorize/flow.h"
 
 enum { MAX_ADDRESS_DEPTH = 8, MAX_LOOP_SIZE = 256 };
 
@@ -34,8 +34,7 @@ static bool reads_unchanging_memory(const struct search *search, LLVMValueRef lo
 
 static bool is_in_loop(const struct search *search, LLVMValueRef value)
 {
-    const struct node *node = LLVMIsAInstruction(value) ? flow_node_of(search->flow, value) : NULL;
-    return node && loop_contains(search->loop, node);
+    return loop_defines(search->flow, search->loop, value);
 }
 
 /* Whether nothing in `a` changes but `best`, and `b` is the same with `candidate` in its place. */

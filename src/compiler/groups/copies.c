@@ -1,6 +1,6 @@
 /* Turns memcpy, memmove and memset of a constant size into loads and stores, which vectorize: short ones
  * in line, and long ones on private memory as a loop. Others stay calls. */
-#include "compiler/bridge/analysis.h"
+#include "compiler/analysis/objects.h"
 #include "compiler/groups/passes.h"
 #include "compiler/support/emit.h"
 #include <string.h>
@@ -18,6 +18,11 @@ static uint64_t alignment_of(LLVMValueRef call, unsigned argument)
 static bool is_fill(LLVMValueRef call)
 {
     return ir_calls_prefix(call, "llvm.memset");
+}
+
+static bool is_volatile(LLVMValueRef call)
+{
+    return ir_constant_operand(call, 3);
 }
 
 /* An alignment of exactly 8 suggests 64-bit members; a larger one, short vectors of words. */
@@ -38,13 +43,16 @@ static LLVMValueRef read_piece(LLVMBuilderRef builder, LLVMValueRef call, LLVMTy
     if (is_fill(call))
         return LLVMBuildMul(builder, LLVMBuildZExt(builder, source, type, ""),
                             ir_integer(type, UINT64_MAX / 0xff), "");
-    return LLVMBuildLoad2(builder, type, LLVMBuildGEP2(builder, type, source, &index, 1, ""), "");
+    LLVMValueRef load =
+        LLVMBuildLoad2(builder, type, LLVMBuildGEP2(builder, type, source, &index, 1, ""), "");
+    LLVMSetVolatile(load, is_volatile(call));
+    return load;
 }
 
 static void write_piece(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef piece, LLVMValueRef index)
 {
-    LLVMBuildStore(builder, piece,
-                   LLVMBuildGEP2(builder, LLVMTypeOf(piece), LLVMGetOperand(call, 0), &index, 1, ""));
+    LLVMValueRef place = LLVMBuildGEP2(builder, LLVMTypeOf(piece), LLVMGetOperand(call, 0), &index, 1, "");
+    LLVMSetVolatile(LLVMBuildStore(builder, piece, place), is_volatile(call));
 }
 
 static void expand_in_line(struct unit *unit, LLVMValueRef call, LLVMTypeRef type, uint64_t count)
@@ -70,25 +78,42 @@ static void expand_as_loop(struct unit *unit, LLVMValueRef call, LLVMTypeRef typ
     LLVMInstructionEraseFromParent(call);
 }
 
-static void expand(struct unit *unit, LLVMValueRef call)
+static bool suits_loop(const struct unit *unit, LLVMValueRef call)
+{
+    return !ir_calls_prefix(call, "llvm.memmove") &&
+           (points_to_private(unit, LLVMGetOperand(call, 0)) ||
+            (!is_fill(call) && points_to_private(unit, LLVMGetOperand(call, 1))));
+}
+
+static void expand(struct unit *unit, LLVMValueRef call, bool makes_loops)
 {
     uint64_t size = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
     unsigned piece = piece_size(call, size);
     LLVMTypeRef type = LLVMIntTypeInContext(unit->context, 8 * piece);
     if (size / piece <= MAX_INLINE_PIECES)
         expand_in_line(unit, call, type, size / piece);
-    else if (!ir_calls_prefix(call, "llvm.memmove") &&
-             (ir_points_to_private(LLVMGetOperand(call, 0)) || ir_points_to_private(LLVMGetOperand(call, 1))))
+    else if (makes_loops && suits_loop(unit, call))
         expand_as_loop(unit, call, type, size / piece);
 }
 
-bool expand_copies(struct unit *unit)
+static bool expand_all(struct unit *unit, bool makes_loops)
 {
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
         if (LLVMIsAMemIntrinsic(instruction) && LLVMIsAConstantInt(LLVMGetOperand(instruction, 2)))
-            expand(unit, instruction);
+            expand(unit, instruction, makes_loops);
     }
     return true;
+}
+
+/* Long ones wait until the loops are unrolled, since LLVM may then do away with their arrays. */
+bool expand_short_copies(struct unit *unit)
+{
+    return expand_all(unit, false);
+}
+
+bool expand_copies(struct unit *unit)
+{
+    return expand_all(unit, true);
 }

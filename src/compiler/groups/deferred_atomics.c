@@ -1,8 +1,9 @@
 /* Where a kernel only adds to a buffer, or only takes minima in it, and never looks at it, nobody can tell
  * when an update lands. Each thread then collects its updates in a small cache, with no lock and no fight
  * over cache lines, and applies an entry when it is pushed out or the thread's range of groups ends.
- * Only integer operations qualify: regrouping them changes no bit. */
+ * The host must not be able to watch, and only integer operations qualify: regrouping them changes no bit. */
 #include "compiler/groups/deferred_atomics.h"
+#include "compiler/analysis/objects.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
@@ -37,7 +38,9 @@ void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             may_wait =
                 is_blind_update(accesses->items[i]) && are_alike(accesses->items[0], accesses->items[i]);
-        may_wait = may_wait && accesses->count && cost_affords_atomic_cache(unit);
+        may_wait = may_wait && accesses->count &&
+                   !object_of(unit, ir_access_pointer(accesses->items[0])).is_watched &&
+                   cost_affords_atomic_cache(unit);
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             ir_mark(accesses->items[i], MARK);
     }

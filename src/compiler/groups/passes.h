@@ -2,10 +2,12 @@
 #pragma once
 #include "compiler/unit/unit.h"
 
+bool expand_short_copies(struct unit *unit);
 bool specialize_launch(struct unit *unit);
-bool expand_copies(struct unit *unit);
 bool separate_objects(struct unit *unit);
+bool classify_synchronization(struct unit *unit);
 bool unroll_loops(struct unit *unit);
+bool expand_copies(struct unit *unit);
 bool outline_retries(struct unit *unit);
 bool narrow_addresses(struct unit *unit);
 bool place_items(struct unit *unit);

@@ -1,33 +1,15 @@
 /* Decides what a box of work-items is, and rewrites ids in terms of a position in the box.
  *
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
+#include "compiler/analysis/flow.h"
 #include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/waiting.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
 
 static bool is_group_relative(LLVMValueRef instruction)
 {
     return ir_calls_prefix(instruction, CALL_LOCAL_ID) || ir_calls_prefix(instruction, CALL_GROUP_ID);
-}
-
-/* Work-items that wait for each other take turns: one at a time, or else sub-group by sub-group. The latter
- * will do where a group has barriers to wait at, and only polls what other groups write. */
-static void find_waits(struct unit *unit, const struct list *instructions)
-{
-    struct plan *plan = unit->plan;
-    const struct flow *flow = flow_describe(unit, unit->kernel);
-    bool takes_lock = false;
-    plan->has_waits = find_waiting_loops(plan, flow).count;
-    unit->code.can_wait = plan->has_waits;
-    for (unsigned i = 0; plan->has_waits && i < instructions->count; i++) {
-        enum wait wait = wait_of(flow, instructions->items[i]);
-        takes_lock |= wait == WAIT_FOR_LOCK;
-        if (wait != WAIT_NONE)
-            unit_report(unit, instructions->items[i], "waits for another work-item, so they take turns");
-    }
-    plan->is_flat = plan->has_waits && plan->has_barriers && !takes_lock;
 }
 
 /* A box spans groups where they share nothing, and where telling them apart takes only shifts. */
@@ -43,7 +25,7 @@ static void choose_box(struct plan *plan, const struct list *instructions)
         if (is_group_relative(instruction))
             tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
     }
-    bool spans = !plan->has_barriers && !plan->has_waits && !plan->is_flat && !shares_memory;
+    bool spans = !plan->synchronization.has_barriers && !plan->is_flat && !shares_memory;
     for (unsigned d = 0; d < 2; d++) {
         uint64_t size = plan->facts.local_size[d];
         spans &= !tells_groups_apart[d] || (size && powerof2(size));
@@ -104,7 +86,6 @@ static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
 bool place_items(struct unit *unit)
 {
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
-    find_waits(unit, &instructions);
     choose_box(unit->plan, &instructions);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];

@@ -20,22 +20,40 @@ struct array {
     uint64_t size;
     struct list accesses;
     unsigned element_size; /* the largest that is accessed */
+    LLVMValueRef item, item_count;
 };
 
+/* A power of two that a getelementptr's offset is a multiple of, up to `most`. What an access says of its own
+ * alignment is not believed: a cast may have made it up. */
+static uint64_t offset_alignment(LLVMValueRef element_pointer, uint64_t most)
+{
+    unsigned count = LLVMGetNumOperands(element_pointer);
+    LLVMValueRef indices[count];
+    int64_t scales[count];
+    uint64_t bits = most | bridge_split_offset(element_pointer, indices, scales, &count);
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t low;
+        unsigned known = bridge_known_low_bits(indices[i], &low);
+        bits |= (low | (uint64_t)1 << MIN(known, 32)) * scales[i];
+    }
+    return bits & -bits;
+}
+
 /* Fails if the pointer is put to any use but aligned accesses. */
-static bool collect_accesses(const struct unit *unit, struct array *array, LLVMValueRef pointer)
+static bool collect_accesses(const struct unit *unit, struct array *array, LLVMValueRef pointer,
+                             uint64_t alignment)
 {
     FOR_EACH_USE(use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAGetElementPtrInst(user)) {
-            if (!collect_accesses(unit, array, user))
+            if (!collect_accesses(unit, array, user, offset_alignment(user, alignment)))
                 return false;
             continue;
         }
         if (ir_access_pointer(user) != pointer || ir_is_pointer(ir_access_type(user)))
             return false;
         unsigned size = LLVMStoreSizeOfType(unit->layout, ir_access_type(user));
-        if (!powerof2(size) || size > MIN(LLVMGetAlignment(user), LLVMGetAlignment(array->variable)))
+        if (!powerof2(size) || size > alignment)
             return false;
         array->element_size = MAX(array->element_size, size);
         list_push(&array->accesses, user);
@@ -51,7 +69,7 @@ static LLVMTypeRef offset_type(const struct unit *unit, const struct array *arra
 static LLVMValueRef build_item(struct unit *unit, LLVMTypeRef type, bool is_count)
 {
     LLVMValueRef value;
-    if (unit->plan->has_barriers)
+    if (unit->plan->synchronization.has_barriers)
         value = is_count ? plan_build_slot_count(unit) : plan_build_slot(unit);
     else
         value = ir_build_pure_call(unit->builder, is_count ? CALL_ITEM_COUNT : CALL_ITEM,
@@ -63,7 +81,7 @@ static LLVMValueRef build_copies(struct unit *unit, const struct array *array)
 {
     LLVMTypeRef type = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), array->size);
     unsigned alignment = MAX(ARRAY_ALIGNMENT, LLVMGetAlignment(array->variable));
-    if (unit->plan->has_barriers)
+    if (unit->plan->synchronization.has_barriers)
         return plan_build_storage(unit, plan_add_storage(unit, type, alignment, true));
     LLVMValueRef copies = LLVMBuildAlloca(unit->builder, type, "");
     LLVMSetAlignment(copies, alignment);
@@ -97,9 +115,8 @@ static void interleave_access(struct unit *unit, const struct array *array, LLVM
     LLVMPositionBuilderBefore(builder, access);
     int64_t constant;
     LLVMValueRef offset = build_offset(unit, ir_access_pointer(access), type, &constant);
-    LLVMValueRef count = build_item(unit, type, true);
-    LLVMValueRef within =
-        LLVMBuildMul(builder, build_item(unit, type, false), ir_integer(type, array->element_size), "");
+    LLVMValueRef count = array->item_count;
+    LLVMValueRef within = LLVMBuildMul(builder, array->item, ir_integer(type, array->element_size), "");
     if (LLVMStoreSizeOfType(unit->layout, ir_access_type(access)) < array->element_size) {
         offset = LLVMBuildAdd(builder, offset, ir_integer(type, constant), "");
         within =
@@ -120,19 +137,19 @@ static void interleave_access(struct unit *unit, const struct array *array, LLVM
 
 static void place_array(struct unit *unit, LLVMValueRef variable)
 {
-    uint64_t size =
-        LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(variable)) * ir_constant_operand(variable, 0);
-    struct array array = {
-        variable, roundup(MAX(size, 1), MAX(8, LLVMGetAlignment(variable))), {.arena = unit->arena}, 1};
+    uint64_t size = ir_variable_size(unit->layout, variable);
+    struct array array = {variable, roundup(MAX(size, 1), MAX(8, LLVMGetAlignment(variable))),
+                          .accesses.arena = unit->arena, .element_size = 1};
     LLVMPositionBuilderBefore(unit->builder, variable);
     LLVMValueRef copies = build_copies(unit, &array);
-    if (collect_accesses(unit, &array, variable)) {
+    array.item = build_item(unit, offset_type(unit, &array), false);
+    array.item_count = build_item(unit, offset_type(unit, &array), true);
+    if (collect_accesses(unit, &array, variable, sizeof(uint64_t))) {
         for (unsigned i = 0; i < array.accesses.count; i++)
             interleave_access(unit, &array, copies, array.accesses.items[i]);
     } else {
-        LLVMTypeRef type = offset_type(unit, &array);
         LLVMValueRef start =
-            LLVMBuildMul(unit->builder, build_item(unit, type, false), ir_integer(type, array.size), "");
+            LLVMBuildMul(unit->builder, array.item, ir_integer(LLVMTypeOf(array.item), array.size), "");
         copies = ir_build_offset(unit->builder, copies, start);
     }
     ir_replace(variable, copies);

@@ -286,7 +286,7 @@ bool split_regions(struct unit *unit)
     struct splitter splitter = {
         .unit = unit, .crossings = {{.arena = arena}, {.arena = arena}}, .starts = {.arena = arena}};
     add_start(&splitter, LLVMGetEntryBasicBlock(unit->kernel));
-    if (!unit->plan->has_barriers) {
+    if (!unit->plan->synchronization.has_barriers) {
         ((struct region *)unit->plan->regions.items[0])->function = unit->kernel;
         return true;
     }

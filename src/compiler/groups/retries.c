@@ -1,9 +1,10 @@
 /* Moves each compare-exchange retry loop into a function, which the vectorizer calls item by item. Run in
  * step, n lanes that update one place would need n rounds of n attempts. */
+#include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/waiting.h"
+#include "compiler/groups/synchronization.h"
 
 static bool is_stand_in(LLVMValueRef instruction)
 {
@@ -24,12 +25,12 @@ static bool is_retry_loop(const struct flow *flow, const struct loop *loop)
     bool retries = false;
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
-        if (flow_node_of(flow, instruction)->loop != loop || wait_of(flow, instruction) != WAIT_NONE)
+        if (flow_node_of(flow, instruction)->loop != loop)
             return false;
         if (is_stand_in(instruction) &&
             (bridge_has_side_effects(instruction) || !has_constant_operands(instruction)))
             return false;
-        retries |= LLVMIsAAtomicCmpXchgInst(instruction) && loop_ends_on(flow, loop, instruction);
+        retries |= ir_metadata(instruction, MARK_RETRY) != NULL;
     }
     return retries;
 }

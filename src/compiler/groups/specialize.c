@@ -26,6 +26,9 @@ static struct launch_facts gather_facts(const struct unit *unit)
 {
     struct launch_facts facts = {
         .distinct_arguments = KNOWN_FIELD(unit, distinct_arguments, 0),
+        .unwatched_arguments = KNOWN_FIELD(unit, unwatched_arguments, 0),
+        .small_buffers = KNOWN_FIELD(unit, small_buffers, 0),
+        .is_padded = KNOWN_FIELD(unit, padded, false),
         .is_narrow = KNOWN_FIELD(unit, narrow, false),
         .is_even = KNOWN_FIELD(unit, even, (unit->info->flags & KERNEL_UNIFORM_GROUPS) != 0),
         .is_streaming = KNOWN_FIELD(unit, streaming, false),
@@ -66,7 +69,6 @@ static LLVMValueRef build_group_id(struct unit *unit, unsigned dimension)
 static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
 {
     if (ir_calls(call, "__weft_max_sub_group_size")) {
-        unit->plan->knows_sub_groups = true;
         unsigned required = unit->info->required_sub_group_size;
         return ir_integer(LLVMTypeOf(call),
                           required ? required : target_sub_group_size(unit->request->target));
@@ -122,12 +124,9 @@ bool specialize_launch(struct unit *unit)
                                 .facts = gather_facts(unit),
                                 .storages = {.arena = unit->arena},
                                 .regions = {.arena = unit->arena}};
-    unit->buffers_are_padded = KNOWN_FIELD(unit, padded, false);
-    unit->small_buffers = KNOWN_FIELD(unit, small_buffers, 0);
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
-        unit->plan->has_barriers |= ir_calls(instruction, "__weft_barrier");
         LLVMPositionBuilderBefore(unit->builder, instruction);
         LLVMValueRef better = LLVMIsALoadInst(instruction)   ? specialize_load(unit, instruction)
                               : LLVMIsACallInst(instruction) ? specialize_call(unit, instruction)

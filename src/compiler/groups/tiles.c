@@ -1,13 +1,15 @@
 /* Vectorizes each region, in up to two versions. The tile version runs several vectors at once and takes
  * the common case for granted. The edge version runs one vector, stops at the box's end, and takes all
  * that the other leaves. */
+#include "compiler/analysis/flow.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
 #include "compiler/groups/single_item.h"
+#include "compiler/groups/synchronization.h"
 #include "compiler/groups/turns.h"
 #include "compiler/vectorize/assumptions.h"
-#include "compiler/vectorize/flow.h"
+#include "compiler/vectorize/cross_lane.h"
 #include "compiler/vectorize/packs.h"
 #include "compiler/vectorize/vectorize.h"
 
@@ -46,7 +48,8 @@ static bool build_tile_version(struct unit *unit, struct region *region, bool *m
 {
     LLVMValueRef copy = bridge_clone_function(region->function);
     if (unit->request->tuned) {
-        *may_decline = assumptions_hoist(unit, copy, &region->tile, !unit->plan->has_barriers);
+        *may_decline =
+            assumptions_hoist(unit, copy, &region->tile, !unit->plan->synchronization.has_barriers);
         packs_keep_in_rows(unit, copy, &region->tile);
         if (!unit_run_function_passes(unit, copy, "adce") || !flow_prepare(unit, copy))
             return false;
@@ -69,14 +72,42 @@ static bool build_edge_version(struct unit *unit, struct region *region)
     return region->edge_function;
 }
 
+static bool has_instruction(LLVMValueRef function, bool (*is_wanted)(LLVMValueRef))
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (is_wanted(instruction))
+                return true;
+    return false;
+}
+
+static bool gives_turn(LLVMValueRef instruction)
+{
+    return ir_calls(instruction, CALL_GIVE_TURN);
+}
+
+/* Lanes run in step and cannot wait for each other. So work-items take turns one by one, unless they call
+ * sub-group functions, for which only whole sub-groups can. */
+static bool build_version_with_turns(struct unit *unit, struct region *region)
+{
+    if (!has_instruction(region->function, is_cross_lane))
+        region->tile = region->edge_tile =
+            (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
+    if (!build_edge_version(unit, region))
+        return false;
+    turns_make_resumable(unit, region);
+    return true;
+}
+
 static bool vectorize_region(struct unit *unit, struct region *region)
 {
     const char *clean_up = unit->request->tuned ? "early-cse<memssa>,loop-mssa(licm)" : "early-cse";
     if (!unit_run_function_passes(unit, region->function, clean_up) || !flow_prepare(unit, region->function))
         return false;
     region->tile = region->edge_tile = unit->plan->vector;
-    if (turns_mark_waits(unit, region))
-        return build_edge_version(unit, region) && turns_make_resumable(unit, region);
+    unpin_loops(unit, region->function);
+    if (has_instruction(region->function, gives_turn))
+        return build_version_with_turns(unit, region);
     if (region->tile.lanes == 1)
         return build_edge_version(unit, region);
 

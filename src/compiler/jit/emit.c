@@ -25,9 +25,10 @@ static void register_targets(void)
 {
     static const char *const options[] = {
         "weft",
-        "-disable-lsr",                 /* see passes/strength.c */
-        "-indvars-widen-indvars=false", /* a 64-bit counter takes two registers where a 32-bit one takes one
-                                         */
+        "-disable-lsr",                  /* see passes/strength.c */
+        "-hints-allow-reordering=false", /* or a loop's pragma would let a sum be regrouped */
+        "-indvars-widen-indvars=false",  /* a 64-bit counter takes two registers where a 32-bit one takes one
+                                          */
     };
     LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
     LLVMInitializeX86TargetInfo();

@@ -2,7 +2,7 @@
  * that each variant of a kernel gives the same bits.
  *
  * Leaves: no fast-math flags and no llvm.fmuladd. What may be contracted is llvm.fma if the
- * instruction set has it. No conversion to an integer is narrower than an int. */
+ * instruction set has it. Every minimum and maximum says which zero it gives. */
 #include "compiler/bridge/module.h"
 #include "compiler/passes/passes.h"
 
@@ -66,18 +66,14 @@ static void fuse(struct unit *unit, LLVMValueRef instruction)
         ir_replace(instruction, fused);
 }
 
-/* Out of range, a conversion to bytes or shorts would wrap in scalar code but may saturate in vectors. */
-static void convert_through_int(struct unit *unit, LLVMValueRef conversion)
+/* Of two zeros, `minnum` and `maxnum` may give either, and LLVM's folding differs from its instructions. */
+static void order_zeros(struct unit *unit, LLVMValueRef call)
 {
-    LLVMTypeRef type = LLVMTypeOf(conversion);
-    LLVMTypeRef word = LLVMInt32TypeInContext(unit->context);
-    if (LLVMGetIntTypeWidth(ir_element_type(type)) >= LLVMGetIntTypeWidth(word))
-        return;
-    if (ir_is_vector(type))
-        word = LLVMVectorType(word, LLVMGetVectorSize(type));
-    LLVMPositionBuilderBefore(unit->builder, conversion);
-    LLVMValueRef whole = LLVMBuildFPToSI(unit->builder, LLVMGetOperand(conversion, 0), word, "");
-    ir_replace(conversion, LLVMBuildTrunc(unit->builder, whole, type, ""));
+    const char *name = ir_calls_prefix(call, "llvm.minnum.") ? "llvm.minimumnum" : "llvm.maximumnum";
+    LLVMPositionBuilderBefore(unit->builder, call);
+    ir_replace(call,
+               ir_build_intrinsic(unit->builder, name, LLVMTypeOf(call),
+                                  (LLVMValueRef[]){LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)}, 2));
 }
 
 static void settle_function(struct unit *unit, LLVMValueRef function)
@@ -91,8 +87,8 @@ static void settle_function(struct unit *unit, LLVMValueRef function)
             LLVMSetMetadata(instruction, accuracy, NULL);
             if (flags_of(instruction))
                 bridge_clear_fast_math(instruction);
-            if (LLVMIsAFPToUIInst(instruction) || LLVMIsAFPToSIInst(instruction))
-                convert_through_int(unit, instruction);
+            if (ir_calls_prefix(instruction, "llvm.minnum.") || ir_calls_prefix(instruction, "llvm.maxnum."))
+                order_zeros(unit, instruction);
         }
 }
 

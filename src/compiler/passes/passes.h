@@ -11,8 +11,13 @@ bool fold_target_queries(struct unit *unit);
 bool retarget(struct unit *unit);
 bool lower_services(struct unit *unit);
 bool inline_calls(struct unit *unit);
+bool separate_components(struct unit *unit);
+bool remove_poison(struct unit *unit);
+bool expand_conversions(struct unit *unit);
 bool clear_variables(struct unit *unit);
+bool clear_arrays(struct unit *unit);
 bool define_unset_values(struct unit *unit);
+bool define_unset_components(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
 bool return_at_dead_ends(struct unit *unit);
@@ -26,7 +31,7 @@ bool lower_lanewise(struct unit *unit);
 bool widen_masks(struct unit *unit);
 bool tame_large_code(struct unit *unit);
 bool reduce_strength(struct unit *unit);
-bool fence_masked_loads(struct unit *unit);
+bool fence_masked_accesses(struct unit *unit);
 
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"

@@ -1,13 +1,9 @@
-/* Makes spir64 IR fit for the host's back end. Address spaces and type-based alias facts stay.
+/* Makes spir64 IR fit for the host's back end. Address spaces stay.
  *
- * Leaves: C calling conventions and no casts of handles. No parameter is `noalias`, with which LLVM would
- * drop a reload across a barrier, or `noundef`, with which it would drop the way that leads to a discarded
- * result. */
+ * Leaves: C calling conventions and no casts of handles. */
 #include "compiler/passes/passes.h"
 #include "compiler/program/module.h"
 #include <string.h>
-
-static const char *const dropped_promises[] = {"noalias", "noundef", NULL};
 
 static bool is_handle_cast(LLVMValueRef function)
 {
@@ -26,17 +22,11 @@ static void retarget_call(struct unit *unit, LLVMValueRef call)
     }
     LLVMSetInstructionCallConv(call, LLVMCCallConv);
     LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline"));
-    for (unsigned i = 1; i <= LLVMGetNumArgOperands(call); i++)
-        for (const char *const *promise = dropped_promises; *promise; promise++)
-            LLVMRemoveCallSiteEnumAttribute(call, i, ir_attribute_kind(*promise));
 }
 
 static void retarget_function(struct unit *unit, LLVMValueRef function)
 {
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
-    for (unsigned i = 1; i <= LLVMCountParams(function); i++)
-        for (const char *const *promise = dropped_promises; *promise; promise++)
-            LLVMRemoveEnumAttributeAtIndex(function, i, ir_attribute_kind(*promise));
     if (LLVMIsDeclaration(function))
         return;
     if (function != unit->kernel)

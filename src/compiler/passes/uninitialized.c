@@ -1,9 +1,11 @@
 /* GPU code often computes with a variable that only some work-items have set, and discards the result. LLVM
  * would take the way on which it is not set for unreachable, and drop the guard around the store.
  *
- * So each private variable starts at zero, which costs nothing once it is in a register. An array may stay in
- * memory, so it is not cleared. Instead its unset elements become zero wherever LLVM has found them. */
+ * So all private memory starts at zero, which costs nothing once it is in registers. A variable is cleared
+ * wherever it is declared, and an array once for each work-item. */
+#include "compiler/bridge/analysis.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/emit.h"
 
 static bool holds_array(LLVMTypeRef type)
 {
@@ -47,11 +49,77 @@ bool clear_variables(struct unit *unit)
     return true;
 }
 
+static bool writes_whole(const struct unit *unit, LLVMValueRef instruction, LLVMValueRef variable)
+{
+    return LLVMIsAMemIntrinsic(instruction) && LLVMGetOperand(instruction, 0) == variable &&
+           LLVMGetOperand(instruction, 2) ==
+               ir_int64(unit->context, ir_variable_size(unit->layout, variable));
+}
+
+static bool is_dominated(const struct map *dominators, LLVMBasicBlockRef block, LLVMBasicBlockRef by)
+{
+    while (block && block != by)
+        block = map_get(dominators, block);
+    return block;
+}
+
+/* Those that have an initializer, which every other use follows. LLVM can leave a constant one where it is.
+ */
+static struct map find_initialized(struct unit *unit)
+{
+    struct block_facts *order =
+        ARENA_NEW(unit->arena, struct block_facts, LLVMCountBasicBlocks(unit->kernel));
+    struct map dominators = {.arena = unit->arena}, seen = dominators, initialized = dominators;
+    for (unsigned i = 0, count = bridge_describe_blocks(unit->kernel, order); i < count; i++) {
+        map_put(&dominators, order[i].block, order[i].dominator);
+        FOR_EACH_INSTRUCTION(instruction, order[i].block)
+            for (int k = 0; k < LLVMGetNumOperands(instruction); k++) {
+                LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(instruction, k));
+                if (variable && map_add(&seen, variable) && writes_whole(unit, instruction, variable))
+                    map_put(&initialized, variable, order[i].block);
+                else if (variable && map_get(&initialized, variable) &&
+                         !is_dominated(&dominators, order[i].block, map_get(&initialized, variable)))
+                    map_put(&initialized, variable, NULL);
+            }
+    }
+    return initialized;
+}
+
+/* With no lifetime, an array that is declared again keeps its elements, and LLVM can take none for undefined.
+ */
+bool clear_arrays(struct unit *unit)
+{
+    FOR_EACH_BLOCK(block, unit->kernel)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (ir_calls_prefix(instruction, "llvm.lifetime."))
+                LLVMInstructionEraseFromParent(instruction);
+    struct map initialized = find_initialized(unit);
+    FOR_EACH_INSTRUCTION(variable, LLVMGetEntryBasicBlock(unit->kernel)) {
+        if (!LLVMIsAAllocaInst(variable) || map_get(&initialized, variable))
+            continue;
+        LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(variable));
+        LLVMBuildMemSet(unit->builder, variable, LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
+                        ir_int64(unit->context, ir_variable_size(unit->layout, variable)),
+                        LLVMGetAlignment(variable));
+    }
+    return true;
+}
+
 /* Vectors and structs are built up from an undefined one. */
 static bool is_placeholder(LLVMValueRef instruction, int operand)
 {
     return LLVMIsAShuffleVectorInst(instruction) ||
            (operand == 0 && (LLVMIsAInsertElementInst(instruction) || LLVMIsAInsertValueInst(instruction)));
+}
+
+/* Compilers store a vector of 3 as one of 4. Its fourth place is left alone, as `vstore3` needs. */
+bool define_unset_components(struct unit *unit)
+{
+    FOR_EACH_BLOCK(block, unit->kernel)
+        FOR_EACH_INSTRUCTION(store, block)
+            if (LLVMIsAStoreInst(store) && LLVMIsUndef(LLVMGetOperand(store, 0)))
+                LLVMInstructionEraseFromParent(store);
+    return define_unset_values(unit);
 }
 
 bool define_unset_values(struct unit *unit)

@@ -55,6 +55,7 @@ static void mark_geometry(uint8_t *words)
     mark_field(words, offsetof(struct launch, narrow), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, even), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, distinct_arguments), sizeof(uint64_t));
+    mark_field(words, offsetof(struct launch, unwatched_arguments), sizeof(uint64_t));
     mark_field(words, offsetof(struct launch, streaming), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, padded), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, small_buffers), sizeof(uint64_t));

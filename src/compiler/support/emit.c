@@ -157,11 +157,10 @@ LLVMTypeRef ir_access_type(LLVMValueRef access)
     return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
 }
 
-bool ir_points_to_private(LLVMValueRef value)
+uint64_t ir_variable_size(LLVMTargetDataRef layout, LLVMValueRef variable)
 {
-    LLVMValueRef object;
-    return value && ir_is_pointer(LLVMTypeOf(value)) && bridge_underlying_objects(value, &object, 1) == 1 &&
-           LLVMIsAAllocaInst(object);
+    return LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) *
+           LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
 }
 
 bool ir_is_scalar(LLVMTypeRef type)

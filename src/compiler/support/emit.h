@@ -2,6 +2,7 @@
 #pragma once
 #include "compiler/support/containers.h"
 #include "compiler/support/ir.h"
+#include <llvm-c/Target.h>
 
 LLVMValueRef ir_bool(LLVMContextRef context, bool value);
 
@@ -47,8 +48,8 @@ LLVMValueRef ir_access_pointer(LLVMValueRef instruction);
 void ir_set_access_pointer(LLVMValueRef access, LLVMValueRef pointer);
 LLVMTypeRef ir_access_type(LLVMValueRef access);
 
-/* Whether this is a pointer into one private variable. `value` may be NULL. */
-bool ir_points_to_private(LLVMValueRef value);
+/* The bytes of an alloca. */
+uint64_t ir_variable_size(LLVMTargetDataRef layout, LLVMValueRef variable);
 
 /* Neither a vector nor an aggregate. */
 bool ir_is_scalar(LLVMTypeRef type);

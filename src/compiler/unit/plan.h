@@ -14,8 +14,20 @@
 
 struct launch_facts {
     uint64_t global_size[3], local_size[3]; /* 0 where not known */
-    uint64_t distinct_arguments;
-    bool is_narrow, is_even, is_streaming;
+    /* The rest is as in struct launch. */
+    uint64_t distinct_arguments, unwatched_arguments, small_buffers;
+    bool is_narrow, is_even, is_streaming, is_padded;
+};
+
+/* From groups/synchronization.c. */
+struct synchronization {
+    bool has_barriers;
+    bool has_waits; /* work-items take turns, at CALL_GIVE_TURN */
+    /* One work-item may see another's plain writes with no barrier between, so two that read one place may
+     * read different values. */
+    bool hands_over;
+    /* It orders its accesses for, or waits for, other groups or the host. So no write may come late. */
+    bool reaches_beyond_group;
 };
 
 /* Memory that lasts from one region to the next. */
@@ -43,7 +55,8 @@ struct region {
 struct plan {
     const char *name; /* of the entry function */
     struct launch_facts facts;
-    bool has_barriers, has_waits, knows_sub_groups, has_streaming_stores;
+    struct synchronization synchronization;
+    bool has_streaming_stores;
     bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
     bool spans[3];      /* a box may span several groups in this dimension */
     struct tile vector; /* how the lanes of one vector lie */

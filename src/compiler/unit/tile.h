@@ -43,9 +43,6 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 #define CALL_COLUMNS "__weft_transpose.columns."
 #define CALL_TRANSPOSE "__weft_transpose."
 
-/* The metadata on a load that gives an image's pixels. */
-#define MARK_PIXELS "weft.pixels"
-
 /* On an access to a private array whose copies are interleaved. At each index, every lane has a place. */
 #define MARK_INTERLEAVED "weft.interleaved"
 

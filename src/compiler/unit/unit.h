@@ -20,8 +20,6 @@ struct unit {
     LLVMValueRef kernel; /* what one work-item runs, until it becomes the kernel_entry */
     struct list remarks; /* those made in the report so far */
     struct plan *plan;
-    bool buffers_are_padded; /* by READABLE_PADDING, in every launch of this variant */
-    uint64_t small_buffers;  /* as in struct launch */
     struct code_info code;
     struct blob result; /* the code blob, from the emitter */
     struct job *job;

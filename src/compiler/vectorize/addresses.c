@@ -1,11 +1,13 @@
 #include "compiler/vectorize/addresses.h"
+#include "compiler/analysis/flow.h"
+#include "compiler/analysis/objects.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/flow.h"
+#include "compiler/bridge/module.h"
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_DEPTH = 6, MAX_CHAIN = 8, MAX_OBJECTS = 4, LARGEST_UNIT = 8 };
+enum { MAX_DEPTH = 6, MAX_CHAIN = 8, LARGEST_UNIT = 8 };
 
 struct term {
     LLVMValueRef value;
@@ -24,7 +26,6 @@ struct address {
 
 struct rewriter {
     struct unit *unit;
-    object_test *is_small;
     LLVMTypeRef index_type;
     struct map ranks;       /* instruction -> its place in the flow, so outer loops' terms come first */
     struct map offsets;     /* pointer into one object -> its offset in bytes */
@@ -141,12 +142,15 @@ static struct address trace(struct rewriter *rewriter, LLVMValueRef pointer)
             add_indices(rewriter, &address, address.root);
         address.root = LLVMGetOperand(address.root, 0);
     }
-    LLVMValueRef object;
-    bool goes_on = is_step(address.root) || LLVMIsAPHINode(address.root) || LLVMIsASelectInst(address.root);
-    if (goes_on && bridge_underlying_objects(address.root, &object, 1) == 1 && !LLVMIsAConstant(object)) {
+    int64_t constant = 0;
+    if (LLVMIsAConstantExpr(address.root))
+        address.root = bridge_strip_offsets(rewriter->unit->module, address.root, &constant);
+    address.bytes += constant;
+    LLVMValueRef root = object_of(rewriter->unit, address.root).root;
+    if (root && root != address.root) {
         refine_unit(&address, 1);
         add_leaf(rewriter, &address, offset_of(rewriter, address.root), 1);
-        address.root = object;
+        address.root = root;
     }
     return address;
 }
@@ -214,14 +218,29 @@ static void finish_offset(struct rewriter *rewriter, LLVMValueRef pointer)
     }
 }
 
-static bool points_into_small_objects(const struct rewriter *rewriter, LLVMValueRef pointer)
+/* The offset must be counted from a root: any other pointer may lie far outside its object. */
+static bool has_small_offset(const struct unit *unit, LLVMValueRef pointer)
 {
-    LLVMValueRef objects[MAX_OBJECTS];
-    unsigned count = bridge_underlying_objects(pointer, objects, MAX_OBJECTS);
-    for (unsigned i = 0; i < count; i++)
-        if (i == MAX_OBJECTS || !rewriter->is_small(rewriter->unit, objects[i]))
+    for (unsigned steps = 0; is_step(pointer) && steps < MAX_CHAIN; steps++)
+        pointer = LLVMGetOperand(pointer, 0);
+    bool has_offset = false;
+    struct list objects = objects_of(unit, pointer, &has_offset);
+    for (unsigned i = 0; i < objects.count; i++)
+        if (!object_is_small(objects.items[i]))
             return false;
-    return true;
+    return objects.count == 1 || !has_offset;
+}
+
+static void widen_indices(struct unit *unit, LLVMValueRef element_pointer)
+{
+    LLVMPositionBuilderBefore(unit->builder, element_pointer);
+    for (int i = 1; i < LLVMGetNumOperands(element_pointer); i++) {
+        LLVMValueRef index = LLVMGetOperand(element_pointer, i);
+        if (!LLVMIsAConstant(index) && ir_is_integer(LLVMTypeOf(index)))
+            LLVMSetOperand(
+                element_pointer, i,
+                LLVMBuildIntCast2(unit->builder, index, LLVMInt64TypeInContext(unit->context), true, ""));
+    }
 }
 
 static void rewrite_access(struct rewriter *rewriter, LLVMValueRef access)
@@ -247,22 +266,22 @@ static void rewrite_access(struct rewriter *rewriter, LLVMValueRef access)
     ir_set_access_pointer(access, pointer);
 }
 
-void addresses_rewrite(struct unit *unit, LLVMValueRef function, object_test *is_small)
+void addresses_rewrite(struct unit *unit, LLVMValueRef function)
 {
     struct arena *arena = unit->arena;
-    struct rewriter rewriter = {unit,
-                                is_small,
-                                LLVMInt32TypeInContext(unit->context),
-                                {.arena = arena},
-                                {.arena = arena},
-                                {.arena = arena}};
+    struct rewriter rewriter = {
+        unit, LLVMInt32TypeInContext(unit->context), {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (LLVMIsAGetElementPtrInst(instruction))
+                widen_indices(unit, instruction);
     const struct flow *flow = flow_describe(unit, function);
     struct list instructions = flow_instructions(flow, 0, flow->count);
     for (unsigned i = 0; i < instructions.count; i++)
         map_put(&rewriter.ranks, instructions.items[i], &instructions.items[i]);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef pointer = ir_access_pointer(instructions.items[i]);
-        if (pointer && points_into_small_objects(&rewriter, pointer))
+        if (pointer && has_small_offset(unit, pointer))
             rewrite_access(&rewriter, instructions.items[i]);
     }
     for (LLVMValueRef pointer; (pointer = list_pop(&rewriter.unfinished));)
@@ -274,7 +293,7 @@ static bool find_step(const struct flow *flow, const struct loop *loop, LLVMValu
                       int64_t *step)
 {
     *step = 0;
-    if (!LLVMIsAInstruction(value) || !loop_contains(loop, flow_node_of(flow, value)))
+    if (!loop_defines(flow, loop, value))
         return true;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if (opcode == LLVMPHI && flow_node_of(flow, value) == loop->header) {

@@ -5,15 +5,14 @@
  * An access stays inside its object. So where the object is known to be smaller than 2 GiB, the offset
  * can be computed modulo 2^32, where any sum may be regrouped and no extension can wrap. */
 #pragma once
-#include "compiler/vectorize/flow.h"
+#include "compiler/analysis/flow.h"
 
 /* An index stays in range when a constant this large, or a tile's span, is taken from it. */
 enum { ADDRESS_SLACK = 1 << 25 };
 
-typedef bool object_test(const struct unit *unit, LLVMValueRef object);
-
-/* Rewrites the accesses to objects that pass `is_small`. Leaves dead code behind. */
-void addresses_rewrite(struct unit *unit, LLVMValueRef function, object_test *is_small);
+/* Rewrites the accesses to small objects. Afterwards no other address has an index of fewer than 64 bits.
+ * Leaves dead code behind. */
+void addresses_rewrite(struct unit *unit, LLVMValueRef function);
 
 /* By how many bytes an address moves with each trip of `loop`, or 0 if that is no known constant. */
 int64_t address_step(const struct flow *flow, const struct loop *loop, LLVMValueRef pointer);

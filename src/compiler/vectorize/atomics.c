@@ -46,7 +46,7 @@ static LLVMValueRef fold_vector(struct widener *widener, LLVMValueRef atomic, LL
     LLVMBuilderRef builder = widener->builder;
     enum vector_operation operation = folding_of(atomic)->operation;
     if (operation != VECTOR_ADD || !is_uniform(widener->shapes, LLVMGetOperand(atomic, 1)))
-        return lanes_extract(builder, lanes_reduce(builder, operation, operands, widener->lanes), 0);
+        return lanes_extract(builder, lanes_reduce(builder, operation, operands), 0);
     LLVMValueRef count = LLVMBuildIntCast2(builder, mask_count(builder, mask), LLVMTypeOf(atomic), false, "");
     return LLVMBuildMul(builder, count, wide_base(widener, LLVMGetOperand(atomic, 1)), "");
 }

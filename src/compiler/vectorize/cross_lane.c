@@ -4,11 +4,12 @@
 LLVMValueRef lanes_combine(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef a,
                            LLVMValueRef b)
 {
+    /* Unlike `minnum`, these say which zero they give. */
     static const char *const extremes[][2] = {
-        [VECTOR_MIN] = {"llvm.minnum", "llvm.smin"},
-        [VECTOR_MAX] = {"llvm.maxnum", "llvm.smax"},
-        [VECTOR_UNSIGNED_MIN] = {"llvm.minnum", "llvm.umin"},
-        [VECTOR_UNSIGNED_MAX] = {"llvm.maxnum", "llvm.umax"},
+        [VECTOR_MIN] = {"llvm.minimumnum", "llvm.smin"},
+        [VECTOR_MAX] = {"llvm.maximumnum", "llvm.smax"},
+        [VECTOR_UNSIGNED_MIN] = {"llvm.minimumnum", "llvm.umin"},
+        [VECTOR_UNSIGNED_MAX] = {"llvm.maximumnum", "llvm.umax"},
     };
     bool is_integer = ir_is_integer(ir_element_type(LLVMTypeOf(a)));
     switch (operation) {
@@ -28,16 +29,35 @@ LLVMValueRef lanes_combine(LLVMBuilderRef builder, enum vector_operation operati
     }
 }
 
-LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
-                          unsigned cluster)
+/* Folds each lane with the one whose number differs by the bit `distance`. */
+static LLVMValueRef combine_partners(LLVMBuilderRef builder, enum vector_operation operation,
+                                     LLVMValueRef vector, unsigned distance)
 {
     unsigned lanes = ir_element_count(LLVMTypeOf(vector));
-    for (unsigned distance = 1; distance < cluster && distance < lanes; distance *= 2) {
-        int partners[MAX_LANES];
-        for (unsigned i = 0; i < lanes; i++)
-            partners[i] = (int)(i ^ distance);
+    int partners[MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++)
+        partners[i] = (int)(i ^ distance);
+    return lanes_combine(builder, operation, vector, lanes_shuffle(builder, vector, NULL, partners, lanes));
+}
+
+LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector)
+{
+    for (unsigned distance = 1; distance < ir_element_count(LLVMTypeOf(vector)); distance *= 2)
+        vector = combine_partners(builder, operation, vector, distance);
+    return vector;
+}
+
+/* The size need not be known to this variant. 0 stands for the whole vector. */
+static LLVMValueRef reduce_clusters(struct widener *widener, enum vector_operation operation,
+                                    LLVMValueRef vector, LLVMValueRef size)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef last = LLVMBuildSub(builder, size, ir_integer(LLVMTypeOf(size), 1), "");
+    for (unsigned distance = 1; distance < widener->lanes; distance *= 2) {
+        LLVMValueRef is_inside =
+            LLVMBuildICmp(builder, LLVMIntUGE, last, ir_integer(LLVMTypeOf(size), distance), "");
         vector =
-            lanes_combine(builder, operation, vector, lanes_shuffle(builder, vector, NULL, partners, lanes));
+            wide_select(widener, is_inside, combine_partners(builder, operation, vector, distance), vector);
     }
     return vector;
 }
@@ -74,21 +94,23 @@ static LLVMValueRef build_permute(struct widener *widener, LLVMValueRef vector, 
     return result;
 }
 
-static LLVMValueRef build_primitive(struct widener *widener, LLVMValueRef call, LLVMValueRef mask,
+static LLVMValueRef build_primitive(struct widener *widener, LLVMValueRef call, unsigned vector,
                                     LLVMValueRef first, LLVMValueRef second)
 {
+    LLVMValueRef mask = widener->mask.at[vector];
     LLVMBuilderRef builder = widener->builder;
     if (ir_calls(call, "__weft_vector_ballot"))
         return wide_splat(widener,
                           LLVMBuildZExt(builder, mask_bits(builder, mask_where(builder, mask, first)),
                                         LLVMTypeOf(call), ""));
-    if (ir_calls_prefix(call, "__weft_vector_shuffle"))
-        return build_permute(widener, first, second);
+    if (ir_calls_prefix(call, "__weft_vector_shuffle")) /* an inactive lane gives 0 */
+        return build_permute(widener, wide_select(widener, mask, first, LLVMConstNull(LLVMTypeOf(first))),
+                             second);
     LLVMValueRef values = wide_select(widener, mask, first, second);
     if (ir_calls_prefix(call, "__weft_vector_scan"))
         return lanes_scan(builder, ir_constant_operand(call, 2), values, second);
-    unsigned cluster = ir_constant_operand(call, 3);
-    return lanes_reduce(builder, ir_constant_operand(call, 2), values, cluster ? cluster : widener->lanes);
+    return reduce_clusters(widener, ir_constant_operand(call, 2), values,
+                           wide_vectors(widener, LLVMGetOperand(call, 3)).at[vector]);
 }
 
 bool is_cross_lane(LLVMValueRef instruction)
@@ -107,5 +129,5 @@ void widen_cross_lane(struct widener *widener, LLVMValueRef call)
     struct vectors second = count > 1 ? wide_vectors(widener, LLVMGetOperand(call, 1)) : first;
     struct wide *wide = wide_define(widener, call);
     for (unsigned v = 0; v < widener->vectors; v++)
-        wide->vectors.at[v] = build_primitive(widener, call, widener->mask.at[v], first.at[v], second.at[v]);
+        wide->vectors.at[v] = build_primitive(widener, call, v, first.at[v], second.at[v]);
 }

@@ -9,9 +9,8 @@ void widen_cross_lane(struct widener *widener, LLVMValueRef call);
 LLVMValueRef lanes_combine(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef a,
                            LLVMValueRef b);
 
-/* Gives each lane the fold of its run of `cluster` lanes. */
-LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,
-                          unsigned cluster);
+/* Gives each lane the fold of all. */
+LLVMValueRef lanes_reduce(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector);
 
 /* Gives each lane the fold of the lanes before it. `identity` is a vector. */
 LLVMValueRef lanes_scan(LLVMBuilderRef builder, enum vector_operation operation, LLVMValueRef vector,

@@ -102,15 +102,13 @@ static bool masks_cheaply(const struct widener *widener, const struct bundle *bu
            (!is_store || widener->unit->request->target.isa == ISA_AVX512);
 }
 
-/* The object that the bundle is in, if its padding is as long as the tile's rows and `excess` bytes. */
-static LLVMValueRef object_with_room(const struct widener *widener, const struct bundle *bundle,
-                                     uint64_t excess)
+/* Whether the bundle indexes an object whose padding is as long as the tile's rows and `excess` bytes. */
+static bool has_room(const struct widener *widener, const struct bundle *bundle, uint64_t excess)
 {
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
     uint64_t bytes = shape_span(widener->shapes, shape) + (uint64_t)bundle->length * bundle->element_size;
-    return bytes + excess > READABLE_PADDING || LLVMGetVolatile(bundle->anchor)
-               ? NULL
-               : bundle_padded_root(widener->shapes, bundle);
+    return bytes + excess <= READABLE_PADDING && !LLVMGetVolatile(bundle->anchor) &&
+           bundle_indexed_object(widener->unit, bundle).is_padded;
 }
 
 /* Whether all items use the same index of an interleaved array. */
@@ -132,8 +130,9 @@ static bool stores_by_blending(const struct widener *widener, const struct bundl
 {
     if (masks_cheaply(widener, bundle, true))
         return false;
-    LLVMValueRef object = object_with_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size);
-    return is_private_row(widener, bundle) || (object && ir_calls(object, "__weft_local_memory"));
+    return is_private_row(widener, bundle) ||
+           (has_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size) &&
+            bundle_indexed_object(widener->unit, bundle).kind == OBJECT_LOCAL);
 }
 
 /* Whether all items' rows may be touched, active or not. In a padded object it is enough that they start
@@ -145,12 +144,12 @@ static LLVMValueRef may_touch_all(struct widener *widener, const struct bundle *
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
     if (rows->may_rewrite || is_private_row(widener, bundle))
         return masks_any(builder, widener->mask.at, widener->vectors);
-    LLVMValueRef object = object_with_room(widener, bundle, 0);
-    if (!object || rows->is_store)
+    if (!has_room(widener, bundle, 0) || rows->is_store)
         return masks_all(builder, widener->mask.at, widener->vectors);
     int64_t lowest = shape_offset(shape, shape_extremes(widener->shapes, shape).least);
     LLVMValueRef start = add_bytes(widener, wide_base(widener, bundle->pointer), bundle->offset + lowest);
-    LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntUGE, start, wide_base(widener, object), "");
+    LLVMValueRef root = wide_base(widener, bundle_indexed_object(widener->unit, bundle).root);
+    LLVMValueRef is_inside = LLVMBuildICmp(builder, LLVMIntUGE, start, root, "");
     return LLVMBuildAnd(builder, masks_any(builder, widener->mask.at, widener->vectors),
                         LLVMBuildFreeze(builder, is_inside, ""), "");
 }
@@ -163,7 +162,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
                         .is_store = is_store,
                         .element = element,
                         .length = bundle->length,
-                        .is_padded = bundle_is_padded(widener->shapes, bundle)};
+                        .is_padded = object_of(widener->unit, bundle->pointer).is_padded};
     bool tests_mask =
         !masks_are_full(widener->mask.at, widener->vectors) && !masks_cheaply(widener, bundle, is_store);
     bool may_choose = widener_may_choose(widener);

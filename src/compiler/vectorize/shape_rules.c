@@ -2,6 +2,7 @@
  * the known low bits prove it, and else guessed to be where it usually is. */
 #include "compiler/vectorize/shape_rules.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/addresses.h"
 #include <sys/param.h>
 
@@ -95,7 +96,7 @@ static struct shape derive_extension(const struct shapes *shapes, bool is_signed
     return shape_from_values(shapes, a.kind, values, a.known_bits >= from ? 64 : a.known_bits, type);
 }
 
-/* An index narrower than a pointer comes from addresses.c, which vouches that it does not wrap. */
+/* No index that may wrap is narrower than a pointer: see addresses.h. */
 static struct shape derive_element_pointer(const struct shapes *shapes, LLVMValueRef instruction)
 {
     unsigned count = LLVMGetNumOperands(instruction);
@@ -289,11 +290,14 @@ static struct shape derive_position(const struct shapes *shapes, LLVMValueRef ca
     return shape_from_values(shapes, SHAPE_AFFINE, values, known, LLVMTypeOf(call));
 }
 
-/* Whether running the instruction once does for all items that give it the same operands. */
+/* Whether running the instruction once does for all items that give it the same operands. A tile's items load
+ * at one moment, but a group's do not. */
 static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
 {
     if (LLVMIsALoadInst(instruction))
-        return shapes->tile || !bridge_has_side_effects(instruction);
+        return shapes->tile ||
+               !(bridge_has_side_effects(instruction) ||
+                 (shapes->unit->plan->synchronization.hands_over && bridge_reads_memory(instruction)));
     return ir_calls(instruction, CALL_GIVE_TURN) || LLVMIsAStoreInst(instruction) ||
            LLVMIsAFenceInst(instruction) || !bridge_has_side_effects(instruction);
 }

@@ -1,6 +1,6 @@
 /* Finds the shape of every value of a function, and where the items' paths part and meet again. */
 #pragma once
-#include "compiler/vectorize/flow.h"
+#include "compiler/analysis/flow.h"
 #include "compiler/vectorize/shape.h"
 
 struct divergence {

@@ -25,29 +25,15 @@ static uint64_t piece_bytes(const struct unit *unit)
     return (uint64_t)isa_register_bytes(unit->request->target.isa) * registers_per_piece(unit);
 }
 
-static bool is_padded(const struct unit *unit, LLVMValueRef object)
-{
-    bool is_argument = ir_calls_prefix(object, "__weft_buffer") ||
-                       (LLVMIsALoadInst(object) && ir_metadata(object, MARK_PIXELS));
-    return ir_calls(object, "__weft_local_memory") || (is_argument && unit->buffers_are_padded);
-}
-
-bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle)
-{
-    LLVMValueRef object;
-    return bridge_underlying_objects(bundle->pointer, &object, 1) == 1 && is_padded(shapes->unit, object);
-}
-
 static LLVMValueRef root_of(const struct bundle *bundle)
 {
     return LLVMGetOperand(bundle->pointer, 0);
 }
 
-LLVMValueRef bundle_padded_root(const struct shapes *shapes, const struct bundle *bundle)
+struct object bundle_indexed_object(const struct unit *unit, const struct bundle *bundle)
 {
-    return LLVMIsAGetElementPtrInst(bundle->pointer) && is_padded(shapes->unit, root_of(bundle))
-               ? root_of(bundle)
-               : NULL;
+    return LLVMIsAGetElementPtrInst(bundle->pointer) ? object_at(unit, root_of(bundle))
+                                                     : object_of(unit, NULL);
 }
 
 static LLVMValueRef index_of(const struct bundle *bundle)
@@ -71,25 +57,16 @@ static bool can_permute(const struct shapes *shapes, const struct bundle *bundle
     if (!LLVMIsALoadInst(bundle->anchor) || LLVMGetVolatile(bundle->anchor) ||
         !LLVMIsAGetElementPtrInst(bundle->pointer) || LLVMGetNumOperands(bundle->pointer) != 2)
         return false;
+    struct object object = bundle_indexed_object(unit, bundle);
     return bundle->element_size <= WORD_BYTES && powerof2(index_unit(unit, bundle)) &&
            LLVMTypeOf(index_of(bundle)) == LLVMInt32TypeInContext(unit->context) &&
-           (LLVMIsAGlobalVariable(root_of(bundle)) || is_padded(unit, root_of(bundle)));
-}
-
-/* A bound on the size of an object. */
-static uint64_t object_bytes(const struct unit *unit, LLVMValueRef object)
-{
-    if (LLVMIsAGlobalVariable(object))
-        return LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(object));
-    return ir_calls_prefix(object, "__weft_buffer")
-               ? small_buffer_bytes(unit->small_buffers, ir_constant_operand(object, 0))
-               : UINT64_MAX;
+           (object.kind == OBJECT_TABLE || object.is_padded);
 }
 
 /* The table is as much as the index can reach, or else the whole object: the index may then be negative. */
 static struct table_plan plan_whole_table(const struct unit *unit, const struct bundle *bundle)
 {
-    uint64_t size = object_bytes(unit, root_of(bundle));
+    uint64_t size = bundle_indexed_object(unit, bundle).bound;
     uint64_t reach = bridge_largest_value(index_of(bundle)) * index_unit(unit, bundle) +
                      (uint64_t)bundle->length * bundle->element_size;
     bool starts_inside = bundle->offset >= 0 && (uint64_t)bundle->offset < size && reach < size;
@@ -106,7 +83,7 @@ static struct table_plan plan_whole_table(const struct unit *unit, const struct 
 static struct table_plan plan_stretch(const struct shapes *shapes, const struct bundle *bundle)
 {
     const struct unit *unit = shapes->unit;
-    if (LLVMIsAGlobalVariable(root_of(bundle)))
+    if (!bundle_indexed_object(unit, bundle).is_padded)
         return (struct table_plan){0};
     double bytes = (spread_of(shapes, index_of(bundle)) + 1) * (double)index_unit(unit, bundle) +
                    bundle->length * bundle->element_size;
@@ -145,8 +122,7 @@ static void locate_stretch(struct widener *widener, struct look_up *look_up, LLV
     uint64_t room =
         look_up->plan.pieces * piece_bytes(widener->unit) - (uint64_t)bundle->length * bundle->element_size;
     LLVMValueRef lowest =
-        lanes_reduce(builder, VECTOR_MIN, wide_select(widener, mask, indices, ir_integer(type, INT32_MAX)),
-                     widener->lanes);
+        lanes_reduce(builder, VECTOR_MIN, wide_select(widener, mask, indices, ir_integer(type, INT32_MAX)));
     LLVMValueRef steps = LLVMBuildSub(builder, indices, lowest, "");
     LLVMValueRef skew =
         LLVMBuildURem(builder, steps, ir_integer(type, MAX(1, bundle->element_size / unit)), "");
@@ -190,10 +166,9 @@ static LLVMValueRef load_register(struct widener *widener, const struct look_up 
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMContextRef context = widener->unit->context;
-    LLVMValueRef root = root_of(look_up->bundle);
+    struct object object = bundle_indexed_object(widener->unit, look_up->bundle);
     LLVMTypeRef type = wide_type(widener, LLVMInt32TypeInContext(context));
-    uint64_t readable =
-        LLVMIsAGlobalVariable(root) ? object_bytes(widener->unit, root) - look_up->plan.start : UINT64_MAX;
+    uint64_t readable = object.is_padded ? UINT64_MAX : object.bound - look_up->plan.start;
     unsigned size = widener->lanes * WORD_BYTES;
     if (distance >= readable)
         return LLVMConstNull(type);

@@ -1,6 +1,7 @@
 /* Looks elements up in registers: a few permutes and blends take the place of a gather. The registers hold
  * either a whole small table, or the stretch of a large one in which one vector's lanes turn out to lie. */
 #pragma once
+#include "compiler/analysis/objects.h"
 #include "compiler/vectorize/bundles.h"
 #include "compiler/vectorize/widener.h"
 
@@ -10,11 +11,8 @@ struct table_plan {
     int64_t start; /* of a whole table: its distance in bytes from the object's start */
 };
 
-/* Whether READABLE_PADDING follows the object that a bundle reads. */
-bool bundle_is_padded(const struct shapes *shapes, const struct bundle *bundle);
-
-/* That object, if it is padded and the bundle's pointer is an index into it. */
-LLVMValueRef bundle_padded_root(const struct shapes *shapes, const struct bundle *bundle);
+/* The object that a bundle's pointer is an index into. */
+struct object bundle_indexed_object(const struct unit *unit, const struct bundle *bundle);
 
 struct table_plan table_plan(const struct shapes *shapes, const struct bundle *bundle);
 

@@ -5,8 +5,8 @@
 enum { MAX_TRACKED_ARGUMENTS = 64 };
 
 struct buffer_uses {
-    /* For each argument: its accesses. Empty if it overlaps another, is reached in ways that cannot be
-     * followed, or the kernel orders its accesses against those of other groups. */
+    /* For each argument: its accesses. Empty if there may be another route to it, or if the kernel orders its
+     * accesses against those of other groups or of the host. */
     struct list accesses[MAX_TRACKED_ARGUMENTS];
 };
 

@@ -35,6 +35,9 @@ struct flow {
  * loops with one latch, whose values leave through phis. */
 bool flow_prepare(struct unit *unit, LLVMValueRef function);
 
+/* Turns each `unreachable` into a return. */
+void flow_return_at_dead_ends(struct unit *unit, LLVMValueRef function);
+
 struct flow *flow_describe(struct unit *unit, LLVMValueRef function);
 
 void flow_count_trips(const struct flow *flow);
@@ -52,6 +55,33 @@ static inline bool loop_contains(const struct loop *loop, const struct node *nod
 static inline struct list loop_instructions(const struct flow *flow, const struct loop *loop)
 {
     return flow_instructions(flow, loop->header->index, loop->end->index);
+}
+
+/* Whether `value` is an instruction of the loop. */
+static inline bool loop_defines(const struct flow *flow, const struct loop *loop, LLVMValueRef value)
+{
+    const struct node *node = LLVMIsAInstruction(value) ? flow_node_of(flow, value) : NULL;
+    return node && loop_contains(loop, node);
+}
+
+/* Misses it where `a` lies in a loop that `b` is outside of. */
+static inline bool node_dominates(const struct node *a, const struct node *b)
+{
+    while (b->index > a->index)
+        b = b->dominator;
+    return a == b;
+}
+
+/* Whether each trip that goes round again has passed a node of the loop. */
+static inline bool loop_always_passes(const struct loop *loop, const struct node *node)
+{
+    return node_dominates(node, loop->latch);
+}
+
+static inline bool loop_may_leave_from(const struct loop *loop, const struct node *node)
+{
+    return node->successor_count == 2 &&
+           !(loop_contains(loop, node->successors[0]) && loop_contains(loop, node->successors[1]));
 }
 
 static inline bool node_is_header(const struct node *node)

@@ -1,8 +1,7 @@
-#include "compiler/vectorize/flow.h"
+#include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
 
-/* An inactive lane may pass anywhere, so no place is unreachable to a vector. */
-static void return_instead_of_unreachable(struct unit *unit, LLVMValueRef function)
+void flow_return_at_dead_ends(struct unit *unit, LLVMValueRef function)
 {
     FOR_EACH_BLOCK(block, function) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
@@ -14,12 +13,21 @@ static void return_instead_of_unreachable(struct unit *unit, LLVMValueRef functi
     }
 }
 
+/* Works round LLVM 22, whose fix-irreducible leaves broken phis where a branch has two edges into one cycle.
+ * Here it meets no phi. tests/passes/llvm_irreducible.ll shows when this can go. */
+static bool make_reducible(struct unit *unit, LLVMValueRef function)
+{
+    return !bridge_is_irreducible(function) ||
+           unit_run_function_passes(unit, function, "reg2mem,fix-irreducible,mem2reg");
+}
+
 bool flow_prepare(struct unit *unit, LLVMValueRef function)
 {
     if (!unit_run_function_passes(unit, function, "lower-switch,unreachableblockelim"))
         return false;
-    return_instead_of_unreachable(unit, function);
-    return unit_run_function_passes(unit, function, "mergereturn,fix-irreducible,loop-simplify,lcssa");
+    flow_return_at_dead_ends(unit, function); /* an inactive lane may pass anywhere */
+    return make_reducible(unit, function) &&
+           unit_run_function_passes(unit, function, "mergereturn,loop-simplify,lcssa");
 }
 
 struct node *flow_node_of(const struct flow *flow, LLVMValueRef instruction)

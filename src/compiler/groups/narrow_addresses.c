@@ -1,0 +1,25 @@
+/* Puts the kernel's accesses into the form of vectorize/addresses.h. */
+#include "compiler/groups/passes.h"
+#include "compiler/vectorize/addresses.h"
+
+/* Hints that hold for one work-item say nothing of a vector. */
+static bool is_hint(LLVMValueRef instruction)
+{
+    static const char *const hints[] = {"llvm.lifetime.", "llvm.assume", "llvm.invariant.", "llvm.prefetch"};
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (ir_calls_prefix(instruction, hints[i]))
+            return !LLVMGetFirstUse(instruction);
+    return false;
+}
+
+bool narrow_addresses(struct unit *unit)
+{
+    FOR_EACH_BLOCK(block, unit->kernel)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (is_hint(instruction))
+                LLVMInstructionEraseFromParent(instruction);
+    if (!flow_prepare(unit, unit->kernel))
+        return false;
+    addresses_rewrite(unit, unit->kernel);
+    return unit_run_function_passes(unit, unit->kernel, "adce");
+}

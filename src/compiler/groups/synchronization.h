@@ -1,0 +1,9 @@
+/* What `classify_synchronization` leaves in the code, for the passes that obey it. */
+#pragma once
+#include "compiler/unit/unit.h"
+
+/* On the compare-exchange of a retry loop. */
+#define MARK_RETRY "weft.retry"
+
+/* Takes out what held the loops of sub-group functions in place. Nothing but the vectorizer may follow. */
+void unpin_loops(struct unit *unit, LLVMValueRef function);

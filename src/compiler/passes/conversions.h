@@ -1,0 +1,9 @@
+/* Conversions from floating point to integers. Out of range they saturate, and a NaN gives 0. Those to fewer
+ * than 32 bits go through `int`, and then wrap. */
+#pragma once
+#include "compiler/support/emit.h"
+
+bool is_conversion(LLVMValueRef instruction);
+
+/* Rewrites one, at the builder, with LLVM's saturating intrinsics, which no folding makes poison. */
+void conversion_define(LLVMBuilderRef builder, LLVMValueRef conversion);
