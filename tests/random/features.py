@@ -44,9 +44,10 @@ def pick_features(random: Random, without: set[str], forced: set[str]) -> set[st
 
 
 def spirv_levels(features: set[str]) -> list[str]:
-    """Clang's levels of optimization at which it keeps a kernel's meaning. It stores whole vectors for components,
-    and takes conversions out of range and division by zero to be undefined."""
+    """Clang's levels of optimization at which it keeps a kernel's meaning. It stores whole vectors for components.
+    Its optimizer takes conversions out of range and division by zero to be undefined, and merges nested loops
+    although a sub-group has to meet between them."""
     is_wild = bool(features & {"wild_conversions", "wild_division"})
     if features & {"inexact", "components"} or (is_wild and "folded_literals" in features):
         return []
-    return ["-O0"] if is_wild else ["-O0", "-O2"]
+    return ["-O0"] if is_wild or "sub_group_jobs" in features else ["-O0", "-O2"]
