@@ -9,7 +9,7 @@ enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
 
 static cl_int prepare(struct command *command)
 {
-    const struct dispatch *dispatch = (struct dispatch *)command;
+    struct dispatch *dispatch = (struct dispatch *)command;
     for (uint32_t i = 0; i < dispatch->arguments.count; i++)
         memory_begin_use_if_any(dispatch->arguments.bindings[i].object);
     return grid_prepare(&dispatch->grid, dispatch->kernel->program->context);
@@ -117,7 +117,8 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, cons
     command_hold(&dispatch->command, &kernel->object);
     dispatch->kernel = kernel;
     dispatch->arguments = arguments_at(routine, memcpy(dispatch->memory, arguments->record, size));
-    dispatch->grid = (struct grid){routine, dispatch->arguments.record, routine->info->local_bytes, NULL};
+    dispatch->grid =
+        (struct grid){routine, dispatch->arguments.record, routine->info->local_bytes, NULL, NULL};
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (binding->object)
@@ -129,6 +130,6 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, cons
     ndrange_write(range, dispatch->arguments.record);
     describe_memory(&dispatch->arguments);
     dispatch->arguments.record->program_data = routine->executable->data.data;
-    routine_open_libraries(routine, dispatch->arguments.record);
+    grid_open_libraries(&dispatch->grid);
     return dispatch;
 }

@@ -51,7 +51,7 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
                   &launch);
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
         struct routine *routine = &executable->routines[i];
-        const struct grid grid = {routine, &launch, routine->info->local_bytes, NULL};
+        const struct grid grid = {routine, &launch, routine->info->local_bytes, NULL, NULL};
         if (routine->info->flags & flag &&
             (routine->info->flags & KERNEL_ENQUEUES || !routine_prepare(routine, &launch, log) ||
              grid_run(&grid, device_root()->cpus, NULL) != CL_SUCCESS))

@@ -49,7 +49,7 @@ void child_destroy(struct child *child)
     block_free(child, child->size);
 }
 
-static cl_int launch(struct family *family, const struct grid *grid)
+static cl_int launch(struct family *family, struct grid *grid)
 {
     cl_int status = grid_prepare(grid, family->context);
     return status == CL_SUCCESS ? grid_run(grid, family->cpus, family->context) : status;
@@ -175,8 +175,7 @@ cl_int family_run(const struct grid *root, struct execution *execution)
         .has_news = PTHREAD_COND_INITIALIZER,
     };
     struct brood brood = {.family = &family};
-    struct grid grid = *root;
-    grid.brood = &brood;
+    const struct grid grid = {root->routine, root->launch, root->local_bytes, &brood, root->settled};
     family.status = grid_run(&grid, family.cpus, context);
     execution->end_time = clock_now();
 

@@ -186,10 +186,35 @@ static void run_on_pool(void *data)
         tuning_seek_rival(routine, run->variant, times.busy);
 }
 
-cl_int grid_prepare(const struct grid *grid, cl_context context)
+static struct variant *settled_variant(const struct grid *grid)
+{
+    struct variant *variant = atomic_load_explicit(&grid->settled, memory_order_acquire);
+    return variant && !variant->has_lost ? variant : NULL;
+}
+
+/* Choosing compares the record with every variant, which is much of the cost of a small launch. */
+static bool settle(struct grid *grid)
+{
+    if (settled_variant(grid))
+        return true;
+    struct variant *best = routine_select(grid->routine, grid->launch);
+    if (!variant_is_final(best))
+        return false;
+    atomic_store_explicit(&grid->settled, best, memory_order_release);
+    return true;
+}
+
+void grid_open_libraries(struct grid *grid)
+{
+    if (!settle(grid))
+        routine_open_libraries(grid->routine, grid->launch);
+}
+
+cl_int grid_prepare(struct grid *grid, cl_context context)
 {
     char *log = NULL;
-    if (!launch_group_count(grid->launch) || routine_prepare(grid->routine, grid->launch, &log))
+    if (settle(grid) || !launch_group_count(grid->launch) ||
+        routine_prepare(grid->routine, grid->launch, &log))
         return CL_SUCCESS;
     cl_int status = FAIL(context, CL_OUT_OF_RESOURCES, "kernel %s could not be compiled: %s",
                          routine_name(grid->routine), log ? log : "the host is out of memory");
@@ -199,8 +224,10 @@ cl_int grid_prepare(const struct grid *grid, cl_context context)
 
 cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context)
 {
-    struct run run = {
-        .grid = grid, .variant = routine_select(grid->routine, grid->launch), .first_slice = 1, .cpus = cpus};
+    struct run run = {.grid = grid,
+                      .variant = settled_variant(grid) ?: routine_select(grid->routine, grid->launch),
+                      .first_slice = 1,
+                      .cpus = cpus};
     uint64_t groups = launch_group_count(grid->launch);
     if (groups <= 1)
         run_groups(&run, 0, groups);

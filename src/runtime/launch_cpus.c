@@ -116,6 +116,8 @@ static void end_trial_stint(struct size_history *size, struct trial_budget *budg
 void launch_cpus_learn(struct launch_history *history, const struct launch_facts *facts,
                        const struct cpu_plan *plan, struct range_times times)
 {
+    if (!times.elapsed)
+        return;
     struct size_history *size = &history->sizes[size_of(facts->items)];
     bool was_trial = plan->threads != plan->usual_threads;
     if (!was_trial)

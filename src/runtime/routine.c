@@ -159,8 +159,7 @@ static bool add_cached(struct routine *routine, const struct launch *launch)
 
 void routine_open_libraries(struct routine *routine, const struct launch *launch)
 {
-    if (!compiler_is_open() && !variant_is_final(routine_select(routine, launch)) &&
-        !add_cached(routine, launch))
+    if (!compiler_is_open() && !add_cached(routine, launch))
         compiler_open(NULL);
 }
 

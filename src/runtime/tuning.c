@@ -190,6 +190,6 @@ void tuning_add_pair(struct routine *routine, struct variant *rival, uint64_t ho
         outcome == TRIAL_LOST)
         return;
     rival->untried_tilings = atomic_exchange(&rival->holder->untried_tilings, 0);
-    rival->has_won = true;
+    rival->has_won = rival->holder->has_lost = true;
     recipes_add(routine, rival->recipe);
 }

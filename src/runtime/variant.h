@@ -18,7 +18,7 @@ struct variant {
     struct variant *_Atomic rival; /* the one that is on trial against it now */
     struct variant *holder;        /* if it is a rival: the variant that it was made to challenge */
     struct trial trial;            /* against that one */
-    atomic_bool has_won;
+    atomic_bool has_won, has_lost;
 };
 
 static inline bool variant_is_final(const struct variant *variant)

@@ -212,13 +212,8 @@ static double worst_slowdown(const struct model *model, double ideal, bool worke
     double worst = 0;
     launch.workers_sleep = workers_sleep;
     for (enum shape shape = 0; shape < SHAPES; shape++)
-        for (enum guess guess = 0; guess < GUESSES; guess++) {
-            double found = slowdown(model, shape, guess, ideal);
-            /* The shortest launch that must wake workers twice, since it was guessed far too low, is apart.
-             */
-            assert_true(found <= (guess == LOW_GUESS && workers_sleep && ideal <= MILLISECOND ? 1.15 : 1.1));
-            worst = fmax(worst, found);
-        }
+        for (enum guess guess = 0; guess < GUESSES; guess++)
+            worst = fmax(worst, slowdown(model, shape, guess, ideal));
     return worst;
 }
 
@@ -232,6 +227,7 @@ static void launches_come_within_a_tenth_of_the_ideal(void **state)
             double sleeping = worst_slowdown(model, (double)ideal, true);
             print_message("%3u CPUs%s, %3lu ms: at worst %.3f, or %.3f from sleep\n", model->cpus,
                           model->is_hybrid ? ", hybrid" : "", ideal / MILLISECOND, spinning, sleeping);
+            assert_true(fmax(spinning, sleeping) <= 1.1);
         }
 }
 

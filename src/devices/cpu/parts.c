@@ -8,7 +8,7 @@ enum {
     STEP_BITS = 20,
     RANGE_NUMBERS = 1 << (64 - 2 * STEP_BITS),
     PROBES_PER_CPU = 128, /* a thread's first chunk is this small, since it knows nothing of the steps */
-    GROWTH = 8,           /* and a later one at most this many times all before it */
+    GROWTH = 8, /* and while more threads could come, a later one is at most this many times all before */
     /* How many chunks would fill the time that the range lasts. Stolen ones come when the end is near. */
     CHUNKS_OF_OWN = 32,
     CHUNKS_OF_STOLEN = 64,
@@ -120,7 +120,9 @@ static unsigned choose_size(const struct parts *parts, const struct taker *taker
         least = least_of(least, even_size);
         size = most_of(least_of(least_of(size, even_size), (float)left / 2), least);
     }
-    size = most_of(least_of(size, (float)(GROWTH * taker->steps_done)), 1);
+    if (threads < (float)parts->cpus.count)
+        size = least_of(size, (float)(GROWTH * taker->steps_done));
+    size = most_of(size, 1);
     return (float)left - size < least_of(least, size) ? left : (unsigned)size;
 }
 
@@ -208,7 +210,17 @@ static unsigned choose_victim(const struct parts *parts, struct taker *taker)
     return victim;
 }
 
-static bool steal_from(struct parts *parts, unsigned victim, bool takes_one, struct chunk *stolen)
+/* Half, unless that would be a crumb or the owner has not come. */
+static unsigned steps_to_steal(const struct parts *parts, const struct taker *taker, uint64_t word,
+                               unsigned left)
+{
+    if (taker->part == NO_PART || parts->is_step_by_step)
+        return 1;
+    bool is_crumb = taker->step_time && (float)left * taker->step_time < 2 * LEAST_CHUNK_TIME;
+    return is_crumb || word >> 2 * STEP_BITS != parts->range_number ? left : (left + 1) / 2;
+}
+
+static bool steal_from(struct parts *parts, const struct taker *taker, unsigned victim, struct chunk *stolen)
 {
     _Atomic uint64_t *word = &parts->array[victim].steps;
     uint64_t old = atomic_load_explicit(word, memory_order_relaxed);
@@ -217,7 +229,8 @@ static bool steal_from(struct parts *parts, unsigned victim, bool takes_one, str
         left = unpack(parts, victim, old);
         if (left.first == left.end)
             return false;
-        *stolen = (struct chunk){takes_one ? left.end - 1 : (left.first + left.end) / 2, left.end};
+        *stolen =
+            (struct chunk){left.end - steps_to_steal(parts, taker, old, left.end - left.first), left.end};
     } while (!atomic_compare_exchange_weak(word, &old, pack(parts, left.first, stolen->first)));
     if (stolen->first == left.first)
         mark_empty(parts, victim);
@@ -232,8 +245,7 @@ bool parts_take(struct parts *parts, struct taker *taker, uint64_t elapsed, stru
         if (taker->part == 0 && parts->seats == 1 && parts->threads == 1)
             return false;
         unsigned victim;
-        while ((victim = choose_victim(parts, taker)) != NO_PART &&
-               !steal_from(parts, victim, takes_one, chunk))
+        while ((victim = choose_victim(parts, taker)) != NO_PART && !steal_from(parts, taker, victim, chunk))
             mark_empty(parts, victim);
         if (victim == NO_PART)
             return false;

@@ -16,7 +16,9 @@
 enum {
     LEADER_SPIN = 200 * MICROSECOND,
     OUTSIDER_PATIENCE = MILLISECOND, /* of a leader that leaves the work to a sub-device's own CPUs */
-    LEADER_SLEEPS = 1 << 30,         /* a bit of the root's `present` */
+    UNTIMED_COST = 2 * MICROSECOND,
+    TIMED_ONE_IN = 8,
+    LEADER_SLEEPS = 1 << 30, /* a bit of the root's `present` */
 };
 
 /* Counts a thread and its offers that are neither withdrawn nor finished. The last to leave tells `parent`.
@@ -73,6 +75,7 @@ struct member {
     struct seat *offered;
     struct stand_in *stand_in;
     const struct seat *seat; /* NULL unless it is a worker that was called */
+    bool skips_last_timing;
 };
 
 /* ---- Calling for help ---- */
@@ -184,13 +187,17 @@ static void run_chunk(const struct job *job, struct chunk chunk)
     job->range.run(job->range.data, first, end);
 }
 
-/* Runs chunks from `start` on, and returns when it stopped. Both count from the job's start. */
+/* Runs chunks from `start` on, and returns when it stopped, or 0 if that was not timed. Both count from the
+ * job's start. */
 static uint64_t work(struct member *self, struct taker taker, uint64_t start)
 {
     struct job *job = self->job;
     uint64_t elapsed = start;
     for (struct chunk chunk; parts_take(&job->parts, &taker, elapsed, &chunk);) {
         run_chunk(job, chunk);
+        if (self->skips_last_timing && chunk.end == job->parts.steps &&
+            elapsed <= cpu_plan_deadline(&job->plan))
+            return 0;
         elapsed = clock_now() - job->start;
         unsigned threads = follow_plan(self, elapsed, taker_finish_chunk(&taker, elapsed));
         if (self->seat && !seat_is_kept(self->seat->rank, self->seat->crew->count, threads))
@@ -348,6 +355,9 @@ static struct range_times lead(struct job *job)
                                                  job->start + cpu_plan_deadline(&job->plan))
                             : NO_WORKER;
     bool is_alone = job->plan.threads == 1 && !job->leader_stays_out;
+    /* Reading the clock is a tenth of a small launch, so one that begins as expected is seldom timed. */
+    self.skips_last_timing = is_alone && watched != NO_WORKER && job->plan.cost < UNTIMED_COST &&
+                             job->parts.range_number * 0x9e3779b9U > UINT32_MAX / TIMED_ONE_IN;
     if (!is_alone)
         call_crew(&self, job->first_crew, job->plan.threads);
     if (job->parts.steps > job->plan.threads)
@@ -364,6 +374,8 @@ static struct range_times lead(struct job *job)
     unsigned leaving = 1 + is_unseen + withdraw_offers(&self);
     if (is_alone && is_unseen && !self.offered && !self.stand_in)
         return (struct range_times){end, end};
+    if (!end && self.skips_last_timing)
+        end = clock_now() - job->start;
     job->root.present -= leaving;
     await_helpers(&job->root, works ? LEADER_SPIN : 0);
     /* A thread that was sent away may have left steps in its part after the others had stopped looking. */

@@ -13,7 +13,7 @@ struct range {
     uint64_t grain; /* chunks start at multiples of this, so it is also the least worth a call; 0 means 1 */
 };
 
-/* In nanoseconds. */
+/* In nanoseconds. Both are 0 for a small range that was not timed. */
 struct range_times {
     uint64_t elapsed;
     uint64_t busy; /* of all threads together: a good guess at the cost for next time */

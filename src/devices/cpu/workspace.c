@@ -61,8 +61,9 @@ static void set_x87_mode(uint16_t mode)
 
 static float_state enter_default_float_mode(void)
 {
-    float_state saved = {.vector = __builtin_ia32_stmxcsr()};
-    __asm__ volatile("fnstcw %0" : "=m"(saved.x87));
+    uint16_t x87;
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    float_state saved = {__builtin_ia32_stmxcsr(), x87};
     if ((saved.vector & ~FLOAT_FLAGS) != DEFAULT_FLOAT_MODE)
         __builtin_ia32_ldmxcsr(DEFAULT_FLOAT_MODE);
     if (saved.x87 != DEFAULT_X87_MODE)
