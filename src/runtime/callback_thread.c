@@ -11,7 +11,7 @@ enum { SPIN_TIME = 50 * MICROSECOND };
 static struct {
     struct callback *_Atomic newest_due;
     atomic_uint is_asleep;
-    atomic_bool is_started;
+    atomic_bool is_started, is_calling;
     pthread_mutex_t start_lock;
 } caller = {.start_lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -26,22 +26,35 @@ struct callback *callbacks_reverse(struct callback *list)
     return reversed;
 }
 
+static bool can_call(void)
+{
+    return caller.newest_due && !caller.is_calling;
+}
+
+/* Calls those that are due now, unless another thread is calling. */
+static void call_due(void)
+{
+    if (atomic_exchange(&caller.is_calling, true))
+        return;
+    struct callback *callback = callbacks_reverse(atomic_exchange(&caller.newest_due, NULL));
+    for (struct callback *next; callback; callback = next) {
+        next = callback->next;
+        callback->call(callback);
+    }
+    caller.is_calling = false;
+}
+
 static void *call_forever(void *unused)
 {
     thread_begin("weft-callbacks");
     for (;;) {
-        for (struct spin spin = {.limit = SPIN_TIME, .is_polite = true};
-             !caller.newest_due && spin_again(&spin);)
+        for (struct spin spin = {.limit = SPIN_TIME, .is_polite = true}; !can_call() && spin_again(&spin);)
             continue;
         caller.is_asleep = true;
-        if (!caller.newest_due)
+        if (!can_call())
             futex_wait(&caller.is_asleep, true, 0);
         caller.is_asleep = false;
-        struct callback *callback = callbacks_reverse(atomic_exchange(&caller.newest_due, NULL));
-        for (struct callback *next; callback; callback = next) {
-            next = callback->next;
-            callback->call(callback);
-        }
+        call_due();
     }
     return unused;
 }
@@ -66,21 +79,28 @@ void callback_post(struct callback *callback)
 
 void callbacks_hand_over(void)
 {
-    if (caller.newest_due && caller.is_asleep && atomic_exchange(&caller.is_asleep, false))
+    if (can_call() && caller.is_asleep && atomic_exchange(&caller.is_asleep, false))
         futex_wake(&caller.is_asleep);
 }
 
 void callbacks_make_way(void)
 {
-    if (caller.newest_due)
+    if (can_call())
         sched_yield();
+}
+
+void callbacks_call_here(void)
+{
+    thread_is_private = false;
+    call_due();
+    callbacks_hand_over();
 }
 
 static void forget_after_fork(void)
 {
     caller.newest_due = NULL;
     caller.is_asleep = false;
-    caller.is_started = false;
+    caller.is_started = caller.is_calling = false;
     pthread_mutex_init(&caller.start_lock, NULL);
 }
 

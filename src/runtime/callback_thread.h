@@ -22,5 +22,8 @@ void callbacks_hand_over(void);
 /* For a worker that has run out of commands: lets the thread have its CPU, if there are calls to make. */
 void callbacks_make_way(void);
 
+/* For a spare thread: makes the calls itself unless some are being made, which saves a change of thread. */
+void callbacks_call_here(void);
+
 /* Of a list that is linked by `next`. */
 struct callback *callbacks_reverse(struct callback *list);

@@ -101,10 +101,35 @@ void schedule_unlock(struct schedule *schedule, enum urgency urgency)
         callbacks_hand_over();
 }
 
+static void run_and_call_back(void *queue)
+{
+    struct schedule *schedule = &((cl_command_queue)queue)->schedule;
+    pthread_mutex_lock(&schedule->lock);
+    schedule->expects_spare = false;
+    if (schedule_first_ready(schedule))
+        schedule_run(schedule, schedule_first_ready(schedule), URGENCY_NOW);
+    schedule_unlock(schedule, schedule_first_ready(schedule) ? URGENCY_NOW : URGENCY_NONE);
+    object_drop(&schedule->queue->object);
+    callbacks_call_here();
+}
+
+/* A worker may not call callbacks, so a lone command that has some is answered sooner by a spare thread. */
+static bool start_spare_for_callbacks(struct schedule *schedule)
+{
+    cl_event ready = schedule_first_ready(schedule);
+    if (!ready || !ready->callbacks || schedule->expects_spare || schedule->queue->device->parent ||
+        schedule->unfinished.next != schedule->unfinished.previous ||
+        !spare_start(run_and_call_back, schedule->queue))
+        return false;
+    object_hold(&schedule->queue->object);
+    schedule->expects_spare = true;
+    return true;
+}
+
 void schedule_flush(struct schedule *schedule)
 {
     pthread_mutex_lock(&schedule->lock);
-    schedule_unlock(schedule, URGENCY_NOW);
+    schedule_unlock(schedule, start_spare_for_callbacks(schedule) ? URGENCY_NONE : URGENCY_NOW);
 }
 
 /* ---- Becoming ready ---- */

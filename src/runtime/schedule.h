@@ -25,6 +25,7 @@ struct schedule {
     uint64_t next_number;
     unsigned running, sleepers;
     unsigned callers, free_callers; /* spare threads for `ready_calls`, and those of them that are in none */
+    bool expects_spare;             /* to run its one command */
     struct fault fault;             /* the latest */
     unsigned fault_count;
     atomic_bool is_fault_unreported;

@@ -88,7 +88,8 @@ void latch_open(struct latch *latch)
 
 bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout)
 {
-    for (struct spin spin = {.limit = spin_time}; !latch_is_open(latch) && spin_again(&spin);)
+    for (struct spin spin = {.limit = spin_time, .is_polite = true};
+         !latch_is_open(latch) && spin_again(&spin);)
         continue;
     atomic_compare_exchange_strong(&latch->state, &(unsigned){LATCH_CLOSED}, LATCH_AWAITED);
     for (uint64_t now = timeout ? clock_now() : 0, end = now + timeout; !latch_is_open(latch);) {
