@@ -155,8 +155,8 @@ static void run_descendants(struct family *family, struct child_stack own)
         family->shared = own;
         family->has_shared = true;
         own = (struct child_stack){0};
-        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1},
-                 cpu_plan_for_cost(0, family->cpus.count));
+        const struct cpu_plan plan = cpu_plan_for_cost(0, family->cpus.count);
+        pool_run(family->cpus, &(struct range){work, family, family->cpus.count, 1}, &plan);
         while (family->wide.count)
             run_child(family, pop(&family->wide), &own);
     }

@@ -180,7 +180,7 @@ static void run_on_pool(void *data)
         double groups = (double)facts.groups * (double)min_u64(SLICE_TIME, plan.cost) / (double)plan.cost;
         run->first_slice = round_up((uint64_t)(groups < INT32_MAX ? groups : INT32_MAX) + 1, run->grain);
     }
-    struct range_times times = pool_run(run->cpus, &range, plan);
+    struct range_times times = pool_run(run->cpus, &range, &plan);
     launch_cpus_learn(&routine->launches, &facts, &plan, times);
     if (suits_rivals)
         tuning_seek_rival(routine, run->variant, times.busy);

@@ -3,16 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct arguments arguments_at(const struct routine *routine, void *memory)
-{
-    return (struct arguments){
-        .infos = info_at(routine->executable->info, routine->info->arguments),
-        .count = routine->info->argument_count,
-        .record = memory,
-        .bindings = (struct binding *)((char *)memory + routine->info->record_size),
-    };
-}
-
 uint64_t arguments_local_bytes(const struct arguments *arguments, const struct kernel_info *kernel)
 {
     uint64_t bytes = kernel->local_bytes;

@@ -37,7 +37,15 @@ static inline size_t arguments_size(const struct kernel_info *kernel)
 }
 
 /* Lays a routine's arguments over `arguments_size` bytes. */
-struct arguments arguments_at(const struct routine *routine, void *memory);
+static inline struct arguments arguments_at(const struct routine *routine, void *memory)
+{
+    return (struct arguments){
+        .infos = info_at(routine->executable->info, routine->info->arguments),
+        .count = routine->info->argument_count,
+        .record = memory,
+        .bindings = (struct binding *)((char *)memory + routine->info->record_size),
+    };
+}
 
 /* Needs the program's lock, and reports nothing. `routine` is from program_any_executable. */
 cl_int kernel_create(cl_program program, struct routine *routine, cl_kernel *created);

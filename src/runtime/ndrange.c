@@ -55,6 +55,8 @@ struct range_fault ndrange_check_local(const struct ndrange *range, const struct
 /* The largest divisor of `size` that is at most `limit` and a multiple of `step`, or 0. */
 static size_t divisor_below(size_t size, size_t limit, size_t step)
 {
+    if (size < 2 && step == 1)
+        return min_u64(size, limit); /* as below, without dividing */
     size_t divisor = min_u64(size, limit) / step * step;
     while (divisor && size % divisor)
         divisor -= step;

@@ -361,6 +361,8 @@ static cl_int execute(cl_event event)
 /* `status` is the command's own. */
 static void settle_fault(struct schedule *schedule, cl_event event, cl_int status)
 {
+    if (status == CL_SUCCESS && !event->fault.status && !schedule->is_fault_unreported)
+        return;
     struct fault inherited = event->fault;
     event->fault.status = CL_SUCCESS;
     inherit_fault(event, inherited);

@@ -39,7 +39,7 @@ static int count_faults(struct tally *tally, uint64_t count, uint64_t cost)
     struct cpu_plan plan = cpu_plan_for_cost(cost, tally->cpus.count);
     if (count % 3 == 0)
         plan.threads = 1 + count / 3 % tally->cpus.count; /* a trial, which may be called off */
-    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain}, plan);
+    pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain}, &plan);
     for (uint64_t unit = 0; unit < MAX_UNITS; unit++)
         tally->faults += tally->visits[unit] != (unit < count);
     return tally->faults;
@@ -73,7 +73,8 @@ static void a_huge_range_takes_few_chunks(void **state)
 {
     (void)state;
     struct totals totals = {0};
-    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7}, cpu_plan_for_cost(SECOND, THREADS));
+    const struct cpu_plan plan = cpu_plan_for_cost(SECOND, THREADS);
+    pool_run(all, &(struct range){add_up, &totals, UINT64_MAX - 5, 7}, &plan);
     assert_true(totals.units == UINT64_MAX - 5);
     assert_in_range(totals.chunks, THREADS, 128 * THREADS);
 }
@@ -98,7 +99,7 @@ static void meet(void *data, uint64_t first, uint64_t end)
 static bool all_meet(struct cpu_share cpus, int units, struct cpu_plan plan)
 {
     struct meeting meeting = {.expected = units};
-    pool_run(cpus, &(struct range){meet, &meeting, units, 1}, plan);
+    pool_run(cpus, &(struct range){meet, &meeting, units, 1}, &plan);
     return meeting.arrived == units && !meeting.stood_up;
 }
 
@@ -124,7 +125,8 @@ static void block(void *data, uint64_t first, uint64_t end)
 
 static void *occupy_all(void *unused)
 {
-    pool_run(all, &(struct range){block, NULL, THREADS, 1}, cpu_plan_for_cost(0, THREADS));
+    const struct cpu_plan plan = cpu_plan_for_cost(0, THREADS);
+    pool_run(all, &(struct range){block, NULL, THREADS, 1}, &plan);
     return unused;
 }
 

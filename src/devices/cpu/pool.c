@@ -404,7 +404,7 @@ static void place_leader(struct job *job, struct cpu_share cpus)
         job->is_joined.state = job->is_drained.state = LATCH_CLOSED;
 }
 
-struct range_times pool_run(struct cpu_share cpus, const struct range *range, struct cpu_plan plan)
+struct range_times pool_run(struct cpu_share cpus, const struct range *range, const struct cpu_plan *plan)
 {
     uint64_t grain = max_u64(range->grain, 1);
     if (range->count <= grain)
@@ -423,9 +423,8 @@ struct range_times pool_run(struct cpu_share cpus, const struct range *range, st
     }
     job->range = *range;
     job->most_threads = min_u64(cpus.count, steps);
-    job->plan = plan;
-    job->plan.threads = min_u64(plan.threads, job->most_threads);
-    job->plan.usual_threads = min_u64(plan.usual_threads, job->most_threads);
+    job->plan = (struct cpu_plan){plan->cost, plan->expected, min_u64(plan->threads, job->most_threads),
+                                  min_u64(plan->usual_threads, job->most_threads), plan->is_side_by_side};
     atomic_store_explicit(&job->root.busy_time, 0, memory_order_relaxed);
     atomic_store_explicit(&job->has_stand_in, false, memory_order_relaxed);
     place_leader(job, cpus);

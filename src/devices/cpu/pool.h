@@ -21,4 +21,4 @@ struct range_times {
 
 /* Returns when every unit has run. The caller leads, and waits only for threads that have joined in, so this
  * cannot fail: without workers the caller does it all. May be called from inside a range. */
-struct range_times pool_run(struct cpu_share cpus, const struct range *range, struct cpu_plan plan);
+struct range_times pool_run(struct cpu_share cpus, const struct range *range, const struct cpu_plan *plan);

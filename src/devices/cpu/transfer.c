@@ -176,8 +176,8 @@ static void run_transfer(struct cpu_share cpus, struct transfer *transfer)
     size_t touched = transfer->pattern ? volume : 2 * volume;
     transfer->streams =
         touched > machine()->last_cache_bytes && transfer->target.width >= SHORTEST_STREAMED_ROW;
-    pool_run(cpus, &(struct range){run_chunks, transfer, divide_up(volume, CHUNK_SIZE), 1},
-             cpu_plan_for_cost(volume / BYTES_PER_NANOSECOND, cpus.count));
+    const struct cpu_plan plan = cpu_plan_for_cost(volume / BYTES_PER_NANOSECOND, cpus.count);
+    pool_run(cpus, &(struct range){run_chunks, transfer, divide_up(volume, CHUNK_SIZE), 1}, &plan);
 }
 
 void transfer_copy(struct cpu_share cpus, const struct box *target, const struct box *source)
