@@ -48,6 +48,74 @@ static const char source[] = SOURCE(
         out[get_global_id(0)] = atomic_fetch_add(&turns[get_group_id(0)], 1);
     });
 
+/* In each of these, a work-item stores how many of its group came before it, which is those after it. */
+static const char handing_over[] = SOURCE(
+    uint start(local uint * words) {
+        if (get_local_id(0) < 4)
+            words[get_local_id(0)] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return get_local_size(0) - 1 - get_local_id(0);
+    }
+
+    /* Which lock it is comes from memory, the lock has a version, and what is waited for is plain data. */
+    kernel void under_a_lock(global int *out) {
+        local uint words[4];
+        uint mine = start(words), count;
+        do {
+            local uint *lock = &words[1 + out[get_global_id(0)]];
+            uint version;
+            do
+                version = atomic_or(lock, 0) & ~1;
+            while (atomic_cmpxchg(lock, version, version + 1) != version);
+            count = words[0];
+            words[0] += count == mine;
+            atomic_xchg(lock, version + 2);
+        } while (count != mine);
+        out[get_global_id(0)] = count;
+    }
+
+    /* All read one place, and each keeps its own reading across the barrier. */
+    kernel void with_fences(global int *out) {
+        local uint words[4];
+        uint mine = start(words);
+        local atomic_uint *turn = (local atomic_uint *)&words[1];
+        while (atomic_load_explicit(turn, memory_order_relaxed, memory_scope_work_group) != mine) {
+        }
+        atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_acquire, memory_scope_work_group);
+        uint count = words[0]++;
+        atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_release, memory_scope_work_group);
+        atomic_store_explicit(turn, mine + 1, memory_order_relaxed, memory_scope_work_group);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = count;
+    }
+
+    kernel void by_volatile(global int *out) {
+        local uint words[4];
+        volatile local uint *turn = words;
+        uint mine = start(words), seen[2] = {~0U, ~0U};
+        for (uint i = 0; seen[0] != mine && seen[1] != mine; i++)
+            seen[i % 2] = *turn;
+        out[get_global_id(0)] = (*turn)++;
+    });
+
+static void check_handing_over(const char *name)
+{
+    int out[ITEMS] = {0};
+    cl_kernel kernel = build_kernel(handing_over, "-cl-std=CL3.0", name);
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(out));
+    for (int i = 0; i < ITEMS; i++)
+        assert_int_equal(out[i], GROUP - 1 - i % GROUP);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void waits_of_any_shape_let_the_others_run(void **state)
+{
+    (void)state;
+    check_handing_over("under_a_lock");
+    check_handing_over("with_fences");
+    check_handing_over("by_volatile");
+}
+
 static void a_spin_lock_admits_everyone(void **state)
 {
     (void)state;
@@ -97,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_retry_loop_loses_no_update),
         cmocka_unit_test(sub_groups_make_progress_in_any_order),
         cmocka_unit_test(work_items_may_poll_later_ones),
+        cmocka_unit_test(waits_of_any_shape_let_the_others_run),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -43,9 +43,8 @@ static const struct pass pipeline[] = {
     {"sign-extensions", .run = restore_sign_extensions},
     {"settle-math", .run = settle_math},
     {"short-copies", .run = expand_short_copies},
-    {"scalarize", .on_kernel = SCALARIZE ",instsimplify"},
+    {"scalarize", .on_kernel = "sccp," SCALARIZE ",instsimplify"},
     {"define-components", .run = define_unset_components},
-    {"conversions", .run = expand_conversions},
     {"clear-arrays", .run = clear_arrays},
 
     /* The meaning is settled, and variants fork. From one work-item to a range of groups. */
@@ -56,6 +55,7 @@ static const struct pass pipeline[] = {
      .if_tuned = "simplifycfg,early-cse," COMBINE ",simplifycfg,correlated-propagation,"
                  "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
                  "loop(indvars)," COMBINE ",simplifycfg"},
+    {"conversions", .run = expand_conversions},
     {"unroll", .run = unroll_loops},
     {"forward", .if_tuned = "sroa,gvn<no-pre>"},
     {"define-forwarded", .run = define_unset_values},

@@ -1,10 +1,11 @@
 /* Works round two faults of LLVM 22's back end for AVX-512, by keeping each masked access apart from the
- * arithmetic beside it. The tests llvm_masked_load.ll and llvm_masked_store.ll show when they can go.
+ * arithmetic beside it.
  *
  * - It folds a masked load into a masked operation that uses it. It may later split the two again, and then
  *   loads without the mask, which can fault past the end of a buffer.
  * - It folds a truncation into a masked store. If the mask then turns out to have one lane, it stores that
- *   lane's untruncated value, over the neighbours. */
+ *   lane's untruncated value, over the neighbours. tests/passes/llvm_masked_store.ll shows when this can go.
+ */
 #include "compiler/passes/passes.h"
 #include "compiler/support/ir.h"
 

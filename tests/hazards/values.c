@@ -1,0 +1,203 @@
+/* What C leaves undefined has one value, also where a tuned variant knows the operands. */
+#include "support/support.h"
+#include <stdio.h>
+#include <string.h>
+
+enum { ITEMS = 256, GROUP = 64 };
+
+/* Runs statements that set `result` from `id` and the argument `n`. */
+static void run_statements(const char *statements, const char *options, int32_t n, int64_t results[ITEMS])
+{
+    char source[2048];
+    snprintf(source, sizeof source,
+             "kernel void test(global long *out, int n) {"
+             "int id = get_global_id(0); long result = 0; %s out[id] = result; }",
+             statements);
+    cl_kernel kernel = build_kernel(source, options, "test");
+    memset(results, 0x55, ITEMS * sizeof *results);
+    run_kernel(kernel, RANGE(ITEMS, GROUP), BYTES(results, ITEMS * sizeof *results), VALUE(n));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+/* `expected` is an expression of the host's, in `id`. */
+#define assert_results_with(options, statements, n, expected) \
+    do {                                                      \
+        int64_t results[ITEMS];                               \
+        run_statements(statements, options, n, results);      \
+        for (uint32_t id = 0; id < ITEMS; id++)               \
+            assert_int_equal(results[id], expected);          \
+    } while (0)
+#define assert_results(statements, n, expected) assert_results_with("-w", statements, n, expected)
+
+static uint32_t scrambled(uint32_t value, int rounds)
+{
+    return rounds ? scrambled(value * 747796405U + 1891336453U, rounds - 1) : value;
+}
+
+static void signed_arithmetic_wraps(void **state)
+{
+    (void)state;
+    assert_results("int h = id; for (int i = 0; i < n; i++) h = h * 747796405 + 1891336453; result = h % 97;",
+                   5, (int32_t)scrambled(id, 5) % 97);
+    assert_results("result = id + n > id;", INT32_MAX - 9, id <= 9);
+    assert_results("result = -(id + n) < 0;", INT32_MIN, id == 0);
+    assert_results("result = (long)(id * n) / 4;", 1 << 30, (int32_t)(id << 30) / 4);
+    assert_results("for (int i = n + id % 4; i > 0; i++) result++;", INT32_MAX - 3, 4 - id % 4);
+}
+
+static void conversions_saturate(void **state)
+{
+    (void)state;
+    assert_results("result = (int)((id - 1.0f) / n);", 0, id == 0 ? INT32_MIN : id == 1 ? 0 : INT32_MAX);
+    assert_results("result = (uint)((id - 1.0) / n);", 0, id <= 1 ? 0 : UINT32_MAX);
+    assert_results("result = convert_long_rtn((id - 1.0f) / n);", 0,
+                   id == 0   ? INT64_MIN
+                   : id == 1 ? 0
+                             : INT64_MAX);
+    assert_results("result = (ulong)((id - 1.0) / n);", 0, id <= 1 ? 0 : UINT64_MAX);
+    assert_results("result = (uint)(0x1p24f * id + 0x1p24f * n);", 1, id < 255 ? (id + 1) << 24 : UINT32_MAX);
+    assert_results("result = (uchar)(float)(id * n);", -3, (uint8_t)(id * -3U));
+    assert_results("result = (short)(1e10f * (id + n));", 1, -1);
+    assert_results("result = (int)1e20f + (long)(uint)-5.0f;", 0, INT32_MAX);
+}
+
+static void counts_and_subscripts_wrap(void **state)
+{
+    (void)state;
+    assert_results("result = 1U << (id + n);", 30, 1U << (id + 30) % 32);
+    assert_results("int4 v = (int4)(id, 1, 2, 3); result = v[n];", 4, id);
+    assert_results("result = __builtin_clz(n) + id;", 0, 32 + id);
+    assert_results("__builtin_assume(n > 0); result = n > 0;", 0, 0);
+}
+
+static void relaxed_maths_keeps_infinities(void **state)
+{
+    (void)state;
+    assert_results_with("-cl-fast-relaxed-math -w",
+                        "float best = INFINITY, distance = id + n; result = distance < best ? 7 : 9;", 1, 7);
+}
+
+static void casts_may_alias(void **state)
+{
+    (void)state;
+    assert_results("ulong w[4] = {0}; for (int i = 0; i < n; i++) ((uint *)w)[(i + id) % 8] = i + 1;"
+                   "w[1] += 1; result = ((uint *)w)[2];",
+                   8, (10 - id % 8) % 8 + 2);
+    /* Not a multiple of the word's size. */
+    assert_results("uint w[8]; for (int i = 0; i < 8; i++) w[i] = 0x01010101 * (i + n);"
+                   "result = *(uint *)((uchar *)w + id % 7 * 4 + 2);",
+                   1, 0x01010101 * (id % 7 + 1) + 0x01010000);
+    assert_results("local float f[68]; f[id % 64] = id; barrier(CLK_LOCAL_MEM_FENCE);"
+                   "result = ((local float4 *)(f + id % 64 / 4 * 4 + n))->x;",
+                   1, id / 4 * 4 + 1);
+}
+
+static void unset_elements_are_zero(void **state)
+{
+    (void)state;
+    assert_results("int few[4], many[300]; few[n] = many[id] = id + 1; result = few[id % 4] + many[id ^ n];",
+                   2, id % 4 == 2 ? id + 1 : 0);
+}
+
+static void components_are_stored_alone(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global int4 * by_index, global int4 * by_name) {
+        local short8 shared[8];
+        int id = get_global_id(0), lid = get_local_id(0);
+        shared[lid / 8][lid % 8] = id;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        by_index[id / 4][id % 4] += ((local short *)shared)[lid];
+        if (id % 4 == 0)
+            by_name[id / 4].wx = (int2)(id + 3, id);
+        else if (id % 4 == 1)
+            by_name[id / 4].y = id;
+        else if (id % 4 == 2)
+            ((volatile global int4 *)by_name)[id / 4].hi.x = id;
+    });
+    int32_t by_index[ITEMS] = {0}, by_name[ITEMS] = {0};
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(by_index), ARRAY(by_name));
+    for (int i = 0; i < ITEMS; i++) {
+        assert_int_equal(by_index[i], i);
+        assert_int_equal(by_name[i], i);
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+/* The first lane alone stores, and narrows its value. */
+static void a_narrow_store_spares_its_neighbours(void **state)
+{
+    (void)state;
+    static const char source[] =
+        SOURCE(kernel void test(global uchar * bytes, global ushort * shorts, uint n) {
+            size_t id = get_global_id(0);
+            if (get_local_id(0) == 0)
+                bytes[id] = (uint)id * n + 1, shorts[id] = id * n + 1;
+        });
+    uint8_t bytes[ITEMS] = {0};
+    uint16_t shorts[ITEMS] = {0};
+    uint32_t n = 0x12345679;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, 16), ARRAY(bytes), ARRAY(shorts), VALUE(n));
+    for (uint32_t i = 0; i < ITEMS; i++) {
+        assert_int_equal(bytes[i], i % 16 ? 0 : (uint8_t)(i * n + 1));
+        assert_int_equal(shorts[i], i % 16 ? 0 : (uint16_t)(i * n + 1));
+    }
+    assert_ok(clReleaseKernel(kernel));
+}
+
+/* Every label can be entered from outside the cycle that it is in. */
+#define MACHINE                       \
+    int left = 40;                    \
+    unsigned word = id * 2654435761U; \
+    if (word & 64)                    \
+        goto third;                   \
+    if (word & 128)                   \
+        goto second;                  \
+    first:                            \
+    word = word * 5 + 1;              \
+    if (--left < 0)                   \
+        goto end;                     \
+    if (word & 16)                    \
+        goto third;                   \
+    second:                           \
+    word = word * 9 + 7;              \
+    if (--left > 0 && word & 32)      \
+        goto second;                  \
+    if (word & 256)                   \
+        goto first;                   \
+    third:                            \
+    word ^= word >> 7;                \
+    if (word & 2)                     \
+        goto first;                   \
+    if (--left > 0)                   \
+        goto second;                  \
+    end:
+
+static uint32_t machine(uint32_t id)
+{
+    MACHINE return word;
+}
+
+static void cycles_may_have_several_entries(void **state)
+{
+    (void)state;
+    assert_results(SOURCE_WITH_MACROS(MACHINE result = word;), 0, machine(id));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(signed_arithmetic_wraps),
+        cmocka_unit_test(conversions_saturate),
+        cmocka_unit_test(counts_and_subscripts_wrap),
+        cmocka_unit_test(relaxed_maths_keeps_infinities),
+        cmocka_unit_test(casts_may_alias),
+        cmocka_unit_test(unset_elements_are_zero),
+        cmocka_unit_test(components_are_stored_alone),
+        cmocka_unit_test(a_narrow_store_spares_its_neighbours),
+        cmocka_unit_test(cycles_may_have_several_entries),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
