@@ -4,11 +4,14 @@
 #include "api/platform.h"
 #include "api/properties.h"
 
-static cl_int check_properties(const cl_context_properties *properties, size_t *size)
+/* Private memory starts at zero whether or not that is asked for. */
+static cl_int check_properties(const cl_context_properties *properties, size_t *size,
+                               bool *clears_local_memory)
 {
-    enum { PLATFORM, USER_SYNC };
+    enum { PLATFORM, USER_SYNC, INITIALIZE };
     struct property known[] = {[PLATFORM] = {.name = CL_CONTEXT_PLATFORM},
-                               [USER_SYNC] = {.name = CL_CONTEXT_INTEROP_USER_SYNC}};
+                               [USER_SYNC] = {.name = CL_CONTEXT_INTEROP_USER_SYNC},
+                               [INITIALIZE] = {.name = CL_CONTEXT_MEMORY_INITIALIZE_KHR}};
     cl_int status = read_properties(NULL, CL_INVALID_PROPERTY, (const cl_properties *)properties, known,
                                     COUNT_OF(known), size);
     if (status != CL_SUCCESS)
@@ -17,6 +20,10 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
         return invalid_handle(OBJECT_PLATFORM);
     if (known[USER_SYNC].value > CL_TRUE)
         return FAIL(NULL, CL_INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC is neither true nor false");
+    if (known[INITIALIZE].value &
+        ~(WEFT_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | WEFT_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR))
+        return FAIL(NULL, CL_INVALID_PROPERTY, "CL_CONTEXT_MEMORY_INITIALIZE_KHR has unknown bits");
+    *clears_local_memory = known[INITIALIZE].value & WEFT_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR;
     return CL_SUCCESS;
 }
 
@@ -35,8 +42,9 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
                            cl_int *errcode_ret)
 {
     size_t properties_size;
-    cl_int status =
-        FIRST_ERROR(check_properties(properties, &properties_size), check_devices(device_count, devices));
+    bool clears_local_memory = false;
+    cl_int status = FIRST_ERROR(check_properties(properties, &properties_size, &clears_local_memory),
+                                check_devices(device_count, devices));
     if (status == CL_SUCCESS && user_data && !notify)
         status = FAIL(NULL, CL_INVALID_VALUE, "there is user data but no callback");
     if (status != CL_SUCCESS)
@@ -45,6 +53,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
     cl_context context = context_create(devices, device_count, properties, properties_size);
     if (!context)
         return result_or_null(NULL, FAIL_NO_MEMORY(NULL), errcode_ret);
+    context->clears_local_memory = clears_local_memory;
     context->notify = notify;
     context->notify_data = user_data;
     return result_or_null(context, CL_SUCCESS, errcode_ret);

@@ -15,6 +15,7 @@ struct _cl_context {
     size_t properties_size; /* in bytes */
     context_notify *notify;
     void *notify_data;
+    bool clears_local_memory; /* before each work-group */
     struct destructors destructors;
     storage_owner page_owner;
     struct shared_memory shared_memory;

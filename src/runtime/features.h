@@ -56,6 +56,7 @@
     X(cl_intel_subgroup_local_block_io, 1, 0, 1)        \
     X(cl_intel_required_subgroup_size, 1, 0, 0)         \
     X(cl_khr_create_command_queue, 1, 0, 0)             \
+    X(cl_khr_initialize_memory, 1, 0, 0)                \
     X(cl_khr_priority_hints, 1, 0, 0)                   \
     X(cl_khr_throttle_hints, 1, 0, 0)                   \
     X(cl_khr_device_uuid, 1, 0, 0)                      \

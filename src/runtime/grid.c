@@ -1,6 +1,7 @@
 /* Gives each range of groups a variant, a stack, its memory and the driver's services. */
 #include "runtime/grid.h"
 #include "devices/cpu/workspace.h"
+#include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/ndrange.h"
 #include "runtime/services.h"
@@ -29,6 +30,7 @@ struct run {
     struct cpu_share cpus;
     unsigned threads;
     _Atomic int64_t may_lose; /* the nanoseconds that a rival may still cost this launch's threads */
+    bool clears_local_memory;
     atomic_bool has_failed;
 };
 
@@ -38,6 +40,7 @@ struct slice {
     const struct variant *variant;
     uint64_t first, end;
     uint64_t local_bytes, item_bytes;
+    bool clears_local_memory;
 };
 
 static void enter(void *data, void *scratch)
@@ -57,7 +60,12 @@ static void enter(void *data, void *scratch)
         .item_bytes = slice->item_bytes,
         .stack_bytes = slice->variant->code.info.stack_bytes + SCRATCH_ALIGNMENT,
     };
-    slice->variant->code.entry(slice->grid->launch, &worker, slice->first, slice->end);
+    uint64_t step = slice->clears_local_memory ? 1 : slice->end - slice->first;
+    for (uint64_t group = slice->first; group < slice->end; group += step) {
+        if (slice->clears_local_memory)
+            memset(local_memory, 0, slice->grid->local_bytes);
+        slice->variant->code.entry(slice->grid->launch, &worker, group, group + step);
+    }
     if (state.printed.text) {
         print_flush(&state.printed);
         print_free(&state.printed);
@@ -67,8 +75,13 @@ static void enter(void *data, void *scratch)
 static void run_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
 {
     const struct grid *grid = run->grid;
-    struct slice slice = {
-        grid, variant, first, end, round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT), 0};
+    struct slice slice = {grid,
+                          variant,
+                          first,
+                          end,
+                          round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT),
+                          0,
+                          run->clears_local_memory};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
     size_t scratch_bytes = LEADING_PADDING + slice.local_bytes + slice.item_bytes;
@@ -227,7 +240,8 @@ cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context conte
     struct run run = {.grid = grid,
                       .variant = settled_variant(grid) ?: routine_select(grid->routine, grid->launch),
                       .first_slice = 1,
-                      .cpus = cpus};
+                      .cpus = cpus,
+                      .clears_local_memory = grid->local_bytes && context && context->clears_local_memory};
     uint64_t groups = launch_group_count(grid->launch);
     if (groups <= 1)
         run_groups(&run, 0, groups);
