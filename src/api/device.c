@@ -10,8 +10,10 @@ cl_int check_device_type(cl_device_type type)
 {
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-    if (!(type & known))
-        return FAIL(NULL, CL_INVALID_DEVICE_TYPE, "0x%" PRIx64 " names no type of device", type);
+    /* Programs leave a type out with CL_DEVICE_TYPE_ALL & ~type. */
+    bool derives_from_all = (cl_uint)(type | known) == CL_DEVICE_TYPE_ALL;
+    if (!(type & known) || (type & ~known && !derives_from_all))
+        return FAIL(NULL, CL_INVALID_DEVICE_TYPE, "0x%" PRIx64 " is not a set of device types", type);
     if (!(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU)))
         return FAIL(NULL, CL_DEVICE_NOT_FOUND, "Weft's only device is a CPU");
     if (!host_is_supported())

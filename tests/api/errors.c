@@ -210,6 +210,24 @@ static void transfers_and_old_calls_keep_their_rules(void **state)
     clSVMFree(context, (void *)pointers[0]);
 }
 
+static void a_device_type_has_known_bits_or_derives_from_all(void **state)
+{
+    (void)state;
+    const struct {
+        cl_device_type type;
+        cl_int status;
+    } cases[] = {
+        {CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, CL_SUCCESS},
+        {CL_DEVICE_TYPE_ALL & ~CL_DEVICE_TYPE_GPU, CL_SUCCESS},
+        {~(cl_device_type)0, CL_SUCCESS},
+        {CL_DEVICE_TYPE_ALL & ~(CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT), CL_DEVICE_NOT_FOUND},
+        {CL_DEVICE_TYPE_CPU | 1 << 20, CL_INVALID_DEVICE_TYPE},
+        {0, CL_INVALID_DEVICE_TYPE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_status(clGetDeviceIDs(platform, cases[i].type, 0, NULL, &(cl_uint){0}), cases[i].status);
+}
+
 static int set_up(void **state)
 {
     open_device(state);
@@ -232,6 +250,7 @@ int main(void)
         cmocka_unit_test(an_update_keeps_the_uniformity_of_groups),
         cmocka_unit_test(no_kernel_has_more_sub_groups_than_the_device),
         cmocka_unit_test(transfers_and_old_calls_keep_their_rules),
+        cmocka_unit_test(a_device_type_has_known_bits_or_derives_from_all),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
