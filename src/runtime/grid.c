@@ -175,7 +175,7 @@ static void run_on_pool(void *data)
         .items = all_items(launch),
         .cpus = run->cpus.count,
         .can_wait = code->can_wait,
-        .is_compiling = routine->is_tuning,
+        .is_compiling = routine_is_tuning(routine),
         .is_settled = is_final && !has_rival,
     };
     const struct cpu_plan plan = launch_cpus_decide(&routine->launches, &facts);

@@ -20,8 +20,19 @@ struct routine {
     struct history *history;
 
     atomic_bool is_requested; /* its baseline has been asked for ahead of need */
-    atomic_bool is_tuning;
+    atomic_uint is_tuning;    /* holds the process's generation meanwhile */
 };
+
+static inline bool routine_is_tuning(const struct routine *routine)
+{
+    return routine->is_tuning == process_generation;
+}
+
+/* False if it already is. */
+static inline bool routine_begin_tuning(struct routine *routine)
+{
+    return atomic_exchange(&routine->is_tuning, process_generation) != process_generation;
+}
 
 void routine_init(struct routine *routine, struct executable *executable, uint32_t index);
 void routine_finish(struct routine *routine);

@@ -102,7 +102,7 @@ static void tune(const struct routine_job *job)
 static bool is_hot(struct routine *routine, const struct variant *variant, uint64_t heat)
 {
     uint64_t compile_time = variant->code.info.compile_time;
-    if (heat < max_u64(TRUSTED_HEAT, compile_time / 2) || routine->is_tuning)
+    if (heat < max_u64(TRUSTED_HEAT, compile_time / 2) || routine_is_tuning(routine))
         return false;
     if (variant->recipe->is_tuned)
         return heat >= COMPILES_TO_REPAY * max_u64(compile_time, UNTRUSTED_HEAT);
@@ -117,7 +117,7 @@ void tuning_add_heat(struct routine *routine, struct variant *variant, const str
 {
     uint64_t heat =
         atomic_fetch_add_explicit(&variant->heat, nanoseconds, memory_order_relaxed) + nanoseconds;
-    if (!is_hot(routine, variant, heat) || atomic_exchange(&routine->is_tuning, true))
+    if (!is_hot(routine, variant, heat) || !routine_begin_tuning(routine))
         return;
     enum recipe_scope scope = variant->recipe->is_tuned ? KNOW_ALTERNATING_FIELDS : KNOW_CONSTANT_FIELDS;
     if (routine_select(routine, launch) == variant) {
@@ -166,7 +166,7 @@ void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_
     uint64_t compiles = compiles_before_trial[tiling];
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
-        atomic_exchange(&routine->is_tuning, true))
+        !routine_begin_tuning(routine))
         return;
     variant->heat = 0;
     variant->untried_tilings &= ~(1U << tiling);

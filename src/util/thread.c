@@ -100,20 +100,31 @@ bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout)
     return latch_is_open(latch);
 }
 
+unsigned process_generation = 1;
+
+static void count_fork(void)
+{
+    process_generation++;
+}
+
+AT_LOAD static void watch_for_fork(void)
+{
+    pthread_atfork(NULL, NULL, count_fork);
+}
+
 bool long_lock_try(struct long_lock *lock)
 {
-    unsigned process = getpid();
-    return atomic_exchange(&lock->process, process) != process;
+    return atomic_exchange(&lock->generation, process_generation) != process_generation;
 }
 
 void long_lock_take(struct long_lock *lock)
 {
     while (!long_lock_try(lock))
-        futex_wait(&lock->process, getpid(), 0);
+        futex_wait(&lock->generation, process_generation, 0);
 }
 
 void long_lock_release(struct long_lock *lock)
 {
-    lock->process = 0;
-    futex_wake(&lock->process);
+    lock->generation = 0;
+    futex_wake(&lock->generation);
 }

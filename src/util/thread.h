@@ -36,9 +36,12 @@ void latch_open(struct latch *latch);
 /* Spins and then sleeps, for at most `timeout` nanoseconds unless that is 0. Returns whether it is open. */
 bool latch_wait(struct latch *latch, uint64_t spin_time, uint64_t timeout);
 
+/* 1, and one more in the child of each fork. A flag that holds it is down there, where its thread is gone. */
+extern unsigned process_generation;
+
 /* A lock that may be held for long, and is free in the child of a fork. Zero is unlocked. */
 struct long_lock {
-    atomic_uint process; /* the id of the holder's */
+    atomic_uint generation;
 };
 
 bool long_lock_try(struct long_lock *lock);

@@ -6,7 +6,7 @@
 #include "util/clock.h"
 #undef range
 #undef COUNT_OF
-#include "support/support.h"
+#include "support/child.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -156,6 +156,31 @@ static void a_few_heavy_pairs_outweigh_many_light_ones(void **state)
     assert_int_equal(outcome, TRIAL_LOST);
 }
 
+static cl_kernel inherited;
+
+static void tune_inherited(void)
+{
+    struct dispatch *dispatch = dispatch_of(inherited, 0, ITEMS);
+    struct routine *routine = inherited->routine;
+    const struct launch *record = dispatch->grid.launch;
+    tuning_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
+    while (routine_is_tuning(routine))
+        usleep(1000);
+    assert_true(routine_select(routine, record)->recipe->is_tuned);
+}
+
+static void a_child_that_was_forked_during_tuning_tunes_for_itself(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip();
+    inherited = make_scale(6);
+    launch(inherited, 3, false);
+    assert_true(routine_begin_tuning(inherited->routine));
+    assert_true(succeeds_in_child(tune_inherited));
+    assert_ok(clReleaseKernel(inherited));
+}
+
 static void baselines_know_a_few_image_formats_and_then_none(void **state)
 {
     (void)state;
@@ -267,6 +292,7 @@ int main(void)
         cmocka_unit_test(a_changing_value_stops_costing_variants),
         cmocka_unit_test(a_rival_takes_over_only_if_it_is_clearly_faster),
         cmocka_unit_test(a_few_heavy_pairs_outweigh_many_light_ones),
+        cmocka_unit_test(a_child_that_was_forked_during_tuning_tunes_for_itself),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_integers_of_a_struct_are_known_and_guarded),
         cmocka_unit_test(the_record_tells_the_truth),
