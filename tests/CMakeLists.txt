@@ -30,7 +30,7 @@ foreach(source ${programs})
     add_executable(${program} ${source})
     target_link_libraries(${program} PRIVATE test_support $<IF:$<BOOL:$<FILTER:${name},INCLUDE,^unit/>>,weft-insides,OpenCL>)
     weft_add_test(${name} ${program})
-    if(name MATCHES "^(hazards/(barriers|convergence|indices|lanes|layout|routes|values|waiting)|memory/(image_sampling|initialized)|programs/extras)")
+    if(name MATCHES "^(hazards/(barriers|convergence|indices|lanes|layout|routes|values|waiting)|memory/(image_sampling|initialized)|programs/(extras|spirv_meaning))")
         weft_add_test(${name}-tuned env WEFT_SPECIALIZE=first $<TARGET_FILE:${program}>)
     endif()
 endforeach()
@@ -56,6 +56,8 @@ file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pass
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
+
+weft_add_test(programs/spirv-grammar ${CMAKE_CURRENT_SOURCE_DIR}/programs/spirv-grammar)
 
 add_executable(random_runner random/runner.c random/launch_file.c)
 target_link_libraries(random_runner PRIVATE test_support OpenCL)

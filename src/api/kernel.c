@@ -199,7 +199,8 @@ static cl_int answer_local_size(const struct info_request *request, const struct
             local[i] = required[i];
         exists = divide_up(local[0] * local[1] * local[2], size) == count;
     }
-    if (!exists)
+    if (!exists ||
+        (routine->info->required_sub_group_count && count != routine->info->required_sub_group_count))
         memset(local, 0, sizeof local);
     size_t dimensions = request->value ? request->size / sizeof(size_t) : 3;
     return info_bytes(request, local, max_u64(1, min_u64(dimensions, 3)) * sizeof(size_t));
@@ -239,7 +240,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(routine)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-        return INFO(&request, size_t, 0);
+        return INFO(&request, size_t, info->required_sub_group_count);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
         return INFO(&request, size_t, info->required_sub_group_size);
     default:

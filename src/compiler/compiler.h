@@ -127,6 +127,7 @@ struct kernel_info {
     info_offset useful_words;
     uint32_t required_local_size[3], local_size_hint[3]; /* 0 if not given */
     uint32_t required_sub_group_size;                    /* 0 if not given */
+    uint32_t required_sub_group_count;                   /* 0 if not given; else the size is set too */
     uint64_t local_bytes;   /* where `local` arguments may start in worker.local_memory */
     uint64_t private_bytes; /* per work-item */
 };

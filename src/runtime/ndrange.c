@@ -29,6 +29,12 @@ struct range_fault ndrange_check_global(const struct ndrange *range)
     return (struct range_fault){0};
 }
 
+static bool has_required_sub_groups(const size_t local[3], const struct kernel_info *kernel)
+{
+    return divide_up(local[0] * local[1] * local[2], kernel->required_sub_group_size) ==
+           kernel->required_sub_group_count;
+}
+
 struct range_fault ndrange_check_local(const struct ndrange *range, const struct kernel_info *kernel)
 {
     const size_t *local = range->local_size;
@@ -49,6 +55,9 @@ struct range_fault ndrange_check_local(const struct ndrange *range, const struct
     if (local[0] * local[1] * local[2] > ndrange_group_limit(kernel))
         return (struct range_fault){CL_INVALID_WORK_GROUP_SIZE,
                                     "a group is larger than CL_KERNEL_WORK_GROUP_SIZE"};
+    if (kernel->required_sub_group_count && !has_required_sub_groups(local, kernel))
+        return (struct range_fault){CL_INVALID_WORK_GROUP_SIZE,
+                                    "a group does not have CL_KERNEL_COMPILE_NUM_SUB_GROUPS sub-groups"};
     return (struct range_fault){0};
 }
 
@@ -92,12 +101,31 @@ static size_t wanted_group_items(const struct ndrange *range, size_t limit, unsi
     return wanted;
 }
 
+/* A size that divides the global one if it finds any, and else one long row. */
+static void choose_for_sub_groups(struct ndrange *range, const struct kernel_info *kernel)
+{
+    size_t *local = range->local_size;
+    size_t most = (size_t)kernel->required_sub_group_count * kernel->required_sub_group_size;
+    for (local[0] = most; (local[0] = divisor_below(range->global_size[0], local[0], 1)); local[0]--) {
+        local[1] = max_u64(1, divisor_below(range->global_size[1], most / local[0], 1));
+        local[2] = divisor_below(range->global_size[2], most / (local[0] * local[1]), 1);
+        if (has_required_sub_groups(local, kernel))
+            return;
+    }
+    local[0] = most;
+    local[1] = local[2] = 1;
+}
+
 void ndrange_choose_local_size(struct ndrange *range, const struct kernel_info *kernel, unsigned cpu_count)
 {
     size_t *local = range->local_size;
     if (kernel->required_local_size[0]) {
         for (unsigned i = 0; i < 3; i++)
             local[i] = kernel->required_local_size[i];
+        return;
+    }
+    if (kernel->required_sub_group_count) {
+        choose_for_sub_groups(range, kernel);
         return;
     }
     size_t limit = ndrange_group_limit(kernel), wanted = wanted_group_items(range, limit, cpu_count);

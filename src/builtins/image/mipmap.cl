@@ -69,6 +69,18 @@ static float lod_of_gradients(constant struct image_descriptor *image, int dimen
 FOR_SAMPLED_IMAGES(IN_EACH_FORM, DEFINE_READS, read_only)
 FOR_SAMPLED_IMAGES(IN_EACH_FORM, DEFINE_READS, read_write)
 
+/* Only SPIR-V can read a level without a sampler. */
+#define DEFINE_SAMPLERLESS(IMAGE, dimensions, N, suffix, T, T4, swizzle, INNER)                             \
+    OVERLOAD T read_image##suffix(IMAGE handle, int##N at, int lod)                                         \
+    {                                                                                                       \
+        const struct image_descriptor image = *__weft_cast(handle);                                         \
+        const struct image_descriptor level = image_level(image, nearest_index(lod, image.mip_levels));     \
+        INNER color = __weft_load_##INNER(&level, SAMPLER_ADDRESS_NONE, dimensions, in_3d(at, dimensions)); \
+        return __builtin_convertvector(color, T4).swizzle;                                                  \
+    }
+FOR_SAMPLED_IMAGES(IN_EACH_FORM, DEFINE_SAMPLERLESS, read_only)
+FOR_SAMPLED_IMAGES(IN_EACH_FORM, DEFINE_SAMPLERLESS, read_write)
+
 #define DEFINE_WRITE(IMAGE, dimensions, N, suffix, T, T4, swizzle, INNER)                               \
     OVERLOAD void write_image##suffix(IMAGE handle, int##N at, int lod, T color)                        \
     {                                                                                                   \

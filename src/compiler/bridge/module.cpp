@@ -1,5 +1,6 @@
 #include "compiler/bridge/module.h"
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -127,6 +128,11 @@ LLVMValueRef bridge_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, in
         unwrap(pointer)->stripAndAccumulateConstantOffsets(unwrap(module)->getDataLayout(), bytes, true);
     *offset = bytes.getSExtValue();
     return wrap(base);
+}
+
+LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant)
+{
+    return wrap(ConstantFoldConstant(unwrap<Constant>(constant), unwrap(module)->getDataLayout()));
 }
 
 static APInt bitsOf(LLVMValueRef constant)

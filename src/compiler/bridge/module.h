@@ -37,6 +37,9 @@ void bridge_expand_constant_users(LLVMValueRef constant);
 /* The constant that `pointer` is a fixed number of bytes from. */
 LLVMValueRef bridge_strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset);
 
+/* Folds what needs the module's data layout, such as a cast between vectors. */
+LLVMValueRef bridge_fold_constant(LLVMModuleRef module, LLVMValueRef constant);
+
 /* The bits of an integer or floating-point constant. */
 uint64_t bridge_constant_bits(LLVMValueRef constant);
 void bridge_store_constant(LLVMValueRef constant, uint8_t *bytes, unsigned size);

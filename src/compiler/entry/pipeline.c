@@ -25,6 +25,7 @@ static const struct pass pipeline[] = {
     {"load", .run = load_kernel},
     {"program-data", .run = place_program_data},
     {"intrinsics", .run = lower_intrinsics},
+    {"local-initializers", .run = initialize_local_variables},
     {"relax-math", .run = relax_math},
     {"link-builtins", .run = link_builtins},
     {"fold-target", .run = fold_target_queries},

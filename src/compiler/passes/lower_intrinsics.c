@@ -7,6 +7,8 @@
  *     call <2 x float> @llvm.exp.v2f32(%x)    becomes    call float @_Z3expf, for each element */
 #include "compiler/passes/passes.h"
 #include "compiler/program/intrinsics.h"
+#include "compiler/program/module.h"
+#include "compiler/program/variables.h"
 #include "compiler/support/emit.h"
 #include <string.h>
 
@@ -84,10 +86,7 @@ static void report_trap(struct unit *unit, LLVMValueRef call)
     const char *name = info_at(unit->request->program, unit->info->name);
     const char *text = job_format(unit->job, "%s: a work-item reached a trap and ended\n", name);
     LLVMValueRef bytes = LLVMConstStringInContext2(unit->context, text, strlen(text), false);
-    LLVMValueRef format = LLVMAddGlobalInAddressSpace(unit->module, LLVMTypeOf(bytes), "", SPACE_CONSTANT);
-    LLVMSetInitializer(format, bytes);
-    LLVMSetGlobalConstant(format, true);
-    LLVMSetLinkage(format, LLVMPrivateLinkage);
+    LLVMValueRef format = add_constant(unit->module, bytes, "");
     ir_open_before(unit->builder, call);
     ir_build_call(unit->builder, "printf", LLVMInt32TypeInContext(unit->context), &format, 1);
     LLVMBuildUnreachable(unit->builder);
@@ -164,12 +163,28 @@ static void set_apart(struct unit *unit, LLVMValueRef global)
     LLVMSetValueName2(global, name, strlen(name));
 }
 
+static void drop_prefix(struct unit *unit, LLVMValueRef function)
+{
+    if (!LLVMIsDeclaration(function) || builtin_name(function) == ir_name(function))
+        return;
+    const char *name = job_format(unit->job, "%s", builtin_name(function));
+    LLVMValueRef same = LLVMGetNamedFunction(unit->module, name);
+    if (same) {
+        LLVMReplaceAllUsesWith(function, same);
+        LLVMDeleteFunction(function);
+    } else {
+        LLVMSetValueName2(function, name, strlen(name));
+    }
+}
+
 bool lower_intrinsics(struct unit *unit)
 {
     FOR_EACH_GLOBAL(variable, unit->module)
         set_apart(unit, variable);
     FOR_EACH_FUNCTION(function, unit->module)
         set_apart(unit, function);
+    FOR_EACH_FUNCTION(function, unit->module)
+        drop_prefix(unit, function);
     FOR_EACH_FUNCTION(function, unit->module) {
         const struct intrinsic *intrinsic = find_intrinsic(function);
         if (intrinsic)

@@ -7,6 +7,7 @@
  * Every element is a scalar operand, so the vectorizer needs no memory to run the call lane by lane. */
 #include "abi/services.h"
 #include "compiler/passes/passes.h"
+#include "compiler/program/variables.h"
 #include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 
@@ -81,17 +82,6 @@ static struct print_argument push_elements(struct unit *unit, LLVMValueRef value
     return (struct print_argument){kind, bytes < 8 ? bytes : 8, ir_element_count(type)};
 }
 
-static LLVMValueRef constant_bytes(struct unit *unit, const void *bytes, size_t size)
-{
-    LLVMValueRef contents = LLVMConstStringInContext2(unit->context, bytes, size, true);
-    LLVMValueRef global =
-        LLVMAddGlobalInAddressSpace(unit->module, LLVMTypeOf(contents), "print.types", SPACE_CONSTANT);
-    LLVMSetInitializer(global, contents);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    return global;
-}
-
 static void lower_printf(struct unit *unit, LLVMValueRef call, size_t offset)
 {
     enum { WORKER, FORMAT, TYPES, FIXED_COUNT };
@@ -106,7 +96,9 @@ static void lower_printf(struct unit *unit, LLVMValueRef call, size_t offset)
     values[WORKER] = ir_build_call(unit->builder, "__weft_worker",
                                    LLVMPointerTypeInContext(unit->context, SPACE_GLOBAL), NULL, 0);
     values[FORMAT] = LLVMGetOperand(call, 0);
-    values[TYPES] = constant_bytes(unit, types, count * sizeof *types);
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(unit->context, (const char *)types, count * sizeof *types, true);
+    values[TYPES] = add_constant(unit->module, bytes, "print.types");
     LLVMTypeRef fixed[] = {LLVMTypeOf(values[WORKER]), LLVMTypeOf(values[FORMAT]), LLVMTypeOf(values[TYPES])};
     LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(call), fixed, FIXED_COUNT, true);
     LLVMValueRef print = load_service(unit, values[WORKER], offset);

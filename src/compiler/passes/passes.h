@@ -5,6 +5,7 @@
 bool load_kernel(struct unit *unit);
 bool place_program_data(struct unit *unit);
 bool lower_intrinsics(struct unit *unit);
+bool initialize_local_variables(struct unit *unit);
 bool relax_math(struct unit *unit);
 bool link_builtins(struct unit *unit);
 bool fold_target_queries(struct unit *unit);

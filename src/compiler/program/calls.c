@@ -19,7 +19,7 @@ struct walk {
 static const char *shown_name(struct job *job, LLVMValueRef global)
 {
     static const char kernel_body[] = "__clang_ocl_kern_imp_";
-    const char *name = ir_name(global);
+    const char *name = builtin_name(global);
     if (has_prefix(name, kernel_body))
         return name + strlen(kernel_body);
     char *demangled = bridge_demangle(name);
@@ -124,7 +124,7 @@ static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef
         return summary;
     summary = ARENA_NEW(arena, struct function_summary, 1);
     summary->callees.arena = summary->local_variables.arena = arena;
-    summary->flags = LLVMIsDeclaration(function) ? builtin_flags(ir_name(function)) : 0;
+    summary->flags = LLVMIsDeclaration(function) ? builtin_flags(builtin_name(function)) : 0;
     map_put(&graph->summaries, function, summary);
     struct walk walk = {.graph = graph, .function = function, .summary = summary, .depth = depth};
     if (!bridge_materialize(function)) {

@@ -150,6 +150,24 @@ static bool check_required_sizes(struct job *job, const char *name, const struct
     return true;
 }
 
+/* A kernel that requires a number of sub-groups gets one size for them, which is the same on every target. */
+static bool fit_sub_groups(struct job *job, const char *name, struct kernel_info *info)
+{
+    static const uint32_t sizes[] = {16, 8, 32, 4, 64, 2, 1};
+    const uint32_t *local = info->required_local_size;
+    uint64_t count = info->required_sub_group_count, items = (uint64_t)local[0] * local[1] * local[2];
+    for (size_t i = 0; count && i < COUNT_OF(sizes); i++) {
+        bool fits =
+            items ? divide_up(items, sizes[i]) == count : count * sizes[i] <= kernel_group_limit(info);
+        if (fits && (!info->required_sub_group_size || info->required_sub_group_size == sizes[i])) {
+            info->required_sub_group_size = sizes[i];
+            return true;
+        }
+    }
+    return !count || job_fail(job, "no work-group of '%s' can have the %u sub-groups that it requires", name,
+                              info->required_sub_group_count);
+}
+
 static bool describe_kernel(struct description *description, LLVMValueRef kernel, struct kernel_info *info)
 {
     struct job *job = description->job;
@@ -164,7 +182,8 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
     info->flags = summary->flags | marked_flags(kernel);
     info->name = add_text(description, ir_name(kernel));
     info->attributes = add_text(description, describe_attributes(job, kernel, info));
-    return check_required_sizes(job, ir_name(kernel), info) && describe_record(description, kernel, info);
+    return check_required_sizes(job, ir_name(kernel), info) && fit_sub_groups(job, ir_name(kernel), info) &&
+           describe_record(description, kernel, info);
 }
 
 static bool describe_kernels(struct description *description, struct program_info *program)

@@ -28,14 +28,19 @@ LLVMModuleRef module_read_lazily(struct job *job, struct blob ir)
     return module;
 }
 
-enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result)
+bool module_is_well_formed(struct job *job, LLVMModuleRef module)
 {
     char *message = NULL;
     bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
     if (broken)
         job_fail(job, "the program is not well formed: %s", message);
     LLVMDisposeMessage(message);
-    if (broken)
+    return !broken;
+}
+
+enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result)
+{
+    if (!module_is_well_formed(job, module))
         return BUILD_FAILED;
     LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
     result->ir = job_copy_blob(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
@@ -48,6 +53,12 @@ LLVMTypeRef handle_type(LLVMContextRef context, const char *name, size_t length)
     static const char image[] = "spirv.Image";
     bool is_image = length == strlen(image) && memcmp(name, image, length) == 0;
     return LLVMPointerTypeInContext(context, is_image ? SPACE_CONSTANT : SPACE_GLOBAL);
+}
+
+const char *builtin_name(LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    return has_prefix(name, BUILTIN_PREFIX) ? name + strlen(BUILTIN_PREFIX) : name;
 }
 
 bool is_kernel(LLVMValueRef function)

@@ -9,9 +9,20 @@
 #define MARK_LINES_ONLY "weft-lines-only" /* its source lines do not come from -g */
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 
+/* Metadata of a kernel, beside Clang's. */
+#define REQUIRED_SUB_GROUP_COUNT "weft_sub_group_count"
+
+/* Starts the name of a builtin that a SPIR-V instruction calls, so that no module's export can replace it. */
+#define BUILTIN_PREFIX "weft.builtin."
+
+/* The name of a declared function without that. */
+const char *builtin_name(LLVMValueRef function);
+
 /* Both log why they give NULL. `ir` must outlive a lazily read module. */
 LLVMModuleRef module_read(struct job *job, struct blob ir);
 LLVMModuleRef module_read_lazily(struct job *job, struct blob ir);
+
+bool module_is_well_formed(struct job *job, LLVMModuleRef module); /* logs why not */
 
 /* Checks the module, and makes it the result of a build. */
 enum build_status module_write(struct job *job, LLVMModuleRef module, struct build_result *result);

@@ -48,7 +48,7 @@ static LLVMValueRef find_builtin(struct job *job, struct map *libraries, const c
 const char *why_not_provided(struct job *job, struct map *libraries, LLVMValueRef declaration)
 {
     static const char misdeclared[] = "the declaration's types differ from those of the builtin";
-    const char *name = ir_name(declaration);
+    const char *name = builtin_name(declaration);
     LLVMTypeRef result = result_of(declaration);
     LLVMTypeRef first = LLVMCountParams(declaration) ? LLVMTypeOf(LLVMGetParam(declaration, 0)) : NULL;
     if (find_intrinsic(declaration))

@@ -137,6 +137,7 @@ const char *describe_attributes(struct job *job, LLVMValueRef kernel, struct ker
 {
     static const char sub_group[] = "intel_reqd_sub_group_size";
     uint32_t size = info->required_sub_group_size = metadata_number(kernel, sub_group, 0);
+    info->required_sub_group_count = metadata_number(kernel, REQUIRED_SUB_GROUP_COUNT, 0);
     const char *text = job_format(
         job, "%s%s%s%s", describe_sizes(job, kernel, "reqd_work_group_size", info->required_local_size),
         describe_sizes(job, kernel, "work_group_size_hint", info->local_size_hint),

@@ -16,6 +16,15 @@ uint64_t variable_size(LLVMValueRef variable)
     return LLVMABISizeOfType(layout_of(variable), LLVMGlobalGetValueType(variable));
 }
 
+LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value, const char *name)
+{
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), name, SPACE_CONSTANT);
+    LLVMSetInitializer(variable, value);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetLinkage(variable, LLVMPrivateLinkage);
+    return variable;
+}
+
 static struct placed_variable *place(struct variable_layout *layout, LLVMValueRef variable)
 {
     uint64_t size = variable_size(variable);

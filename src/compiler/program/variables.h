@@ -28,4 +28,7 @@ bool write_program_data(const struct variable_layout *layout, uint8_t *image, st
 struct variable_layout lay_out_local_memory(struct arena *arena, LLVMModuleRef module,
                                             const struct map *used);
 
+/* A new variable in constant memory. */
+LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value, const char *name);
+
 uint64_t variable_size(LLVMValueRef variable);

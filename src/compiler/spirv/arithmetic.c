@@ -3,7 +3,7 @@
 #include "compiler/spirv/translate.h"
 #include <llvm-c/Target.h>
 
-enum form { NOT_ARITHMETIC, ON_INTEGERS, ON_FLOATS, SHIFT, COMPARES_INTEGERS, COMPARES_FLOATS };
+enum form { NOT_ARITHMETIC, ON_INTEGERS, ON_FLOATS, SHIFT, DIVISION, COMPARES_INTEGERS, COMPARES_FLOATS };
 
 static const struct operation {
     enum form form;
@@ -12,10 +12,10 @@ static const struct operation {
     [SpvOpIAdd] = {ON_INTEGERS, LLVMAdd},
     [SpvOpISub] = {ON_INTEGERS, LLVMSub},
     [SpvOpIMul] = {ON_INTEGERS, LLVMMul},
-    [SpvOpUDiv] = {ON_INTEGERS, LLVMUDiv},
-    [SpvOpSDiv] = {ON_INTEGERS, LLVMSDiv},
-    [SpvOpUMod] = {ON_INTEGERS, LLVMURem},
-    [SpvOpSRem] = {ON_INTEGERS, LLVMSRem},
+    [SpvOpUDiv] = {DIVISION, LLVMUDiv},
+    [SpvOpSDiv] = {DIVISION, LLVMSDiv},
+    [SpvOpUMod] = {DIVISION, LLVMURem},
+    [SpvOpSRem] = {DIVISION, LLVMSRem},
     [SpvOpBitwiseAnd] = {ON_INTEGERS, LLVMAnd},
     [SpvOpBitwiseOr] = {ON_INTEGERS, LLVMOr},
     [SpvOpBitwiseXor] = {ON_INTEGERS, LLVMXor},
@@ -25,6 +25,7 @@ static const struct operation {
     [SpvOpFSub] = {ON_FLOATS, LLVMFSub},
     [SpvOpFMul] = {ON_FLOATS, LLVMFMul},
     [SpvOpFDiv] = {ON_FLOATS, LLVMFDiv},
+    [SpvOpFRem] = {ON_FLOATS, LLVMFRem},
     [SpvOpShiftLeftLogical] = {SHIFT, LLVMShl},
     [SpvOpShiftRightLogical] = {SHIFT, LLVMLShr},
     [SpvOpShiftRightArithmetic] = {SHIFT, LLVMAShr},
@@ -59,17 +60,6 @@ static const struct operation {
     [SpvOpUnordered] = {COMPARES_FLOATS, LLVMRealUNO},
 };
 
-static LLVMValueRef with_flags(struct reader *reader, LLVMValueRef value)
-{
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    uint32_t id = reader->current->result;
-    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {
-        LLVMSetNSW(value, find_decoration(reader, id, SpvDecorationNoSignedWrap) != NULL);
-        LLVMSetNUW(value, find_decoration(reader, id, SpvDecorationNoUnsignedWrap) != NULL);
-    }
-    return with_fast_math(reader, value);
-}
-
 static LLVMValueRef apply(struct reader *reader, struct operation operation, LLVMValueRef left,
                           LLVMValueRef right)
 {
@@ -87,7 +77,9 @@ static LLVMValueRef apply(struct reader *reader, struct operation operation, LLV
         return LLVMBuildICmp(reader->builder, operation.code, left, right, "");
     if (operation.form == COMPARES_FLOATS)
         return LLVMBuildFCmp(reader->builder, operation.code, left, right, "");
-    return with_flags(reader, LLVMBuildBinOp(reader->builder, operation.code, left, right, ""));
+    if (operation.form == SHIFT || operation.form == DIVISION)
+        left = unfolded(reader, left);
+    return with_fast_math(reader, LLVMBuildBinOp(reader->builder, operation.code, left, right, ""));
 }
 
 /* The remainder with the sign of the divisor. */
@@ -102,17 +94,43 @@ static LLVMValueRef signed_modulo(struct reader *reader)
                            LLVMBuildAdd(builder, rest, divisor, ""), rest, "");
 }
 
+/* This and its callers use no call, so that they fold in OpSpecConstantOp. */
+static LLVMValueRef sign_bits(struct reader *reader, LLVMValueRef real)
+{
+    LLVMTypeRef type = LLVMTypeOf(real);
+    unsigned width = LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(reader->module), ir_element_type(type));
+    LLVMValueRef bits =
+        LLVMBuildBitCast(reader->builder, real, shaped_like(integer_type(reader, width), type), "");
+    return LLVMBuildICmp(reader->builder, LLVMIntSLT, bits, LLVMConstNull(LLVMTypeOf(bits)), "");
+}
+
 static LLVMValueRef float_modulo(struct reader *reader)
 {
     LLVMBuilderRef builder = reader->builder;
-    LLVMValueRef rest = forward_to_builtin(reader, "fmod", "s", 0);
     LLVMValueRef divisor = llvm_at(reader, 1);
-    LLVMTypeRef type = LLVMTypeOf(divisor);
-    require(reader, LLVMTypeOf(rest) == type);
-    LLVMValueRef signed_rest =
-        ir_build_intrinsic(builder, "llvm.copysign", type, (LLVMValueRef[]){rest, divisor}, 2);
-    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealONE, rest, signed_rest, ""),
-                           LLVMBuildFAdd(builder, rest, divisor, ""), signed_rest, "");
+    LLVMValueRef rest = apply(reader, operations[SpvOpFRem], llvm_at(reader, 0), divisor);
+    LLVMValueRef differs = LLVMBuildXor(builder, sign_bits(reader, rest), sign_bits(reader, divisor), "");
+    LLVMValueRef is_zero = LLVMBuildFCmp(builder, LLVMRealOEQ, rest, LLVMConstNull(LLVMTypeOf(rest)), "");
+    LLVMValueRef other = LLVMBuildSelect(builder, is_zero, LLVMBuildFNeg(builder, rest, ""),
+                                         LLVMBuildFAdd(builder, rest, divisor, ""), "");
+    return LLVMBuildSelect(builder, differs, other, rest, "");
+}
+
+/* What would be a subnormal half becomes zero. */
+static LLVMValueRef quantize(struct reader *reader)
+{
+    LLVMBuilderRef builder = reader->builder;
+    LLVMValueRef value = llvm_at(reader, 0);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    require(reader, ir_element_type(type) == LLVMFloatTypeInContext(reader->context));
+    LLVMValueRef half =
+        LLVMBuildFPTrunc(builder, value, shaped_like(LLVMHalfTypeInContext(reader->context), type), "");
+    LLVMValueRef rounded = LLVMBuildFPExt(builder, half, type, "");
+    LLVMValueRef size = LLVMBuildSelect(builder, sign_bits(reader, rounded),
+                                        LLVMBuildFNeg(builder, rounded, ""), rounded, "");
+    LLVMValueRef is_tiny = LLVMBuildFCmp(builder, LLVMRealOLT, size, LLVMConstReal(type, 0x1p-14), "");
+    return LLVMBuildSelect(builder, is_tiny, LLVMBuildFMul(builder, rounded, LLVMConstNull(type), ""),
+                           rounded, "");
 }
 
 /* OpenCL C's tests give an int for a scalar, and integers of the same width for a vector. */
@@ -163,32 +181,68 @@ static LLVMValueRef bit_field(struct reader *reader, const char *name)
     return call_builtin(reader, name, "u", result_type(reader), operands, count);
 }
 
-/* A packed operand is four bytes. */
-static LLVMValueRef integer_dot(struct reader *reader, const char *signature, bool accumulates)
+static LLVMValueRef half_of(struct reader *reader, LLVMValueRef vector, unsigned which)
 {
-    struct value operands[3];
-    for (unsigned i = 0; i < 2; i++) {
-        operands[i] = number(llvm_at(reader, i));
-        if (LLVMTypeOf(operands[i].llvm) == integer_type(reader, 32))
-            operands[i].llvm = LLVMBuildBitCast(reader->builder, operands[i].llvm,
-                                                LLVMVectorType(integer_type(reader, 8), 4), "");
-    }
-    if (accumulates)
-        operands[2] = value_at(reader, 2);
-    return call_builtin(reader, accumulates ? "dot_acc_sat" : "dot", signature, result_type(reader), operands,
-                        2 + accumulates);
+    LLVMValueRef indices[8];
+    unsigned count = ir_element_count(LLVMTypeOf(vector)) / 2;
+    for (unsigned i = 0; i < count; i++)
+        indices[i] = integer(reader, 32, which * count + i);
+    return LLVMBuildShuffleVector(reader->builder, vector, vector, LLVMConstVector(indices, count), "");
+}
+
+/* OpenCL C's goes up to four components. */
+static LLVMValueRef float_dot(struct reader *reader, LLVMValueRef left, LLVMValueRef right)
+{
+    LLVMTypeRef element = ir_element_type(LLVMTypeOf(left));
+    require(reader, is_float(element) && LLVMTypeOf(left) == LLVMTypeOf(right));
+    if (ir_element_count(LLVMTypeOf(left)) <= 4)
+        return call_builtin(reader, "dot", "s", element, (struct value[]){number(left), number(right)}, 2);
+    LLVMValueRef low = float_dot(reader, half_of(reader, left, 0), half_of(reader, right, 0));
+    LLVMValueRef high = float_dot(reader, half_of(reader, left, 1), half_of(reader, right, 1));
+    return LLVMBuildFAdd(reader->builder, low, high, "");
+}
+
+/* Its components at the result's width. A packed operand is four bytes. */
+static LLVMValueRef dot_operand(struct reader *reader, unsigned index, bool is_signed)
+{
+    LLVMValueRef vector = llvm_at(reader, index);
+    if (LLVMTypeOf(vector) == integer_type(reader, 32))
+        vector = LLVMBuildBitCast(reader->builder, vector, LLVMVectorType(integer_type(reader, 8), 4), "");
+    LLVMTypeRef type = LLVMTypeOf(vector);
+    require(reader,
+            ir_is_vector(type) && ir_is_integer(ir_element_type(type)) && ir_is_integer(result_type(reader)));
+    return LLVMBuildIntCast2(reader->builder, vector, shaped_like(result_type(reader), type), is_signed, "");
+}
+
+static LLVMValueRef fold_components(struct reader *reader, LLVMOpcode opcode, LLVMValueRef vector)
+{
+    LLVMValueRef result = LLVMBuildExtractElement(reader->builder, vector, integer(reader, 32, 0), "");
+    for (unsigned i = 1; i < ir_element_count(LLVMTypeOf(vector)); i++)
+        result =
+            LLVMBuildBinOp(reader->builder, opcode, result,
+                           LLVMBuildExtractElement(reader->builder, vector, integer(reader, 32, i), ""), "");
+    return result;
+}
+
+static LLVMValueRef integer_dot(struct reader *reader, bool is_left_signed, bool is_right_signed,
+                                bool accumulates)
+{
+    LLVMValueRef left = dot_operand(reader, 0, is_left_signed),
+                 right = dot_operand(reader, 1, is_right_signed);
+    LLVMValueRef sum = fold_components(reader, LLVMAdd, apply(reader, operations[SpvOpIMul], left, right));
+    if (!accumulates)
+        return sum;
+    require(reader, LLVMTypeOf(llvm_at(reader, 2)) == LLVMTypeOf(sum));
+    return ir_build_intrinsic(reader->builder, is_left_signed ? "llvm.sadd.sat" : "llvm.uadd.sat",
+                              LLVMTypeOf(sum), (LLVMValueRef[]){sum, llvm_at(reader, 2)}, 2);
 }
 
 static LLVMValueRef translate_with_builtin(struct reader *reader)
 {
     SpvOp opcode = reader->current->opcode;
     switch (opcode) {
-    case SpvOpFRem:
-        return forward_to_builtin(reader, "fmod", "s", 0);
-    case SpvOpFMod:
-        return float_modulo(reader);
     case SpvOpDot:
-        return forward_to_builtin(reader, "dot", "s", 0);
+        return float_dot(reader, llvm_at(reader, 0), llvm_at(reader, 1));
     case SpvOpIsNan:
         return test_float(reader, "isnan");
     case SpvOpIsInf:
@@ -212,13 +266,13 @@ static LLVMValueRef translate_with_builtin(struct reader *reader)
         return bit_field(reader, "bitfield_extract_unsigned");
     case SpvOpSDot:
     case SpvOpSDotAccSat:
-        return integer_dot(reader, "s", opcode == SpvOpSDotAccSat);
+        return integer_dot(reader, true, true, opcode == SpvOpSDotAccSat);
     case SpvOpUDot:
     case SpvOpUDotAccSat:
-        return integer_dot(reader, "u", opcode == SpvOpUDotAccSat);
+        return integer_dot(reader, false, false, opcode == SpvOpUDotAccSat);
     case SpvOpSUDot:
     case SpvOpSUDotAccSat:
-        return integer_dot(reader, "sus", opcode == SpvOpSUDotAccSat);
+        return integer_dot(reader, true, false, opcode == SpvOpSUDotAccSat);
     default:
         return NULL;
     }
@@ -236,14 +290,7 @@ static LLVMValueRef fold_vector(struct reader *reader, LLVMOpcode opcode)
 {
     LLVMValueRef vector = llvm_at(reader, 0);
     require(reader, ir_element_type(LLVMTypeOf(vector)) == integer_type(reader, 1));
-    if (!ir_is_vector(LLVMTypeOf(vector)))
-        return vector;
-    LLVMValueRef result = integer(reader, 1, opcode == LLVMAnd);
-    for (unsigned i = 0; i < ir_element_count(LLVMTypeOf(vector)); i++)
-        result =
-            LLVMBuildBinOp(reader->builder, opcode, result,
-                           LLVMBuildExtractElement(reader->builder, vector, integer(reader, 32, i), ""), "");
-    return result;
+    return ir_is_vector(LLVMTypeOf(vector)) ? fold_components(reader, opcode, vector) : vector;
 }
 
 static LLVMValueRef select_value(struct reader *reader)
@@ -282,6 +329,10 @@ LLVMValueRef translate_arithmetic(struct reader *reader)
         return LLVMBuildFNeg(reader->builder, llvm_at(reader, 0), "");
     case SpvOpSMod:
         return signed_modulo(reader);
+    case SpvOpFMod:
+        return float_modulo(reader);
+    case SpvOpQuantizeToF16:
+        return quantize(reader);
     case SpvOpVectorTimesScalar:
         return apply(reader, operations[SpvOpFMul], llvm_at(reader, 0),
                      splat(reader, llvm_at(reader, 1), result_type(reader)));

@@ -54,7 +54,9 @@ static struct value order_at(struct reader *reader, unsigned index)
 static struct value fence_flags_at(struct reader *reader, unsigned index)
 {
     LLVMValueRef none = integer(reader, 32, 0);
-    LLVMValueRef local = if_set(reader, index, SpvMemorySemanticsWorkgroupMemoryMask, FENCE_LOCAL, none);
+    LLVMValueRef local =
+        if_set(reader, index, SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsSubgroupMemoryMask,
+               FENCE_LOCAL, none);
     LLVMValueRef global =
         if_set(reader, index, SpvMemorySemanticsCrossWorkgroupMemoryMask, FENCE_GLOBAL, none);
     LLVMValueRef image = if_set(reader, index, SpvMemorySemanticsImageMemoryMask, FENCE_IMAGE, none);

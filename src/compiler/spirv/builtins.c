@@ -90,7 +90,8 @@ static struct mangled mangle_argument(struct mangler *mangler, struct value argu
 LLVMValueRef call_plain(struct reader *reader, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                         unsigned count)
 {
-    LLVMValueRef call = ir_build_call(reader->builder, name, result, arguments, count);
+    LLVMValueRef call = ir_build_call(reader->builder, job_format(reader->job, BUILTIN_PREFIX "%s", name),
+                                      result, arguments, count);
     ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, "convergent", 0);
     return call;
 }

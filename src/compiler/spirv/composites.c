@@ -24,16 +24,18 @@ static struct value extract(struct reader *reader, struct value whole, uint32_t 
     if (kind_of(whole.type) == SpvOpTypeVector)
         return (struct value){
             LLVMBuildExtractElement(reader->builder, whole.llvm, integer(reader, 32, index), ""), type};
-    return (struct value){LLVMBuildExtractValue(reader->builder, whole.llvm, index, ""), type};
+    return (struct value){
+        from_stored(reader, LLVMBuildExtractValue(reader->builder, whole.llvm, index, ""), type), type};
 }
 
 static LLVMValueRef insert(struct reader *reader, struct value whole, uint32_t index, LLVMValueRef part)
 {
-    if (checked_member(reader, whole.type, index)->llvm != LLVMTypeOf(part))
+    const struct type *type = checked_member(reader, whole.type, index);
+    if (type->llvm != LLVMTypeOf(part))
         reject(reader, "a part does not fit its composite");
     if (kind_of(whole.type) == SpvOpTypeVector)
         return LLVMBuildInsertElement(reader->builder, whole.llvm, part, integer(reader, 32, index), "");
-    return LLVMBuildInsertValue(reader->builder, whole.llvm, part, index, "");
+    return LLVMBuildInsertValue(reader->builder, whole.llvm, to_stored(reader, part, type), index, "");
 }
 
 static LLVMValueRef extract_nested(struct reader *reader)
@@ -70,6 +72,7 @@ static LLVMValueRef construct(struct reader *reader)
             whole.llvm =
                 insert(reader, whole, filled++, is_spread ? extract(reader, part, k).llvm : part.llvm);
     }
+    require(reader, filled == member_count(whole.type));
     return whole.llvm;
 }
 
@@ -95,6 +98,7 @@ static LLVMValueRef access_component(struct reader *reader, bool inserts)
     struct value vector = value_at(reader, 0);
     struct value index = value_at(reader, 1 + inserts);
     require(reader, kind_of(vector.type) == SpvOpTypeVector && kind_of(index.type) == SpvOpTypeInt);
+    vector.llvm = unfolded(reader, vector.llvm);
     if (!inserts)
         return LLVMBuildExtractElement(reader->builder, vector.llvm, index.llvm, "");
     require(reader, LLVMTypeOf(llvm_at(reader, 1)) == vector.type->element->llvm);

@@ -30,9 +30,11 @@ static LLVMValueRef composite_constant(struct reader *reader)
         parts[i] = llvm_at(reader, i);
         if (LLVMTypeOf(parts[i]) != constituent_type(reader, type, i)->llvm || !LLVMIsAConstant(parts[i]))
             reject(reader, "constituent %u does not fit the type", i);
+        if (kind_of(type) != SpvOpTypeVector)
+            parts[i] = to_stored(reader, parts[i], constituent_type(reader, type, i));
     }
     if (kind_of(type) == SpvOpTypeArray)
-        return LLVMConstArray2(type->element->llvm, parts, count);
+        return LLVMConstArray2(type->element->stored, parts, count);
     if (kind_of(type) == SpvOpTypeVector && count)
         return LLVMConstVector(parts, count);
     if (kind_of(type) != SpvOpTypeStruct || count != type->definition->count)

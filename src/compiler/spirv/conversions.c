@@ -29,10 +29,16 @@ static LLVMValueRef convert_number(struct reader *reader, bool from_signed, bool
 {
     struct value operand = value_at(reader, 0);
     LLVMTypeRef type = result_type(reader);
+    SpvOp opcode = reader->current->opcode;
+    bool from_float = opcode == SpvOpConvertFToU || opcode == SpvOpConvertFToS || opcode == SpvOpFConvert;
+    bool to_float = opcode == SpvOpConvertUToF || opcode == SpvOpConvertSToF || opcode == SpvOpFConvert;
+    require(reader, is_float(ir_element_type(LLVMTypeOf(operand.llvm))) == from_float &&
+                        is_float(ir_element_type(type)) == to_float);
     const uint32_t *rounding = find_decoration(reader, reader->current->result, SpvDecorationFPRoundingMode);
     saturates |= find_decoration(reader, reader->current->result, SpvDecorationSaturatedConversion) != NULL;
     if (!rounding && !saturates)
-        return cast(reader, operand.llvm, from_signed, type, to_signed);
+        return cast(reader, from_float && !to_float ? unfolded(reader, operand.llvm) : operand.llvm,
+                    from_signed, type, to_signed);
     const char *name =
         job_format(reader->job, "convert_%s%s%s", number_type_name(reader, type, to_signed),
                    saturates ? "_sat" : "", rounding ? rounding_suffix(reader, *rounding) : "");

@@ -92,13 +92,35 @@ static LLVMValueRef enqueue_kernel(struct reader *reader)
                       COUNT_OF(arguments));
 }
 
-static LLVMValueRef query_block(struct reader *reader, const char *question, bool has_range)
+static LLVMValueRef query_block(struct reader *reader, const char *question, unsigned invoke, bool has_range)
 {
-    struct block block = block_at(reader, has_range);
+    struct block block = block_at(reader, invoke);
     LLVMValueRef arguments[] = {has_range ? spill(reader, direct_value_at(reader, 0)) : NULL, block.kernel,
                                 block.literal};
     return call_plain(reader, job_format(reader->job, "__get_kernel_%s_impl", question),
                       integer_type(reader, 32), arguments + !has_range, 2 + has_range);
+}
+
+static LLVMValueRef count_sub_groups(struct reader *reader)
+{
+    LLVMValueRef limit = query_block(reader, "work_group_size", 0, false);
+    LLVMValueRef size = query_block(reader, "preferred_work_group_size_multiple", 0, false);
+    LLVMValueRef last = LLVMBuildSub(reader->builder, limit, integer(reader, 32, 1), "");
+    return LLVMBuildAdd(reader->builder, LLVMBuildUDiv(reader->builder, last, size, ""),
+                        integer(reader, 32, 1), "");
+}
+
+/* 0 if no group has that many. */
+static LLVMValueRef size_for_sub_groups(struct reader *reader)
+{
+    LLVMBuilderRef builder = reader->builder;
+    LLVMValueRef limit = query_block(reader, "work_group_size", 1, false);
+    LLVMValueRef size = query_block(reader, "preferred_work_group_size_multiple", 1, false);
+    LLVMValueRef count = llvm_at(reader, 0);
+    require(reader, LLVMTypeOf(count) == LLVMTypeOf(size));
+    LLVMValueRef fits =
+        LLVMBuildICmp(builder, LLVMIntULE, count, LLVMBuildUDiv(builder, limit, size, ""), "");
+    return LLVMBuildSelect(builder, fits, LLVMBuildMul(builder, count, size, ""), integer(reader, 32, 0), "");
 }
 
 /* An ndrange_t is the number of dimensions, and three each of offsets, global sizes and local sizes. */
@@ -110,7 +132,10 @@ static LLVMValueRef build_range(struct reader *reader)
     LLVMTypeRef type = LLVMStructTypeInContext(reader->context, members, 4, false);
     LLVMValueRef range = spill(reader, LLVMConstNull(type));
     LLVMTypeRef sizes = LLVMTypeOf(direct_value_at(reader, 0));
-    uint64_t dimensions = LLVMGetTypeKind(sizes) == LLVMArrayTypeKind ? LLVMGetArrayLength2(sizes) : 1;
+    bool is_array = LLVMGetTypeKind(sizes) == LLVMArrayTypeKind;
+    uint64_t dimensions = is_array ? LLVMGetArrayLength2(sizes) : 1;
+    require(reader,
+            dimensions <= 3 && (is_array ? LLVMGetElementType(sizes) : sizes) == integer_type(reader, 64));
     LLVMBuildStore(reader->builder, integer(reader, 32, dimensions), range);
     for (unsigned i = 0; i < 3; i++)
         LLVMBuildStore(reader->builder, direct_value_at(reader, operand_of_member[i]),
@@ -144,13 +169,17 @@ LLVMValueRef translate_enqueue(struct reader *reader)
     case SpvOpBuildNDRange:
         return build_range(reader);
     case SpvOpGetKernelWorkGroupSize:
-        return query_block(reader, "work_group_size", false);
+        return query_block(reader, "work_group_size", 0, false);
     case SpvOpGetKernelPreferredWorkGroupSizeMultiple:
-        return query_block(reader, "preferred_work_group_size_multiple", false);
+        return query_block(reader, "preferred_work_group_size_multiple", 0, false);
     case SpvOpGetKernelNDrangeSubGroupCount:
-        return query_block(reader, "sub_group_count_for_ndrange", true);
+        return query_block(reader, "sub_group_count_for_ndrange", 1, true);
     case SpvOpGetKernelNDrangeMaxSubGroupSize:
-        return query_block(reader, "max_sub_group_size_for_ndrange", true);
+        return query_block(reader, "max_sub_group_size_for_ndrange", 1, true);
+    case SpvOpGetKernelMaxNumSubgroups:
+        return count_sub_groups(reader);
+    case SpvOpGetKernelLocalSizeForSubgroupCount:
+        return size_for_sub_groups(reader);
     case SpvOpGetDefaultQueue:
         return forward_to_builtin(reader, "get_default_queue", "s", 0);
     case SpvOpCreateUserEvent:

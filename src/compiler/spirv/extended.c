@@ -207,7 +207,8 @@ static LLVMValueRef print(struct reader *reader)
     }
     LLVMTypeRef format = LLVMTypeOf(arguments[0]);
     LLVMTypeRef type = LLVMFunctionType(integer_type(reader, 32), &format, 1, true);
-    LLVMValueRef function = LLVMGetOrInsertFunction(reader->module, "printf", strlen("printf"), type);
+    static const char name[] = BUILTIN_PREFIX "printf";
+    LLVMValueRef function = LLVMGetOrInsertFunction(reader->module, name, strlen(name), type);
     return LLVMBuildCall2(reader->builder, type, function, arguments, count, "");
 }
 

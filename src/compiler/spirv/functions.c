@@ -1,4 +1,5 @@
 /* Functions, their linkage, and the control flow inside them. Each label is exactly one basic block. */
+#include "compiler/program/limits.h"
 #include "compiler/spirv/translate.h"
 #include <string.h>
 
@@ -9,19 +10,16 @@ static const struct instruction *instruction_at(struct reader *reader, unsigned 
     return reader->parsed.instructions.items[position];
 }
 
-static bool is_line(const struct instruction *instruction)
-{
-    return instruction->opcode == SpvOpLine || instruction->opcode == SpvOpNoLine;
-}
-
 void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global)
 {
     const uint32_t *linkage = find_decoration(reader, id, SpvDecorationLinkageAttributes);
     const char *name =
         linkage ? (const char *)linkage : job_format(reader->job, "%s.%u", entity_of(reader, id)->name, id);
-    if (has_prefix(name, "llvm."))
+    if (has_prefix(name, "llvm.") || has_prefix(name, "weft."))
         name = job_format(reader->job, "spirv.%s", name);
     LLVMSetValueName2(global, name, strlen(name));
+    if (linkage && strcmp(ir_name(global), name) != 0)
+        reject(reader, "the name '%s' is taken", name);
     if (!linkage)
         LLVMSetLinkage(global, LLVMInternalLinkage);
     else if (linkage[string_words(linkage)] == SpvLinkageTypeLinkOnceODR)
@@ -37,12 +35,14 @@ static void add_parameter_attributes(struct reader *reader, LLVMValueRef functio
     if (kind_of(type) != SpvOpTypePointer ||
         !has_parameter_attribute(reader, parameter->result, SpvFunctionParameterAttributeByVal))
         return;
-    LLVMAddAttributeAtIndex(
-        function, index + 1,
-        LLVMCreateTypeAttribute(reader->context, ir_attribute_kind("byval"), sized(reader, type->element)));
-    const uint32_t *alignment = find_decoration(reader, parameter->result, SpvDecorationAlignment);
-    if (alignment && __builtin_popcount(*alignment) == 1 && *alignment <= LAUNCH_ALIGNMENT)
-        ir_add_attribute(function, index + 1, "align", *alignment);
+    LLVMAddAttributeAtIndex(function, index + 1,
+                            LLVMCreateTypeAttribute(reader->context, ir_attribute_kind("byval"),
+                                                    stored_type(reader, type->element)));
+    uint32_t alignment = stated_alignment(reader, parameter->result);
+    if (alignment > MAX_VARIABLE_ALIGNMENT)
+        reject(reader, "a parameter can be aligned to at most %d bytes", MAX_VARIABLE_ALIGNMENT);
+    if (alignment)
+        ir_add_attribute(function, index + 1, "align", alignment);
 }
 
 void declare_function(struct reader *reader, unsigned position)
@@ -59,7 +59,7 @@ void declare_function(struct reader *reader, unsigned position)
     while (entity->parameters.count < LLVMCountParams(function)) {
         const struct instruction *parameter = instruction_at(reader, ++position);
         unsigned index = entity->parameters.count;
-        if (is_line(parameter))
+        if (parameter->opcode == SpvOpLine || parameter->opcode == SpvOpNoLine)
             continue;
         if (parameter->opcode != SpvOpFunctionParameter ||
             type_of(reader, parameter->type)->llvm != LLVMTypeOf(LLVMGetParam(function, index)))
@@ -94,9 +94,7 @@ static LLVMBasicBlockRef block_at(struct reader *reader, unsigned index)
 /* LLVM wants a value for each edge, and SPIR-V has one for each block, which some producers repeat. */
 static void complete_phi(struct reader *reader)
 {
-    LLVMValueRef phi = LLVMIsAPHINode(entity_of(reader, reader->current->result)->value);
-    if (!phi)
-        reject(reader, "it lies outside any block");
+    LLVMValueRef phi = entity_of(reader, reader->current->result)->value;
     struct map parents = {.arena = reader->job->arena};
     for (unsigned i = 0; i + 1 < reader->current->count; i += 2) {
         LLVMValueRef value = llvm_at(reader, i);
@@ -111,10 +109,6 @@ static void complete_phi(struct reader *reader)
 static bool has_no_effect(struct reader *reader)
 {
     switch (reader->current->opcode) {
-    case SpvOpNop:
-    case SpvOpLine:
-    case SpvOpNoLine:
-    case SpvOpFunctionParameter:
     case SpvOpLoopMerge:
     case SpvOpLoopControlINTEL:
     case SpvOpSelectionMerge:
@@ -122,12 +116,8 @@ static bool has_no_effect(struct reader *reader)
     case SpvOpLifetimeStop:
     case SpvOpAssumeTrueKHR:
         return true;
-    case SpvOpExtInst: {
-        const char *set = instruction_set(reader);
-        return has_prefix(set, "NonSemantic.") || strstr(set, "DebugInfo") || strcmp(set, "SPIRV.debug") == 0;
-    }
     default:
-        return false;
+        return is_non_semantic(reader);
     }
 }
 
@@ -140,6 +130,7 @@ static void read_body_instruction(struct reader *reader)
     if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
         entity_of(reader, result)->value = value;
         entity_of(reader, result)->owner = reader->function;
+        inherit_volatility(reader);
     }
 }
 
@@ -167,21 +158,26 @@ static void read_blocks_from(struct reader *reader, LLVMBasicBlockRef first, str
     }
 }
 
-void define_function(struct reader *reader, unsigned position)
+unsigned define_function(struct reader *reader, unsigned position)
 {
     LLVMValueRef function = reader->function = function_of(reader, reader->current->result);
     struct map unread = {.arena = reader->job->arena};
     unsigned end = position + 1;
     for (; instruction_at(reader, end)->opcode != SpvOpFunctionEnd; end++) {
-        if (instruction_at(reader, end)->opcode != SpvOpLabel)
+        reader->current = instruction_at(reader, end);
+        if (reader->current->opcode != SpvOpLabel) {
+            if (!unread.count && reader->current->opcode != SpvOpFunctionParameter &&
+                !is_non_semantic(reader))
+                reject(reader, "it lies outside any block");
             continue;
+        }
         LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(reader->context, function, "");
-        entity_of(reader, instruction_at(reader, end)->result)->block = block;
+        entity_of(reader, reader->current->result)->block = block;
         map_put(&unread, block, (void *)&reader->parsed.instructions.items[end]);
     }
     LLVMBasicBlockRef first = LLVMGetFirstBasicBlock(function);
     if (!first)
-        return;
+        return end;
 
     /* A block before the first holds the variables. */
     LLVMPositionBuilderAtEnd(reader->builder, LLVMInsertBasicBlockInContext(reader->context, first, ""));
@@ -193,6 +189,7 @@ void define_function(struct reader *reader, unsigned position)
         if (reader->current->opcode == SpvOpPhi)
             complete_phi(reader);
     }
+    return end;
 }
 
 static LLVMValueRef build_switch(struct reader *reader)
@@ -214,6 +211,7 @@ static LLVMValueRef build_call(struct reader *reader)
 {
     LLVMValueRef callee = function_of(reader, word_at(reader, 0));
     unsigned count = LLVMCountParams(callee);
+    require(reader, reader->current->count == count + 1);
     LLVMValueRef *arguments = ARENA_NEW(reader->job->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = llvm_at(reader, i + 1);

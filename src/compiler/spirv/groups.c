@@ -1,6 +1,7 @@
 /* What the work-items of a work-group or sub-group do together. */
 #include "compiler/spirv/builtins.h"
 #include "compiler/spirv/translate.h"
+#include <string.h>
 
 static const struct fold {
     const char *name, *signature;
@@ -58,16 +59,34 @@ const char *group_at(struct reader *reader, unsigned index)
     return scope == SpvScopeWorkgroup ? "work_group" : "sub_group";
 }
 
-/* A boolean is an int in OpenCL C. */
+/* A boolean is an int in OpenCL C, and so is what it finds in a ballot. */
 static LLVMValueRef call_on_scalars(struct reader *reader, const char *name, const char *signature,
                                     LLVMTypeRef type, struct value *arguments, unsigned count)
 {
     LLVMTypeRef bit = integer_type(reader, 1);
     if (count && LLVMTypeOf(arguments[0].llvm) == bit)
         arguments[0] = number(resize(reader, arguments[0].llvm, 32));
-    LLVMValueRef result = call_builtin(reader, name, signature, type == bit ? integer_type(reader, 32) : type,
-                                       arguments, count);
-    return type == bit ? is_nonzero(reader, result) : result;
+    bool gives_int = type == bit || (ir_is_integer(type) && strstr(name, "ballot_"));
+    LLVMValueRef result =
+        call_builtin(reader, name, signature, gives_int ? integer_type(reader, 32) : type, arguments, count);
+    if (type == bit)
+        return is_nonzero(reader, result);
+    return gives_int ? resize(reader, result, LLVMGetIntTypeWidth(type)) : result;
+}
+
+/* A work-group's builtins take nothing narrower than an int. The value goes in its high bits, where an
+ * identity such as INT_MAX is also that of the narrow type. Only a product needs the low ones. */
+static LLVMValueRef call_on_widened(struct reader *reader, const char *name, const char *signature,
+                                    LLVMTypeRef type, struct value *arguments, unsigned count)
+{
+    unsigned bits = ir_is_integer(type) ? LLVMGetIntTypeWidth(type) : 0;
+    if (!has_prefix(name, "work_group") || (bits != 8 && bits != 16) || !count ||
+        LLVMTypeOf(arguments[0].llvm) != type)
+        return call_on_scalars(reader, name, signature, type, arguments, count);
+    LLVMValueRef shift = integer(reader, 32, strstr(name, "_mul") ? 0 : 32 - bits);
+    arguments[0] = number(LLVMBuildShl(reader->builder, resize(reader, arguments[0].llvm, 32), shift, ""));
+    LLVMValueRef wide = call_on_scalars(reader, name, signature, integer_type(reader, 32), arguments, count);
+    return resize(reader, LLVMBuildLShr(reader->builder, wide, shift, ""), bits);
 }
 
 /* Where the first argument is a vector of the result's type, this takes one element at a time. */
@@ -76,14 +95,14 @@ static LLVMValueRef call_group(struct reader *reader, const char *name, const ch
 {
     LLVMTypeRef type = result_type(reader);
     if (!count || !ir_is_vector(type) || LLVMTypeOf(arguments[0].llvm) != type)
-        return call_on_scalars(reader, name, signature, type, arguments, count);
+        return call_on_widened(reader, name, signature, type, arguments, count);
     LLVMValueRef vector = arguments[0].llvm;
     LLVMValueRef result = LLVMGetPoison(type);
     for (unsigned i = 0; i < ir_element_count(type); i++) {
         LLVMValueRef index = integer(reader, 32, i);
         arguments[0] = number(LLVMBuildExtractElement(reader->builder, vector, index, ""));
         LLVMValueRef element =
-            call_on_scalars(reader, name, signature, ir_element_type(type), arguments, count);
+            call_on_widened(reader, name, signature, ir_element_type(type), arguments, count);
         result = LLVMBuildInsertElement(reader->builder, result, element, index, "");
     }
     return result;
@@ -160,8 +179,8 @@ static LLVMValueRef move_block(struct reader *reader, bool reads, const char *si
 {
     static const char *const suffixes[] = {[1] = "uc", [2] = "us", [4] = "ui", [8] = "ul"};
     LLVMTypeRef type = reads ? result_type(reader) : LLVMTypeOf(llvm_at(reader, reader->current->count - 1));
-    if (!ir_is_integer(ir_element_type(type)) || ir_element_type(type) == integer_type(reader, 1))
-        reject(reader, "the data must be integers");
+    if (!ir_is_integer(ir_element_type(type)) || !suffixes[LLVMGetIntTypeWidth(ir_element_type(type)) / 8])
+        reject(reader, "the data must be integers of 8, 16, 32 or 64 bits");
     const char *name = job_format(reader->job, "intel_sub_group_block_%s_%s%.0u", reads ? "read" : "write",
                                   suffixes[LLVMGetIntTypeWidth(ir_element_type(type)) / 8],
                                   ir_is_vector(type) ? ir_element_count(type) : 0);

@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5 };
-
 /* Each capability brings nothing but a run of decorations, none of which changes a result. */
 static const struct {
     uint32_t capability, first_decoration, last_decoration;
@@ -31,7 +29,7 @@ static bool is_hint(const uint32_t *instruction, size_t length)
 size_t drop_unknown_hints(uint32_t *words, size_t count)
 {
     size_t dropped = 0;
-    for (size_t at = HEADER_WORDS, length; at < count; at += length) {
+    for (size_t at = SPIRV_HEADER_WORDS, length; at < count; at += length) {
         length = words[at] >> SpvWordCountShift;
         bool is_whole = length && length <= count - at;
         if (!is_whole)

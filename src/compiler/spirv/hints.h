@@ -4,5 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { SPIRV_HEADER_WORDS = 5 };
+
 /* Takes them out of the module's words, and returns how many words are left. */
 size_t drop_unknown_hints(uint32_t *words, size_t count);

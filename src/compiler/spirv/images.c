@@ -57,22 +57,39 @@ static LLVMValueRef with_length(struct reader *reader, LLVMValueRef value, unsig
     return result;
 }
 
-static struct value coordinate_at(struct reader *reader, unsigned index, unsigned length)
+/* As ints or floats, whatever its own width. */
+static struct value coordinate_at(struct reader *reader, unsigned index, unsigned length, bool needs_floats)
 {
-    return number(with_length(reader, llvm_at(reader, index), length == 3 ? 4 : length));
+    LLVMValueRef value = with_length(reader, llvm_at(reader, index), length == 3 ? 4 : length);
+    LLVMTypeRef element = ir_element_type(LLVMTypeOf(value));
+    require(reader, ir_is_integer(element) || is_float(element));
+    LLVMTypeRef type = shaped_like(needs_floats || is_float(element) ? LLVMFloatTypeInContext(reader->context)
+                                                                     : integer_type(reader, 32),
+                                   LLVMTypeOf(value));
+    return number(
+        LLVMBuildCast(reader->builder, LLVMGetCastOpcode(value, true, type, true), value, type, ""));
 }
 
 /* Adds the coordinate, and the level or gradients of the image operands that start at `mask`. */
 static void add_position(struct reader *reader, struct arguments *arguments, unsigned mask)
 {
+    enum {
+        KNOWN = SpvImageOperandsLodMask | SpvImageOperandsGradMask | SpvImageOperandsSignExtendMask |
+                SpvImageOperandsZeroExtendMask | SpvImageOperandsNontemporalMask
+    };
     struct value image = arguments->values[0];
-    add(arguments, coordinate_at(reader, 1, dimensions_of(image) + image_is(image, "array")));
     uint32_t operands = mask < reader->current->count ? word_at(reader, mask) : 0;
-    if (operands & SpvImageOperandsGradMask) {
-        add(arguments, coordinate_at(reader, mask + 1, dimensions_of(image)));
-        add(arguments, coordinate_at(reader, mask + 2, dimensions_of(image)));
-    } else if ((operands & SpvImageOperandsLodMask) && !LLVMIsNull(llvm_at(reader, mask + 1))) {
-        add(arguments, value_at(reader, mask + 1));
+    if (operands & ~KNOWN)
+        reject(reader, "these image operands are not supported");
+    bool has_gradients = operands & SpvImageOperandsGradMask;
+    bool has_level = (operands & SpvImageOperandsLodMask) && !LLVMIsNull(llvm_at(reader, mask + 1));
+    bool samples_levels = arguments->count > 1 && (has_gradients || has_level);
+    add(arguments, coordinate_at(reader, 1, dimensions_of(image) + image_is(image, "array"), samples_levels));
+    if (has_gradients) {
+        add(arguments, coordinate_at(reader, mask + 1, dimensions_of(image), true));
+        add(arguments, coordinate_at(reader, mask + 2, dimensions_of(image), true));
+    } else if (has_level) {
+        add(arguments, coordinate_at(reader, mask + 1, 1, samples_levels));
     }
 }
 

@@ -103,9 +103,12 @@ static void attach_sizes(struct reader *reader, LLVMValueRef kernel, const char 
 {
     bool are_ids = reader->current->opcode == SpvOpExecutionModeId;
     LLVMMetadataRef sizes[3];
-    for (unsigned i = 0; i < count; i++)
-        sizes[i] = LLVMValueAsMetadata(
-            integer(reader, 32, are_ids ? constant_at(reader, 2 + i) : word_at(reader, 2 + i)));
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t size = are_ids ? constant_at(reader, 2 + i) : word_at(reader, 2 + i);
+        if (size > UINT32_MAX || (!size && !strstr(name, "hint")))
+            reject(reader, "a size is out of range");
+        sizes[i] = LLVMValueAsMetadata(integer(reader, 32, size));
+    }
     attach(reader, kernel, name, sizes, count);
 }
 
@@ -127,6 +130,13 @@ static void attach_type_hint(struct reader *reader, LLVMValueRef kernel)
     attach(reader, kernel, "vec_type_hint", hint, 2);
 }
 
+static void mark_lifetime(struct reader *reader, LLVMValueRef kernel, const char *mark)
+{
+    if (LLVMCountParams(kernel))
+        reject(reader, "such a kernel can have no parameter");
+    function_set_text(kernel, mark, "");
+}
+
 static void apply_execution_mode(struct reader *reader, LLVMValueRef kernel)
 {
     uint32_t mode = word_at(reader, 1);
@@ -136,19 +146,21 @@ static void apply_execution_mode(struct reader *reader, LLVMValueRef kernel)
         attach_sizes(reader, kernel, "work_group_size_hint", 3);
     else if (mode == SpvExecutionModeSubgroupSize)
         attach_sizes(reader, kernel, "intel_reqd_sub_group_size", 1);
+    else if (mode == SpvExecutionModeSubgroupsPerWorkgroup || mode == SpvExecutionModeSubgroupsPerWorkgroupId)
+        attach_sizes(reader, kernel, REQUIRED_SUB_GROUP_COUNT, 1);
     else if (mode == SpvExecutionModeVecTypeHint)
         attach_type_hint(reader, kernel);
-    else if ((mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer) &&
-             !LLVMCountParams(kernel))
-        function_set_text(kernel, mode == SpvExecutionModeInitializer ? MARK_CONSTRUCTOR : MARK_DESTRUCTOR,
-                          "");
+    else if (mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer)
+        mark_lifetime(reader, kernel,
+                      mode == SpvExecutionModeInitializer ? MARK_CONSTRUCTOR : MARK_DESTRUCTOR);
 }
 
 /* A module often exports a kernel's body under the kernel's own name. The kernel can stand in for it. */
 static void free_name(struct reader *reader, const char *name)
 {
     LLVMValueRef holder = LLVMGetNamedFunction(reader->module, name);
-    if (holder && (is_kernel(holder) || LLVMIsDeclaration(holder)))
+    if (LLVMGetNamedGlobal(reader->module, name) ||
+        (holder && (is_kernel(holder) || LLVMIsDeclaration(holder))))
         reject(reader, "the name '%s' is taken", name);
     if (!holder)
         return;
@@ -178,12 +190,40 @@ static LLVMValueRef wrap_in_kernel(struct reader *reader, LLVMValueRef body, con
     return kernel;
 }
 
+/* A block's kernel starts with a generic pointer. */
+static bool can_be_argument(struct reader *reader, const struct instruction *parameter, unsigned index)
+{
+    const struct type *type = type_of(reader, parameter->type);
+    SpvOp kind = kind_of(type);
+    if (kind != SpvOpTypePointer)
+        return kind != SpvOpTypeEvent && kind != SpvOpTypeDeviceEvent && kind != SpvOpTypeReserveId &&
+               kind != SpvOpTypeSampledImage;
+    unsigned space = LLVMGetPointerAddressSpace(type->llvm);
+    if (space == SPACE_GENERIC)
+        return index == 0;
+    return space != SPACE_PRIVATE ||
+           has_parameter_attribute(reader, parameter->result, SpvFunctionParameterAttributeByVal);
+}
+
+static void check_signature(struct reader *reader, uint32_t id)
+{
+    if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function_of(reader, id)))) !=
+        LLVMVoidTypeKind)
+        reject(reader, "a kernel must return void");
+    const struct list *parameters = &entity_of(reader, id)->parameters;
+    for (unsigned i = 0; i < parameters->count; i++)
+        if (!can_be_argument(reader, parameters->items[i], i))
+            reject(reader, "a kernel cannot have an argument of the type of parameter %u", i);
+}
+
 void define_kernel(struct reader *reader, const struct list *execution_modes)
 {
     uint32_t id = word_at(reader, 1);
     const char *name = (const char *)(reader->current->operands + 2);
-    if (word_at(reader, 0) != SpvExecutionModelKernel || !*name || has_prefix(name, "llvm."))
+    if (word_at(reader, 0) != SpvExecutionModelKernel || !*name || has_prefix(name, "llvm.") ||
+        has_prefix(name, "weft."))
         reject(reader, "'%s' must be a kernel with a name of its own", name);
+    check_signature(reader, id);
     LLVMValueRef kernel = wrap_in_kernel(reader, function_of(reader, id), name);
     describe_parameters(reader, kernel, &entity_of(reader, id)->parameters);
     if (reader->options->needs_uniform_groups)

@@ -1,15 +1,13 @@
 /* Variables, addresses, loads, stores and copies. */
-#include "compiler/spirv/builtins.h"
+#include "compiler/program/limits.h"
 #include "compiler/spirv/translate.h"
 #include <llvm-c/Target.h>
 
-enum { MAX_ALIGNMENT = 4096 };
-
-/* The greatest power of two that divides it. */
+/* As much of an access's promise as helps. */
 static unsigned usable_alignment(uint32_t alignment)
 {
     alignment &= -alignment;
-    return alignment > MAX_ALIGNMENT ? MAX_ALIGNMENT : alignment;
+    return alignment > MAX_VARIABLE_ALIGNMENT ? MAX_VARIABLE_ALIGNMENT : alignment;
 }
 
 static const struct type *variable_type(struct reader *reader)
@@ -19,20 +17,27 @@ static const struct type *variable_type(struct reader *reader)
     return pointer;
 }
 
-static void align_variable(struct reader *reader, LLVMValueRef variable, LLVMTypeRef type)
+void align_variable(struct reader *reader, LLVMValueRef variable)
 {
-    const uint32_t *literal = find_decoration(reader, reader->current->result, SpvDecorationAlignment);
-    unsigned stated = literal ? usable_alignment(*literal) : 0;
-    unsigned natural = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(reader->module), type);
+    unsigned stated = stated_alignment(reader, reader->current->result);
+    unsigned natural = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(reader->module),
+                                              variable_type(reader)->element->stored);
     LLVMSetAlignment(variable, stated > natural ? stated : natural);
 }
 
-static LLVMValueRef initializer(struct reader *reader, LLVMTypeRef type)
+static LLVMValueRef initializer(struct reader *reader, const struct type *type)
 {
-    LLVMValueRef value = reader->current->count > 1 ? llvm_at(reader, 1) : NULL;
-    if (value && (LLVMTypeOf(value) != type || !LLVMIsAConstant(value)))
+    if (reader->current->count < 2)
+        return NULL;
+    if (LLVMTypeOf(llvm_at(reader, 1)) != type->llvm || !LLVMIsAConstant(llvm_at(reader, 1)))
         reject(reader, "the initializer does not fit the variable");
-    return value;
+    return to_stored(reader, llvm_at(reader, 1), type);
+}
+
+static void refuse_address(void *reader, LLVMValueRef global)
+{
+    (void)global;
+    reject(reader, "the initializer of a Workgroup variable cannot hold an address");
 }
 
 void declare_variable(struct reader *reader)
@@ -41,15 +46,18 @@ void declare_variable(struct reader *reader)
     if (find_decoration(reader, id, SpvDecorationBuiltIn))
         return;
     const struct type *pointer = variable_type(reader);
-    LLVMTypeRef type = sized(reader, pointer->element);
+    LLVMTypeRef type = stored_type(reader, pointer->element);
     unsigned space = LLVMGetPointerAddressSpace(pointer->llvm);
     if (space == SPACE_PRIVATE || space == SPACE_GENERIC)
         reject(reader, "a variable of this storage class cannot be at program scope");
+    LLVMValueRef initial = initializer(reader, pointer->element);
+    if (!initial)
+        initial = space == SPACE_LOCAL ? LLVMGetUndef(type) : LLVMConstNull(type);
+    if (space == SPACE_LOCAL)
+        visit_globals(initial, refuse_address, reader);
     LLVMValueRef variable = LLVMAddGlobalInAddressSpace(reader->module, type, "", space);
-    LLVMValueRef initial = space == SPACE_LOCAL ? LLVMGetUndef(type) : initializer(reader, type);
-    LLVMSetInitializer(variable, initial ? initial : LLVMConstNull(type));
+    LLVMSetInitializer(variable, initial);
     LLVMSetGlobalConstant(variable, space == SPACE_CONSTANT);
-    align_variable(reader, variable, type);
     set_linkage(reader, id, variable);
     if (space == SPACE_CONSTANT && LLVMGetLinkage(variable) == LLVMInternalLinkage)
         LLVMSetUnnamedAddress(variable, LLVMGlobalUnnamedAddr);
@@ -58,13 +66,30 @@ void declare_variable(struct reader *reader)
 
 static LLVMValueRef private_variable(struct reader *reader)
 {
-    LLVMTypeRef type = sized(reader, variable_type(reader)->element);
-    LLVMValueRef variable = ir_build_variable(reader->builder, type);
-    align_variable(reader, variable, type);
+    const struct type *type = variable_type(reader)->element;
+    LLVMValueRef variable = ir_build_variable(reader->builder, stored_type(reader, type));
+    align_variable(reader, variable);
     LLVMValueRef initial = initializer(reader, type);
     if (initial)
         LLVMBuildStore(reader->builder, initial, variable);
     return variable;
+}
+
+static bool is_volatile(struct reader *reader, uint32_t id)
+{
+    return entity_of(reader, id)->is_volatile || find_decoration(reader, id, SpvDecorationVolatile);
+}
+
+void inherit_volatility(struct reader *reader)
+{
+    const struct instruction *instruction = reader->current;
+    SpvOp opcode = instruction->opcode;
+    if (kind_of(type_of(reader, instruction->type)) != SpvOpTypePointer || opcode == SpvOpLoad ||
+        opcode == SpvOpVariable || opcode == SpvOpCompositeExtract)
+        return;
+    for (unsigned i = opcode == SpvOpSpecConstantOp; i < instruction->count; i++)
+        if (is_volatile(reader, instruction->operands[i]))
+            entity_of(reader, instruction->result)->is_volatile = true;
 }
 
 struct access {
@@ -73,38 +98,64 @@ struct access {
     unsigned next;      /* the operand after this one's */
 };
 
-static struct access read_access(struct reader *reader, unsigned index)
+/* How the pointer in operand `pointer` is accessed, by the memory operands from `index` on. */
+static struct access read_access(struct reader *reader, unsigned pointer, unsigned index)
 {
+    enum {
+        ALIAS_LISTS = SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask,
+        KNOWN = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask |
+                ALIAS_LISTS,
+    };
     uint32_t mask = index < reader->current->count ? word_at(reader, index) : 0;
+    if (mask & ~KNOWN)
+        reject(reader, "these memory operands are not supported");
     bool is_aligned = mask & SpvMemoryAccessAlignedMask;
-    uint32_t alias_lists =
-        mask & (SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask);
-    return (struct access){mask & SpvMemoryAccessVolatileMask,
+    return (struct access){(mask & SpvMemoryAccessVolatileMask) ||
+                               is_volatile(reader, word_at(reader, pointer)) ||
+                               pointer_at(reader, pointer).type->element->has_volatile_part,
                            is_aligned ? usable_alignment(word_at(reader, index + 1)) : 0,
-                           index + 1 + is_aligned + __builtin_popcount(alias_lists)};
+                           index + 1 + is_aligned + __builtin_popcount(mask & ALIAS_LISTS)};
 }
 
 static LLVMValueRef with_access(struct reader *reader, LLVMValueRef instruction, unsigned index)
 {
-    struct access access = read_access(reader, index);
-    LLVMSetVolatile(instruction,
-                    access.is_volatile || find_decoration(reader, word_at(reader, 0), SpvDecorationVolatile));
+    struct access access = read_access(reader, 0, index);
+    LLVMSetVolatile(instruction, access.is_volatile);
     if (access.alignment)
         LLVMSetAlignment(instruction, access.alignment);
     return instruction;
 }
 
+static LLVMValueRef load(struct reader *reader)
+{
+    struct value pointer = pointer_at(reader, 0);
+    LLVMValueRef stored =
+        LLVMBuildLoad2(reader->builder, stored_type(reader, pointer.type->element), pointer.llvm, "");
+    return from_stored(reader, with_access(reader, stored, 1), pointer.type->element);
+}
+
+static LLVMValueRef store(struct reader *reader)
+{
+    struct value object = value_at(reader, 1);
+    LLVMValueRef stored = to_stored(reader, object.llvm, object.type);
+    return with_access(reader, LLVMBuildStore(reader->builder, stored, pointer_at(reader, 0).llvm), 2);
+}
+
 static uint64_t element_size(struct reader *reader, struct value pointer)
 {
-    return LLVMABISizeOfType(LLVMGetModuleDataLayout(reader->module), sized(reader, pointer.type->element));
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(reader->module),
+                             stored_type(reader, pointer.type->element));
 }
 
 static LLVMValueRef copy_memory(struct reader *reader, LLVMValueRef size, unsigned index)
 {
-    struct access to = read_access(reader, index);
-    struct access from = to.next < reader->current->count ? read_access(reader, to.next) : to;
-    return LLVMBuildMemMove(reader->builder, pointer_at(reader, 0).llvm, to.alignment,
-                            pointer_at(reader, 1).llvm, from.alignment, size);
+    enum { IS_VOLATILE = 3 };
+    struct access to = read_access(reader, 0, index);
+    struct access from = read_access(reader, 1, to.next < reader->current->count ? to.next : index);
+    LLVMValueRef copy = LLVMBuildMemMove(reader->builder, llvm_at(reader, 0), to.alignment,
+                                         llvm_at(reader, 1), from.alignment, size);
+    LLVMSetOperand(copy, IS_VOLATILE, integer(reader, 1, to.is_volatile || from.is_volatile));
+    return copy;
 }
 
 static LLVMValueRef index_at(struct reader *reader, unsigned index)
@@ -112,6 +163,13 @@ static LLVMValueRef index_at(struct reader *reader, unsigned index)
     if (kind_of(value_at(reader, index).type) != SpvOpTypeInt)
         reject(reader, "an index must be an integer");
     return llvm_at(reader, index);
+}
+
+static bool has_addressable_components(struct reader *reader, const struct type *vector)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(reader->module);
+    return LLVMSizeOfTypeInBits(layout, vector->element->stored) ==
+           8 * LLVMABISizeOfType(layout, vector->element->stored);
 }
 
 static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool is_in_bounds)
@@ -124,11 +182,15 @@ static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool i
     for (unsigned i = 1 + has_element; i < reader->current->count; i++) {
         bool is_struct = kind_of(type) == SpvOpTypeStruct;
         uint64_t member = is_struct ? constant_at(reader, i) : 0;
+        if (is_struct && is_volatile_member(reader, type, member))
+            entity_of(reader, reader->current->result)->is_volatile = true;
+        if (kind_of(type) == SpvOpTypeVector && !has_addressable_components(reader, type))
+            reject(reader, "a component of this width has no address");
         type = constituent_type(reader, type, member);
         indices[count++] = is_struct ? integer(reader, 32, member) : index_at(reader, i);
     }
-    return LLVMBuildGEPWithNoWrapFlags(reader->builder, sized(reader, base.type->element), base.llvm, indices,
-                                       count, "", is_in_bounds ? LLVMGEPFlagInBounds : 0);
+    return LLVMBuildGEPWithNoWrapFlags(reader->builder, stored_type(reader, base.type->element), base.llvm,
+                                       indices, count, "", is_in_bounds ? LLVMGEPFlagInBounds : 0);
 }
 
 static LLVMValueRef pointer_difference(struct reader *reader)
@@ -136,7 +198,7 @@ static LLVMValueRef pointer_difference(struct reader *reader)
     struct value first = pointer_at(reader, 0);
     LLVMValueRef second = in_space(reader, llvm_at(reader, 1), ir_pointer_space(first.llvm));
     LLVMValueRef count =
-        LLVMBuildPtrDiff2(reader->builder, sized(reader, first.type->element), first.llvm, second, "");
+        LLVMBuildPtrDiff2(reader->builder, stored_type(reader, first.type->element), first.llvm, second, "");
     require(reader, ir_is_integer(result_type(reader)));
     return LLVMBuildIntCast2(reader->builder, count, result_type(reader), true, "");
 }
@@ -148,13 +210,9 @@ LLVMValueRef translate_memory(struct reader *reader)
     case SpvOpVariable:
         return private_variable(reader);
     case SpvOpLoad:
-        return with_access(reader,
-                           LLVMBuildLoad2(reader->builder, sized(reader, pointer_at(reader, 0).type->element),
-                                          llvm_at(reader, 0), ""),
-                           1);
+        return load(reader);
     case SpvOpStore:
-        return with_access(
-            reader, LLVMBuildStore(reader->builder, llvm_at(reader, 1), pointer_at(reader, 0).llvm), 2);
+        return store(reader);
     case SpvOpCopyMemory:
         return copy_memory(reader, integer(reader, 64, element_size(reader, pointer_at(reader, 0))), 2);
     case SpvOpCopyMemorySized:

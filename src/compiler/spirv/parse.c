@@ -1,8 +1,10 @@
 /* Has SPIRV-Tools parse and validate a module. */
 #include "compiler/spirv/parse.h"
 #include "compiler/program/limits.h"
+#include "compiler/spirv/decorations.h"
 #include "compiler/spirv/hints.h"
 #include "compiler/spirv/spirv.h"
+#include "compiler/spirv_features.h"
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
@@ -17,6 +19,7 @@ static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t 
     struct instruction *instruction = ARENA_NEW(arena, struct instruction, 1);
     *instruction = (struct instruction){parsed->opcode, parsed->type_id, parsed->result_id, operands, count};
     list_push(&module->instructions, instruction);
+    note_decorations(module, instruction);
     if (instruction->result && map_get(&module->definitions, id_key(instruction->result)))
         return SPV_ERROR_INVALID_ID;
     if (instruction->result)
@@ -36,21 +39,33 @@ static uint32_t *copy_words(struct job *job, struct blob bytes)
     return words;
 }
 
-/* Real producers bend the rules on operands, capabilities and the order of blocks, and later releases of the
- * validator have relaxed some. The reader checks what it depends on. */
+/* Real producers bend the rules on operands, capabilities, versions and the order of blocks, and later
+ * releases of the validator have relaxed some. The validator stops at its first complaint, so the reader
+ * relies on none of its checks. */
 static bool is_often_broken(spv_result_t result)
 {
     return result == SPV_ERROR_INVALID_ID || result == SPV_ERROR_INVALID_DATA ||
-           result == SPV_ERROR_INVALID_CAPABILITY || result == SPV_ERROR_INVALID_CFG;
+           result == SPV_ERROR_INVALID_CAPABILITY || result == SPV_ERROR_INVALID_CFG ||
+           result == SPV_ERROR_WRONG_VERSION;
+}
+
+static bool is_known_version(uint32_t version)
+{
+#define MATCHES(minor) || version == (1 << 16 | (minor) << 8)
+    return false SPIRV_MINOR_VERSIONS(MATCHES);
 }
 
 bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module)
 {
-    *module = (struct parsed_module){.instructions.arena = job->arena, .definitions.arena = job->arena};
+    *module = (struct parsed_module){
+        .instructions.arena = job->arena, .definitions.arena = job->arena, .decorations.arena = job->arena};
     if (bytes.size == 0 || bytes.size % sizeof(uint32_t) || bytes.size > MAX_SOURCE_BYTES)
         return job_fail(job, "a SPIR-V module is a whole number of words, of at most %d bytes",
                         MAX_SOURCE_BYTES);
     uint32_t *words = copy_words(job, bytes);
+    if (bytes.size > sizeof *words && words[0] == SpvMagicNumber && !is_known_version(words[1]))
+        return job_fail(job, "the device does not support SPIR-V %u.%u", words[1] >> 16,
+                        words[1] >> 8 & UINT8_MAX);
     size_t count = drop_unknown_hints(words, bytes.size / sizeof *words);
 
     /* The OpenCL environments reject capabilities that extensions have since allowed. */
@@ -70,20 +85,41 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     return is_readable || job_fail(job, "%s", module->complaint);
 }
 
-const char *opcode_name(SpvOp opcode)
+/* The disassembler is given a module of this one instruction. It cannot show one whose form depends on
+ * another. */
+const char *instruction_text(struct job *job, const struct instruction *instruction)
 {
-    return spvOpcodeString(opcode);
+    enum { MAX_SHOWN_OPERANDS = 24 };
+    const char *shown = job_format(job, "%s%.0u%sOp%s", instruction->result ? "%" : "", instruction->result,
+                                   instruction->result ? " = " : "", spvOpcodeString(instruction->opcode));
+    if (instruction->count > MAX_SHOWN_OPERANDS)
+        return shown;
+    uint32_t words[SPIRV_HEADER_WORDS + 3 + MAX_SHOWN_OPERANDS] = {SpvMagicNumber, SpvVersion, 0, UINT32_MAX};
+    uint32_t *start = words + SPIRV_HEADER_WORDS, *end = start + 1;
+    if (instruction->type)
+        *end++ = instruction->type;
+    if (instruction->result)
+        *end++ = instruction->result;
+    end = mempcpy(end, instruction->operands, instruction->count * sizeof *end);
+    *start = (uint32_t)(end - start) << SpvWordCountShift | instruction->opcode;
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    if (spvBinaryToText(context, words, end - words, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &text, NULL) ==
+        SPV_SUCCESS)
+        shown = job_format(job, "%.*s", (int)text->length - 1, text->str);
+    spvTextDestroy(text);
+    spvContextDestroy(context);
+    return shown;
 }
 
 struct listing {
     struct blob spirv, *constants;
 };
 
-/* 0 if `id` is no scalar specialization constant. */
-static uint32_t constant_size(const struct parsed_module *module, uint32_t id)
+/* 0 if it is no scalar. */
+static uint32_t constant_size(const struct parsed_module *module, const struct instruction *constant)
 {
-    const struct instruction *constant = map_get(&module->definitions, id_key(id));
-    const struct instruction *type = constant ? map_get(&module->definitions, id_key(constant->type)) : NULL;
+    const struct instruction *type = map_get(&module->definitions, id_key(constant->type));
     if (type && (type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat))
         return type->operands[0] / 8;
     return type && type->opcode == SpvOpTypeBool;
@@ -100,10 +136,10 @@ static enum build_status list_constants(struct job *job, void *data)
     size_t count = 0;
     for (unsigned i = 0; i < module.instructions.count; i++) {
         const struct instruction *instruction = module.instructions.items[i];
-        const uint32_t *operands = instruction->operands;
-        if (instruction->opcode == SpvOpDecorate && operands[1] == SpvDecorationSpecId)
-            found[count++] =
-                (struct specialization_constant){operands[2], constant_size(&module, operands[0]), 0};
+        const uint32_t *id =
+            search_decorations(&module, instruction->result, NO_MEMBER, SpvDecorationSpecId, NULL);
+        if (id && instruction->type)
+            found[count++] = (struct specialization_constant){*id, constant_size(&module, instruction), 0};
     }
     *listing->constants = job_copy_blob(found, count * sizeof *found);
     return BUILD_OK;

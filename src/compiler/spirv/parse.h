@@ -15,6 +15,7 @@ struct parsed_module {
     struct list instructions;
     const char *complaint;  /* from the validator, about a rule that the reader may not depend on */
     struct map definitions; /* by id_key */
+    struct map decorations; /* the same: see decorations.h */
 };
 
 static inline const void *id_key(uint32_t id)
@@ -25,4 +26,5 @@ static inline const void *id_key(uint32_t id)
 /* Logs why it fails. Without `validate`, it checks only the form of each instruction. */
 bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module);
 
-const char *opcode_name(SpvOp opcode); /* without "Op" */
+/* As an assembler would have it, or else its name. */
+const char *instruction_text(struct job *job, const struct instruction *instruction);

@@ -1,7 +1,8 @@
 /* Walks a module's sections in order, and hands each instruction to its translator. */
+#include "compiler/bridge/module.h"
 #include "compiler/spirv/spirv.h"
 #include "compiler/spirv/translate.h"
-#include <llvm-c/Analysis.h>
+#include <string.h>
 
 /* Those of Clang's spir64, so that modules from source and from SPIR-V link. */
 static const char triple[] = "spir64-unknown-unknown";
@@ -9,7 +10,9 @@ static const char data_layout[] =
     "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1";
 
 struct sections {
-    struct list entry_points, execution_modes;
+    struct list entry_points, execution_modes, variables;
+    bool has_memory_model;
+    unsigned first_function; /* its place among the instructions */
 };
 
 LLVMValueRef translate_instruction(struct reader *reader)
@@ -19,6 +22,7 @@ LLVMValueRef translate_instruction(struct reader *reader)
         translate_control, translate_constant,   translate_extended,   translate_atomic,
         translate_group,   translate_image,      translate_pipe,       translate_enqueue,
     };
+    screen_result(reader);
     for (size_t i = 0; i < COUNT_OF(translators); i++) {
         LLVMValueRef value = translators[i](reader);
         if (!value)
@@ -30,35 +34,58 @@ LLVMValueRef translate_instruction(struct reader *reader)
     reject(reader, "this instruction is not supported");
 }
 
-static void apply_decoration_group(struct reader *reader)
-{
-    const struct list group = entity_of(reader, word_at(reader, 0))->decorations;
-    for (unsigned i = 1; i < reader->current->count; i++)
-        for (unsigned k = 0; k < group.count; k++) {
-            struct list *decorations = &entity_of(reader, word_at(reader, i))->decorations;
-            if (!list_contains(decorations, group.items[k]))
-                list_push(decorations, group.items[k]);
-        }
-}
-
 static void note_execution_mode(struct reader *reader, struct sections *sections)
 {
+    screen_execution_mode(reader);
     list_push(&sections->execution_modes, (void *)reader->current);
     if (word_at(reader, 1) == SpvExecutionModeContractionOff)
         reader->fast_math &= ~LLVMFastMathAllowContract;
+    if (word_at(reader, 1) == SpvExecutionModeSignedZeroInfNanPreserve)
+        reader->fast_math &= LLVMFastMathAllowContract;
 }
 
-/* False for a type, constant or variable. */
+bool is_non_semantic(struct reader *reader)
+{
+    switch (reader->current->opcode) {
+    case SpvOpNop:
+    case SpvOpLine:
+    case SpvOpNoLine:
+    case SpvOpString:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+    case SpvOpMemberName:
+    case SpvOpModuleProcessed:
+        return true;
+    case SpvOpExtInst: {
+        const char *set = instruction_set(reader);
+        return has_prefix(set, "NonSemantic.") || strstr(set, "DebugInfo") || strcmp(set, "SPIRV.debug") == 0;
+    }
+    default:
+        return false;
+    }
+}
+
+/* False for a type, constant or variable. An extension does nothing but allow what is judged where it is
+ * used. */
 static bool read_annotation(struct reader *reader, struct sections *sections)
 {
     const struct instruction *instruction = reader->current;
     switch (instruction->opcode) {
+    case SpvOpCapability:
+        screen_capability(reader);
+        return true;
+    case SpvOpExtension:
+    case SpvOpExtInstImport:
+        return true;
     case SpvOpMemoryModel:
         if (word_at(reader, 0) != SpvAddressingModelPhysical64 || word_at(reader, 1) != SpvMemoryModelOpenCL)
             reject(reader, "the device needs Physical64 addressing and the OpenCL memory model");
+        sections->has_memory_model = true;
         return true;
     case SpvOpEntryPoint:
         list_push(&sections->entry_points, (void *)instruction);
+        entity_of(reader, word_at(reader, 1))->name = (const char *)(instruction->operands + 2);
         return true;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
@@ -67,30 +94,26 @@ static bool read_annotation(struct reader *reader, struct sections *sections)
     case SpvOpName:
         entity_of(reader, word_at(reader, 0))->name = (const char *)(instruction->operands + 1);
         return true;
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-        list_push(&entity_of(reader, word_at(reader, 0))->decorations, (void *)instruction);
-        return true;
-    case SpvOpGroupDecorate:
-        apply_decoration_group(reader);
-        return true;
     default:
-        return !instruction->result
-                   ? instruction->opcode != SpvOpTypeForwardPointer
-                   : instruction->opcode == SpvOpString || instruction->opcode == SpvOpExtInstImport ||
-                         instruction->opcode == SpvOpDecorationGroup || instruction->opcode == SpvOpExtInst;
+        return screen_decoration(reader) || is_non_semantic(reader);
     }
 }
 
-static void read_declaration(struct reader *reader)
+static void read_declaration(struct reader *reader, struct sections *sections)
 {
+    if (reader->current->opcode != SpvOpSpecConstantOp)
+        screen_result(reader);
     if (reader->current->opcode == SpvOpVariable) {
         declare_variable(reader);
+        list_push(&sections->variables, (void *)reader->current);
     } else if (!declare_type(reader)) {
         LLVMValueRef value = translate_constant(reader);
-        if (!value || !LLVMIsAConstant(value) || LLVMTypeOf(value) != result_type(reader))
+        if (!value)
+            reject(reader, "this instruction is not supported outside a function");
+        if (!LLVMIsAConstant(value) || LLVMTypeOf(value) != result_type(reader))
             reject(reader, "this is not supported as a constant");
-        entity_of(reader, reader->current->result)->value = value;
+        entity_of(reader, reader->current->result)->value = bridge_fold_constant(reader->module, value);
+        inherit_volatility(reader);
     }
 }
 
@@ -100,23 +123,36 @@ static void read_declarations(struct reader *reader, struct sections *sections)
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(reader->context), NULL, 0, false);
     LLVMValueRef scratch = LLVMAddFunction(reader->module, "", type);
     LLVMPositionBuilderAtEnd(reader->builder, LLVMAppendBasicBlockInContext(reader->context, scratch, ""));
-    for (unsigned i = 0; i < reader->parsed.instructions.count; i++) {
-        reader->current = reader->parsed.instructions.items[i];
+    for (; sections->first_function < reader->parsed.instructions.count; sections->first_function++) {
+        reader->current = reader->parsed.instructions.items[sections->first_function];
         if (reader->current->opcode == SpvOpFunction)
             break;
         if (!read_annotation(reader, sections))
-            read_declaration(reader);
+            read_declaration(reader, sections);
     }
     LLVMClearInsertionPosition(reader->builder);
     LLVMDeleteFunction(scratch);
+    while (sections->variables.count) {
+        reader->current = list_pop(&sections->variables);
+        LLVMValueRef variable = entity_of(reader, reader->current->result)->value;
+        if (variable)
+            align_variable(reader, variable);
+    }
 }
 
-static void visit_functions(struct reader *reader, void (*visit)(struct reader *, unsigned))
+static void read_functions(struct reader *reader, unsigned first)
 {
-    for (unsigned i = 0; i < reader->parsed.instructions.count; i++) {
+    for (unsigned i = first; i < reader->parsed.instructions.count; i++) {
         reader->current = reader->parsed.instructions.items[i];
         if (reader->current->opcode == SpvOpFunction)
-            visit(reader, i);
+            declare_function(reader, i);
+    }
+    for (unsigned i = first; i < reader->parsed.instructions.count; i++) {
+        reader->current = reader->parsed.instructions.items[i];
+        if (reader->current->opcode == SpvOpFunction)
+            i = define_function(reader, i);
+        else if (!is_non_semantic(reader))
+            reject(reader, "this must come before the first function, or inside one");
     }
 }
 
@@ -124,10 +160,13 @@ static bool read_module(struct reader *reader)
 {
     if (setjmp(reader->escape))
         return false;
-    struct sections sections = {{.arena = reader->job->arena}, {.arena = reader->job->arena}};
+    struct arena *arena = reader->job->arena;
+    struct sections sections = {
+        .entry_points.arena = arena, .execution_modes.arena = arena, .variables.arena = arena};
     read_declarations(reader, &sections);
-    visit_functions(reader, declare_function);
-    visit_functions(reader, define_function);
+    if (!sections.has_memory_model)
+        return job_fail(reader->job, "the module has no OpMemoryModel");
+    read_functions(reader, sections.first_function);
     for (unsigned i = 0; i < sections.entry_points.count; i++) {
         reader->current = sections.entry_points.items[i];
         define_kernel(reader, &sections.execution_modes);
@@ -155,10 +194,9 @@ LLVMModuleRef read_spirv(struct job *job, const struct compile_request *request,
     reader.builder = LLVMCreateBuilderInContext(job->context);
     bool succeeded = read_module(&reader);
     LLVMDisposeBuilder(reader.builder);
-    if (succeeded &&
-        !(reader.parsed.complaint && LLVMVerifyModule(reader.module, LLVMReturnStatusAction, NULL)))
+    if (succeeded && (!reader.parsed.complaint || module_is_well_formed(job, reader.module)))
         return reader.module;
     if (reader.parsed.complaint)
-        job_fail(job, "%s", reader.parsed.complaint);
+        job_log(job, "note: the validator's first complaint is of %s\n", reader.parsed.complaint);
     return NULL;
 }

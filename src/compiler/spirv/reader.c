@@ -2,14 +2,12 @@
  * kind or an operand's presence on trust. */
 #include "compiler/spirv/reader.h"
 #include "compiler/bridge/module.h"
+#include "compiler/program/limits.h"
 #include <string.h>
 
 void reject(struct reader *reader, const char *format, ...)
 {
-    job_log(reader->job, "error: Op%s", opcode_name(reader->current->opcode));
-    if (reader->current->result)
-        job_log(reader->job, " (%%%u)", reader->current->result);
-    job_log(reader->job, ": ");
+    job_log(reader->job, "error: %s: ", instruction_text(reader->job, reader->current));
     va_list arguments;
     va_start(arguments, format);
     job_log_list(reader->job, format, arguments);
@@ -29,7 +27,7 @@ struct entity *entity_of(struct reader *reader, uint32_t id)
     struct entity *entity = map_get(&reader->entities, id_key(id));
     if (!entity) {
         entity = ARENA_NEW(reader->job->arena, struct entity, 1);
-        *entity = (struct entity){.name = "", .decorations.arena = reader->job->arena};
+        *entity = (struct entity){.name = ""};
         map_put(&reader->entities, id_key(id), entity);
     }
     return entity;
@@ -66,24 +64,13 @@ static struct value value_of(struct reader *reader, uint32_t id)
 
 const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration)
 {
-    const struct list *decorations = &entity_of(reader, id)->decorations;
-    for (unsigned i = 0; i < decorations->count; i++) {
-        const struct instruction *instruction = decorations->items[i];
-        if (instruction->operands[1] == decoration)
-            return instruction->operands + 2;
-    }
-    return NULL;
+    return search_decorations(&reader->parsed, id, NO_MEMBER, decoration, NULL);
 }
 
 bool has_parameter_attribute(struct reader *reader, uint32_t id, SpvFunctionParameterAttribute attribute)
 {
-    const struct list *decorations = &entity_of(reader, id)->decorations;
-    for (unsigned i = 0; i < decorations->count; i++) {
-        const struct instruction *instruction = decorations->items[i];
-        if (instruction->operands[1] == SpvDecorationFuncParamAttr && instruction->operands[2] == attribute)
-            return true;
-    }
-    return false;
+    return search_decorations(&reader->parsed, id, NO_MEMBER, SpvDecorationFuncParamAttr,
+                              &(uint32_t){attribute});
 }
 
 uint32_t word_at(struct reader *reader, unsigned index)
@@ -114,6 +101,16 @@ static uint64_t constant_of(struct reader *reader, uint32_t id)
 uint64_t constant_at(struct reader *reader, unsigned index)
 {
     return constant_of(reader, word_at(reader, index));
+}
+
+uint32_t stated_alignment(struct reader *reader, uint32_t id)
+{
+    const uint32_t *literal = find_decoration(reader, id, SpvDecorationAlignment);
+    const uint32_t *constant = find_decoration(reader, id, SpvDecorationAlignmentId);
+    uint64_t alignment = constant ? constant_of(reader, *constant) : literal ? *literal : 0;
+    if (alignment > MAX_INITIALIZED_DATA_BYTES)
+        reject(reader, "the alignment is too large");
+    return alignment & -alignment;
 }
 
 struct value pointer_at(struct reader *reader, unsigned index)
@@ -150,6 +147,23 @@ LLVMTypeRef sized(struct reader *reader, const struct type *type)
     if (!type || !LLVMTypeIsSized(type->llvm))
         reject(reader, "a type has no size");
     return type->llvm;
+}
+
+LLVMTypeRef stored_type(struct reader *reader, const struct type *type)
+{
+    sized(reader, type);
+    return type->stored;
+}
+
+LLVMValueRef to_stored(struct reader *reader, LLVMValueRef value, const struct type *type)
+{
+    require(reader, LLVMTypeOf(value) == type->llvm);
+    return type->stored == type->llvm ? value : LLVMBuildZExt(reader->builder, value, type->stored, "");
+}
+
+LLVMValueRef from_stored(struct reader *reader, LLVMValueRef value, const struct type *type)
+{
+    return type->stored == type->llvm ? value : is_nonzero(reader, value);
 }
 
 unsigned string_words(const uint32_t *string)
@@ -202,6 +216,12 @@ LLVMValueRef in_space(struct reader *reader, LLVMValueRef pointer, enum address_
         reject(reader, "an operand must be a pointer");
     return LLVMBuildPointerCast(reader->builder, pointer, LLVMPointerTypeInContext(reader->context, space),
                                 "");
+}
+
+LLVMValueRef unfolded(struct reader *reader, LLVMValueRef operand)
+{
+    return reader->function && LLVMIsAConstant(operand) ? LLVMBuildFreeze(reader->builder, operand, "")
+                                                        : operand;
 }
 
 LLVMValueRef is_nonzero(struct reader *reader, LLVMValueRef value)

@@ -2,15 +2,17 @@
 #pragma once
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
-#include "compiler/spirv/parse.h"
+#include "compiler/spirv/decorations.h"
 #include <setjmp.h>
 
 struct type {
     const struct instruction *definition;
     LLVMTypeRef llvm;
+    LLVMTypeRef stored;         /* in memory, arrays and structs, where each boolean is a byte */
     const struct type *element; /* of a pointer, vector, array or sampled image */
     const char *handle_name;    /* "image2d_ro", "sampler" and so on, as mangled names have it after "ocl_" */
     unsigned depth;             /* of nested composites */
+    bool has_volatile_part;
 };
 
 struct value {
@@ -21,13 +23,12 @@ struct value {
 /* All that is known of one id. */
 struct entity {
     const char *name;
-    struct list
-        decorations;   /* struct instruction, whose operands are the id, the decoration and its values */
     struct type *type; /* if it is one */
     LLVMValueRef value;
     LLVMValueRef owner;      /* the function that `value` belongs to, or NULL */
     LLVMBasicBlockRef block; /* if it is a label */
     struct list parameters;  /* struct instruction, if it is a function */
+    bool is_volatile;        /* if it is a pointer that comes from one that is decorated so */
 };
 
 struct reader {
@@ -61,6 +62,9 @@ LLVMValueRef copy_builtin_variable(struct reader *reader, uint32_t id);
 const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration);
 bool has_parameter_attribute(struct reader *reader, uint32_t id, SpvFunctionParameterAttribute attribute);
 
+/* From Alignment or AlignmentId, or 0. */
+uint32_t stated_alignment(struct reader *reader, uint32_t id);
+
 /* The current instruction's operands. */
 uint32_t word_at(struct reader *reader, unsigned index);
 struct value value_at(struct reader *reader, unsigned index);
@@ -72,6 +76,11 @@ LLVMTypeRef result_type(struct reader *reader);
 
 SpvOp kind_of(const struct type *type);
 LLVMTypeRef sized(struct reader *reader, const struct type *type); /* rejects void, opaque and the like */
+LLVMTypeRef stored_type(struct reader *reader, const struct type *type); /* the same, in memory */
+
+/* Between a value of `type` and its form in memory. */
+LLVMValueRef to_stored(struct reader *reader, LLVMValueRef value, const struct type *type);
+LLVMValueRef from_stored(struct reader *reader, LLVMValueRef value, const struct type *type);
 
 /* The number of words that a literal string takes. */
 unsigned string_words(const uint32_t *string);
@@ -84,6 +93,9 @@ LLVMValueRef splat(struct reader *reader, LLVMValueRef scalar, LLVMTypeRef type)
 /* These reject an operand that is not an integer, or not a pointer. `resize` extends with zeros. */
 LLVMValueRef resize(struct reader *reader, LLVMValueRef value, unsigned bits);
 LLVMValueRef in_space(struct reader *reader, LLVMValueRef pointer, enum address_space space);
+
+/* Keeps an operation on a constant from being folded to poison, before the passes have given it a value. */
+LLVMValueRef unfolded(struct reader *reader, LLVMValueRef operand);
 
 LLVMValueRef is_nonzero(struct reader *reader, LLVMValueRef value);
 LLVMValueRef spill(struct reader *reader, LLVMValueRef value); /* a private copy's address */

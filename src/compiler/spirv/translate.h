@@ -19,15 +19,30 @@ LLVMValueRef translate_enqueue(struct reader *reader);
 /* Tries them all, and rejects an instruction that none knows. */
 LLVMValueRef translate_instruction(struct reader *reader);
 
+/* These refuse the current instruction, or a decoration of its result, if it is not supported. */
+void screen_capability(struct reader *reader);
+void screen_execution_mode(struct reader *reader);
+bool screen_decoration(struct reader *reader); /* false if it is no decoration */
+void screen_result(struct reader *reader);
+
+/* Whether the current instruction only serves debuggers. */
+bool is_non_semantic(struct reader *reader);
+
 /* False if the instruction declares no type. */
 bool declare_type(struct reader *reader);
 const struct type *constituent_type(struct reader *reader, const struct type *composite, uint64_t index);
 
+bool is_volatile_member(struct reader *reader, const struct type *composite, uint32_t index);
+
 void declare_variable(struct reader *reader);
+void align_variable(struct reader *reader, LLVMValueRef variable); /* once all constants are known */
+
+/* Makes the current instruction's result volatile if it is a pointer that comes from a volatile one. */
+void inherit_volatility(struct reader *reader);
 
 /* `position` is that of an OpFunction among the instructions. */
 void declare_function(struct reader *reader, unsigned position);
-void define_function(struct reader *reader, unsigned position);
+unsigned define_function(struct reader *reader, unsigned position); /* gives that of its end */
 LLVMValueRef function_of(struct reader *reader, uint32_t id);
 
 /* "work_group" or "sub_group", for an execution scope. */

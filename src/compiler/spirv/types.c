@@ -20,7 +20,7 @@ static LLVMTypeRef pointer_type(struct reader *reader, SpvStorageClass storage)
     case SpvStorageClassGeneric:
         return LLVMPointerTypeInContext(reader->context, SPACE_GENERIC);
     default:
-        reject(reader, "storage class %u is not supported", storage);
+        reject(reader, "this storage class is not supported");
     }
 }
 
@@ -42,6 +42,7 @@ static const struct type *take_part(struct reader *reader, struct type *whole, u
 {
     const struct type *part = type_of(reader, word_at(reader, index));
     sized(reader, part);
+    whole->has_volatile_part |= part->has_volatile_part;
     if (part->depth >= whole->depth)
         whole->depth = part->depth + 1;
     if (whole->depth > MAX_BRACKET_DEPTH)
@@ -62,19 +63,21 @@ static LLVMTypeRef vector_type(struct reader *reader, struct type *type)
 static LLVMTypeRef array_type(struct reader *reader, struct type *type)
 {
     type->element = take_part(reader, type, 0);
-    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(reader->module), type->element->llvm);
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(reader->module), type->element->stored);
     uint64_t length = constant_at(reader, 1);
     if (size && length > (1ULL << MAX_OBJECT_SIZE_BITS) / size)
         reject(reader, "the array is too large");
-    return LLVMArrayType2(type->element->llvm, length);
+    return LLVMArrayType2(type->element->stored, length);
 }
 
 static LLVMTypeRef struct_type(struct reader *reader, struct type *type)
 {
     unsigned count = reader->current->count;
     LLVMTypeRef *members = ARENA_NEW(reader->job->arena, LLVMTypeRef, count);
-    for (unsigned i = 0; i < count; i++)
-        members[i] = take_part(reader, type, i)->llvm;
+    for (unsigned i = 0; i < count; i++) {
+        members[i] = take_part(reader, type, i)->stored;
+        type->has_volatile_part |= is_volatile_member(reader, type, i);
+    }
     LLVMTypeRef llvm = LLVMStructCreateNamed(reader->context, "struct");
     LLVMStructSetBody(llvm, members, count,
                       find_decoration(reader, reader->current->result, SpvDecorationCPacked) != NULL);
@@ -105,7 +108,8 @@ static const char *image_name(struct reader *reader)
     uint32_t shape = word_at(reader, DIMENSIONS);
     uint32_t access = reader->current->count > ACCESS ? word_at(reader, ACCESS) : SpvAccessQualifierReadOnly;
     if (shape > SpvDimBuffer || !shapes[shape] || word_at(reader, MULTISAMPLED) ||
-        access > SpvAccessQualifierReadWrite)
+        access > SpvAccessQualifierReadWrite || (word_at(reader, ARRAYED) && shape > SpvDim2D) ||
+        (word_at(reader, DEPTH) == 1 && shape != SpvDim2D))
         reject(reader, "this kind of image is not supported");
     return job_format(reader->job, "image%s%s%s_%s", shapes[shape], word_at(reader, ARRAYED) ? "_array" : "",
                       word_at(reader, DEPTH) == 1 ? "_depth" : "", accesses[access]);
@@ -183,6 +187,7 @@ static void declare_forward_pointer(struct reader *reader)
     entity->type = ARENA_NEW(reader->job->arena, struct type, 1);
     *entity->type =
         (struct type){.definition = definition, .llvm = pointer_type(reader, definition->operands[0])};
+    entity->type->stored = entity->type->llvm;
 }
 
 bool declare_type(struct reader *reader)
@@ -195,11 +200,19 @@ bool declare_type(struct reader *reader)
     type.llvm = translate_type(reader, &type);
     if (!type.llvm)
         return false;
+    bool holds_booleans = ir_element_type(type.llvm) == integer_type(reader, 1);
+    type.stored = holds_booleans ? shaped_like(integer_type(reader, 8), type.llvm) : type.llvm;
     struct entity *entity = entity_of(reader, reader->current->result);
     if (!entity->type)
         entity->type = ARENA_NEW(reader->job->arena, struct type, 1);
     *entity->type = type;
     return true;
+}
+
+bool is_volatile_member(struct reader *reader, const struct type *composite, uint32_t index)
+{
+    return search_decorations(&reader->parsed, composite->definition->result, index, SpvDecorationVolatile,
+                              NULL);
 }
 
 const struct type *constituent_type(struct reader *reader, const struct type *composite, uint64_t index)

@@ -1,0 +1,412 @@
+/* The corners of SPIR-V that no OpenCL C compiles to: each gives the specified value, or is refused by name.
+ */
+#include "support/support.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ITEMS = 128, GROUP = 32 };
+
+/* The parts of fixtures/frame.spvasm. They hold no single quote. */
+struct parts {
+    const char *annotations, *declarations, *variables, *body, *ending;
+};
+
+/* From malloc. `filter` is the rest of a pipeline. */
+static char *assemble(struct parts parts, const char *filter, size_t *size)
+{
+    enum { CAPACITY = 1 << 20 };
+    char *command, *output = calloc(1, CAPACITY);
+    assert_true(
+        asprintf(&command,
+                 "sed 's/ANNOTATIONS/%s/; s/DECLARATIONS/%s/; s/VARIABLES/%s/; s/BODY/%s/; s/ENDING/%s/' "
+                 "'" TESTS_FOLDER "/programs/fixtures/frame.spvasm' | spirv-as -o - - %s",
+                 parts.annotations ?: "", parts.declarations ?: "", parts.variables ?: "",
+                 parts.body ?: "%r = OpCopyObject %int %x", parts.ending ?: "", filter) > 0);
+    FILE *pipe = popen(command, "r"); /* NOLINT(bugprone-command-processor,cert-env33-c): fixed commands */
+    assert_non_null(pipe);
+    *size = fread(output, 1, CAPACITY - 1, pipe);
+    assert_int_equal(pclose(pipe), 0);
+    free(command);
+    return output;
+}
+
+static cl_program program_of(struct parts parts)
+{
+    size_t size;
+    cl_int status;
+    char *module = assemble(parts, "", &size);
+    cl_program program = clCreateProgramWithIL(context, module, size, &status);
+    assert_ok(status);
+    free(module);
+    return program;
+}
+
+/* Releases the program. */
+static cl_kernel kernel_of(cl_program program)
+{
+    if (clBuildProgram(program, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS)
+        fail_msg("%s", build_log(program));
+    cl_kernel kernel = make_kernel(program, "k");
+    assert_ok(clReleaseProgram(program));
+    return kernel;
+}
+
+/* `expected` is a C expression of the work-item's number `x`. */
+#define assert_gives(program, expected)                     \
+    do {                                                    \
+        cl_kernel tried = kernel_of(program);               \
+        cl_int out[ITEMS] = {0};                            \
+        run_kernel(tried, RANGE(ITEMS, GROUP), ARRAY(out)); \
+        for (int x = 0; x < ITEMS; x++)                     \
+            assert_int_equal(out[x], (cl_int)(expected));   \
+        assert_ok(clReleaseKernel(tried));                  \
+    } while (0)
+#define MODULE(...) program_of((struct parts){__VA_ARGS__})
+
+static void booleans_have_addresses(void **state)
+{
+    (void)state;
+    assert_gives(MODULE(.declarations =
+                            "%four = OpTypeVector %bool 4 %box = OpTypeStruct %bool %four "
+                            "%to_box = OpTypePointer Function %box %to_one = OpTypePointer Function %bool "
+                            "%yes = OpConstantTrue %bool %no = OpConstantFalse %bool "
+                            "%some = OpConstantComposite %four %no %yes %no %no "
+                            "%first = OpConstantComposite %box %yes %some",
+                        .variables = "%own = OpVariable %to_box Function %first",
+                        .body = "%i = OpBitwiseAnd %int %x %c3 %one = OpAccessChain %to_one %own %c1 %i "
+                                "%old = OpLoad %bool %one OpStore %one %yes %all = OpLoad %box %own "
+                                "%last = OpCompositeExtract %bool %all 1 3 %a = OpSelect %int %old %c1 %c0 "
+                                "%r = OpSelect %int %last %c2 %a"),
+                 x % 4 == 3 ? 2 : x % 4 == 1);
+}
+
+static void dot_products_take_every_width(void **state)
+{
+    (void)state;
+    assert_gives(MODULE(.declarations = "%four = OpTypeVector %float 4 %many = OpTypeVector %float 16 "
+                                        "%one = OpConstant %float 1",
+                        .body =
+                            "%f = OpConvertSToF %float %x %v = OpCompositeConstruct %four %f %one %one %one "
+                            "%ones = OpVectorShuffle %four %v %v 1 1 1 1 "
+                            "%w = OpCompositeConstruct %many %ones %v %ones %v %d = OpDot %float %w %w "
+                            "%r = OpConvertFToS %int %d"),
+                 2 * x * x + 14);
+    static const char bytes[] = "%a = OpConstant %int 0xff000003 %near = OpConstant %short 32700";
+    assert_gives(MODULE(.declarations = bytes,
+                        .body =
+                            "%b = OpBitwiseOr %int %x %a %d = OpSUDot %long %a %b PackedVectorFormat4x8Bit "
+                            "%high = OpShiftRightLogical %long %d %c3 %r = OpUConvert %int %high"),
+                 (3 * (x | 3) - 255) >> 3);
+    assert_gives(
+        MODULE(.declarations = bytes,
+               .body =
+                   "%d = OpSDotAccSat %short %a %x %near PackedVectorFormat4x8Bit %r = OpSConvert %int %d"),
+        x < 23 ? 32700 + 3 * x : 32767);
+}
+
+static void work_groups_fold_narrow_integers(void **state)
+{
+    (void)state;
+    assert_gives(MODULE(.body = "%n = OpUConvert %char %x %m = OpGroupSMin %char %c2 ExclusiveScan %n "
+                                "%r = OpSConvert %int %m"),
+                 x % GROUP ? x - x % GROUP : 127);
+    assert_gives(MODULE(.body = "%n = OpUConvert %char %c3 %m = OpGroupIMulKHR %char %c2 Reduce %n "
+                                "%r = OpUConvert %int %m"),
+                 1853020188851841 % 256);
+}
+
+static void constants_are_computed_as_instructions_are(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *opcode, *operands;
+        float result;
+    } cases[] = {
+        {"FRem", "%minus %four", -3},     {"FMod", "%minus %four", 1},   {"FMod", "%four %minus", -3},
+        {"FMod", "%minus %minus", -0.0F}, {"QuantizeToF16", "%fine", 1}, {"QuantizeToF16", "%tiny", -0.0F},
+        {"Bitcast", "%pair", 2},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        char declarations[512], body[128];
+        char *end = stpcpy(declarations,
+                           "%minus = OpSpecConstant %float -7 %four = OpConstant %float 4 "
+                           "%fine = OpConstant %float 1.0001 %tiny = OpConstant %float -0.00001 "
+                           "%two = OpTypeVector %short 2 %low = OpConstant %short 0 "
+                           "%high = OpConstant %short 0x4000 %pair = OpConstantComposite %two %low %high ");
+        *body = '\0';
+        (void)sprintf(i % 2 ? end : body,
+                      i % 2 ? "%%f = OpSpecConstantOp %%float %s %s" : "%%f = Op%s %%float %s",
+                      cases[i / 2].opcode, cases[i / 2].operands);
+        stpcpy(strchr(body, '\0'), " %r = OpBitcast %int %f");
+        cl_int bits;
+        memcpy(&bits, &cases[i / 2].result, sizeof bits);
+        assert_gives(MODULE(.declarations = declarations, .body = body), bits);
+    }
+}
+
+static void undefined_results_are_the_same_for_constants(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"ShiftLeftLogical %int %c3", "%far", "%hidden_far"},
+        {"VectorExtractDynamic %int %pair", "%far", "%hidden_far"},
+        {"SDiv %int %c3", "%c0", "%zero"},
+        {"ConvertFToS %int", "%huge", "%hidden_huge"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char body[512];
+        (void)snprintf(body, sizeof body,
+                       "%%zero = OpLoad %%int %%place %%hidden_far = OpIAdd %%int %%far %%zero "
+                       "%%f = OpConvertSToF %%float %%zero %%hidden_huge = OpFAdd %%float %%huge %%f "
+                       "%%a = Op%s %s %%b = Op%s %s %%same = OpIEqual %%bool %%a %%b %%r = OpSelect %%int "
+                       "%%same %%c1 %%c2",
+                       cases[i][0], cases[i][1], cases[i][0], cases[i][2]);
+        assert_gives(MODULE(.declarations =
+                                "%far = OpConstant %int 33 %huge = OpConstant %float 1e20 "
+                                "%two = OpTypeVector %int 2 %pair = OpConstantComposite %two %c2 %c3",
+                            .body = body),
+                     1);
+    }
+}
+
+static void a_local_variable_starts_anew_in_each_group(void **state)
+{
+    (void)state;
+    static const char body[] = "%i = OpBitwiseAnd %int %x %c1 %one = OpAccessChain %to_one %v %i "
+                               "%r = OpLoad %int %one OpControlBarrier %c2 %c2 %fence "
+                               "%ignored = OpAtomicIIncrement %int %one %c2 %c0";
+#define LOCAL_PAIR(initializer)                                                                           \
+    "%pair = OpTypeArray %int %c2 %to_pair = OpTypePointer Workgroup %pair %fence = OpConstant %int 272 " \
+    "%to_one = OpTypePointer Workgroup %int %first = " initializer                                        \
+    " %v = OpVariable %to_pair Workgroup %first"
+    assert_gives(MODULE(.declarations = LOCAL_PAIR("OpConstantComposite %pair %c2 %c3"), .body = body),
+                 2 + x % 2);
+    assert_gives(MODULE(.declarations = LOCAL_PAIR("OpConstantNull %pair"), .body = body), 0);
+}
+
+static void decorations_come_through_ids_and_groups(void **state)
+{
+    (void)state;
+    cl_program program =
+        MODULE(.annotations = "OpDecorateId %aligned AlignmentId %late OpDecorate %special SpecId 5 "
+                              "OpDecorate %out MaxByteOffset 4096 OpDecorateId %place MaxByteOffsetId %late "
+                              "%aligned = OpDecorationGroup %special = OpDecorationGroup "
+                              "OpGroupDecorate %aligned %a %b OpGroupDecorate %special %n",
+               .declarations = "%a = OpVariable %ints CrossWorkgroup %b = OpVariable %ints CrossWorkgroup "
+                               "%late = OpConstant %int 8192 %n = OpSpecConstant %int 1",
+               .body =
+                   "%p = OpConvertPtrToU %int %a %q = OpConvertPtrToU %int %b %both = OpBitwiseOr %int %p %q "
+                   "%rest = OpUMod %int %both %late %r = OpIAdd %int %rest %n");
+    assert_ok(clSetProgramSpecializationConstant(program, 5, 4, &(cl_int){42}));
+    assert_gives(program, 42);
+}
+
+static void volatile_accesses_stay_so(void **state)
+{
+    (void)state;
+    static const char box[] = "%box = OpTypeStruct %int %int %to_box = OpTypePointer CrossWorkgroup %box";
+    static const char through_member[] =
+        "%b = OpBitcast %to_box %out %m = OpAccessChain %ints %b %c1 %r = OpLoad %int %m";
+    static const struct parts cases[] = {
+        {.annotations = "OpDecorate %out Volatile", .body = "%r = OpLoad %int %place"},
+        {.body = "OpCopyMemory %out %place Volatile %r = OpCopyObject %int %x"},
+        {.annotations = "OpMemberDecorate %box 1 Volatile", .declarations = box, .body = through_member},
+        {.annotations = "OpDecorate %g Volatile %g = OpDecorationGroup OpGroupMemberDecorate %g %box 1",
+         .declarations = box,
+         .body = through_member},
+        {.annotations = "OpMemberDecorate %box 0 Volatile", .declarations = box, .body = through_member},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t size;
+        char *ir = assemble(cases[i], "| " BUILD_FOLDER "/weftc --print-after copies - 2>&1", &size);
+        assert_int_equal(strstr(ir, "load volatile") != NULL, i + 1 < COUNT_OF(cases));
+        free(ir);
+    }
+}
+
+/* Neither the module's own, nor one that it is linked with. */
+static void no_export_replaces_an_instruction(void **state)
+{
+    (void)state;
+    static const char root[] = "%s = OpIMul %int %x %x %f = OpConvertUToF %float %s "
+                               "%root = OpExtInst %float %std sqrt %f %r = OpConvertFToU %int %root";
+    assert_gives(MODULE(.annotations = "OpDecorate %own LinkageAttributes \"_Z4sqrtf\" Export",
+                        .declarations = "%unary = OpTypeFunction %float %float", .body = root,
+                        .ending = "%own = OpFunction %float None %unary %p = OpFunctionParameter %float "
+                                  "%l = OpLabel OpReturnValue %p OpFunctionEnd"),
+                 x);
+    cl_program units[] = {MODULE(.body = root),
+                          make_program("__attribute__((overloadable)) float sqrt(float x) { return x; }")};
+    for (int i = 0; i < 2; i++)
+        assert_ok(clCompileProgram(units[i], 0, NULL, "", 0, NULL, NULL, NULL, NULL));
+    cl_program linked = clLinkProgram(context, 0, NULL, "", 2, units, NULL, NULL, NULL);
+    cl_kernel kernel = make_kernel(linked, "k");
+    cl_int out[4] = {0};
+    run_kernel(kernel, RANGE(4, 4), ARRAY(out));
+    assert_memory_equal(out, ((cl_int[]){0, 1, 2, 3}), sizeof out);
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(linked));
+    for (int i = 0; i < 2; i++)
+        assert_ok(clReleaseProgram(units[i]));
+}
+
+static size_t sub_group_answer(cl_kernel kernel, cl_kernel_sub_group_info name, size_t input)
+{
+    size_t answer;
+    assert_ok(
+        clGetKernelSubGroupInfo(kernel, device, name, sizeof input, &input, sizeof answer, &answer, NULL));
+    return answer;
+}
+
+static void a_block_says_how_many_sub_groups_it_can_have(void **state)
+{
+    (void)state;
+    struct parts parts = {
+        .declarations = "%bytes = OpTypePointer Generic %int %invoked = OpTypeFunction %void %bytes",
+        .body = "%p = OpPtrCastToGeneric %bytes %out %r = OpGetKernelMaxNumSubgroups %int %child %p %c1 %c1",
+        .ending = "%child = OpFunction %void None %invoked %q = OpFunctionParameter %bytes %l = OpLabel "
+                  "OpReturn OpFunctionEnd"};
+    cl_kernel plain = kernel_of(MODULE(.body = NULL));
+    size_t size = sub_group_answer(plain, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, ITEMS);
+    size_t most = sub_group_answer(plain, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0);
+    assert_gives(program_of(parts), most);
+    parts.body = "%p = OpPtrCastToGeneric %bytes %out %n = OpIMul %int %x %x "
+                 "%r = OpGetKernelLocalSizeForSubgroupCount %int %n %child %p %c1 %c1";
+    assert_gives(program_of(parts), (size_t)x * x <= most ? size * x * x : 0);
+    assert_ok(clReleaseKernel(plain));
+}
+
+static void a_required_number_of_sub_groups_binds_the_launch(void **state)
+{
+    (void)state;
+    static const char *const modes[] = {
+        "OpExecutionMode %main SubgroupsPerWorkgroup 3",
+        "OpExecutionModeId %main SubgroupsPerWorkgroupId %c3 OpExecutionMode %main SubgroupSize 4",
+        "OpExecutionMode %main SubgroupsPerWorkgroup 3 OpExecutionMode %main LocalSize 6 4 1",
+    };
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        char annotations[256];
+        (void)snprintf(annotations, sizeof annotations, "%s OpDecorate %%count BuiltIn NumSubgroups",
+                       modes[i]);
+        cl_kernel kernel =
+            kernel_of(MODULE(.annotations = annotations,
+                             .declarations = "%in = OpTypePointer Input %int %count = OpVariable %in Input",
+                             .body = "%r = OpLoad %int %count"));
+        assert_int_equal(sub_group_answer(kernel, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0), 3);
+        assert_int_equal(sub_group_answer(kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 2), 0);
+        cl_int out[6 * 16] = {0};
+        run_kernel(kernel, ((struct range){.global = {6, 16}}), ARRAY(out));
+        for (size_t k = 0; k < COUNT_OF(out); k++)
+            assert_int_equal(out[k], 3);
+        cl_mem buffer = make_buffer(sizeof out, NULL);
+        assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void *)&buffer));
+        assert_status(enqueue_range(kernel, RANGE(8, 2)), CL_INVALID_WORK_GROUP_SIZE);
+        assert_ok(clReleaseMemObject(buffer));
+        assert_ok(clReleaseKernel(kernel));
+    }
+}
+
+static void a_read_without_a_sampler_has_a_level(void **state)
+{
+    (void)state;
+    cl_program program =
+        MODULE(.annotations = "OpEntryPoint Kernel %reads \"reads\"",
+               .declarations =
+                   "%image = OpTypeImage %void 1D 0 0 0 0 Unknown ReadOnly %texel = OpTypeVector %int 4 "
+                   "%reading = OpTypeFunction %void %ints %image",
+               .ending = "%reads = OpFunction %void None %reading %to = OpFunctionParameter %ints "
+                         "%from = OpFunctionParameter %image %l = OpLabel %level = OpLoad %int %to "
+                         "%t = OpImageRead %texel %from %c1 Lod %level %red = OpCompositeExtract %int %t 0 "
+                         "OpStore %to %red OpReturn OpFunctionEnd");
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "reads");
+    cl_mem image = clCreateImage(context, 0, &(cl_image_format){CL_R, CL_SIGNED_INT32},
+                                 &(cl_image_desc){CL_MEM_OBJECT_IMAGE1D, 8, .num_mip_levels = 3}, NULL, NULL);
+    for (size_t level = 0; level < 3; level++)
+        assert_ok(clEnqueueWriteImage(queue, image, true, (size_t[]){1, level, 0, 0}, (size_t[]){1, 1, 1}, 0,
+                                      0, &(cl_int){70 + (int)level}, 0, NULL, NULL));
+    for (int level = 0; level < 3; level++) {
+        cl_int value[] = {level};
+        run_kernel(kernel, RANGE(1, 1), ARRAY(value), VALUE(image));
+        assert_int_equal(*value, 70 + level);
+    }
+    assert_ok(clReleaseMemObject(image));
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(program));
+}
+
+/* Each also with a fault before it that is forgiven, and at which the validator stops. */
+static void what_would_be_dropped_is_refused(void **state)
+{
+    (void)state;
+#define KERNEL_WITH(type)                                                                             \
+    {.annotations = "OpEntryPoint Kernel %other \"other\"",                                           \
+     .declarations = "%t = " type " %f = OpTypeFunction %void %t",                                    \
+     .ending = "%other = OpFunction %void None %f %p = OpFunctionParameter %t %l = OpLabel OpReturn " \
+               "OpFunctionEnd"}
+    static const struct {
+        struct parts parts;
+        const char *cause;
+    } cases[] = {
+        {{.annotations = "OpExecutionMode %main Initializer"}, "no parameter"},
+        {{.annotations = "OpExecutionMode %main LocalSize 0 0 0"}, "LocalSize"},
+        {{.annotations = "OpExecutionMode %main SubgroupsPerWorkgroup 5000"}, "5000 sub-groups"},
+        {{.annotations = "OpDecorate %r FPRoundingMode RTZ"}, "FPRoundingMode"},
+        {{.annotations = "OpDecorate %r SaturatedConversion"}, "SaturatedConversion"},
+        {{.annotations = "OpDecorate %c1 BuiltIn WorkgroupSize"}, "BuiltIn"},
+        {{.annotations = "OpMemberDecorate %s 0 Offset 8", .declarations = "%s = OpTypeStruct %int"},
+         "Offset"},
+        {{.annotations = "OpMemberDecorate %s 0 Alignment 8", .declarations = "%s = OpTypeStruct %int"},
+         "Alignment"},
+        {{.annotations = "OpDecorate %v Alignment 8192",
+          .declarations = "%p = OpTypePointer Function %int",
+          .variables = "%v = OpVariable %p Function"},
+         "aligned"},
+        {{.annotations = "OpDecorate %v LinkageAttributes \"k\" Export",
+          .declarations = "%v = OpVariable %ints CrossWorkgroup"},
+         "'k'"},
+        {{.body = "%r = OpLoad %int %place MakePointerVisible %c1"}, "MakePointerVisible"},
+        {{.body = "%r = OpConvertFToS %int %x"}, "OpConvertFToS"},
+        {{.declarations = "%image = OpTypeImage %void 1D 0 0 0 0 Unknown ReadOnly %i = OpUndef %image",
+          .body = "%r = OpImageRead %int %i %x ConstOffset %c1"},
+         "ConstOffset"},
+        {{.declarations = "%v = OpVariable %ints CrossWorkgroup OpStore %v %c1"}, "Store"},
+        {{.ending = "OpDecorate %c1 SpecId 1"}, "Decorate"},
+        {KERNEL_WITH("OpTypePointer Function %int"), "parameter 0"},
+        {KERNEL_WITH("OpTypeEvent"), "parameter 0"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        struct parts parts = cases[i / 2].parts;
+        char annotations[256];
+        (void)snprintf(annotations, sizeof annotations, "%s %s", parts.annotations ?: "",
+                       i % 2 ? "OpDecorate %undefined Restrict" : "");
+        parts.annotations = annotations;
+        cl_program program = program_of(parts);
+        assert_status(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+        char *log = build_log(program);
+        assert_contains(strsep(&(char *){log}, "\n"), cases[i / 2].cause);
+        free(log);
+        assert_ok(clReleaseProgram(program));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(booleans_have_addresses),
+        cmocka_unit_test(dot_products_take_every_width),
+        cmocka_unit_test(work_groups_fold_narrow_integers),
+        cmocka_unit_test(constants_are_computed_as_instructions_are),
+        cmocka_unit_test(undefined_results_are_the_same_for_constants),
+        cmocka_unit_test(a_local_variable_starts_anew_in_each_group),
+        cmocka_unit_test(decorations_come_through_ids_and_groups),
+        cmocka_unit_test(volatile_accesses_stay_so),
+        cmocka_unit_test(no_export_replaces_an_instruction),
+        cmocka_unit_test(a_block_says_how_many_sub_groups_it_can_have),
+        cmocka_unit_test(a_required_number_of_sub_groups_binds_the_launch),
+        cmocka_unit_test(a_read_without_a_sampler_has_a_level),
+        cmocka_unit_test(what_would_be_dropped_is_refused),
+    };
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
