@@ -165,6 +165,9 @@ static void build_and_launch(int build)
     static cl_uint got[ITEMS];
     char options[32];
     int tag = build % 5 == 4 ? build - 4 : build;
+    bool is_hot = build % 4 == 0 && tag == build;
+    if (is_hot && code_bytes())
+        await_spare_threads(); /* or an earlier program's code could go as the tuned code comes */
     snprintf(options, sizeof options, "-DTAG=%d", tag);
     cl_kernel kernel = build_kernel(SOURCE(kernel void tag(global uint * p, uint n) {
                                         uint x = get_global_id(0);
@@ -173,7 +176,6 @@ static void build_and_launch(int build)
                                         p[get_global_id(0)] = x + TAG;
                                     }),
                                     options, "tag");
-    bool is_hot = build % 4 == 0 && tag == build;
     size_t untuned_bytes = SIZE_MAX;
     for (int launch = 0; is_hot ? !launch || code_bytes() <= untuned_bytes : launch < LAUNCHES; launch++) {
         run_kernel(kernel, RANGE(ITEMS, 0), ARRAY(got), VALUE((cl_uint){is_hot && launch ? 10000 : 1}));
