@@ -46,13 +46,24 @@ static cl_int store(const struct slot *slot, const void *bytes, size_t size, str
     return CL_SUCCESS;
 }
 
+static cl_int check_max_size(const struct slot *slot, size_t size)
+{
+    if (slot->info->max_size && size > slot->info->max_size)
+        return FAIL(slot->context, CL_MAX_SIZE_RESTRICTION_EXCEEDED,
+                    "%zu bytes exceed the MaxByteOffset of argument %u, %u", size, slot->index,
+                    slot->info->max_size);
+    return CL_SUCCESS;
+}
+
 static cl_int set_local(const struct slot *slot, size_t size, const void *value)
 {
     if (value)
         return FAIL(slot->context, CL_INVALID_ARG_VALUE, "argument %u is local, so it takes no value",
                     slot->index);
-    *slot->binding = (struct binding){.size = size, .is_set = true};
-    return CL_SUCCESS;
+    cl_int status = check_max_size(slot, size);
+    if (status == CL_SUCCESS)
+        *slot->binding = (struct binding){.size = size, .is_set = true};
+    return status;
 }
 
 /* `owner` is the context of the object that was given. */
@@ -114,7 +125,7 @@ static cl_int set_memory(const struct slot *slot, cl_mem memory)
     const struct argument_info *info = slot->info;
     if (!memory && (info->kind == ARGUMENT_GLOBAL || info->kind == ARGUMENT_CONSTANT))
         return store(slot, &(uintptr_t){0}, sizeof(uintptr_t), (struct binding){0});
-    cl_int status = check_memory_type(slot, memory);
+    cl_int status = FIRST_ERROR(check_memory_type(slot, memory), check_max_size(slot, memory->size));
     if (status != CL_SUCCESS)
         return status;
     struct binding binding = {

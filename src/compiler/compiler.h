@@ -101,6 +101,7 @@ enum { IMAGE_2D = 1, IMAGE_3D = 2, IMAGE_ARRAY = 4, IMAGE_BUFFER = 8, IMAGE_DEPT
 struct argument_info {
     uint32_t kind, access, qualifiers, image_type;
     uint32_t offset, size; /* in the launch record */
+    uint32_t max_size;     /* of the memory that it points to; 0 if not given */
     info_offset name, type_name;
 };
 

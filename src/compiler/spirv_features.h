@@ -39,11 +39,12 @@
 
 #define SPIRV_DECORATIONS(X) \
     X(Alignment) X(AlignmentId) X(BuiltIn) X(CPacked) X(FPFastMathMode) X(FPRoundingMode) X(FuncParamAttr) \
-    X(LinkageAttributes) X(NoContraction) X(SaturatedConversion) X(SpecId) X(Volatile)
+    X(LinkageAttributes) X(MaxByteOffset) X(MaxByteOffsetId) X(NoContraction) X(SaturatedConversion) \
+    X(SpecId) X(Volatile)
 
 /* Promises and hints: a result is the same without them. */
 #define SPIRV_IGNORED_DECORATIONS(X) \
-    X(Aliased) X(Coherent) X(Constant) X(MaxByteOffset) X(MaxByteOffsetId) X(NoSignedWrap) \
+    X(Aliased) X(Coherent) X(Constant) X(NoSignedWrap) \
     X(NoUnsignedWrap) X(NonReadable) X(NonWritable) X(RelaxedPrecision) X(Restrict) X(Uniform) \
     X(UniformId) X(UserSemantic) X(UserTypeGOOGLE) X(AliasScopeINTEL) X(BankBitsINTEL) X(BankwidthINTEL) \
     X(BufferLocationINTEL) X(BurstCoalesceINTEL) X(CacheSizeINTEL) X(DontStaticallyCoalesceINTEL) \

@@ -202,6 +202,23 @@ static void decorations_come_through_ids_and_groups(void **state)
     assert_gives(program, 42);
 }
 
+static void a_max_byte_offset_limits_the_argument(void **state)
+{
+    (void)state;
+    const char *const forms[] = {"OpDecorate %out MaxByteOffset 512",
+                                 "OpDecorateId %out MaxByteOffsetId %limit"};
+    cl_mem fitting = make_buffer(512, NULL), larger = make_buffer(513, NULL);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        cl_kernel kernel =
+            kernel_of(MODULE(.annotations = forms[i], .declarations = "%limit = OpConstant %int 512"));
+        assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&fitting));
+        assert_status(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void *)&larger),
+                      CL_MAX_SIZE_RESTRICTION_EXCEEDED);
+        assert_ok(clReleaseKernel(kernel));
+    }
+    assert_ok(clReleaseMemObject(fitting) | clReleaseMemObject(larger));
+}
+
 static void volatile_accesses_stay_so(void **state)
 {
     (void)state;
@@ -401,6 +418,7 @@ int main(void)
         cmocka_unit_test(undefined_results_are_the_same_for_constants),
         cmocka_unit_test(a_local_variable_starts_anew_in_each_group),
         cmocka_unit_test(decorations_come_through_ids_and_groups),
+        cmocka_unit_test(a_max_byte_offset_limits_the_argument),
         cmocka_unit_test(volatile_accesses_stay_so),
         cmocka_unit_test(no_export_replaces_an_instruction),
         cmocka_unit_test(a_block_says_how_many_sub_groups_it_can_have),

@@ -97,6 +97,7 @@ struct described_argument describe_argument(struct job *job, LLVMValueRef kernel
     }
     const char *base_type = metadata_text(job, kernel, "kernel_arg_base_type", index);
     argument.info.kind = pointer_kind(&argument.info, base_type, ir_pointer_space(parameter));
+    argument.info.max_size = metadata_number(kernel, "kernel_arg_max_size", index);
     argument.info.image_type = argument.info.kind == ARGUMENT_IMAGE ? parse_image_type(base_type) : 0;
     argument.info.size =
         argument.info.kind == ARGUMENT_IMAGE ? sizeof(struct image_descriptor) : sizeof(uint64_t);

@@ -97,6 +97,12 @@ static void describe_parameters(struct reader *reader, LLVMValueRef kernel, cons
             items[i] = text_node(reader, columns[column].describe(reader, parameters->items[i]));
         attach(reader, kernel, columns[column].name, items, parameters->count);
     }
+    for (unsigned i = 0; i < parameters->count; i++) {
+        uint32_t id = ((const struct instruction *)parameters->items[i])->result;
+        uint64_t limit = stated_number(reader, id, SpvDecorationMaxByteOffset, SpvDecorationMaxByteOffsetId);
+        items[i] = LLVMValueAsMetadata(integer(reader, 32, limit <= UINT32_MAX ? limit : 0));
+    }
+    attach(reader, kernel, "kernel_arg_max_size", items, parameters->count);
 }
 
 static void attach_sizes(struct reader *reader, LLVMValueRef kernel, const char *name, unsigned count)

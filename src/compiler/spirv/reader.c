@@ -103,11 +103,16 @@ uint64_t constant_at(struct reader *reader, unsigned index)
     return constant_of(reader, word_at(reader, index));
 }
 
+uint64_t stated_number(struct reader *reader, uint32_t id, SpvDecoration as_literal, SpvDecoration as_id)
+{
+    const uint32_t *literal = find_decoration(reader, id, as_literal);
+    const uint32_t *constant = find_decoration(reader, id, as_id);
+    return constant ? constant_of(reader, *constant) : literal ? *literal : 0;
+}
+
 uint32_t stated_alignment(struct reader *reader, uint32_t id)
 {
-    const uint32_t *literal = find_decoration(reader, id, SpvDecorationAlignment);
-    const uint32_t *constant = find_decoration(reader, id, SpvDecorationAlignmentId);
-    uint64_t alignment = constant ? constant_of(reader, *constant) : literal ? *literal : 0;
+    uint64_t alignment = stated_number(reader, id, SpvDecorationAlignment, SpvDecorationAlignmentId);
     if (alignment > MAX_INITIALIZED_DATA_BYTES)
         reject(reader, "the alignment is too large");
     return alignment & -alignment;

@@ -60,6 +60,9 @@ LLVMValueRef copy_builtin_variable(struct reader *reader, uint32_t id);
 
 /* The values of a decoration, or NULL if `id` lacks it. */
 const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration);
+
+/* The value of a decoration that has two forms, or 0. */
+uint64_t stated_number(struct reader *reader, uint32_t id, SpvDecoration as_literal, SpvDecoration as_id);
 bool has_parameter_attribute(struct reader *reader, uint32_t id, SpvFunctionParameterAttribute attribute);
 
 /* From Alignment or AlignmentId, or 0. */
