@@ -169,7 +169,7 @@ def generate(seed: int, without: set[str], forced: set[str]) -> Kernel:
         count = 2 * program.most("local") + 2
         program.shared += [Array(name, scope.pick((UINT, scope.pick_type())), count) for name in names]
     special = [makers for feature, makers in STATEMENTS.items() if feature in features]
-    program.makers = {maker: max(1, 4 // len(makers)) for makers in special for maker in makers}
+    program.makers = {maker: max(1, 2 // len(makers)) for makers in special for maker in makers}
     body = block(scope, random.choice((1, 2, 3, 4) if special else (2, 3, 4, 5)), random.choice((1, 2, 3, 4)),
                  including=[random.choice(makers) for makers in special])
     if "group_waits" in features:

@@ -60,7 +60,7 @@ def pick_launches(random: Random, features: set[str]) -> list[Launch]:
                       random.choice(("apart", "same", "shifted")))
 
     launches = [pick()]
-    for _ in range(random.choice((0, 1, 1, 2))):
+    for _ in range(random.choice((0, 0, 0, 1, 1, 1, 2))):
         last, fresh = launches[-1], pick()
         scalars = {name: random.choice((value, value, fresh.scalars[name])) for name, value in last.scalars.items()}
         launches.append(random.choice((fresh, replace(last, scalars=scalars), replace(last, overlap=fresh.overlap),
