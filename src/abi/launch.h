@@ -27,8 +27,8 @@ struct launch {
     uint32_t even;   /* 1 if local_size divides global_size */
     /* Bit i: argument i points to memory that overlaps no other argument's. */
     uint64_t distinct_arguments;
-    /* Bit i: argument i is a memory object, which the host leaves alone while a kernel runs. Shared pointers
-     * are not. */
+    /* Bit i: argument i is a memory object, which the host leaves alone while a kernel runs. It may watch
+     * shared virtual memory. */
     uint64_t unwatched_arguments;
     uint32_t streaming;            /* 1 if the buffers together are far larger than the last-level cache */
     uint32_t padded;               /* 1 if READABLE_PADDING follows the memory of every pointer argument */

@@ -73,6 +73,12 @@ static bool is_padded(const struct binding *binding)
     return memory ? !(memory->flags & CL_MEM_USE_HOST_PTR) : !binding->size;
 }
 
+static bool is_shared_with_host(const struct binding *binding)
+{
+    cl_mem memory = (cl_mem)binding->object;
+    return memory ? memory->uses_svm : binding->size;
+}
+
 /* An argument's bits in `small_buffers`. */
 static uint64_t size_class(uint32_t index, uint64_t size)
 {
@@ -95,7 +101,7 @@ static void describe_memory(const struct arguments *arguments)
             continue;
         launch->narrow &= size < NARROW_LAUNCH_LIMIT;
         launch->padded &= is_padded(&arguments->bindings[i]);
-        if (i < DISTINCT_BITS && (arguments->bindings[i].object || !size)) {
+        if (i < DISTINCT_BITS && !is_shared_with_host(&arguments->bindings[i])) {
             launch->unwatched_arguments |= UINT64_C(1) << i;
             launch->small_buffers |= size_class(i, size);
         }

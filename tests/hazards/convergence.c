@@ -27,6 +27,33 @@ static const char source[] = SOURCE(
             }
     }
 
+    /* The flag tells LLVM that the block with the sum leads out of the loop. */
+    kernel void by_key(global int *out, int keys) {
+        uint key = get_sub_group_local_id() % keys;
+        bool is_done = false;
+        do {
+            if (sub_group_broadcast_first(key) == key) {
+                out[get_global_id(0)] = keys * sub_group_non_uniform_reduce_add(1);
+                is_done = true;
+            }
+        } while (!is_done);
+    }
+
+    /* The code after the barrier starts in the middle of both loops. */
+    kernel void rare_barrier(global int *out, int trips) {
+        int met = 0;
+        for (int outer = 0; outer < 2; outer++)
+            for (int trip = 0; trip < trips; trip++) {
+                met += sub_group_reduce_add(1);
+                if (trip == 0 && outer == 0)
+                    barrier(CLK_LOCAL_MEM_FENCE);
+                else if ((get_local_id(0) + trip) % 2)
+                    continue;
+                out[get_global_id(0)] = sub_group_non_uniform_reduce_add(1);
+            }
+        out[get_global_id(0)] = met;
+    }
+
     kernel void clusters(global int *out, int size) {
         out[get_global_id(0)] = sub_group_clustered_reduce_add(1, size);
     }
@@ -66,6 +93,8 @@ static void lanes_of_different_trips_do_not_meet(void **state)
 {
     (void)state;
     check("leaving", 1, 1, false);
+    check("by_key", 4, 1, true);
+    check("rare_barrier", 5, 10, true);
 }
 
 static void a_cluster_size_may_be_an_argument(void **state)

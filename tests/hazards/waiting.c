@@ -89,6 +89,48 @@ static const char handing_over[] = SOURCE(
         out[get_global_id(0)] = count;
     }
 
+    /* The lock is held at the end of each trip. */
+    kernel void as_a_monitor(global int *out) {
+        local uint words[4];
+        uint mine = start(words);
+        while (atomic_xchg(&words[1], 1)) {
+        }
+        while (words[0] != mine) {
+            atomic_xchg(&words[1], 0);
+            while (atomic_xchg(&words[1], 1)) {
+            }
+        }
+        out[get_global_id(0)] = words[0]++;
+        atomic_xchg(&words[1], 0);
+    }
+
+    /* One exit is sure to be taken in the end, but the other is the one that is meant. */
+    kernel void with_a_watchdog(global int *out) {
+        local uint words[4], spins;
+        if (get_local_id(0) == 0)
+            spins = 0;
+        uint mine = start(words);
+        while (atomic_or(&words[0], 0) != mine)
+            if (atomic_inc(&spins) > 100000000)
+                return;
+        out[get_global_id(0)] = atomic_inc(&words[0]);
+    }
+
+    /* So many regions hold the last statement that it would get one of its own. */
+    kernel void among_barriers(global int *out) {
+        local uint words[4];
+        uint mine = start(words), never = get_num_groups(1) - 1;
+        if (never & 1)
+            barrier(CLK_LOCAL_MEM_FENCE);
+        if (never & 2)
+            barrier(CLK_LOCAL_MEM_FENCE);
+        while (atomic_or(&words[0], 0) != mine) {
+        }
+        if (get_num_groups(0) == 77)
+            barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = atomic_inc(&words[0]);
+    }
+
     kernel void by_volatile(global int *out) {
         local uint words[4];
         volatile local uint *turn = words;
@@ -114,6 +156,26 @@ static void waits_of_any_shape_let_the_others_run(void **state)
     check_handing_over("under_a_lock");
     check_handing_over("with_fences");
     check_handing_over("by_volatile");
+    check_handing_over("as_a_monitor");
+    check_handing_over("with_a_watchdog");
+    check_handing_over("among_barriers");
+}
+
+/* The sub-group function is folded away, and with it the other reason to run one group at a time. */
+static void each_group_has_room_for_its_turns(void **state)
+{
+    (void)state;
+    static const char unused_sum[] = SOURCE(kernel void test(global int *locks) {
+        int amount = get_max_sub_group_size() > 64 ? sub_group_reduce_add(1) : 2;
+        while (atomic_xchg(&locks[get_global_id(0)], amount)) {
+        }
+    });
+    static int locks[1 << 20];
+    cl_kernel kernel = build_kernel(unused_sum, "-cl-std=CL3.0", "test");
+    run_kernel(kernel, RANGE(COUNT_OF(locks), 64), ARRAY(locks));
+    for (size_t i = 0; i < COUNT_OF(locks); i++)
+        assert_int_equal(locks[i], 2);
+    assert_ok(clReleaseKernel(kernel));
 }
 
 static void a_spin_lock_admits_everyone(void **state)
@@ -166,6 +228,7 @@ int main(void)
         cmocka_unit_test(sub_groups_make_progress_in_any_order),
         cmocka_unit_test(work_items_may_poll_later_ones),
         cmocka_unit_test(waits_of_any_shape_let_the_others_run),
+        cmocka_unit_test(each_group_has_room_for_its_turns),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -129,3 +129,11 @@ kernel void waits_after_work(global int *lock, global float *data)
     data[0] += result;
     atomic_xchg(lock, 0);
 }
+
+kernel void waits_while_it_reads_a_nan(volatile global float *word)
+{
+    float seen;
+    do
+        seen = *word;
+    while (as_float(atomic_cmpxchg((volatile global int *)word, as_int(seen), 0x7fc00000)) != seen);
+}

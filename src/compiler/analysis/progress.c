@@ -132,14 +132,12 @@ static enum knowledge negate(enum knowledge knowledge)
     return knowledge == UNKNOWN ? UNKNOWN : truth(knowledge == IS_FALSE);
 }
 
+/* Only of integers: a NaN differs from itself, and may stand for a lock that is held. */
 static enum knowledge evaluate_test(const struct attempt *attempt, LLVMValueRef test, unsigned depth)
 {
-    bool is_integer = LLVMIsAICmpInst(test);
-    if (is_integer ? LLVMGetICmpPredicate(test) == LLVMIntEQ : LLVMGetFCmpPredicate(test) == LLVMRealOEQ)
+    if (LLVMGetICmpPredicate(test) == LLVMIntEQ)
         return compare(attempt, test, depth);
-    if (is_integer ? LLVMGetICmpPredicate(test) == LLVMIntNE : LLVMGetFCmpPredicate(test) == LLVMRealUNE)
-        return negate(compare(attempt, test, depth));
-    return UNKNOWN;
+    return LLVMGetICmpPredicate(test) == LLVMIntNE ? negate(compare(attempt, test, depth)) : UNKNOWN;
 }
 
 static enum knowledge evaluate(const struct attempt *attempt, LLVMValueRef value, unsigned depth)
@@ -178,7 +176,6 @@ static enum knowledge evaluate(const struct attempt *attempt, LLVMValueRef value
     case LLVMXor:
         return negate(compare(attempt, value, depth));
     case LLVMICmp:
-    case LLVMFCmp:
         return evaluate_test(attempt, value, depth);
     default:
         return UNKNOWN;

@@ -18,13 +18,6 @@ struct slice {
     struct wait wait;
 };
 
-static bool is_volatile(LLVMValueRef instruction)
-{
-    if (LLVMIsAMemIntrinsic(instruction))
-        return ir_constant_operand(instruction, 3);
-    return LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction);
-}
-
 static bool is_service(LLVMValueRef instruction)
 {
     return LLVMIsACallInst(instruction) && !LLVMIsAFunction(LLVMGetCalledValue(instruction));
@@ -35,17 +28,31 @@ static bool may_change(const struct object *object)
     return object->kind != OBJECT_PRIVATE && object->kind != OBJECT_RECORD && object->kind != OBJECT_TABLE;
 }
 
-bool watches_memory(const struct unit *unit, LLVMValueRef instruction)
+static bool is_atomic_or_volatile(LLVMValueRef instruction)
 {
-    bool is_atomic_read =
-        ir_access_pointer(instruction) && LLVMIsAtomic(instruction) && LLVMGetFirstUse(instruction);
-    if (!is_atomic_read && !is_volatile(instruction))
-        return false;
+    return ir_is_volatile(instruction) || (ir_access_pointer(instruction) && LLVMIsAtomic(instruction));
+}
+
+static bool reaches_shared_memory(const struct unit *unit, LLVMValueRef instruction)
+{
     struct list objects = objects_reached(unit, instruction);
     for (unsigned i = 0; i < objects.count; i++)
         if (may_change(objects.items[i]))
             return true;
     return false;
+}
+
+bool watches_memory(const struct unit *unit, LLVMValueRef instruction)
+{
+    return is_atomic_or_volatile(instruction) &&
+           (LLVMGetFirstUse(instruction) || LLVMIsACallInst(instruction)) &&
+           reaches_shared_memory(unit, instruction);
+}
+
+bool signals(const struct unit *unit, LLVMValueRef instruction)
+{
+    return is_atomic_or_volatile(instruction) && !LLVMIsALoadInst(instruction) &&
+           reaches_shared_memory(unit, instruction);
 }
 
 bool orders_memory(LLVMValueRef instruction)
@@ -149,7 +156,7 @@ static void follow(struct slice *slice, LLVMValueRef instruction)
         follow_read(slice, instruction);
 }
 
-/* False if one of them is sure to end the loop. */
+/* False if the loop only retries. */
 static bool add_exits(struct slice *slice)
 {
     const struct loop *loop = slice->loop;
@@ -157,13 +164,12 @@ static bool add_exits(struct slice *slice)
         struct node *node = slice->flow->nodes[i];
         if (!loop_may_leave_from(loop, node))
             continue;
-        bool is_certain = loop_always_passes(loop, node);
-        bool counts_up = exit_counts_up(slice->unit, slice->flow, loop, node);
-        slice->wait.retry = is_certain ? exit_awaits_success(slice->flow, loop, node) : NULL;
-        if (slice->wait.retry || (is_certain && counts_up))
+        slice->wait.retry =
+            loop_always_passes(loop, node) ? exit_awaits_success(slice->flow, loop, node) : NULL;
+        if (slice->wait.retry)
             return false;
         add_deciding_branches(slice, node);
-        if (!counts_up)
+        if (!exit_counts_up(slice->unit, slice->flow, loop, node))
             add_branches(slice, i, i + 1);
     }
     return true;

@@ -13,6 +13,9 @@ struct wait {
 /* Whether an instruction is there to see what others write: an atomic or volatile read of shared memory. */
 bool watches_memory(const struct unit *unit, LLVMValueRef instruction);
 
+/* Whether it writes for others to see: an atomic or volatile write to shared memory. */
+bool signals(const struct unit *unit, LLVMValueRef instruction);
+
 /* Whether it is a fence, or an atomic that is more than relaxed. */
 bool orders_memory(LLVMValueRef instruction);
 

@@ -20,11 +20,6 @@ static bool is_fill(LLVMValueRef call)
     return ir_calls_prefix(call, "llvm.memset");
 }
 
-static bool is_volatile(LLVMValueRef call)
-{
-    return ir_constant_operand(call, 3);
-}
-
 /* An alignment of exactly 8 suggests 64-bit members; a larger one, short vectors of words. */
 static unsigned piece_size(LLVMValueRef call, uint64_t size)
 {
@@ -45,14 +40,14 @@ static LLVMValueRef read_piece(LLVMBuilderRef builder, LLVMValueRef call, LLVMTy
                             ir_integer(type, UINT64_MAX / 0xff), "");
     LLVMValueRef load =
         LLVMBuildLoad2(builder, type, LLVMBuildGEP2(builder, type, source, &index, 1, ""), "");
-    LLVMSetVolatile(load, is_volatile(call));
+    LLVMSetVolatile(load, ir_is_volatile(call));
     return load;
 }
 
 static void write_piece(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef piece, LLVMValueRef index)
 {
     LLVMValueRef place = LLVMBuildGEP2(builder, LLVMTypeOf(piece), LLVMGetOperand(call, 0), &index, 1, "");
-    LLVMSetVolatile(LLVMBuildStore(builder, piece, place), is_volatile(call));
+    LLVMSetVolatile(LLVMBuildStore(builder, piece, place), ir_is_volatile(call));
 }
 
 static void expand_in_line(struct unit *unit, LLVMValueRef call, LLVMTypeRef type, uint64_t count)

@@ -25,7 +25,8 @@ static void choose_box(struct plan *plan, const struct list *instructions)
         if (is_group_relative(instruction))
             tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
     }
-    bool spans = !plan->synchronization.has_barriers && !plan->is_flat && !shares_memory;
+    bool spans = !plan->synchronization.has_barriers && !plan->synchronization.has_waits && !plan->is_flat &&
+                 !shares_memory;
     for (unsigned d = 0; d < 2; d++) {
         uint64_t size = plan->facts.local_size[d];
         spans &= !tells_groups_apart[d] || (size && powerof2(size));

@@ -7,6 +7,7 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/crossings.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/synchronization.h"
 #include <llvm-c/DebugInfo.h>
 
 /* A block that more regions than this would hold starts a region of its own. */
@@ -255,6 +256,46 @@ static void connect_phis(struct cloner *cloner, const struct node *node)
     }
 }
 
+static bool has_start_on_each_trip(const struct splitter *splitter, const struct loop *loop)
+{
+    for (const struct node *node = loop->latch; loop_contains(loop, node); node = node->dominator)
+        if (map_get(&splitter->crossings.starts, node->block))
+            return true;
+    return false;
+}
+
+/* For an edge after which nothing reads the phis. */
+static void add_unused_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    FOR_EACH_PHI(phi, to)
+        LLVMAddIncoming(phi, &(LLVMValueRef){LLVMGetPoison(LLVMTypeOf(phi))}, &from, 1);
+}
+
+/* A region that starts inside a loop would make a loop with another header of it, and so bring other lanes
+ * together at a sub-group function. It enters by the headers instead. */
+static void keep_loops(struct cloner *cloner, LLVMValueRef way_in)
+{
+    struct unit *unit = cloner->splitter->unit;
+    LLVMBuilderRef builder = unit->builder;
+    LLVMPositionBuilderBefore(builder, way_in);
+    LLVMValueRef is_starting = ir_build_variable(builder, LLVMInt1TypeInContext(unit->context));
+    LLVMBuildStore(builder, ir_bool(unit->context, true), is_starting);
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetSuccessor(way_in, 0)));
+    LLVMBuildStore(builder, ir_bool(unit->context, false), is_starting);
+
+    for (const struct loop *loop = cloner->start->node->loop; loop; loop = loop->parent) {
+        LLVMBasicBlockRef header = map_get(&cloner->blocks, loop->header->block);
+        if (!header || has_start_on_each_trip(cloner->splitter, loop))
+            continue;
+        LLVMBasicBlockRef rest = ir_open_before(builder, ir_first_after_phis(header));
+        LLVMValueRef condition = build_pinned_condition(unit, ir_read_variable(builder, is_starting));
+        LLVMBuildCondBr(builder, condition, LLVMGetSuccessor(way_in, 0), rest);
+        add_unused_edge(header, LLVMGetSuccessor(way_in, 0));
+        LLVMSetSuccessor(way_in, 0, header);
+    }
+    add_unused_edge(LLVMGetInstructionParent(way_in), LLVMGetSuccessor(way_in, 0));
+}
+
 static bool build_region(struct splitter *splitter, const struct start *start)
 {
     struct unit *unit = splitter->unit;
@@ -266,11 +307,13 @@ static bool build_region(struct splitter *splitter, const struct start *start)
                              LLVMAppendBasicBlockInContext(unit->context, start->region->function, ""));
     build_prologue(&cloner);
     collect_nodes(&cloner);
-    LLVMBuildBr(unit->builder, map_get(&cloner.blocks, start->node->block));
+    LLVMValueRef way_in = LLVMBuildBr(unit->builder, map_get(&cloner.blocks, start->node->block));
     for (unsigned i = 0; i < cloner.nodes.count; i++)
         clone_block(&cloner, cloner.nodes.items[i]);
     for (unsigned i = 0; i < cloner.nodes.count; i++)
         connect_phis(&cloner, cloner.nodes.items[i]);
+    if (unit->plan->synchronization.crosses_lanes)
+        keep_loops(&cloner, way_in);
     return unit_run_function_passes(unit, start->region->function, "mem2reg,instsimplify,simplifycfg,dce");
 }
 
@@ -295,7 +338,8 @@ bool split_regions(struct unit *unit)
     const struct shapes *shapes = analyse_group(&splitter);
     if (may_skip_barriers(&splitter, shapes)) {
         splitter.is_running = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 64, true);
-    } else {
+    } else if (!unit->plan->synchronization
+                    .has_waits) { /* a cut could part a work-item from one that it waits for */
         cut_shared_code(&splitter, shapes);
         shapes = analyse_group(&splitter);
     }

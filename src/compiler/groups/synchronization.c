@@ -1,7 +1,7 @@
 /* Decides once how a kernel synchronizes, before any pass can move or outline what shows it.
  *
  * Leaves: plan->synchronization, and calls that LLVM can neither drop nor copy into other paths.
- *   - CALL_GIVE_TURN on the way round each loop that may wait for another work-item.
+ *   - CALL_GIVE_TURN in each loop that may wait for another work-item.
  *   - Pins in each loop around a sub-group function. The vectorizer lets lanes meet at the end of each loop,
  *     so the loops decide which lanes call together, and must stay as the source has them. */
 #include "compiler/groups/synchronization.h"
@@ -10,8 +10,13 @@
 #include "compiler/groups/passes.h"
 #include "compiler/vectorize/cross_lane.h"
 
-#define CALL_PIN_HEADER "__weft_pin_header"
-#define CALL_PIN_EXIT "__weft_pin_exit" /* gives its operand */
+#define CALL_PIN "__weft_pin"
+#define CALL_PINNED_CONDITION "__weft_pinned_condition"
+
+LLVMValueRef build_pinned_condition(struct unit *unit, LLVMValueRef condition)
+{
+    return ir_build_pure_call(unit->builder, CALL_PINNED_CONDITION, LLVMTypeOf(condition), &condition, 1);
+}
 
 static bool is_barrier(LLVMValueRef instruction)
 {
@@ -37,10 +42,22 @@ static bool has_barrier_on_each_trip(const struct flow *flow, const struct loop 
     return false;
 }
 
+/* The others must get to see each state that the loop passes through, such as a lock that is free. */
+static void give_turns(struct unit *unit, const struct flow *flow, const struct loop *loop,
+                       struct map *marked)
+{
+    struct list instructions = loop_instructions(flow, loop);
+    for (unsigned i = 0; i < instructions.count; i++)
+        if (signals(unit, instructions.items[i]) && map_add(marked, instructions.items[i]))
+            build_marker(unit, CALL_GIVE_TURN, instructions.items[i]);
+    build_marker(unit, CALL_GIVE_TURN, LLVMGetBasicBlockTerminator(loop->latch->block));
+}
+
 /* Returns the last node outside all loops that every wait comes after, or NULL if nothing waits. */
 static const struct node *mark_waits(struct unit *unit, const struct flow *flow)
 {
     const struct node *before = NULL;
+    struct map marked = {.arena = unit->arena};
     const struct wait *waits = waits_find(unit, flow);
     for (unsigned i = 0; i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
@@ -50,7 +67,7 @@ static const struct node *mark_waits(struct unit *unit, const struct flow *flow)
         if (!waits[i].read || has_barrier_on_each_trip(flow, loop))
             continue;
         unit_report(unit, waits[i].read, "waits for another work-item, so they take turns");
-        build_marker(unit, CALL_GIVE_TURN, LLVMGetBasicBlockTerminator(loop->latch->block));
+        give_turns(unit, flow, loop, &marked);
         before = before ? before : loop->header;
         while (before->loop || !node_dominates(before, loop->header))
             before = before->dominator;
@@ -58,24 +75,24 @@ static const struct node *mark_waits(struct unit *unit, const struct flow *flow)
     return before;
 }
 
-/* An empty header would be merged with that of an inner loop. An exit that a launch's constants decide would
- * take the blocks before it out of the loop, unless every trip passes it. */
+/* LLVM has three ways to change which blocks a loop holds. It merges an empty header with that of an inner
+ * loop. It leads a block straight to the exit that its values imply. And it folds an exit on a launch's
+ * constants, which is harmless only if every trip passes that exit. */
 static void pin_loop(struct unit *unit, const struct flow *flow, const struct loop *loop)
 {
     bool has_inner_loop = false;
     for (unsigned i = loop->header->index; i < loop->end->index; i++) {
         const struct node *node = flow->nodes[i];
         has_inner_loop |= node->loop != loop;
-        if (!loop_may_leave_from(loop, node) || loop_always_passes(loop, node))
+        if (!loop_may_leave_from(loop, node))
             continue;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-        LLVMValueRef condition = LLVMGetCondition(branch);
-        LLVMPositionBuilderBefore(unit->builder, branch);
-        LLVMSetCondition(
-            branch, ir_build_pure_call(unit->builder, CALL_PIN_EXIT, LLVMTypeOf(condition), &condition, 1));
+        build_marker(unit, CALL_PIN, branch);
+        if (!loop_always_passes(loop, node))
+            LLVMSetCondition(branch, build_pinned_condition(unit, LLVMGetCondition(branch)));
     }
     if (has_inner_loop)
-        build_marker(unit, CALL_PIN_HEADER, ir_first_after_phis(loop->header->block));
+        build_marker(unit, CALL_PIN, ir_first_after_phis(loop->header->block));
 }
 
 static void pin_loops(struct unit *unit, const struct flow *flow)
@@ -92,9 +109,9 @@ void unpin_loops(struct unit *unit, LLVMValueRef function)
 {
     struct list instructions = ir_instructions(unit->arena, function);
     for (unsigned i = 0; i < instructions.count; i++)
-        if (ir_calls(instructions.items[i], CALL_PIN_EXIT))
+        if (ir_calls(instructions.items[i], CALL_PINNED_CONDITION))
             ir_replace(instructions.items[i], LLVMGetOperand(instructions.items[i], 0));
-        else if (ir_calls(instructions.items[i], CALL_PIN_HEADER))
+        else if (ir_calls(instructions.items[i], CALL_PIN))
             LLVMInstructionEraseFromParent(instructions.items[i]);
 }
 
@@ -110,7 +127,7 @@ bool classify_synchronization(struct unit *unit)
 {
     struct synchronization *synchronization = &unit->plan->synchronization;
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
-    bool watches = false, orders = false, crosses_lanes = false;
+    bool watches = false, orders = false;
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
         synchronization->has_barriers |= is_barrier(instruction);
@@ -118,9 +135,9 @@ bool classify_synchronization(struct unit *unit)
             orders_memory(instruction) && orders_beyond_group(unit, instruction);
         watches |= watches_memory(unit, instruction);
         orders |= orders_memory(instruction);
-        crosses_lanes |= is_cross_lane(instruction);
+        synchronization->crosses_lanes |= is_cross_lane(instruction);
     }
-    if (watches || orders || crosses_lanes) {
+    if (watches || orders || synchronization->crosses_lanes) {
         if (!flow_prepare(unit, unit->kernel))
             return false;
         const struct flow *flow = flow_describe(unit, unit->kernel);
@@ -128,7 +145,7 @@ bool classify_synchronization(struct unit *unit)
         synchronization->has_waits = before_waits;
         pin_loops(unit, flow);
         /* A region that waits runs one work-item at a time. What comes before it need not. */
-        if (before_waits && !synchronization->has_barriers && !crosses_lanes) {
+        if (before_waits && !synchronization->has_barriers && !synchronization->crosses_lanes) {
             build_marker(unit, "__weft_barrier", LLVMGetBasicBlockTerminator(before_waits->block));
             synchronization->has_barriers = true;
         }

@@ -5,5 +5,8 @@
 /* On the compare-exchange of a retry loop. */
 #define MARK_RETRY "weft.retry"
 
+/* Gives `condition`, in a way that LLVM cannot see through. */
+LLVMValueRef build_pinned_condition(struct unit *unit, LLVMValueRef condition);
+
 /* Takes out what held the loops of sub-group functions in place. Nothing but the vectorizer may follow. */
 void unpin_loops(struct unit *unit, LLVMValueRef function);

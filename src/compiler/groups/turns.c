@@ -4,15 +4,23 @@
 
 enum { AT_START, FINISHED, FIRST_MARK };
 
-/* Most loops that might wait never do, and end within their first turn. */
-enum { TRIPS_PER_TURN = 32 };
+/* A turn ends after up to 64 marks. Their number is drawn anew each time, or turns could fall into step with
+ * a loop, and always end while it holds a lock. Most loops that might wait never do, and need just one turn.
+ */
+enum { TURN_BITS = 6, FIRST_DRAW = 0x7f4a7c15, DRAW_FACTOR = 1664525, DRAW_STEP = 1013904223 };
 
-/* Lays the function's variables out in a frame for each tile, which starts with the place to go on from. */
+/* What a tile's frame starts with. */
+struct frame_head {
+    uint32_t place; /* to go on from */
+    uint32_t draw;
+};
+
+/* Lays the function's variables out in a frame for each tile. Returns its size. */
 static uint64_t move_to_frame(struct unit *unit, LLVMValueRef function, LLVMValueRef frame,
                               struct storage *storage, LLVMValueRef stays)
 {
     struct list instructions = ir_instructions(unit->arena, function);
-    uint64_t end = sizeof(uint32_t);
+    uint64_t end = sizeof(struct frame_head);
     LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(frame));
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef variable = LLVMIsAAllocaInst(instructions.items[i]);
@@ -39,20 +47,36 @@ static void build_leaving(struct unit *unit, LLVMValueRef frame, unsigned place)
 }
 
 /* Returns the block in which the tile goes on. */
-static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, LLVMValueRef trips_left,
+static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, LLVMValueRef marks_left,
                                        LLVMValueRef frame, unsigned place)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef resumption = ir_open_before(builder, mark);
     LLVMBasicBlockRef leaving = ir_add_block(builder);
     LLVMValueRef left =
-        LLVMBuildSub(builder, ir_read_variable(builder, trips_left), ir_int32(unit->context, 1), "");
-    LLVMBuildStore(builder, left, trips_left);
+        LLVMBuildSub(builder, ir_read_variable(builder, marks_left), ir_int32(unit->context, 1), "");
+    LLVMBuildStore(builder, left, marks_left);
     LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, left, ""), leaving, resumption);
     LLVMPositionBuilderAtEnd(builder, leaving);
     build_leaving(unit, frame, place);
     LLVMInstructionEraseFromParent(mark);
     return resumption;
+}
+
+static LLVMValueRef build_turn_length(struct unit *unit, LLVMValueRef frame, LLVMValueRef is_later_round)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
+    LLVMValueRef place =
+        ir_build_offset(builder, frame, ir_int64(unit->context, offsetof(struct frame_head, draw)));
+    LLVMValueRef draw =
+        LLVMBuildMul(builder, LLVMBuildLoad2(builder, type, place, ""), ir_integer(type, DRAW_FACTOR), "");
+    draw = LLVMBuildAdd(builder, draw,
+                        LLVMBuildOr(builder, ir_integer(type, DRAW_STEP), plan_build_slot(unit), ""), "");
+    draw = LLVMBuildSelect(builder, is_later_round, draw, ir_integer(type, FIRST_DRAW), "");
+    LLVMBuildStore(builder, draw, place);
+    return LLVMBuildAdd(builder, LLVMBuildLShr(builder, draw, ir_integer(type, 32 - TURN_BITS), ""),
+                        ir_integer(type, 1), "");
 }
 
 void turns_make_resumable(struct unit *unit, struct region *region)
@@ -68,13 +92,13 @@ void turns_make_resumable(struct unit *unit, struct region *region)
 
     LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
     LLVMPositionBuilderAtEnd(builder, LLVMInsertBasicBlockInContext(unit->context, start, ""));
-    LLVMValueRef trips_left = ir_build_variable(builder, type);
-    LLVMBuildStore(builder, ir_integer(type, TRIPS_PER_TURN), trips_left);
+    LLVMValueRef marks_left = ir_build_variable(builder, type);
     LLVMValueRef size = LLVMBuildFreeze(builder, LLVMGetPoison(word), ""); /* not known yet */
     LLVMValueRef slot = LLVMBuildZExt(builder, plan_build_slot(unit), word, "");
     LLVMValueRef frame =
         ir_build_offset(builder, plan_build_storage(unit, storage), LLVMBuildMul(builder, slot, size, ""));
     LLVMValueRef is_later_round = plan_build_shared(unit, unit->plan->anyone_waits);
+    LLVMBuildStore(builder, build_turn_length(unit, frame, is_later_round), marks_left);
     LLVMValueRef place = LLVMBuildSelect(builder, is_later_round, LLVMBuildLoad2(builder, type, frame, ""),
                                          ir_integer(type, AT_START), "");
     LLVMValueRef dispatch = LLVMBuildSwitch(builder, place, start, FIRST_MARK);
@@ -86,10 +110,10 @@ void turns_make_resumable(struct unit *unit, struct region *region)
     for (unsigned i = 0, next = FIRST_MARK; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
         if (LLVMIsAAllocaInst(instruction)) {
-            bridge_move_before(instruction, trips_left);
+            bridge_move_before(instruction, marks_left);
         } else if (ir_calls(instruction, CALL_GIVE_TURN)) {
             LLVMAddCase(dispatch, ir_integer(type, next),
-                        leave_at_mark(unit, instruction, trips_left, frame, next));
+                        leave_at_mark(unit, instruction, marks_left, frame, next));
             next++;
         } else if (LLVMIsAReturnInst(instruction)) {
             LLVMPositionBuilderBefore(builder, instruction);
@@ -98,7 +122,7 @@ void turns_make_resumable(struct unit *unit, struct region *region)
         }
     }
     bridge_restore_dominance(function);
-    uint64_t frame_bytes = move_to_frame(unit, function, frame, storage, trips_left);
+    uint64_t frame_bytes = move_to_frame(unit, function, frame, storage, marks_left);
     uint64_t item_bytes = roundup(howmany(frame_bytes, region->edge_tile.lanes), storage->alignment);
     storage->type = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), item_bytes);
     ir_replace(size, ir_integer(word, item_bytes));

@@ -157,6 +157,13 @@ LLVMTypeRef ir_access_type(LLVMValueRef access)
     return LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 0 : 1));
 }
 
+bool ir_is_volatile(LLVMValueRef instruction)
+{
+    if (LLVMIsAMemIntrinsic(instruction))
+        return ir_constant_operand(instruction, 3);
+    return ir_access_pointer(instruction) && LLVMGetVolatile(instruction);
+}
+
 uint64_t ir_variable_size(LLVMTargetDataRef layout, LLVMValueRef variable)
 {
     return LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) *

@@ -47,6 +47,8 @@ void ir_copy_metadata(LLVMValueRef from, LLVMValueRef to, const char *kind);
 LLVMValueRef ir_access_pointer(LLVMValueRef instruction);
 void ir_set_access_pointer(LLVMValueRef access, LLVMValueRef pointer);
 LLVMTypeRef ir_access_type(LLVMValueRef access);
+/* For any instruction, copies and fills included. */
+bool ir_is_volatile(LLVMValueRef instruction);
 
 /* The bytes of an alloca. */
 uint64_t ir_variable_size(LLVMTargetDataRef layout, LLVMValueRef variable);

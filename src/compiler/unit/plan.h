@@ -22,7 +22,8 @@ struct launch_facts {
 /* From groups/synchronization.c. */
 struct synchronization {
     bool has_barriers;
-    bool has_waits; /* work-items take turns, at CALL_GIVE_TURN */
+    bool crosses_lanes; /* it calls sub-group functions, so its loops are pinned */
+    bool has_waits;     /* work-items take turns, at CALL_GIVE_TURN */
     /* One work-item may see another's plain writes with no barrier between, so two that read one place may
      * read different values. */
     bool hands_over;
