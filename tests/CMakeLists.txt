@@ -67,7 +67,7 @@ set_target_properties(random_oracle PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(random_oracle PRIVATE test_support OpenCL -Wl,--no-as-needed m gcc_s)
 weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10
     --driver $<TARGET_FILE:weft> --runner $<TARGET_FILE:random_runner> --oracle $<TARGET_FILE:random_oracle>
-    --jobs 1 --spirv 0 --failures ${PROJECT_BINARY_DIR}/random-failures --without folded_literals)
+    --jobs 1 --failures ${PROJECT_BINARY_DIR}/random-failures)
 
 # Programs that are not built with the sanitizer cannot load a driver that is.
 if(NOT WEFT_SANITIZE)

@@ -50,6 +50,38 @@ def pun(scope: Scope) -> Node:
                      observed(fixed(*place(last, "k").parts), last), "}\n}")
 
 
+def misalign(scope: Scope) -> Node:
+    """Reads and writes at offsets that are no multiple of the type's size."""
+    home, type = scope.pick((UINT, ULONG)), scope.pick((UINT, ULONG, Type("uint", 4)))
+    space, declaration, _ = own_row(scope, home, 32 // home.size)
+    step = 4 if type.lanes > 1 else scope.pick((1, 2))
+
+    def place() -> Node:
+        return fixed(f"MISALIGNED({space}, {type}, row, {step} * (", subscript(scope, False, (32 - type.size) // step),
+                     "))")
+
+    return statement("{\n", declaration, place(), " ^= ", value(scope, type, depth=1), ";\n", observed(place(), type),
+                     observed(fixed("row[", subscript(scope, False, 32 // home.size), "]"), home), "}")
+
+
+def read_unset(scope: Scope) -> Node | None:
+    """Outside loops, where no element can be left from an earlier trip."""
+    if scope.loops or scope.depth > 1:
+        return None
+    count = scope.pick((3, 8, 50))
+    return statement(f"{{\nuint partly[{count}] UNSET;\npartly[(id + word) % {count}u] = ", value(scope, UINT, depth=0),
+                     ";\n", traced(f"partly[(id * 5 + m) % {count}u]"), "}")
+
+
+def stray_far(scope: Scope) -> Node:
+    """Chooses between pointers that lie far outside their buffers, and indexes back into them."""
+    type, far = scope.pick(INTEGERS), f"((long)(word | 1) << {scope.pick((20, 31))})"
+    first, second = (scope.program.allocate("global", type, scope.program.most("size"), is_zero=False).name
+                     for _ in range(2))
+    return statement(f"{{\nglobal {type} *p = ", condition(scope), f" ? {first} - {far} : {second} - {far};\n",
+                     traced(f"p[{far} + id]"), "}")
+
+
 def store_components(scope: Scope) -> Node:
     """Different work-items store to the components of one vector."""
     type = replace(scope.pick_type(), lanes=scope.pick((2, 3, 4, 4, 8, 16)))
@@ -138,5 +170,6 @@ def pass_pointer(scope: Scope) -> Node:
                      traced(f"{scope.pick((cells.name, other))}[2 * id]"), "}\n}")
 
 
-ALIASES = {"punning": (pun,), "components": (store_components,), "narrow_stores": (store_narrowed,),
-           "aligned_pointers": (align_pointer,), "read_back": (read_back,), "routes": (pass_pointer,)}
+ALIASES = {"punning": (pun, pun, misalign), "unset_arrays": (read_unset,),
+           "components": (store_components,), "narrow_stores": (store_narrowed,),
+           "aligned_pointers": (align_pointer, stray_far), "read_back": (read_back,), "routes": (pass_pointer,)}

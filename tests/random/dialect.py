@@ -16,8 +16,13 @@ SPELLINGS = {
     "SHIFT_LEFT": "#define SHIFT_LEFT(a, b) ((a) << (b))",
     "SHIFT_RIGHT": "#define SHIFT_RIGHT(a, b) ((a) >> (b))",
     "TO_INTEGER": "#define TO_INTEGER(T, x) ((T)(x))",
-    "DIVIDE": "#define DIVIDE(a, b) ((a) / (b))",
-    "REMAINDER": "#define REMAINDER(a, b) ((a) % (b))",
+    # Clang warns of a division of literals by zero, and gives it a value of its own.
+    "DIVIDE": "#define DIVIDE(a, b) ({ __auto_type divisor = (b); (a) / divisor; })",
+    "REMAINDER": "#define REMAINDER(a, b) ({ __auto_type divisor = (b); (a) % divisor; })",
+    "MISALIGNED": "#define MISALIGNED(space, T, row, at) (*(space T *)((space char *)row + at))",
+    "UNSET": "#define UNSET",
+    "ACTIVE_LANES": "#define ACTIVE_LANES(expected) sub_group_non_uniform_reduce_add(1u)",
+    "FIRST_ACTIVE": "#define FIRST_ACTIVE(x) sub_group_broadcast_first(x)",
     "LOCAL_VARIABLE": "#define LOCAL_VARIABLE local",
     "GROUPS_RUN_TOGETHER": "#define GROUPS_RUN_TOGETHER true",
     "PAUSE": "#define PAUSE",
@@ -27,8 +32,6 @@ SPELLINGS = {
 # Clang folds operations on literals as it parses. A variable keeps them for the driver.
 UNFOLDED_SPELLINGS = {
     "TO_INTEGER": "#define TO_INTEGER(T, x) ({ __auto_type real = (x); (T)real; })",
-    "DIVIDE": "#define DIVIDE(a, b) ({ __auto_type divisor = (b); (a) / divisor; })",
-    "REMAINDER": "#define REMAINDER(a, b) ({ __auto_type divisor = (b); (a) % divisor; })",
 }
 
 

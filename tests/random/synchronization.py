@@ -145,6 +145,18 @@ def pass_messages(scope: Scope) -> Node | None:
         f"{box} = sent + 1 + ", value(scope, UINT, depth=0), ";\n", post(words, "0"), "}\n}\n}")
 
 
+def wait_in_monitor(scope: Scope) -> Node | None:
+    """Holds a lock but for a moment of each trip, until it is this work-item's turn."""
+    if not may_meet(scope) or scope.loops or scope.program.most("local") > 32:
+        return None
+    words = pick_words(scope, 2)
+    take = fixed("while (", words.call("exchange", "0", ", 1", "acquire"), ") {\nPAUSE;\n}\n", words.fence("acquire"))
+    give = fixed(words.fence("release"), words.call("store", "0", ", 0", "release"), ";\n")
+    turn = f"{words.pointer}[1]"
+    return statement("{\n", cleared(words, 2), take, f"while ({turn} != items - 1 - lid) {{\n", give, "PAUSE;\n", take,
+                     "}\n", traced(f"{turn}++"), give, "}")
+
+
 def ask_host(scope: Scope) -> Node | None:
     """Rings, and waits for the runner's answer."""
     if scope.depth > 1:
@@ -220,6 +232,29 @@ def meet_after_jobs(scope: Scope) -> Node | None:
         fixed("for (;;) {\n", meeting, f"if (sub_group_all(job >= {last}))\n    break;\n}}\n"))), "}")
 
 
+def serve_by_key(scope: Scope) -> Node | None:
+    """The lanes with one key call together, on a trip of their own, and then leave the loop."""
+    if not may_meet(scope) or scope.loops > 1:
+        return None
+    keys = scope.pick((2, 3))
+    serve = traced(f"ACTIVE_LANES((get_sub_group_size() - key + {keys - 1}) / {keys})")
+    return statement(f"{{\nuint key = get_sub_group_local_id() % {keys};\nbool done = false;\n", scope.pick((
+        fixed("while (!done)\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n"),
+        fixed("do {\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n} while (!done);\n"),
+        fixed(f"for (uint k = 0; k < {keys} + id % 2; k++)\nif (k == key) {{\n", serve,
+              "if (m >= 0)\n    break;\n}\n"))), "}")
+
+
+def meet_around_barrier(scope: Scope) -> Node | None:
+    """A barrier on one trip alone, so that the code after it starts in the middle of the loop."""
+    if not may_meet(scope) or scope.loops > 1:
+        return None
+    return statement("for (int k = 0; k < m + 3; k++) {\n", sub_group_operation(scope)[0],
+                     f"if (k == {scope.pick((0, 1))}) {{\n{BARRIER}\n}}",
+                     " else if ((lid + k) % 3 == 0) {\ncontinue;\n}\n", traced("k"), "}")
+
+
 SYNCHRONIZATION = {"locks": (lock,), "sub_group_locks": (lock_by_sub_group,), "host": (ask_host,),
-                   "item_waits": (take_turns, pass_messages, lock), "sub_group_turns": (take_turns,),
-                   "mailboxes": (pass_messages,), "sub_groups": (use_sub_groups,), "sub_group_jobs": (meet_after_jobs,)}
+                   "item_waits": (take_turns, pass_messages, lock, wait_in_monitor), "sub_group_turns": (take_turns,),
+                   "mailboxes": (pass_messages,), "sub_groups": (use_sub_groups,),
+                   "sub_group_jobs": (meet_after_jobs, serve_by_key, meet_around_barrier)}

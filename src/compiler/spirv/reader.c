@@ -113,9 +113,10 @@ uint64_t stated_number(struct reader *reader, uint32_t id, SpvDecoration as_lite
 uint32_t stated_alignment(struct reader *reader, uint32_t id)
 {
     uint64_t alignment = stated_number(reader, id, SpvDecorationAlignment, SpvDecorationAlignmentId);
+    alignment &= -alignment; /* Clang writes 128 as a negative byte */
     if (alignment > MAX_INITIALIZED_DATA_BYTES)
         reject(reader, "the alignment is too large");
-    return alignment & -alignment;
+    return alignment;
 }
 
 struct value pointer_at(struct reader *reader, unsigned index)
