@@ -27,7 +27,7 @@ static void launch_and_check(int words)
                                         p[get_global_id(0)] = table[get_global_id(0) % 2 * step];
                                     }),
                                     options, "k");
-    for (int items = 1; items <= ITEMS; items *= 256) {
+    for (int items = 1; items <= ITEMS && items <= (1 << 26) / words; items *= 16) {
         run_kernel(kernel, RANGE(items, 0), ARRAY(values), VALUE((int){words / 2}));
         for (int i = 0; i < items; i++)
             assert_int_equal(values[i], i + i % 2 * words / 2);

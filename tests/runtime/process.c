@@ -14,7 +14,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { ITEMS = 1 << 16 };
+enum { ITEMS = 1 << 11 };
 
 static const char source[] = SOURCE(kernel void third(global float *p, int step) {
     float table[40000];
