@@ -36,11 +36,12 @@ if(NOT WEFT_SANITIZE)
     target_link_options(weft-compiler PRIVATE LINKER:--no-undefined)
 endif()
 
-# support/overrides.c replaces these, and bridge/module.cpp the last.
+# support/overrides.c replaces these, and the bridge the last two.
 foreach(symbol
         malloc calloc realloc aligned_alloc __cxa_atexit
         _ZN5clang22isStackNearlyExhaustedEv
         _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE
-        _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE)
+        _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE
+        _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
     target_link_options(weft-compiler PRIVATE LINKER:--wrap=${symbol})
 endforeach()

@@ -61,6 +61,25 @@ static void conversions_saturate(void **state)
     assert_results("result = (int)1e20f + (long)(uint)-5.0f;", 0, INT32_MAX);
 }
 
+static void halves_overflow(void **state)
+{
+    (void)state;
+    assert_results("result = isinf((float)(half)((uchar)id * n));", 1024, id >= 64);
+    assert_results("result = convert_float(convert_half((char)id * n)) < -7e4f;", 1024,
+                   id >= 128 && id <= 192);
+}
+
+static void a_choice_keeps_its_zero(void **state)
+{
+    (void)state;
+    assert_results("float x = as_float(id << 31), least = as_float(n);"
+                   "result = as_long(x < least ? (double)least : (double)x);",
+                   0, (uint64_t)id << 63);
+    assert_results("double x = as_double((long)id << 63), most = n;"
+                   "result = as_uint(x > most ? (float)most : (float)x);",
+                   0, id << 31);
+}
+
 static void counts_and_subscripts_wrap(void **state)
 {
     (void)state;
@@ -97,6 +116,13 @@ static void unset_elements_are_zero(void **state)
     (void)state;
     assert_results("int few[4], many[300]; few[n] = many[id] = id + 1; result = few[id % 4] + many[id ^ n];",
                    2, id % 4 == 2 ? id + 1 : 0);
+    assert_results("uint2 pairs[2]; pairs[1].y = id; result = as_ulong(pairs[1]) + n;", 1,
+                   ((int64_t)id << 32) + 1);
+    assert_results("result = as_uint((uchar3)(id, n, n));", 1, id + 0x10100);
+    assert_results("struct { int many[100]; } whole; whole = whole; result = whole.many[id % 100];", 0, 0);
+    assert_results_with(
+        "-cl-fast-relaxed-math -w",
+        "float unset[9]; result = n * 0.5f; if (unset[id % 9] > 0) out[0] = 0; else result++;", 4, 3);
 }
 
 static void components_are_stored_alone(void **state)
@@ -147,6 +173,27 @@ static void a_narrow_store_spares_its_neighbours(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* The pairs of neighbouring work-items overlap, and only every other one stores. */
+static void an_inactive_lane_stores_nothing(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global int *pairs, global const int *stores) {
+        int id = get_global_id(0), at = id % 2 * 4 + id / 8 * 8 + id % 8 / 2;
+        if (stores[id])
+            pairs[at] = id + 1, pairs[at + 1] = -id - 1;
+    });
+    int32_t pairs[ITEMS + 1] = {0}, stores[ITEMS], expected[ITEMS + 1] = {0};
+    for (int id = 0; id < ITEMS; id++) {
+        int at = id % 2 * 4 + id / 8 * 8 + id % 8 / 2;
+        if ((stores[id] = at % 2 == 0))
+            expected[at] = id + 1, expected[at + 1] = -id - 1;
+    }
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(pairs), ARRAY(stores));
+    assert_memory_equal(pairs, expected, sizeof expected);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 /* Every label can be entered from outside the cycle that it is in. */
 #define MACHINE                       \
     int left = 40;                    \
@@ -191,6 +238,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signed_arithmetic_wraps),
         cmocka_unit_test(conversions_saturate),
+        cmocka_unit_test(halves_overflow),
+        cmocka_unit_test(a_choice_keeps_its_zero),
+        cmocka_unit_test(an_inactive_lane_stores_nothing),
         cmocka_unit_test(counts_and_subscripts_wrap),
         cmocka_unit_test(relaxed_maths_keeps_infinities),
         cmocka_unit_test(casts_may_alias),

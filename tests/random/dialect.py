@@ -19,7 +19,7 @@ SPELLINGS = {
     # Clang warns of a division of literals by zero, and gives it a value of its own.
     "DIVIDE": "#define DIVIDE(a, b) ({ __auto_type divisor = (b); (a) / divisor; })",
     "REMAINDER": "#define REMAINDER(a, b) ({ __auto_type divisor = (b); (a) % divisor; })",
-    "MISALIGNED": "#define MISALIGNED(space, T, row, at) (*(space T *)((space char *)row + at))",
+    "MISALIGNED": "#define MISALIGNED(space, T, row, at) (*({ space char *it = row; (space T *)(it + at); }))",
     "UNSET": "#define UNSET",
     "ACTIVE_LANES": "#define ACTIVE_LANES(expected) sub_group_non_uniform_reduce_add(1u)",
     "FIRST_ACTIVE": "#define FIRST_ACTIVE(x) sub_group_broadcast_first(x)",

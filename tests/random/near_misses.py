@@ -127,6 +127,24 @@ def shuffle_row(scope: Scope) -> Node:
                      observed(fixed("row[k]"), type), "}\n}")
 
 
+def overlap_rows(scope: Scope) -> Node:
+    """Masked windows: the rows of different lanes do not overlap. Here they do, and only some lanes store."""
+    type, length = scope.pick(ELEMENTS), scope.pick((2, 2, 3, 4))
+    array = data(scope, type, scope.program.most("size") + 8 + length)
+    at = scope.pick(("id", "(id % 2 * 4 + id / 8 * 8 + id % 8 / 2)", "(id % 2 * 4 + id / 8 * 8 + id % 8 / 2)"))
+    return statement(f"if (({at} + (uint)m) % {length} == 0) {{\n",
+                     *(statement(f"{array.name}[{at} + {k}] = ", value(scope, type, depth=0), f" + ({type})id;")
+                       for k in range(length)), "}") if scope.depth <= 1 and not scope.loops else fixed()
+
+
+def choose_zero(scope: Scope) -> Node:
+    """LLVM's minima and maxima: the two sides of a choice differ wherever they compare equal."""
+    narrow, wide = scope.program.random.sample(("float", "double"), 2)
+    test = scope.pick(("a < b", "a > b", "b < a"))
+    return statement(f"{{\n{narrow} a = id & 1 ? -0.0f : id % 4, b = m * 0.0f;\n",
+                     observed(fixed(f"{test} ? ({wide})b : ({wide})a"), Type(wide)), "}")
+
+
 def share_vector_length(scope: Scope) -> Node | None:
     """Blends: no other work-item's store lies within a vector's length of a masked one."""
     if not may_meet(scope):
@@ -264,4 +282,4 @@ def change_shared_value(scope: Scope) -> Node | None:
 
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
                shuffle_row, shuffle_row, share_vector_length, disturb_best, entangle_sums, break_pack, mix_atomics,
-               copy_block, divide_closely, change_shared_value)
+               copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value)

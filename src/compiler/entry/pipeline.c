@@ -41,12 +41,12 @@ static const struct pass pipeline[] = {
     {"dead-ends", .run = return_at_dead_ends},
     {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
     {"define-unset", .run = define_unset_values},
+    {"clear-arrays", .run = clear_arrays},
     {"sign-extensions", .run = restore_sign_extensions},
     {"settle-math", .run = settle_math},
     {"short-copies", .run = expand_short_copies},
     {"scalarize", .on_kernel = "sccp," SCALARIZE ",instsimplify"},
-    {"define-components", .run = define_unset_components},
-    {"clear-arrays", .run = clear_arrays},
+    {"define-components", .run = define_unset_values},
 
     /* The meaning is settled, and variants fork. From one work-item to a range of groups. */
     {"specialize", .run = specialize_launch},

@@ -2,6 +2,7 @@
  * in line, and long ones on private memory as a loop. Others stay calls. */
 #include "compiler/analysis/objects.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/private_arrays.h"
 #include "compiler/support/emit.h"
 #include <string.h>
 #include <sys/param.h>
@@ -75,7 +76,7 @@ static void expand_as_loop(struct unit *unit, LLVMValueRef call, LLVMTypeRef typ
 
 static bool suits_loop(const struct unit *unit, LLVMValueRef call)
 {
-    return !ir_calls_prefix(call, "llvm.memmove") &&
+    return !clears_for_tile(unit, call) && !ir_calls_prefix(call, "llvm.memmove") &&
            (points_to_private(unit, LLVMGetOperand(call, 0)) ||
             (!is_fill(call) && points_to_private(unit, LLVMGetOperand(call, 1))));
 }

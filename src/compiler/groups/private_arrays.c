@@ -5,6 +5,7 @@
  *     array + offset  ->  array + offset * items + item * element size
  *
  * In a kernel with barriers the copies are those of the whole group, and else those of a tile. */
+#include "compiler/groups/private_arrays.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"
@@ -18,10 +19,20 @@ enum {
 struct array {
     LLVMValueRef variable;
     uint64_t size;
-    struct list accesses;
+    struct list accesses, fills;
     unsigned element_size; /* the largest that is accessed */
     LLVMValueRef item, item_count;
 };
+
+bool clears_for_tile(const struct unit *unit, LLVMValueRef call)
+{
+    if (unit->plan->synchronization.has_barriers || !ir_calls_prefix(call, "llvm.memset.") ||
+        LLVMGetInstructionParent(call) != LLVMGetEntryBasicBlock(unit->kernel))
+        return false;
+    LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(call, 0));
+    return variable && LLVMIsNull(LLVMGetOperand(call, 1)) &&
+           LLVMGetOperand(call, 2) == ir_int64(unit->context, ir_variable_size(unit->layout, variable));
+}
 
 /* A power of two that a getelementptr's offset is a multiple of, up to `most`. What an access says of its own
  * alignment is not believed: a cast may have made it up. */
@@ -48,6 +59,10 @@ static bool collect_accesses(const struct unit *unit, struct array *array, LLVMV
         if (LLVMIsAGetElementPtrInst(user)) {
             if (!collect_accesses(unit, array, user, offset_alignment(user, alignment)))
                 return false;
+            continue;
+        }
+        if (clears_for_tile(unit, user)) {
+            list_push(&array->fills, user);
             continue;
         }
         if (ir_access_pointer(user) != pointer || ir_is_pointer(ir_access_type(user)))
@@ -137,9 +152,10 @@ static void interleave_access(struct unit *unit, const struct array *array, LLVM
 
 static void place_array(struct unit *unit, LLVMValueRef variable)
 {
-    uint64_t size = ir_variable_size(unit->layout, variable);
-    struct array array = {variable, roundup(MAX(size, 1), MAX(8, LLVMGetAlignment(variable))),
-                          .accesses.arena = unit->arena, .element_size = 1};
+    struct array array = {
+        variable,
+        roundup(MAX(ir_variable_size(unit->layout, variable), 1), MAX(8, LLVMGetAlignment(variable))),
+        .accesses.arena = unit->arena, .fills.arena = unit->arena, .element_size = 1};
     LLVMPositionBuilderBefore(unit->builder, variable);
     LLVMValueRef copies = build_copies(unit, &array);
     array.item = build_item(unit, offset_type(unit, &array), false);
@@ -147,6 +163,12 @@ static void place_array(struct unit *unit, LLVMValueRef variable)
     if (collect_accesses(unit, &array, variable, sizeof(uint64_t))) {
         for (unsigned i = 0; i < array.accesses.count; i++)
             interleave_access(unit, &array, copies, array.accesses.items[i]);
+        for (LLVMValueRef fill; (fill = list_pop(&array.fills));) {
+            LLVMPositionBuilderBefore(unit->builder, fill);
+            LLVMValueRef size = ir_int64(unit->context, array.size);
+            LLVMValueRef count = LLVMBuildZExt(unit->builder, array.item_count, LLVMTypeOf(size), "");
+            LLVMSetOperand(fill, 2, LLVMBuildMul(unit->builder, count, size, ""));
+        }
     } else {
         LLVMValueRef start =
             LLVMBuildMul(unit->builder, array.item, ir_integer(LLVMTypeOf(array.item), array.size), "");

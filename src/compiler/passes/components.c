@@ -3,7 +3,9 @@
  *
  *     store (insertelement (load p), x, i), p     becomes     store x, p + i
  *
- * Precondition: nothing is written between the load and the store. */
+ * Precondition: nothing is written between the load and the store.
+ *
+ * They also store a vector of 3 as one of 4 whose last is undefined. That place is left alone too. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/emit.h"
@@ -24,7 +26,7 @@ static LLVMValueRef find_old_value(LLVMValueRef store)
     return NULL;
 }
 
-/* Whether element `index` of `vector` is element `place` of `old`. */
+/* Whether element `index` of `vector` is undefined, or is element `place` of `old`, which may be NULL. */
 static bool is_kept(LLVMValueRef vector, int index, LLVMValueRef old, int place)
 {
     while (vector != old && index >= 0) {
@@ -33,14 +35,23 @@ static bool is_kept(LLVMValueRef vector, int index, LLVMValueRef old, int place)
             int source = LLVMGetMaskValue(vector, index);
             vector = LLVMGetOperand(vector, source >= count);
             index = source >= count ? source - count : source;
-        } else if (LLVMIsAInsertElementInst(vector) && LLVMIsAConstantInt(LLVMGetOperand(vector, 2)) &&
-                   (int)ir_constant_operand(vector, 2) != index) {
+            continue;
+        }
+        if (!LLVMIsAInsertElementInst(vector) || !LLVMIsAConstantInt(LLVMGetOperand(vector, 2))) {
+            LLVMValueRef element = LLVMIsAConstant(vector) ? LLVMGetAggregateElement(vector, index) : NULL;
+            return element && LLVMIsUndef(element);
+        }
+        LLVMValueRef inserted = LLVMGetOperand(vector, 1);
+        if ((int)ir_constant_operand(vector, 2) != index) {
             vector = LLVMGetOperand(vector, 0);
+        } else if (LLVMIsAExtractElementInst(inserted) && LLVMIsAConstantInt(LLVMGetOperand(inserted, 1))) {
+            vector = LLVMGetOperand(inserted, 0);
+            index = (int)ir_constant_operand(inserted, 1);
         } else {
             return false;
         }
     }
-    return index == place;
+    return index < 0 || index == place;
 }
 
 static void store_component(struct unit *unit, LLVMValueRef store, LLVMValueRef index, LLVMValueRef value)
@@ -74,10 +85,11 @@ static bool store_changes(struct unit *unit, LLVMValueRef store, LLVMValueRef ol
     return keeps_some;
 }
 
-static bool may_share_vector(const struct unit *unit, LLVMValueRef store)
+/* A private variable is best stored whole, so that it can live in registers. */
+static bool may_have_neighbours(const struct unit *unit, LLVMValueRef store)
 {
     LLVMTypeRef type = ir_access_type(store);
-    return ir_is_vector(type) && ir_pointer_space(ir_access_pointer(store)) != SPACE_PRIVATE &&
+    return ir_is_vector(type) && !LLVMIsAAllocaInst(ir_access_pointer(store)) &&
            LLVMSizeOfTypeInBits(unit->layout, LLVMGetElementType(type)) ==
                8 * LLVMABISizeOfType(unit->layout, LLVMGetElementType(type));
 }
@@ -87,10 +99,11 @@ bool separate_components(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         FOR_EACH_BLOCK(block, function)
             FOR_EACH_INSTRUCTION(store, block) {
-                LLVMValueRef old =
-                    LLVMIsAStoreInst(store) && may_share_vector(unit, store) ? find_old_value(store) : NULL;
+                if (!LLVMIsAStoreInst(store) || !may_have_neighbours(unit, store))
+                    continue;
+                bool is_shared = ir_pointer_space(ir_access_pointer(store)) != SPACE_PRIVATE;
                 LLVMPositionBuilderBefore(unit->builder, store);
-                if (old && store_changes(unit, store, old))
+                if (store_changes(unit, store, is_shared ? find_old_value(store) : NULL))
                     LLVMInstructionEraseFromParent(store);
             }
     return true;

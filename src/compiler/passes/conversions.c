@@ -36,6 +36,28 @@ void conversion_define(LLVMBuilderRef builder, LLVMValueRef conversion)
     ir_replace(conversion, LLVMBuildTrunc(builder, whole, type, ""));
 }
 
+void conversion_keep_overflow(LLVMBuilderRef builder, LLVMValueRef to_real)
+{
+    enum { LEAST_INFINITE = 65520, ITS_BITS = 16 };
+    LLVMTypeRef type = LLVMTypeOf(to_real);
+    LLVMValueRef integer = LLVMGetOperand(to_real, 0);
+    bool is_signed = LLVMIsASIToFPInst(to_real);
+    if (LLVMGetTypeKind(ir_element_type(type)) != LLVMHalfTypeKind ||
+        LLVMGetIntTypeWidth(ir_element_type(LLVMTypeOf(integer))) - is_signed < ITS_BITS)
+        return;
+    LLVMValueRef limit = ir_integer(LLVMTypeOf(integer), LEAST_INFINITE);
+    LLVMValueRef infinity = LLVMConstReal(type, INFINITY);
+    LLVMValueRef result = LLVMBuildCast(builder, LLVMGetInstructionOpcode(to_real), integer, type, "");
+    result = LLVMBuildSelect(builder,
+                             LLVMBuildICmp(builder, is_signed ? LLVMIntSGE : LLVMIntUGE, integer, limit, ""),
+                             infinity, result, "");
+    if (is_signed)
+        result =
+            LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLE, integer, LLVMConstNeg(limit), ""),
+                            LLVMConstReal(type, -INFINITY), result, "");
+    ir_replace(to_real, result);
+}
+
 struct bounds {
     double least, greatest;
     bool may_be_nan;

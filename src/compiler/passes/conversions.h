@@ -3,6 +3,10 @@
 #pragma once
 #include "compiler/support/emit.h"
 
+/* Works round LLVM 22, which takes a conversion from an integer to `half` for exact if it has few significant
+ * bits, and then loses its overflow. tests/passes/llvm_half.ll shows when this can go. */
+void conversion_keep_overflow(LLVMBuilderRef builder, LLVMValueRef to_real);
+
 bool is_conversion(LLVMValueRef instruction);
 
 /* Rewrites one, at the builder, with LLVM's saturating intrinsics, which no folding makes poison. */

@@ -18,7 +18,6 @@ bool expand_conversions(struct unit *unit);
 bool clear_variables(struct unit *unit);
 bool clear_arrays(struct unit *unit);
 bool define_unset_values(struct unit *unit);
-bool define_unset_components(struct unit *unit);
 bool guard_division(struct unit *unit);
 bool bind_arguments(struct unit *unit);
 bool return_at_dead_ends(struct unit *unit);

@@ -60,6 +60,10 @@ static void define(struct unit *unit, LLVMValueRef instruction)
         wrap_operand(builder, instruction, LLVMGetNumOperands(instruction) - 1,
                      LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
         break;
+    case LLVMSIToFP:
+    case LLVMUIToFP:
+        conversion_keep_overflow(builder, instruction);
+        break;
     case LLVMCall:
         drop_parameter_promises(instruction, LLVMGetNumArgOperands(instruction),
                                 LLVMRemoveCallSiteEnumAttribute);

@@ -52,6 +52,7 @@ bool clear_variables(struct unit *unit)
 static bool writes_whole(const struct unit *unit, LLVMValueRef instruction, LLVMValueRef variable)
 {
     return LLVMIsAMemIntrinsic(instruction) && LLVMGetOperand(instruction, 0) == variable &&
+           LLVMGetOperand(instruction, 1) != variable &&
            LLVMGetOperand(instruction, 2) ==
                ir_int64(unit->context, ir_variable_size(unit->layout, variable));
 }
@@ -105,30 +106,13 @@ bool clear_arrays(struct unit *unit)
     return true;
 }
 
-/* Vectors and structs are built up from an undefined one. */
-static bool is_placeholder(LLVMValueRef instruction, int operand)
-{
-    return LLVMIsAShuffleVectorInst(instruction) ||
-           (operand == 0 && (LLVMIsAInsertElementInst(instruction) || LLVMIsAInsertValueInst(instruction)));
-}
-
-/* Compilers store a vector of 3 as one of 4. Its fourth place is left alone, as `vstore3` needs. */
-bool define_unset_components(struct unit *unit)
-{
-    FOR_EACH_BLOCK(block, unit->kernel)
-        FOR_EACH_INSTRUCTION(store, block)
-            if (LLVMIsAStoreInst(store) && LLVMIsUndef(LLVMGetOperand(store, 0)))
-                LLVMInstructionEraseFromParent(store);
-    return define_unset_values(unit);
-}
-
 bool define_unset_values(struct unit *unit)
 {
     FOR_EACH_BLOCK(block, unit->kernel)
         FOR_EACH_INSTRUCTION(instruction, block)
             for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
                 LLVMValueRef operand = LLVMGetOperand(instruction, i);
-                if (LLVMIsUndef(operand) && !is_placeholder(instruction, i))
+                if (LLVMIsUndef(operand))
                     LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
             }
     return true;

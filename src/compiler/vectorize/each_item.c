@@ -17,7 +17,7 @@ static struct column new_column(struct widener *widener, LLVMTypeRef type)
 {
     struct column column = {type, type, NULL, NULL};
     unsigned count = member_count(type);
-    if (count) {
+    if (!ir_is_scalar(type)) {
         column.members = ARENA_NEW(widener->unit->arena, struct column, count);
         for (unsigned i = 0; i < count; i++)
             column.members[i] = new_column(widener, member_type(type, i));
@@ -39,7 +39,7 @@ static void column_write(struct widener *widener, const struct column *column, b
     LLVMBuilderRef builder = widener->builder;
     for (unsigned i = 0; i < member_count(column->type); i++)
         column_write(widener, &column->members[i], is_wide, index, member_extract(builder, value, i));
-    if (column->members)
+    if (!column->array)
         return;
     LLVMTypeRef stored = is_wide ? wide_type(widener, column->stored_type) : column->stored_type;
     LLVMBuildStore(builder, LLVMBuildZExtOrBitCast(builder, value, stored, ""),
@@ -51,7 +51,7 @@ static LLVMValueRef column_read(struct widener *widener, const struct column *co
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef type = is_wide ? wide_type(widener, column->type) : column->type;
-    if (column->members) {
+    if (!column->array) {
         LLVMValueRef value = LLVMGetPoison(type);
         for (unsigned i = 0; i < member_count(column->type); i++)
             value =

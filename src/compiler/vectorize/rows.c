@@ -4,6 +4,7 @@
 #include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/transpose.h"
 #include "compiler/vectorize/windows.h"
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum { LEAST_LANES_PER_SHARED_ROW = 4 };
@@ -99,6 +100,16 @@ static bool stores_few_rows(const struct widener *widener, const struct rows *ro
            count_distinct_rows(widener, rows) * LEAST_LANES_PER_SHARED_ROW <= widener->lanes;
 }
 
+static bool rows_overlap(const struct widener *widener, const struct rows *rows)
+{
+    for (unsigned lane = 0; lane < widener->lanes; lane++)
+        for (unsigned earlier = 0; earlier < lane; earlier++)
+            if (llabs(rows->offsets[lane] - rows->offsets[earlier]) <
+                rows->length * element_size(widener, rows))
+                return true;
+    return false;
+}
+
 static bool suits_windows(const struct widener *widener, const struct rows *rows)
 {
     if (!rows->offsets)
@@ -110,7 +121,7 @@ static bool suits_windows(const struct widener *widener, const struct rows *rows
     struct scattering scattering = dense_vector(widener, rows, 0);
     return windows_count(widener, &scattering) * padded_length(rows) <=
                masked_window_limit(widener->lanes, padded_length(rows)) &&
-           !(rows->is_store && count_distinct_rows(widener, rows) < widener->lanes);
+           !(rows->is_store && rows_overlap(widener, rows));
 }
 
 static void move_by_windows(struct widener *widener, const struct rows *rows, LLVMValueRef *dense)

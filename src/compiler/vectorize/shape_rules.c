@@ -299,7 +299,8 @@ static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
                !(bridge_has_side_effects(instruction) ||
                  (shapes->unit->plan->synchronization.hands_over && bridge_reads_memory(instruction)));
     return ir_calls(instruction, CALL_GIVE_TURN) || LLVMIsAStoreInst(instruction) ||
-           LLVMIsAFenceInst(instruction) || !bridge_has_side_effects(instruction);
+           LLVMIsAFenceInst(instruction) || ir_calls_prefix(instruction, "llvm.memset.") ||
+           !bridge_has_side_effects(instruction);
 }
 
 struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)

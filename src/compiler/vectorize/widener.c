@@ -90,7 +90,7 @@ LLVMValueRef member_insert(LLVMBuilderRef builder, LLVMValueRef whole, LLVMValue
 LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type)
 {
     unsigned count = member_count(type);
-    if (!count)
+    if (ir_is_scalar(type))
         return LLVMVectorType(type, widener->lanes);
     LLVMTypeRef *members = ARENA_NEW(widener->unit->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
@@ -101,7 +101,7 @@ LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type)
 LLVMValueRef wide_splat(struct widener *widener, LLVMValueRef scalar)
 {
     unsigned count = member_count(LLVMTypeOf(scalar));
-    if (!count)
+    if (ir_is_scalar(LLVMTypeOf(scalar)))
         return lanes_splat(widener->builder, scalar, widener->lanes);
     LLVMValueRef splat = LLVMGetPoison(wide_type(widener, LLVMTypeOf(scalar)));
     for (unsigned i = 0; i < count; i++)
