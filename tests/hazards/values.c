@@ -72,10 +72,10 @@ static void halves_overflow(void **state)
 static void a_choice_keeps_its_zero(void **state)
 {
     (void)state;
-    assert_results("float x = as_float(id << 31), least = as_float(n);"
+    assert_results("float x = as_float(id << 31 | (int)out[id] & 2), least = as_float(n);"
                    "result = as_long(x < least ? (double)least : (double)x);",
                    0, (uint64_t)id << 63);
-    assert_results("double x = as_double((long)id << 63), most = n;"
+    assert_results("double x = as_double((long)id << 63 | out[id] & 2), most = n;"
                    "result = as_uint(x > most ? (float)most : (float)x);",
                    0, id << 31);
 }
