@@ -2,7 +2,6 @@
 pkg_check_modules(HWLOC REQUIRED hwloc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c runtime/*.c devices/*.c util/*.c)
-list(FILTER sources EXCLUDE REGEX /util/wrappers/)
 add_library(weft-objects OBJECT ${sources})
 target_include_directories(weft-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${HWLOC_INCLUDE_DIRS})
 target_compile_definitions(weft-objects PRIVATE
@@ -45,13 +44,6 @@ add_library(weft-insides STATIC $<TARGET_OBJECTS:weft-objects>)
 target_link_libraries(weft-insides PUBLIC ${libraries})
 target_link_options(weft-insides INTERFACE LINKER:-rpath,${PROJECT_BINARY_DIR})
 target_include_directories(weft-insides INTERFACE ${PROJECT_SOURCE_DIR}/include)
-
-# A fork waits for the compiler's locks, and not for its work.
-target_sources(weft-compiler PRIVATE util/wrappers/fork_safe_locks.c)
-foreach(symbol pthread_mutex_lock pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_wrlock
-        pthread_rwlock_unlock pthread_once __cxa_guard_acquire __cxa_guard_release)
-    target_link_options(weft-compiler PRIVATE LINKER:--wrap=${symbol})
-endforeach()
 
 # OCL_ICD_VENDORS=build/vendors runs any program on this build.
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/vendors/weft.icd CONTENT "$<TARGET_FILE:weft>\n")

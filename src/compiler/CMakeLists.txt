@@ -36,8 +36,10 @@ if(NOT WEFT_SANITIZE)
     target_link_options(weft-compiler PRIVATE LINKER:--no-undefined)
 endif()
 
-# support/overrides.c replaces these, and the bridge the last two.
+# support/fork_safe_locks.c and support/overrides.c replace these, and the bridge the last two.
 foreach(symbol
+        pthread_mutex_lock pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock
+        pthread_once __cxa_guard_acquire __cxa_guard_release
         malloc calloc realloc aligned_alloc __cxa_atexit
         _ZN5clang22isStackNearlyExhaustedEv
         _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE

@@ -42,11 +42,13 @@ typedef unsigned __int128 uint128;
 #define EACH_WIDTH(X, ...) \
     X(2, __VA_ARGS__) X(3, __VA_ARGS__) X(4, __VA_ARGS__) X(8, __VA_ARGS__) X(16, __VA_ARGS__)
 /* With the unsigned type of the same size, and the range. */
-#define EACH_INTEGER(X)                                                                                     \
-    X(char, uchar, -128, 127)                                                                               \
-    X(uchar, uchar, 0, 255)                                                                                 \
-    X(short, ushort, -32768, 32767) X(ushort, ushort, 0, 65535) X(int, uint, -__INT_MAX__ - 1, __INT_MAX__) \
-        X(uint, uint, 0, ~0u) X(long, ulong, -__LONG_MAX__ - 1, __LONG_MAX__) X(ulong, ulong, 0, ~0ul)
+#define EACH_INTEGER(X)                         \
+    X(char, uchar, -128, 127)                   \
+    X(uchar, uchar, 0, 255)                     \
+    X(short, ushort, -32768, 32767)             \
+    X(ushort, ushort, 0, 65535)                 \
+    X(int, uint, -__INT_MAX__ - 1, __INT_MAX__) \
+    X(uint, uint, 0, ~0u) X(long, ulong, -__LONG_MAX__ - 1, __LONG_MAX__) X(ulong, ulong, 0, ~0ul)
 
 #define LANEWISE(N, T, lane)        \
     {                               \
@@ -141,11 +143,12 @@ DEFINE(ulong, as_ulong, (double a), __builtin_bit_cast(ulong, a))
     CONVERSION(T, S, ,                                                                 \
                sizeof(T) < sizeof(int) ? SATURATED(int, -__INT_MAX__ - 1, __INT_MAX__) \
                                        : convert_##T##_sat(a))
-#define FROM_INTEGERS(T)                                                                                  \
-    CONVERSION(T, char, , a)                                                                              \
-    CONVERSION(T, uchar, , a)                                                                             \
-    CONVERSION(T, short, , a) CONVERSION(T, ushort, , a) CONVERSION(T, int, , a) CONVERSION(T, uint, , a) \
-        CONVERSION(T, long, , a) CONVERSION(T, ulong, , a)
+#define FROM_INTEGERS(T)       \
+    CONVERSION(T, char, , a)   \
+    CONVERSION(T, uchar, , a)  \
+    CONVERSION(T, short, , a)  \
+    CONVERSION(T, ushort, , a) \
+    CONVERSION(T, int, , a) CONVERSION(T, uint, , a) CONVERSION(T, long, , a) CONVERSION(T, ulong, , a)
 #define TO_INTEGERS(T, U, low, high) \
     FROM_INTEGERS(T) FROM_FLOAT(T, float, low, high) FROM_FLOAT(T, double, low, high)
 #define TO_FLOATS(T) FROM_INTEGERS(T) CONVERSION(T, float, , a) CONVERSION(T, double, , a)

@@ -1,4 +1,4 @@
-/* Part of libweft-compiler.so, whose linker sends every use of a lock here: see src/CMakeLists.txt.
+/* The linker sends every use of a lock in this library here.
  *
  * A compile may take seconds, and a fork should not wait for it. What compiles share, LLVM guards with locks,
  * once-flags and the guards of static variables. So a fork waits only until no thread is inside one of those.
