@@ -126,6 +126,25 @@ static void a_constant_argument_may_be_written_as_another(void **state)
     assert_ok(clReleaseMemObject(both));
 }
 
+static void a_constant_has_one_address_in_all_kernels(void **state)
+{
+    (void)state;
+    cl_program program = build_program(SOURCE(
+                                           constant int table[4] = {1, 2, 3, 4}; constant int *global place;
+                                           kernel void leave(global int *out) {
+                                               place = table + 2;
+                                           } kernel void find(global int *out) { *out = place - table; }),
+                                       "-cl-std=CL3.0");
+    int out[1] = {0};
+    for (int i = 0; i < 2; i++) {
+        cl_kernel kernel = make_kernel(program, i ? "find" : "leave");
+        run_kernel(kernel, RANGE(1, 1), ARRAY(out));
+        assert_ok(clReleaseKernel(kernel));
+    }
+    assert_int_equal(out[0], 2);
+    assert_ok(clReleaseProgram(program));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +152,7 @@ int main(void)
         cmocka_unit_test(the_host_sees_an_atomic_while_the_kernel_runs),
         cmocka_unit_test(a_pointer_may_be_rounded_in_a_loop),
         cmocka_unit_test(a_pointer_may_pass_far_outside_its_buffer),
+        cmocka_unit_test(a_constant_has_one_address_in_all_kernels),
         cmocka_unit_test(a_constant_argument_may_be_written_as_another),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -85,6 +85,9 @@ static void counts_and_subscripts_wrap(void **state)
     (void)state;
     assert_results("result = 1U << (id + n);", 30, 1U << (id + 30) % 32);
     assert_results("int4 v = (int4)(id, 1, 2, 3); result = v[n];", 4, id);
+    assert_results("local int4 v[128]; int at = id % 64 * 2; v[at] = v[at + 1] = 0; v[at][n] = 7;"
+                   "result = v[at].y - v[at + 1].y;",
+                   5, 7);
     assert_results("result = __builtin_clz(n) + id;", 0, 32 + id);
     assert_results("__builtin_assume(n > 0); result = n > 0;", 0, 0);
 }
@@ -118,11 +121,35 @@ static void unset_elements_are_zero(void **state)
                    2, id % 4 == 2 ? id + 1 : 0);
     assert_results("uint2 pairs[2]; pairs[1].y = id; result = as_ulong(pairs[1]) + n;", 1,
                    ((int64_t)id << 32) + 1);
+    assert_results(
+        "struct { int sum, list[2]; } s; s.sum += 9; if (id == n) s.list[1] = 5; result = s.sum + s.list[1];",
+        1, id == 1 ? 14 : 9);
     assert_results("result = as_uint((uchar3)(id, n, n));", 1, id + 0x10100);
     assert_results("struct { int many[100]; } whole; whole = whole; result = whole.many[id % 100];", 0, 0);
     assert_results_with(
         "-cl-fast-relaxed-math -w",
         "float unset[9]; result = n * 0.5f; if (unset[id % 9] > 0) out[0] = 0; else result++;", 4, 3);
+}
+
+static void constants_have_no_gaps(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(
+        union word {
+            uint first;
+            uint both[2];
+        };
+        constant word words[2] = {{1}, {3}}; kernel void test(global int *out, int which) {
+            if (words[which].both[1])
+                out[0] = 1;
+            else
+                out[1] = 2;
+        });
+    int out[2] = {0}, which = 1;
+    cl_kernel kernel = build_kernel(source, "-cl-std=CLC++", "test");
+    run_kernel(kernel, RANGE(1, 1), ARRAY(out), VALUE(which));
+    assert_int_equal(out[1] - out[0], 2);
+    assert_ok(clReleaseKernel(kernel));
 }
 
 static void components_are_stored_alone(void **state)
@@ -245,6 +272,7 @@ int main(void)
         cmocka_unit_test(relaxed_maths_keeps_infinities),
         cmocka_unit_test(casts_may_alias),
         cmocka_unit_test(unset_elements_are_zero),
+        cmocka_unit_test(constants_have_no_gaps),
         cmocka_unit_test(components_are_stored_alone),
         cmocka_unit_test(a_narrow_store_spares_its_neighbours),
         cmocka_unit_test(cycles_may_have_several_entries),

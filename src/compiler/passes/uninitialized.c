@@ -2,10 +2,21 @@
  * would take the way on which it is not set for unreachable, and drop the guard around the store.
  *
  * So all private memory starts at zero, which costs nothing once it is in registers. A variable is cleared
- * wherever it is declared, and an array once for each work-item. */
+ * wherever it is declared. So is an array, but if that stays in memory, only once for each work-item. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/passes/passes.h"
 #include "compiler/support/emit.h"
+
+#define MARK_CLEARING "weft.clearing"
+
+static void build_clearing(struct unit *unit, LLVMValueRef variable, bool is_provisional)
+{
+    LLVMValueRef fill = LLVMBuildMemSet(
+        unit->builder, variable, LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
+        ir_int64(unit->context, ir_variable_size(unit->layout, variable)), LLVMGetAlignment(variable));
+    if (is_provisional)
+        ir_mark(fill, MARK_CLEARING);
+}
 
 static bool holds_array(LLVMTypeRef type)
 {
@@ -25,27 +36,51 @@ static LLVMValueRef started_variable(LLVMValueRef instruction)
 }
 
 /* Allocas stay together, so their stores follow the last of a run. */
-static void clear_in_block(LLVMBuilderRef builder, LLVMBasicBlockRef block)
+static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
 {
+    LLVMBuilderRef builder = unit->builder;
     LLVMValueRef place = NULL;
     for (LLVMValueRef instruction = LLVMGetLastInstruction(block); instruction;
          instruction = LLVMGetPreviousInstruction(instruction)) {
         LLVMValueRef variable = started_variable(instruction);
-        if (variable && !holds_array(LLVMGetAllocatedType(variable))) {
+        if (variable)
             LLVMPositionBuilderBefore(builder, place);
+        if (variable && holds_array(LLVMGetAllocatedType(variable)))
+            build_clearing(unit, variable, true);
+        else if (variable)
             LLVMSetAlignment(LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(variable)), variable),
                              LLVMGetAlignment(variable));
-        }
         if (!LLVMIsAAllocaInst(instruction))
             place = instruction;
     }
 }
 
+/* C++ leaves the padding in a constant undefined, and the rest of a union. */
+static LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
+{
+    if (LLVMIsUndef(constant))
+        return LLVMConstNull(LLVMTypeOf(constant));
+    if (!LLVMIsAConstantStruct(constant) && !LLVMIsAConstantArray(constant) &&
+        !LLVMIsAConstantVector(constant))
+        return constant;
+    unsigned count = LLVMGetNumOperands(constant);
+    LLVMValueRef *members = ARENA_NEW(unit->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        members[i] = without_gaps(unit, LLVMGetOperand(constant, i));
+    if (LLVMIsAConstantStruct(constant))
+        return LLVMConstNamedStruct(LLVMTypeOf(constant), members, count);
+    return LLVMIsAConstantArray(constant) ? LLVMConstArray2(LLVMTypeOf(members[0]), members, count)
+                                          : LLVMConstVector(members, count);
+}
+
 bool clear_variables(struct unit *unit)
 {
+    FOR_EACH_GLOBAL(variable, unit->module)
+        if (LLVMIsGlobalConstant(variable) && LLVMGetFirstUse(variable) && !LLVMIsDeclaration(variable))
+            LLVMSetInitializer(variable, without_gaps(unit, LLVMGetInitializer(variable)));
     FOR_EACH_FUNCTION(function, unit->module)
         FOR_EACH_BLOCK(block, function)
-            clear_in_block(unit->builder, block);
+            clear_in_block(unit, block);
     return true;
 }
 
@@ -92,16 +127,14 @@ bool clear_arrays(struct unit *unit)
 {
     FOR_EACH_BLOCK(block, unit->kernel)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (ir_calls_prefix(instruction, "llvm.lifetime."))
+            if (ir_calls_prefix(instruction, "llvm.lifetime.") || ir_metadata(instruction, MARK_CLEARING))
                 LLVMInstructionEraseFromParent(instruction);
     struct map initialized = find_initialized(unit);
     FOR_EACH_INSTRUCTION(variable, LLVMGetEntryBasicBlock(unit->kernel)) {
         if (!LLVMIsAAllocaInst(variable) || map_get(&initialized, variable))
             continue;
         LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(variable));
-        LLVMBuildMemSet(unit->builder, variable, LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
-                        ir_int64(unit->context, ir_variable_size(unit->layout, variable)),
-                        LLVMGetAlignment(variable));
+        build_clearing(unit, variable, false);
     }
     return true;
 }

@@ -59,7 +59,18 @@ struct variable_layout lay_out_local_memory(struct arena *arena, LLVMModuleRef m
 struct references {
     struct map pointing, pointed_to;
     LLVMValueRef from;
+    bool keeps_pointers; /* in a variable, so that one kernel may leave any constant's address for another */
 };
+
+static bool holds_pointer(LLVMTypeRef type)
+{
+    for (unsigned i = 0; LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type);
+         i++)
+        if (holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
+            return true;
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind ? holds_pointer(LLVMGetElementType(type))
+                                                      : ir_is_pointer(type);
+}
 
 static void note_reference(void *data, LLVMValueRef global)
 {
@@ -84,7 +95,8 @@ static bool starts_as_zero(LLVMValueRef variable)
 static void place_in_image(struct variable_layout *layout, const struct references *references,
                            LLVMValueRef variable)
 {
-    bool is_plain_constant = LLVMIsGlobalConstant(variable) && !map_get(&references->pointing, variable) &&
+    bool is_plain_constant = LLVMIsGlobalConstant(variable) && !references->keeps_pointers &&
+                             !map_get(&references->pointing, variable) &&
                              LLVMGetAlignment(variable) <= MAX_VARIABLE_ALIGNMENT;
     if (!is_plain_constant || map_get(&references->pointed_to, variable))
         place(layout, variable)->stays =
@@ -96,8 +108,11 @@ struct variable_layout lay_out_program_data(struct arena *arena, LLVMModuleRef m
     struct references references = {.pointing = {.arena = arena}, .pointed_to = {.arena = arena}};
     FOR_EACH_GLOBAL(variable, module) {
         references.from = variable;
-        if (is_program_variable(variable))
-            visit_globals(LLVMGetInitializer(variable), note_reference, &references);
+        if (!is_program_variable(variable))
+            continue;
+        visit_globals(LLVMGetInitializer(variable), note_reference, &references);
+        references.keeps_pointers |=
+            !LLVMIsGlobalConstant(variable) && holds_pointer(LLVMGlobalGetValueType(variable));
     }
     struct variable_layout layout = empty_layout(arena);
     FOR_EACH_GLOBAL(variable, module)
