@@ -27,6 +27,41 @@ static const char source[] = SOURCE(
             }
     }
 
+    /* In these three, a known `stops` cuts the way back from the sum in other ways. */
+    kernel void two_exits(global int *out, int stops) {
+        for (int trip = 0; trip < 100; trip++)
+            if (trip >= get_sub_group_local_id()) {
+                if (stops <= 0)
+                    return;
+                out[get_global_id(0)] = sub_group_non_uniform_reduce_add(1);
+                if (stops == 1)
+                    break;
+            }
+    }
+
+    kernel void inner_exit(global int *out, int stops) {
+        for (int trip = 0;; trip++)
+            if (trip >= get_sub_group_local_id()) {
+                out[get_global_id(0)] = sub_group_non_uniform_reduce_add(1);
+                for (int step = 0; stops; step++)
+                    if (out[get_global_id(0)] < step)
+                        return;
+            }
+    }
+
+    kernel void switched(global int *out, int stops) {
+        for (int trip = 0;; trip++)
+            if (trip >= get_sub_group_local_id()) {
+                out[get_global_id(0)] = sub_group_non_uniform_reduce_add(1);
+                switch (stops) {
+                case 2:
+                    out[get_global_id(0)] = 0;
+                case 1:
+                    return;
+                }
+            }
+    }
+
     /* The flag tells LLVM that the block with the sum leads out of the loop. */
     kernel void by_key(global int *out, int keys) {
         uint key = get_sub_group_local_id() % keys;
@@ -93,6 +128,9 @@ static void lanes_of_different_trips_do_not_meet(void **state)
 {
     (void)state;
     check("leaving", 1, 1, false);
+    check("two_exits", 1, 1, false);
+    check("inner_exit", 1, 1, false);
+    check("switched", 1, 1, false);
     check("by_key", 4, 1, true);
     check("rare_barrier", 5, 10, true);
 }

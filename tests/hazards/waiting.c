@@ -188,6 +188,29 @@ static void a_spin_lock_admits_everyone(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void a_lock_may_follow_or_lie_beside_sub_group_functions(void **state)
+{
+    (void)state;
+    static const char both[] = SOURCE(kernel void test(global int *lock, global int *total) {
+        int amount = sub_group_reduce_max(1);
+        if (get_group_id(0)) {
+            atomic_add(&total[1], sub_group_reduce_max(2));
+            return;
+        }
+        while (atomic_cmpxchg(lock, 0, 1)) {
+        }
+        total[0] += amount;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        atomic_xchg(lock, 0);
+    });
+    int lock[1] = {0}, total[2] = {0};
+    cl_kernel kernel = build_kernel(both, "-cl-std=CL3.0", "test");
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(lock), ARRAY(total));
+    assert_int_equal(total[0], GROUP);
+    assert_int_equal(total[1], 2 * (ITEMS - GROUP));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void a_retry_loop_loses_no_update(void **state)
 {
     (void)state;
@@ -224,6 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spin_lock_admits_everyone),
+        cmocka_unit_test(a_lock_may_follow_or_lie_beside_sub_group_functions),
         cmocka_unit_test(a_retry_loop_loses_no_update),
         cmocka_unit_test(sub_groups_make_progress_in_any_order),
         cmocka_unit_test(work_items_may_poll_later_ones),

@@ -47,6 +47,7 @@ static const struct pass pipeline[] = {
     {"short-copies", .run = expand_short_copies},
     {"scalarize", .on_kernel = "sccp," SCALARIZE ",instsimplify"},
     {"define-components", .run = define_unset_values},
+    {"switches", .on_kernel = "lower-switch"}, /* later, a launch's constants would make it drop edges */
 
     /* The meaning is settled, and variants fork. From one work-item to a range of groups. */
     {"specialize", .run = specialize_launch},

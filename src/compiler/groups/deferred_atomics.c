@@ -27,7 +27,8 @@ static bool is_blind_update(LLVMValueRef instruction)
 
 static bool are_alike(LLVMValueRef a, LLVMValueRef b)
 {
-    return LLVMGetAtomicRMWBinOp(a) == LLVMGetAtomicRMWBinOp(b) && LLVMTypeOf(a) == LLVMTypeOf(b);
+    return LLVMGetAtomicRMWBinOp(a) == LLVMGetAtomicRMWBinOp(b) && LLVMTypeOf(a) == LLVMTypeOf(b) &&
+           LLVMTypeOf(ir_access_pointer(a)) == LLVMTypeOf(ir_access_pointer(b));
 }
 
 void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)

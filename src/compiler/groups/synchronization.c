@@ -13,9 +13,19 @@
 #define CALL_PIN "__weft_pin"
 #define CALL_PINNED_CONDITION "__weft_pinned_condition"
 
+/* Not a pure call, or LLVM would infer one pinned branch from another. */
+static LLVMValueRef build_opaque_call(struct unit *unit, const char *name, LLVMTypeRef type,
+                                      LLVMValueRef operand)
+{
+    LLVMValueRef call = ir_build_call(unit->builder, name, type, &operand, operand != NULL);
+    ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, "convergent", 0);
+    ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, "nounwind", 0);
+    return call;
+}
+
 LLVMValueRef build_pinned_condition(struct unit *unit, LLVMValueRef condition)
 {
-    return ir_build_pure_call(unit->builder, CALL_PINNED_CONDITION, LLVMTypeOf(condition), &condition, 1);
+    return build_opaque_call(unit, CALL_PINNED_CONDITION, LLVMTypeOf(condition), condition);
 }
 
 static bool is_barrier(LLVMValueRef instruction)
@@ -26,9 +36,7 @@ static bool is_barrier(LLVMValueRef instruction)
 static void build_marker(struct unit *unit, const char *name, LLVMValueRef position)
 {
     LLVMPositionBuilderBefore(unit->builder, position);
-    LLVMValueRef call = ir_build_call(unit->builder, name, LLVMVoidTypeInContext(unit->context), NULL, 0);
-    ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, "convergent", 0);
-    ir_add_attribute(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex, "nounwind", 0);
+    build_opaque_call(unit, name, LLVMVoidTypeInContext(unit->context), NULL);
 }
 
 /* A barrier lets the others run too. */
@@ -75,21 +83,32 @@ static const struct node *mark_waits(struct unit *unit, const struct flow *flow)
     return before;
 }
 
+static bool has_side_exit(const struct flow *flow, const struct loop *loop)
+{
+    for (unsigned i = loop->header->index; i < loop->end->index; i++)
+        if (loop_may_leave_from(loop, flow->nodes[i]) && !loop_always_passes(loop, flow->nodes[i]))
+            return true;
+    return false;
+}
+
 /* LLVM has three ways to change which blocks a loop holds. It merges an empty header with that of an inner
- * loop. It leads a block straight to the exit that its values imply. And it folds an exit on a launch's
- * constants, which is harmless only if every trip passes that exit. */
+ * loop. It leads a block straight to the exit that its values imply. And it folds branches on a launch's
+ * constants, in an exit or in an inner loop, until a block can reach only an exit that some trips skip. */
 static void pin_loop(struct unit *unit, const struct flow *flow, const struct loop *loop)
 {
-    bool has_inner_loop = false;
+    bool has_inner_loop = false, may_lose_blocks = has_side_exit(flow, loop);
     for (unsigned i = loop->header->index; i < loop->end->index; i++) {
         const struct node *node = flow->nodes[i];
-        has_inner_loop |= node->loop != loop;
-        if (!loop_may_leave_from(loop, node))
+        bool is_inner = node->loop != loop, is_exit = loop_may_leave_from(loop, node);
+        has_inner_loop |= is_inner;
+        if (node->successor_count < 2)
             continue;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-        build_marker(unit, CALL_PIN, branch);
-        if (!loop_always_passes(loop, node))
+        LLVMPositionBuilderBefore(unit->builder, branch);
+        if (may_lose_blocks && (is_inner || (is_exit && !loop_always_passes(loop, node))))
             LLVMSetCondition(branch, build_pinned_condition(unit, LLVMGetCondition(branch)));
+        else if (is_exit)
+            build_marker(unit, CALL_PIN, branch);
     }
     if (has_inner_loop)
         build_marker(unit, CALL_PIN, ir_first_after_phis(loop->header->block));
@@ -113,6 +132,20 @@ void unpin_loops(struct unit *unit, LLVMValueRef function)
             ir_replace(instructions.items[i], LLVMGetOperand(instructions.items[i], 0));
         else if (ir_calls(instructions.items[i], CALL_PIN))
             LLVMInstructionEraseFromParent(instructions.items[i]);
+}
+
+static bool leads_to_cross_lane(struct unit *unit, const struct flow *flow, const struct node *start)
+{
+    bool *is_reached = ARENA_NEW(unit->arena, bool, flow->count);
+    is_reached[start->index] = true;
+    for (unsigned i = start->index; i < flow->count; i++)
+        for (unsigned edge = 0; is_reached[i] && edge < flow->nodes[i]->successor_count; edge++)
+            is_reached[flow->nodes[i]->successors[edge]->index] = true;
+    struct list later = flow_instructions(flow, start->index + 1, flow->count);
+    for (unsigned i = 0; i < later.count; i++)
+        if (is_cross_lane(later.items[i]) && is_reached[flow_node_of(flow, later.items[i])->index])
+            return true;
+    return false;
 }
 
 static bool orders_beyond_group(const struct unit *unit, LLVMValueRef instruction)
@@ -144,8 +177,9 @@ bool classify_synchronization(struct unit *unit)
         const struct node *before_waits = mark_waits(unit, flow);
         synchronization->has_waits = before_waits;
         pin_loops(unit, flow);
-        /* A region that waits runs one work-item at a time. What comes before it need not. */
-        if (before_waits && !synchronization->has_barriers && !synchronization->crosses_lanes) {
+        /* A region that waits runs one work-item at a time. What comes before or beside it need not. */
+        if (before_waits && !synchronization->has_barriers &&
+            !leads_to_cross_lane(unit, flow, before_waits)) {
             build_marker(unit, "__weft_barrier", LLVMGetBasicBlockTerminator(before_waits->block));
             synchronization->has_barriers = true;
         }
