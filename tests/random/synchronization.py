@@ -236,13 +236,17 @@ def serve_by_key(scope: Scope) -> Node | None:
     """The lanes with one key call together, on a trip of their own, and then leave the loop."""
     if not may_meet(scope) or scope.loops > 1:
         return None
-    keys = scope.pick((2, 3))
+    keys, served = scope.pick((2, 3)), scope.program.fresh_name("served")
     serve = traced(f"ACTIVE_LANES((get_sub_group_size() - key + {keys - 1}) / {keys})")
     return statement(f"{{\nuint key = get_sub_group_local_id() % {keys};\nbool done = false;\n", scope.pick((
         fixed("while (!done)\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n"),
         fixed("do {\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n} while (!done);\n"),
         fixed(f"for (uint k = 0; k < {keys} + id % 2; k++)\nif (k == key) {{\n", serve,
-              "if (m >= 0)\n    break;\n}\n"))), "}")
+              "if (m >= 0)\n    break;\n}\n"),
+        *(fixed("for (uint k = 0;; k++)\nif (k >= key) {\n", serve, f"{leave}\n}}\n{served}:;\n") for leave in (
+            f"if (m < 0)\n    goto {served};\nif (m < -1)\n    continue;\nif (m > -2)\n    break;",
+            f"for (uint j = 0; m >= 0; j++)\n    if (j * j >= id % 5)\n        goto {served};",
+            f"switch (m >> 30) {{\ncase 1:\n    done = true;\ncase 0:\n    goto {served};\n}}")))), "}")
 
 
 def meet_around_barrier(scope: Scope) -> Node | None:
