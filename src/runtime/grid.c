@@ -157,6 +157,8 @@ uint64_t grid_cost(const struct grid *grid)
 /* What ranges should be a multiple of: whole rows if the code wants them, and at least a few vectors. */
 static uint64_t choose_grain(const struct launch *launch, const struct code_info *code, unsigned cpus)
 {
+    if (code->can_wait)
+        return 1; /* groups that each wait for the one before overlap only if they are taken singly */
     uint64_t largest = launch_group_count(launch) / MIN_CHUNKS_PER_CPU / cpus;
     uint64_t rows = launch->group_count[0] * divide_up(code->rows, launch->local_size[1]);
     uint64_t vectors = divide_up(MIN_CHUNK_ITEMS, group_items(launch));

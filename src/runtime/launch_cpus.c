@@ -53,6 +53,7 @@ struct cpu_plan launch_cpus_decide(const struct launch_history *history, const s
         most--;
     unsigned limit = atomic_load_explicit(&size->limit, memory_order_relaxed);
     struct cpu_plan plan = cpu_plan_for_cost(cost, limit ? min_u64(limit, most) : most);
+    plan.is_in_order = facts->can_wait;
     unsigned tried = atomic_load_explicit(&size->tried, memory_order_relaxed);
     if (tried && may_hold_trial(facts, &plan))
         plan.threads = min_u64(tried, most);

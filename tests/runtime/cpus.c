@@ -127,6 +127,15 @@ static const char source[] = SOURCE(
         p[get_global_id(0)] = x;
     }
 
+    kernel void look_back(global int *done, int round) {
+        size_t group = get_group_id(0);
+        if (get_local_id(0) == 0) {
+            while (group && atomic_or(&done[group - 1], 0) != round) {
+            }
+            atomic_xchg(&done[group], round);
+        }
+    }
+
     kernel void meet(global int *arrived, int expected) {
         if (get_local_id(0) == 0) {
             atomic_inc(arrived);
@@ -214,6 +223,37 @@ static void groups_that_wait_for_each_other_run_side_by_side(void)
         pthread_join(threads[i], NULL);
 }
 
+/* The launches of the queues take each other's workers. */
+static void groups_may_wait_for_earlier_ones(void)
+{
+    enum { QUEUES = 4, GROUPS = 512, ROUNDS = 10 };
+    open_device(NULL);
+    cl_kernel kernel = build_kernel(source, "", "look_back");
+    cl_command_queue queues[QUEUES];
+    cl_mem flags[QUEUES];
+    int done[GROUPS] = {0};
+    for (int i = 0; i < QUEUES; i++) {
+        queues[i] = make_queue(0);
+        flags[i] = make_buffer(sizeof done, done);
+    }
+    for (int round = 1; round <= ROUNDS; round++) {
+        for (int i = 0; i < QUEUES; i++) {
+            assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &flags[i]) |
+                      clSetKernelArg(kernel, 1, sizeof round, &round));
+            assert_ok(clEnqueueNDRangeKernel(queues[i], kernel, 1, NULL, &(size_t){(size_t)GROUPS * 16},
+                                             &(size_t){16}, 0, NULL, NULL));
+            assert_ok(clFlush(queues[i]));
+        }
+        for (int i = 0; i < QUEUES; i++) {
+            assert_ok(clEnqueueReadBuffer(queues[i], flags[i], CL_TRUE, 0, sizeof done, done, 0, NULL, NULL));
+            assert_int_equal(done[GROUPS - 1], round);
+        }
+    }
+    for (int i = 0; i < QUEUES; i++)
+        assert_ok(clReleaseMemObject(flags[i]) | clReleaseCommandQueue(queues[i]));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(void)
 {
     sched_getaffinity(0, sizeof given, &given);
@@ -224,6 +264,7 @@ int main(void)
         test_in_child(openmp_does_not_widen_a_binding_of_the_process),
         test_in_child(a_heavy_launch_is_spread_whatever_was_guessed),
         test_in_child(groups_that_wait_for_each_other_run_side_by_side),
+        test_in_child(groups_may_wait_for_earlier_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

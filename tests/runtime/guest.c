@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -207,23 +208,40 @@ static void signals_find_a_thread_on_its_own_stack(void)
     assert_int_equal(strays, 0);
 }
 
-static void launch_with_large_stack(void)
+enum { COROUTINE_STACK = 64 << 10 };
+
+static void launch_with_stacks_of_all_sizes(void)
 {
-    launch_and_check(100000);
+    for (int words = 100; words <= 100000; words *= 10)
+        launch_and_check(words);
 }
 
-static void a_coroutine_is_not_taken_to_have_its_threads_stack(void)
+static void run_coroutine(void *stack)
 {
-    enum { STACK_BYTES = 64 << 10 };
     if (IS_SANITIZED)
         skip_in_child(); /* they need to be told of each switch */
     open_device(NULL);
     ucontext_t caller, coroutine;
     getcontext(&coroutine);
-    coroutine.uc_stack = (stack_t){.ss_sp = allocate_guarded(STACK_BYTES), .ss_size = STACK_BYTES};
+    coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = COROUTINE_STACK};
     coroutine.uc_link = &caller;
-    makecontext(&coroutine, launch_with_large_stack, 0);
+    makecontext(&coroutine, launch_with_stacks_of_all_sizes, 0);
     assert_int_equal(swapcontext(&caller, &coroutine), 0);
+}
+
+static void a_coroutine_is_not_taken_to_have_its_threads_stack(void)
+{
+    run_coroutine(allocate_guarded(COROUTINE_STACK));
+}
+
+static void a_coroutine_may_lie_inside_its_threads_stack(void)
+{
+    enum { BELOW = 1 << 20 };
+    char memory[BELOW + COROUTINE_STACK];
+    memset(memory, 'x', BELOW);
+    run_coroutine(memory + BELOW);
+    for (size_t i = 0; i < BELOW; i++)
+        assert_int_equal(memory[i], 'x');
 }
 
 static void printf_rounds_to_nearest_in_any_mode(void)
@@ -285,6 +303,7 @@ int main(void)
         test_in_child(command_buffers_may_cross_between_sub_devices),
         test_in_child(signals_find_a_thread_on_its_own_stack),
         test_in_child(a_coroutine_is_not_taken_to_have_its_threads_stack),
+        test_in_child(a_coroutine_may_lie_inside_its_threads_stack),
         test_in_child(printf_rounds_to_nearest_in_any_mode),
         test_in_child(a_large_workspace_is_not_faulted_in_again),
     };

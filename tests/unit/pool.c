@@ -39,6 +39,7 @@ static int count_faults(struct tally *tally, uint64_t count, uint64_t cost)
     struct cpu_plan plan = cpu_plan_for_cost(cost, tally->cpus.count);
     if (count % 3 == 0)
         plan.threads = 1 + count / 3 % tally->cpus.count; /* a trial, which may be called off */
+    plan.is_in_order = count % 4 == 1;
     pool_run(tally->cpus, &(struct range){visit, tally, count, tally->grain}, &plan);
     for (uint64_t unit = 0; unit < MAX_UNITS; unit++)
         tally->faults += tally->visits[unit] != (unit < count);
@@ -113,6 +114,60 @@ static void a_range_that_is_longer_than_guessed_gets_every_cpu(void **state)
     }
 }
 
+struct chain {
+    _Atomic uint64_t done;
+    atomic_bool is_broken;
+};
+
+/* Each unit waits for the one before, for ten seconds at most. */
+static void look_back(void *data, uint64_t first, uint64_t end)
+{
+    struct chain *chain = data;
+    for (int tries = 0; chain->done != first && !chain->is_broken; tries++) {
+        if (tries == 100000)
+            chain->is_broken = true;
+        usleep(100);
+    }
+    chain->done = end;
+}
+
+static bool chain_holds(struct cpu_share cpus, struct cpu_plan plan)
+{
+    struct chain chain = {0};
+    plan.is_in_order = true;
+    pool_run(cpus, &(struct range){look_back, &chain, 100, 1}, &plan);
+    return chain.done == 100 && !chain.is_broken;
+}
+
+static void units_may_wait_for_earlier_ones_when_a_trial_is_called_off(void **state)
+{
+    (void)state;
+    for (unsigned usual = 1; usual <= THREADS; usual *= 2)
+        for (unsigned tried = 1; tried <= THREADS; tried *= 3)
+            assert_true(chain_holds(all, (struct cpu_plan){1, 1, tried, .usual_threads = usual}));
+}
+
+static atomic_int hoards;
+
+/* Counts the chunks that hold more than half of the units in [slow[0], slow[1]). */
+static void count_hoards(void *data, uint64_t first, uint64_t end)
+{
+    const uint64_t *slow = data;
+    hoards += end > slow[0] && end - (first > slow[0] ? first : slow[0]) > (slow[1] - slow[0] + 1) / 2;
+}
+
+static void no_chunk_takes_most_of_the_end_of_a_light_range(void **state)
+{
+    (void)state;
+    for (uint64_t count = 16; count <= 1024; count *= 4)
+        for (uint64_t from = 0; from < count; from += count / 4)
+            for (uint64_t cost = 1; cost < 10 * MICROSECOND; cost += 3 * MICROSECOND) {
+                const struct cpu_plan plan = cpu_plan_for_cost(cost, THREADS);
+                pool_run(all, &(struct range){count_hoards, (uint64_t[]){from, count}, count, 1}, &plan);
+            }
+    assert_int_equal(hoards, 0);
+}
+
 static atomic_int blocked, may_go;
 
 static void block(void *data, uint64_t first, uint64_t end)
@@ -141,6 +196,7 @@ static void ranges_finish_while_every_worker_is_stuck(void **state)
         struct cpu_share cpus = {first, THREADS - first};
         assert_int_equal(count_faults(&(struct tally){.grain = 1, .cpus = cpus}, 1000, SECOND), 0);
         struct cpu_plan plan = cpu_plan_for_cost(0, cpus.count);
+        assert_true(chain_holds(cpus, plan));
         plan.is_side_by_side = true;
         assert_true(all_meet(cpus, (int)cpus.count, plan));
     }
@@ -155,6 +211,8 @@ int main(void)
         cmocka_unit_test(every_unit_runs_once),
         cmocka_unit_test(a_huge_range_takes_few_chunks),
         cmocka_unit_test(a_range_that_is_longer_than_guessed_gets_every_cpu),
+        cmocka_unit_test(units_may_wait_for_earlier_ones_when_a_trial_is_called_off),
+        cmocka_unit_test(no_chunk_takes_most_of_the_end_of_a_light_range),
         cmocka_unit_test(ranges_finish_while_every_worker_is_stuck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,7 +12,7 @@ static unsigned threads_repaid(uint64_t cost, unsigned most)
 struct cpu_plan cpu_plan_for_cost(uint64_t cost, unsigned most)
 {
     unsigned threads = cost ? threads_repaid(cost, most) : most;
-    return (struct cpu_plan){cost, threads > 1 ? cost / threads : cost, threads, threads, false};
+    return (struct cpu_plan){cost, threads > 1 ? cost / threads : cost, threads, .usual_threads = threads};
 }
 
 bool cpu_plan_is_small(const struct cpu_plan *plan)

@@ -16,6 +16,7 @@ struct cpu_plan {
     /* These differ from `threads` in a trial, which is called off once it has lasted as long as expected. */
     unsigned usual_threads;
     bool is_side_by_side; /* the units may wait for each other, so each needs a thread */
+    bool is_in_order;     /* a unit may wait for earlier ones, so none starts before those have a thread */
 };
 
 /* As many threads as the cost repays, up to `most`. All of them if it is unknown. */

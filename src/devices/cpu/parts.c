@@ -15,6 +15,11 @@ enum {
     CHUNKS_AT_FINEST = 200,
     LEAST_CHUNK_TIME = 2 * MICROSECOND, /* less does not repay a call of its own */
     EVEN_CHUNK_TIME = 8 * MICROSECOND,  /* less gains no balance, except at the end of a part */
+    LEAST_CAUTIOUS_TIME =
+        500,                /* what a chunk may be cut down to, in case its steps are slower than the last */
+    CHUNKS_AT_COARSEST = 4, /* for each CPU */
+    COUNTER_TIME =
+        250, /* between the visits of all threads to one counter, so that they seldom queue for it */
     LOOKS_PER_CIRCLE = 3,
     PLENTY = 8,   /* a thief that finds this fraction of a CPU's share looks no further */
     NEARNESS = 2, /* a farther part is robbed only if it has this many times as much */
@@ -31,6 +36,8 @@ void parts_reset(struct parts *parts, struct cpu_share cpus, unsigned steps, con
     parts->steps = steps;
     parts->cost = plan->cost;
     parts->is_step_by_step = plan->is_side_by_side;
+    parts->is_in_order = plan->is_in_order;
+    atomic_store_explicit(&parts->next_step, 0, memory_order_relaxed);
     atomic_store_explicit(&parts->threads, plan->threads, memory_order_relaxed);
     for (unsigned first = 0; first <= outsider_part(parts); first += PARTS_PER_WORD) {
         unsigned seats = parts->seats > first ? parts->seats - first : 0;
@@ -97,14 +104,9 @@ uint64_t taker_finish_chunk(struct taker *taker, uint64_t elapsed)
     return (int64_t)((float)taker->steps_left * measured);
 }
 
-static unsigned choose_size(const struct parts *parts, const struct taker *taker, uint64_t elapsed,
-                            unsigned left)
+static unsigned size_by_time(const struct parts *parts, const struct taker *taker, uint64_t elapsed,
+                             unsigned left)
 {
-    if (parts->is_step_by_step)
-        return 1;
-    if (!taker->step_time)
-        return min_u64(max_u64(parts->steps / (PROBES_PER_CPU * parts->cpus.count), 1), left);
-
     if ((float)left * taker->step_time < LEAST_CHUNK_TIME && left <= 2 * GROWTH * taker->steps_done &&
         parts->cost < EVEN_CHUNK_TIME)
         return left; /* as below, but sooner */
@@ -126,6 +128,23 @@ static unsigned choose_size(const struct parts *parts, const struct taker *taker
     return (float)left - size < least_of(least, size) ? left : (unsigned)size;
 }
 
+/* Nobody can help with a chunk once it is taken. So even where all steps have been quick, a large share of
+ * the range is taken by halves, and in pieces as short as repay their calls. */
+static unsigned choose_size(const struct parts *parts, const struct taker *taker, uint64_t elapsed,
+                            unsigned left)
+{
+    if (parts->is_step_by_step || left == 1)
+        return 1;
+    if (!taker->step_time)
+        return min_u64(max_u64(parts->steps / (PROBES_PER_CPU * parts->cpus.count), 1), left);
+    unsigned size = size_by_time(parts, taker, elapsed, left);
+    if (parts->cpus.count == 1)
+        return size;
+    unsigned harmless = max_u64(parts->steps / (CHUNKS_AT_COARSEST * parts->cpus.count), 1);
+    unsigned cautious = (unsigned)least_of((float)left / 2, LEAST_CAUTIOUS_TIME / taker->step_time);
+    return min_u64(size, max_u64(harmless, cautious));
+}
+
 static bool take_own(struct parts *parts, struct taker *taker, uint64_t elapsed, struct chunk *chunk)
 {
     _Atomic uint64_t *word = &parts->array[taker->part].steps;
@@ -141,6 +160,40 @@ static bool take_own(struct parts *parts, struct taker *taker, uint64_t elapsed,
     if (chunk->end == left.end && parts->seats > 1)
         mark(parts, taker->part, false);
     taker->steps_left = (left.end - chunk->end) * atomic_load_explicit(&parts->threads, memory_order_relaxed);
+    return true;
+}
+
+/* ---- A range in order ---- */
+
+/* A step that waits for the one before waits for that one's whole chunk, so chunks are as short as the
+ * counter allows. But where threads share a CPU, each such wait lasts a time slice, and there must be few. */
+static unsigned choose_size_in_order(const struct parts *parts, const struct taker *taker, uint64_t elapsed,
+                                     unsigned left)
+{
+    unsigned threads = atomic_load_explicit(&parts->threads, memory_order_relaxed);
+    if (threads == 1)
+        return choose_size(parts, taker, elapsed, left);
+    if (!taker->step_time)
+        return 1;
+    float time = most_of(LEAST_CHUNK_TIME, (float)(threads * COUNTER_TIME));
+    float size = (float)(GROWTH * taker->size);
+    if (!taker->was_preempted)
+        size = least_of(size, time / taker->step_time);
+    return (unsigned)most_of(least_of(size, (float)left / (float)threads), 1);
+}
+
+static bool take_in_order(struct parts *parts, struct taker *taker, uint64_t elapsed, struct chunk *chunk)
+{
+    unsigned first = atomic_load_explicit(&parts->next_step, memory_order_relaxed);
+    if (first >= parts->steps)
+        return false;
+    unsigned size = choose_size_in_order(parts, taker, elapsed, parts->steps - first);
+    first = atomic_fetch_add(&parts->next_step, size);
+    if (first >= parts->steps)
+        return false;
+    *chunk = (struct chunk){first, min_u64(first + size, parts->steps)};
+    taker->size = chunk->end - first;
+    taker->steps_left = parts->steps - chunk->end;
     return true;
 }
 
@@ -241,6 +294,8 @@ bool parts_take(struct parts *parts, struct taker *taker, uint64_t elapsed, stru
 {
     bool takes_one = taker->part == NO_PART || parts->is_step_by_step;
     taker->since = elapsed;
+    if (parts->is_in_order)
+        return take_in_order(parts, taker, elapsed, chunk);
     while (taker->part == NO_PART || !take_own(parts, taker, elapsed, chunk)) {
         if (taker->part == 0 && parts->seats == 1 && parts->threads == 1)
             return false;

@@ -2,7 +2,7 @@
  *
  * The steps are cut into one contiguous part for each seat, so each thread mostly revisits the memory that it
  * had in the last range. It takes chunks from the front of its part, and refills that with the back half of
- * another. */
+ * another. A range that must run in order has no parts: all take their chunks from one counter. */
 #pragma once
 #include "devices/cpu/cpu_plan.h"
 #include "devices/cpu/machine.h"
@@ -31,8 +31,9 @@ struct parts {
     uint32_t range_number;
     unsigned seats, steps;
     uint64_t cost;
-    bool is_step_by_step;
-    atomic_uint threads; /* that are meant to be taking chunks now */
+    bool is_step_by_step, is_in_order;
+    atomic_uint threads;                       /* that are meant to be taking chunks now */
+    alignas(CACHE_LINE) atomic_uint next_step; /* of a range in order */
     struct {
         alignas(CACHE_LINE) _Atomic uint64_t bits;
     } open[NO_PART / PARTS_PER_WORD + 1]; /* a bit for each part that is not known to be empty */
@@ -47,6 +48,7 @@ struct taker {
     uint64_t since;      /* when it took that */
     float step_time;     /* 0 until it has been measured */
     unsigned steps_left; /* in the whole range, if all parts are like its own */
+    bool was_preempted;  /* during its last chunk; only a range in order needs to be told */
 };
 
 struct chunk {

@@ -12,12 +12,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum {
     LEADER_SPIN = 200 * MICROSECOND,
     OUTSIDER_PATIENCE = MILLISECOND, /* of a leader that leaves the work to a sub-device's own CPUs */
     UNTIMED_COST = 2 * MICROSECOND,
     TIMED_ONE_IN = 8,
+    LEAST_TIME_SLICE = 500 * MICROSECOND,
     LEADER_SLEEPS = 1 << 30, /* a bit of the root's `present` */
 };
 
@@ -187,6 +189,17 @@ static void run_chunk(const struct job *job, struct chunk chunk)
     job->range.run(job->range.data, first, end);
 }
 
+/* Since the thread last asked. */
+static bool was_preempted(void)
+{
+    static _Thread_local long switches;
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    long before = switches;
+    switches = usage.ru_nivcsw;
+    return switches != before;
+}
+
 /* Runs chunks from `start` on, and returns when it stopped, or 0 if that was not timed. Both count from the
  * job's start. */
 static uint64_t work(struct member *self, struct taker taker, uint64_t start)
@@ -199,6 +212,8 @@ static uint64_t work(struct member *self, struct taker taker, uint64_t start)
             elapsed <= cpu_plan_deadline(&job->plan))
             return 0;
         elapsed = clock_now() - job->start;
+        taker.was_preempted =
+            job->plan.is_in_order && elapsed - taker.since > LEAST_TIME_SLICE && was_preempted();
         unsigned threads = follow_plan(self, elapsed, taker_finish_chunk(&taker, elapsed));
         if (self->seat && !seat_is_kept(self->seat->rank, self->seat->crew->count, threads))
             break;
@@ -423,8 +438,9 @@ struct range_times pool_run(struct cpu_share cpus, const struct range *range, co
     }
     job->range = *range;
     job->most_threads = min_u64(cpus.count, steps);
-    job->plan = (struct cpu_plan){plan->cost, plan->expected, min_u64(plan->threads, job->most_threads),
-                                  min_u64(plan->usual_threads, job->most_threads), plan->is_side_by_side};
+    job->plan = *plan;
+    job->plan.threads = min_u64(plan->threads, job->most_threads);
+    job->plan.usual_threads = min_u64(plan->usual_threads, job->most_threads);
     atomic_store_explicit(&job->root.busy_time, 0, memory_order_relaxed);
     atomic_store_explicit(&job->has_stand_in, false, memory_order_relaxed);
     place_leader(job, cpus);

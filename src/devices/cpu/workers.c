@@ -149,6 +149,8 @@ static void *work(void *data)
         if (task) {
             if (is_watcher() && has_watched_tasks(UINT64_MAX))
                 pass_watch();
+            if (self->is_poked) /* the task may be long */
+                workers_poke((struct cpu_share){0, workers.count});
             task->run(task, own_index);
         }
         bool is_poked = self->is_poked && atomic_exchange(&self->is_poked, false);
@@ -319,12 +321,14 @@ static void poke(unsigned worker)
 void workers_poke(struct cpu_share cpus)
 {
     cpus.count = workers_start(cpus);
-    int chosen = cpus.count ? choose_idle(cpus) : NO_WORKER;
-    if (chosen != NO_WORKER)
+    for (int chosen; (chosen = choose_idle(cpus)) != NO_WORKER;) {
         poke(chosen);
-    else
-        for (unsigned i = 0; i < cpus.count; i++)
-            poke(cpus.first + i);
+        /* It may have begun something long since it was chosen. */
+        if (workers.threads[chosen].state != BUSY || !workers.threads[chosen].is_poked)
+            return;
+    }
+    for (unsigned i = 0; i < cpus.count; i++)
+        poke(cpus.first + i);
 }
 
 /* Gives the watch to an idle worker of the share, or else to the first anywhere that becomes idle. */

@@ -11,7 +11,8 @@ enum {
     SERVICE_STACK = 256 << 10, /* for printf and its kin, and for the host's signal handlers */
     GUARD_BYTES = 64 << 10,
     SIZE_STEP = 256 << 10,
-    MOST_BORROWED_STACK = 4 << 20, /* the size of an unlimited stack is only a hope */
+    MOST_OWN_STACK = 4 << 20,       /* the size of an unlimited stack is only a hope */
+    MOST_BORROWED_STACK = 32 << 10, /* of the application's: what any call of a library may take */
     RECLAIMABLE_BYTES = 256 << 20,
 };
 
@@ -159,10 +160,11 @@ static void find_own_stack(struct workspace *workspace)
     workspace->stack_end = (uintptr_t)start + size;
 }
 
-/* A coroutine's stack lies elsewhere, and its size is unknown. */
+/* A coroutine's stack is of unknown size. It may lie elsewhere, or be carved out of the thread's own, with
+ * live frames below it. So room that seems free on an application's thread is trusted only for a little. */
 static bool fits_own_stack(struct workspace *workspace, size_t stack_bytes)
 {
-    if (stack_bytes > MOST_BORROWED_STACK)
+    if (stack_bytes > (thread_is_private ? MOST_OWN_STACK : MOST_BORROWED_STACK))
         return false;
     if (!workspace->stack_end)
         find_own_stack(workspace);

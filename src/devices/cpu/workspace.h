@@ -9,8 +9,8 @@ typedef void workspace_function(void *data, void *scratch);
  * floating-point mode, and restores the caller's. `scratch` is `scratch_bytes` of page-aligned memory, which
  * is kept for the next call. Calls do not nest. False if memory or a thread could not be had.
  *
- * Collectors, profilers and unwinders expect the application's threads on their own stacks. So where that is
- * not known to have room, such a thread waits while a spare one makes the call. */
+ * Collectors, profilers and unwinders expect the application's threads on their own stacks. So unless the
+ * call needs little and there is room, such a thread waits while a spare one makes it. */
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data);
 
 /* Whether workspace_run would make the call on this thread. */
