@@ -123,10 +123,7 @@ cl_int clFinish(cl_command_queue queue)
     cl_int status = check_host_queue(queue);
     if (status != CL_SUCCESS)
         return status;
-    cl_int fault = wait_for_queue(queue);
-    if (fault != CL_SUCCESS)
-        schedule_acknowledge_fault(&queue->schedule);
-    return report_fault(queue->context, fault);
+    return report_fault(queue->context, wait_for_queue(queue, true));
 }
 
 cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags, cl_bool enable,
@@ -137,7 +134,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
     if (status != CL_SUCCESS)
         return status;
     if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        wait_for_queue(queue);
+        wait_for_queue(queue, false);
     cl_command_queue_properties old =
         enable ? atomic_fetch_or(&queue->flags, flags) : atomic_fetch_and(&queue->flags, ~flags);
     if (old_flags)

@@ -20,7 +20,7 @@ struct _cl_context {
     storage_owner page_owner;
     struct shared_memory shared_memory;
     struct schedule user_events;
-    atomic_uint fault_reports;               /* by waits */
+    struct failures failures;
     pthread_mutex_t lock;                    /* guards the next two */
     struct list queues;                      /* not held */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */

@@ -44,7 +44,7 @@ cl_event event_create(cl_command_queue queue, struct command *command, cl_uint d
         return NULL;
     atomic_init(&event->object.counts, has_reference ? OBJECT_ONE_REFERENCE + 1 : 1);
     atomic_init(&event->status, CL_QUEUED);
-    event->command = command;
+    atomic_init(&event->command, command);
     event->type = command->type;
     event->is_call = command->ops->calls_application;
     event->is_profiled = has_reference && queue->flags & CL_QUEUE_PROFILING_ENABLE;

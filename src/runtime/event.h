@@ -17,8 +17,8 @@ enum moment { MOMENT_QUEUED, MOMENT_SUBMITTED, MOMENT_STARTED, MOMENT_ENDED, MOM
 struct _cl_event {
     struct object object;
     cl_context context;
-    struct schedule *schedule; /* its queue is held, or for a user event the context */
-    struct command *command;
+    struct schedule *schedule;       /* its queue is held, or for a user event the context */
+    struct command *_Atomic command; /* NULL once it has run */
     cl_command_type type;
     bool is_profiled;
     bool spans_queues, hides_times; /* these only change what queries answer */
@@ -33,10 +33,11 @@ struct _cl_event {
     bool follows_all;      /* it depends, perhaps indirectly, on everything older in the queue */
     bool has_failed_input; /* so its command is skipped */
     bool has_sleeper;
-    bool is_call;       /* its command calls the application */
-    bool lacks_thread;  /* for that, so it fails */
-    bool reports_queue; /* a wait for it reports the fault of any earlier command in its queue */
-    struct fault fault; /* its own, or one that it comes after. Fixed once it has finished */
+    bool is_call;            /* its command calls the application */
+    bool lacks_thread;       /* for that, so it fails */
+    bool reports_queue;      /* a wait for it reports the fault of any earlier command in its queue */
+    struct fault fault;      /* its own, and those that it comes after. Fixed once it has finished */
+    uint64_t faults_covered; /* how many of its queue's a wait for it reports */
     struct dependency *dependents;
     struct callback *callbacks;
     uint64_t times[MOMENT_COUNT];

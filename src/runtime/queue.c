@@ -68,18 +68,27 @@ static cl_command_queue hold_next(cl_context context, const struct list *link)
     return next;
 }
 
-/* The newest command before `end` that uses the bytes, held, or NULL. One that runs may already be gone. */
+/* A command that has run is gone, and its event is about to complete. */
+static bool may_use(cl_event event, const struct box *bytes)
+{
+    const struct command *command = event->command;
+    return command ? command_uses(command, bytes) : !event->is_call;
+}
+
+/* The newest command before `end` that uses the bytes, held, or NULL. */
 static cl_event hold_user(struct schedule *schedule, uint64_t end, const struct box *bytes)
 {
-    for (struct list *link = schedule->unfinished.previous; link != &schedule->unfinished;
+    cl_event user = NULL;
+    schedule->is_inspected = true;
+    for (struct list *link = schedule->unfinished.previous; link != &schedule->unfinished && !user;
          link = link->previous) {
         cl_event event = CONTAINER_OF(link, struct _cl_event, unfinished_link);
-        if (event->number < end && (event->status <= CL_RUNNING || command_uses(event->command, bytes))) {
-            object_hold(&event->object);
-            return event;
-        }
+        user = event->number < end && may_use(event, bytes) ? event : NULL;
     }
-    return NULL;
+    schedule->is_inspected = false;
+    if (user)
+        object_hold(&user->object);
+    return user;
 }
 
 /* Returns whether other commands are left. */
@@ -110,7 +119,7 @@ void context_outlast_commands(cl_context context, struct object *owner, const st
 {
     for (cl_command_queue queue = hold_next(context, &context->queues), next; queue; queue = next) {
         if (wait_for_users(&queue->schedule, bytes) && !hold_until_drained(queue, owner))
-            wait_for_queue(queue);
+            wait_for_queue(queue, false);
         next = hold_next(context, &queue->context_link);
         object_drop(&queue->object);
     }

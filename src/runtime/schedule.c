@@ -156,26 +156,15 @@ static void count_down(cl_event event)
     list_append(event->is_call ? &event->schedule->ready_calls : &event->schedule->ready, &event->ready_link);
 }
 
-/* A fault spreads along dependencies until some wait reports one. Otherwise queues that wait for each other
- * would pass it to and fro for ever. */
-static void inherit_fault(cl_event event, struct fault fault)
-{
-    if (fault.status && fault.reports == event->context->fault_reports)
-        event->fault = fault;
-}
-
-void schedule_acknowledge_fault(struct schedule *schedule)
-{
-    schedule->is_fault_unreported = false;
-    schedule->queue->context->fault_reports++;
-}
-
 static void meet(struct dependency *dependency, cl_int status)
 {
-    inherit_fault(dependency->dependent, dependency->source->fault);
+    cl_event dependent = dependency->dependent;
+    if (dependency->source->fault.status)
+        dependent->fault =
+            fault_merge(&dependent->context->failures, dependent->fault, dependency->source->fault);
     dependency->source = NULL;
-    dependency->dependent->has_failed_input |= status < 0 && dependency->passes_failure;
-    count_down(dependency->dependent);
+    dependent->has_failed_input |= status < 0 && dependency->passes_failure;
+    count_down(dependent);
 }
 
 /* ---- Enqueueing ---- */
@@ -361,20 +350,38 @@ static cl_int execute(cl_event event)
 /* `status` is the command's own. */
 static void settle_fault(struct schedule *schedule, cl_event event, cl_int status)
 {
-    if (status == CL_SUCCESS && !event->fault.status && !schedule->is_fault_unreported)
+    bool was_clear = schedule->fault_count == schedule->faults_reported;
+    if (status == CL_SUCCESS && !event->fault.status && was_clear)
         return;
-    struct fault inherited = event->fault;
-    event->fault.status = CL_SUCCESS;
-    inherit_fault(event, inherited);
-    if (status != CL_SUCCESS)
-        event->fault = (struct fault){status, event->context->fault_reports};
-    if (event->fault.status) {
-        schedule->fault = event->fault;
+    struct failures *failures = &event->context->failures;
+    struct fault own = status != CL_SUCCESS ? fault_create(failures, status) : (struct fault){0};
+    event->fault = fault_merge(failures, own, event->fault);
+    event->fault.status = status ?: event->fault.status;
+
+    struct fault known = fault_merge(failures, schedule->fault, (struct fault){0});
+    if (status != CL_SUCCESS || event->fault.slots & ~known.slots) {
+        schedule->fault = fault_merge(failures, event->fault, known);
+        schedule->fault.status = event->fault.status;
         schedule->fault_count++;
-        schedule->is_fault_unreported = true;
-    } else if (event->reports_queue && schedule->is_fault_unreported) {
-        event->fault = schedule->fault;
+        schedule->last_faulty = max_u64(schedule->last_faulty, event->number);
+        if (was_clear)
+            event->faults_covered = schedule->fault_count;
     }
+    if (event->reports_queue && schedule->fault_count != schedule->faults_reported) {
+        event->fault = schedule->fault;
+        event->faults_covered = schedule->fault_count;
+    }
+}
+
+/* An inspector either finds the command gone, or is seen here and waited for. */
+static void destroy_command(struct schedule *schedule, cl_event event)
+{
+    struct command *command = atomic_exchange(&event->command, NULL);
+    if (schedule->is_inspected) {
+        pthread_mutex_lock(&schedule->lock);
+        pthread_mutex_unlock(&schedule->lock);
+    }
+    command_destroy(command);
 }
 
 void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgency)
@@ -389,7 +396,7 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
     schedule_unlock(schedule, has_free_cpu ? urgency : URGENCY_SOON);
 
     cl_int status = is_skipped ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : execute(event);
-    command_destroy(event->command);
+    destroy_command(schedule, event);
 
     pthread_mutex_lock(&schedule->lock);
     schedule->running--;

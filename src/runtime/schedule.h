@@ -5,14 +5,9 @@
  * completing cost constant time per dependency. */
 #pragma once
 #include "runtime/command.h"
+#include "runtime/fault.h"
 #include "util/list.h"
 #include <pthread.h>
-
-/* The failure of a command by itself, on its way to a wait that will report it. */
-struct fault {
-    cl_int status;    /* 0 if there is none */
-    unsigned reports; /* that its context had made by then */
-};
 
 struct schedule {
     pthread_mutex_t lock;
@@ -26,9 +21,12 @@ struct schedule {
     unsigned running, sleepers;
     unsigned callers, free_callers; /* spare threads for `ready_calls`, and those of them that are in none */
     bool expects_spare;             /* to run its one command */
-    struct fault fault;             /* the latest */
-    unsigned fault_count;
-    atomic_bool is_fault_unreported;
+    atomic_bool is_inspected;       /* the lock's holder is reading commands that may be running */
+
+    /* Commands that fail, or that bring in a failure from another queue, are counted as they finish. */
+    uint64_t fault_count, faults_reported;
+    uint64_t last_faulty; /* the highest number of such a command */
+    struct fault fault;   /* theirs */
 
     /* The backlog's. The link is guarded by its lock. */
     bool is_in_backlog;
@@ -55,9 +53,6 @@ void schedule_flush(struct schedule *schedule);
 
 /* False if its status was already set. */
 bool schedule_complete_user_event(cl_event event, cl_int status);
-
-/* Notes that a wait has reported the queue's fault, so that it troubles no later command. */
-void schedule_acknowledge_fault(struct schedule *schedule);
 
 /* ---- For the threads that run commands. These are called with the lock held. ---- */
 

@@ -92,8 +92,13 @@ cl_int wait_for_event(cl_event event)
 
 cl_int take_fault(cl_event event)
 {
-    if (event->fault.status)
-        schedule_acknowledge_fault(event->schedule);
+    if (!event->fault.status)
+        return CL_SUCCESS;
+    struct schedule *schedule = event->schedule;
+    pthread_mutex_lock(&schedule->lock);
+    schedule->faults_reported = max_u64(schedule->faults_reported, event->faults_covered);
+    fault_mark_reported(&event->context->failures, event->fault);
+    pthread_mutex_unlock(&schedule->lock);
     return event->fault.status;
 }
 
@@ -114,12 +119,12 @@ cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault)
     return worst;
 }
 
-cl_int wait_for_queue(cl_command_queue queue)
+cl_int wait_for_queue(cl_command_queue queue, bool takes_fault)
 {
     struct schedule *schedule = &queue->schedule;
     pthread_mutex_lock(&schedule->lock);
     uint64_t end = schedule->next_number;
-    unsigned faults_reported = schedule->fault_count - schedule->is_fault_unreported;
+    uint64_t faults_reported = schedule->faults_reported;
     for (cl_event oldest; (oldest = schedule_oldest(schedule)) && oldest->number < end;) {
         cl_event ready = schedule_first_ready(schedule);
         if (ready && ready->number < end) {
@@ -136,6 +141,11 @@ cl_int wait_for_queue(cl_command_queue queue)
         pthread_mutex_lock(&schedule->lock);
     }
     cl_int fault = schedule->fault_count != faults_reported ? schedule->fault.status : CL_SUCCESS;
+    /* The failure of a command that another thread has enqueued meanwhile is left for that one's wait. */
+    if (fault && takes_fault && schedule->last_faulty < end) {
+        schedule->faults_reported = schedule->fault_count;
+        fault_mark_reported(&queue->context->failures, schedule->fault);
+    }
     schedule_unlock(schedule, URGENCY_SOON);
     return fault;
 }

@@ -14,5 +14,5 @@ cl_int take_fault(cl_event event);
 cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault);
 
 /* Waits for the commands that are in the queue now. Returns the status of a fault that had not been reported
- * when the wait began, or CL_SUCCESS, and leaves it to the caller to acknowledge. */
-cl_int wait_for_queue(cl_command_queue queue);
+ * when the wait began, or CL_SUCCESS. If `takes_fault`, the caller is to report it. */
+cl_int wait_for_queue(cl_command_queue queue, bool takes_fault);

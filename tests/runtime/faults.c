@@ -107,6 +107,56 @@ static void it_reaches_other_queues_but_does_not_circle_for_ever(void **state)
     assert_ok(clReleaseCommandQueue(second));
 }
 
+static void await_unreported(cl_event event)
+{
+    while (status_of(event) > CL_COMPLETE)
+        continue;
+}
+
+static void a_wait_for_one_failure_does_not_hide_a_later_one(void **state)
+{
+    (void)state;
+    for (int is_repeated = 0; is_repeated < 2; is_repeated++) {
+        cl_event first, second;
+        enqueue_doomed(queue, &first);
+        if (is_repeated)
+            assert_int_not_equal(clWaitForEvents(1, &first), CL_SUCCESS);
+        enqueue_doomed(queue, &second);
+        await_unreported(second);
+        assert_int_not_equal(wait_and_release(first), CL_SUCCESS);
+        assert_status((is_repeated ? clFinish : blocking_read)(queue), CL_OUT_OF_RESOURCES);
+        assert_ok(clFinish(queue));
+        release_events(second);
+    }
+}
+
+/* One event comes after two failures. One of those is reported, and then many that have nothing to do with
+ * it. */
+static void reports_of_other_failures_do_not_stop_it(void **state)
+{
+    (void)state;
+    for (int reported = 0; reported < 2; reported++) {
+        cl_command_queue failing[2] = {make_queue(0), make_queue(0)}, joining = make_queue(0);
+        cl_event after[2], both;
+        for (int i = 0; i < 2; i++) {
+            enqueue_doomed(failing[i], NULL);
+            await_unreported(after[i] = enqueue_fill(failing[i], NULL));
+        }
+        assert_ok(clEnqueueMarkerWithWaitList(joining, 2, after, &both));
+        await_unreported(both);
+        assert_status(clFinish(failing[reported]), CL_OUT_OF_RESOURCES);
+        for (int i = 0; i < 200; i++) {
+            enqueue_doomed(queue, NULL);
+            assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+        }
+        assert_status(wait_and_release(enqueue_fill(queue, both)), CL_OUT_OF_RESOURCES);
+        assert_ok(wait_and_release(enqueue_fill(queue, both)));
+        release_events(after[0], after[1], both);
+        assert_ok(clReleaseCommandQueue(failing[0]) | clReleaseCommandQueue(failing[1]) |
+                  clReleaseCommandQueue(joining));
+    }
+}
+
 /* A new buffer of the same size tends to get both the old one's handle and its memory. */
 static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
 {
@@ -149,6 +199,8 @@ int main(void)
         cmocka_unit_test(an_event_after_it_keeps_reporting_and_one_before_it_never_does),
         cmocka_unit_test(out_of_order_only_waits_that_cover_it_report_it),
         cmocka_unit_test(it_reaches_other_queues_but_does_not_circle_for_ever),
+        cmocka_unit_test(a_wait_for_one_failure_does_not_hide_a_later_one),
+        cmocka_unit_test(reports_of_other_failures_do_not_stop_it),
         cmocka_unit_test(a_released_argument_is_not_mistaken_for_its_successor),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

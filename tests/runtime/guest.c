@@ -110,6 +110,32 @@ static void blocked_application_code_holds_up_no_launch(void)
     assert_ok(clReleaseEvent(event) | clReleaseMemObject(buffer) | clReleaseCommandQueue(other));
 }
 
+static void a_blocking_free_waits_for_no_running_stranger(void)
+{
+    open_device(NULL);
+    clHostMemAllocINTEL_fn allocate =
+        clGetExtensionFunctionAddressForPlatform(platform, "clHostMemAllocINTEL");
+    clMemBlockingFreeINTEL_fn release =
+        clGetExtensionFunctionAddressForPlatform(platform, "clMemBlockingFreeINTEL");
+    atomic_int *flags =
+        clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, 2 * sizeof *flags, 0);
+    flags[0] = flags[1] = 0;
+    cl_kernel poll = build_kernel(
+        "kernel void k(global int *p) { atomic_inc(p); while (!atomic_or(p + 1, 0)); }", "", "k");
+    cl_command_queue other = make_queue(0);
+    pthread_mutex_lock(&application_lock);
+    release_events(enqueue_call(other, take_lock, NULL, NULL));
+    assert_ok(clSetKernelArgSVMPointer(poll, 0, flags));
+    assert_ok(clEnqueueTask(queue, poll, 0, NULL, NULL));
+    assert_true(reaches(&entered, 1) && reaches(&flags[0], 1));
+
+    assert_ok(release(context, allocate(context, NULL, 64, 0, NULL)));
+    flags[1] = 1;
+    pthread_mutex_unlock(&application_lock);
+    assert_ok(clFinish(queue) | clFinish(other) | clReleaseCommandQueue(other) | clReleaseKernel(poll));
+    clSVMFree(context, flags);
+}
+
 static void use_much_stack(void *thread)
 {
     volatile char locals[2 << 20];
@@ -299,6 +325,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_child(destructors_may_take_a_lock_that_the_waiter_holds),
         test_in_child(blocked_application_code_holds_up_no_launch),
+        test_in_child(a_blocking_free_waits_for_no_running_stranger),
         test_in_child(commands_never_call_the_application_on_its_waiting_thread),
         test_in_child(command_buffers_may_cross_between_sub_devices),
         test_in_child(signals_find_a_thread_on_its_own_stack),
