@@ -161,7 +161,7 @@ static void no_chunk_takes_most_of_the_end_of_a_light_range(void **state)
     (void)state;
     for (uint64_t count = 16; count <= 1024; count *= 4)
         for (uint64_t from = 0; from < count; from += count / 4)
-            for (uint64_t cost = 1; cost < 10 * MICROSECOND; cost += 3 * MICROSECOND) {
+            for (uint64_t cost = 1; cost < 10 * MICROSECOND; cost += MICROSECOND) {
                 const struct cpu_plan plan = cpu_plan_for_cost(cost, THREADS);
                 pool_run(all, &(struct range){count_hoards, (uint64_t[]){from, count}, count, 1}, &plan);
             }

@@ -141,7 +141,7 @@ static unsigned choose_size(const struct parts *parts, const struct taker *taker
     if (parts->cpus.count == 1)
         return size;
     unsigned harmless = max_u64(parts->steps / (CHUNKS_AT_COARSEST * parts->cpus.count), 1);
-    unsigned cautious = (unsigned)least_of((float)left / 2, LEAST_CAUTIOUS_TIME / taker->step_time);
+    unsigned cautious = (unsigned)least_of((float)(left + 1) / 2, LEAST_CAUTIOUS_TIME / taker->step_time);
     return min_u64(size, max_u64(harmless, cautious));
 }
 

@@ -77,7 +77,7 @@ struct member {
     struct seat *offered;
     struct stand_in *stand_in;
     const struct seat *seat; /* NULL unless it is a worker that was called */
-    bool skips_last_timing;
+    bool skips_timing;
 };
 
 /* ---- Calling for help ---- */
@@ -208,9 +208,14 @@ static uint64_t work(struct member *self, struct taker taker, uint64_t start)
     uint64_t elapsed = start;
     for (struct chunk chunk; parts_take(&job->parts, &taker, elapsed, &chunk);) {
         run_chunk(job, chunk);
-        if (self->skips_last_timing && chunk.end == job->parts.steps &&
-            elapsed <= cpu_plan_deadline(&job->plan))
-            return 0;
+        /* If the rest turns out slow after all, the watcher calls for help. */
+        if (self->skips_timing && taker.step_time && elapsed <= cpu_plan_deadline(&job->plan) &&
+            atomic_load_explicit(&job->parts.threads, memory_order_relaxed) == 1) {
+            if (chunk.end == job->parts.steps)
+                return 0;
+            taker.steps_done += taker.size;
+            continue;
+        }
         elapsed = clock_now() - job->start;
         taker.was_preempted =
             job->plan.is_in_order && elapsed - taker.since > LEAST_TIME_SLICE && was_preempted();
@@ -371,8 +376,8 @@ static struct range_times lead(struct job *job)
                             : NO_WORKER;
     bool is_alone = job->plan.threads == 1 && !job->leader_stays_out;
     /* Reading the clock is a tenth of a small launch, so one that begins as expected is seldom timed. */
-    self.skips_last_timing = is_alone && watched != NO_WORKER && job->plan.cost < UNTIMED_COST &&
-                             job->parts.range_number * 0x9e3779b9U > UINT32_MAX / TIMED_ONE_IN;
+    self.skips_timing = is_alone && watched != NO_WORKER && job->plan.cost < UNTIMED_COST &&
+                        job->parts.range_number * 0x9e3779b9U > UINT32_MAX / TIMED_ONE_IN;
     if (!is_alone)
         call_crew(&self, job->first_crew, job->plan.threads);
     if (job->parts.steps > job->plan.threads)
@@ -389,7 +394,7 @@ static struct range_times lead(struct job *job)
     unsigned leaving = 1 + is_unseen + withdraw_offers(&self);
     if (is_alone && is_unseen && !self.offered && !self.stand_in)
         return (struct range_times){end, end};
-    if (!end && self.skips_last_timing)
+    if (!end && self.skips_timing)
         end = clock_now() - job->start;
     job->root.present -= leaving;
     await_helpers(&job->root, works ? LEADER_SPIN : 0);
