@@ -221,6 +221,23 @@ static void an_inactive_lane_stores_nothing(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void components_have_their_own_divisors(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global int2 * points, int width) {
+        if (get_global_id(0) % 3 == 0)
+            points[get_global_id(0)] /= (int2)(width, 480);
+    });
+    int32_t points[2 * ITEMS], width = 640;
+    for (int i = 0; i < 2 * ITEMS; i++)
+        points[i] = 1000 * i;
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(points), VALUE(width));
+    for (int i = 0; i < 2 * ITEMS; i++)
+        assert_int_equal(points[i], 1000 * i / (i / 2 % 3 ? 1 : i % 2 ? 480 : 640));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 /* Every label can be entered from outside the cycle that it is in. */
 #define MACHINE                       \
     int left = 40;                    \
@@ -274,6 +291,7 @@ int main(void)
         cmocka_unit_test(unset_elements_are_zero),
         cmocka_unit_test(constants_have_no_gaps),
         cmocka_unit_test(components_are_stored_alone),
+        cmocka_unit_test(components_have_their_own_divisors),
         cmocka_unit_test(a_narrow_store_spares_its_neighbours),
         cmocka_unit_test(cycles_may_have_several_entries),
     };

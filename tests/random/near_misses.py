@@ -193,12 +193,15 @@ def entangle_sums(scope: Scope) -> Node | None:
 
 
 def break_pack(scope: Scope) -> Node:
-    """Packs: every component of a short vector gets the same operation, on operands in the same order."""
+    """Packs: all components of a short vector get one operation that needs no mask, with operands in one order."""
     type = replace(scope.pick((UINT, Type("ushort"), Type("uchar"), Type("float"), ULONG)),
                    lanes=scope.pick((2, 4, 4, 8)))
     source, target = (data(scope, type, 2 * scope.program.most("size")) for _ in range(2))
     a, b = (f".s{lane:x}" for lane in scope.program.random.sample(range(type.lanes), 2))
     reverse = "".join(f"{lane:x}" for lane in reversed(range(type.lanes)))
+    if scope.chance(0.3):
+        divisors = ", ".join(scope.pick(("3", "7", "10", "m + 2")) for _ in range(type.lanes))
+        return statement(f"if (id % 3 == 0)\n    {target.name}[id] = {source.name}[id] / ({type}){{{divisors}}};")
     flaw = scope.pick((f"c{a} = a{a} - b{a};", f"c{a} = a{b} + b{a};", f"c = a + b.s{reverse};", f"c{a} = c{b};",
                        f"if (id & 2) c{a} = 1;", f"c{a} += c{b};", f"{target.name}[id]{a} = c{b};",
                        f"c = c.s{reverse};"))

@@ -245,7 +245,7 @@ def serve_by_key(scope: Scope) -> Node | None:
               "if (m >= 0)\n    break;\n}\n"),
         *(fixed("for (uint k = 0;; k++)\nif (k >= key) {\n", serve, f"{leave}\n}}\n{served}:;\n") for leave in (
             f"if (m >= 0) {{\n    if (m != 5000)\n        break;\n}} else {{\n    goto {served};\n}}",
-            f"for (uint j = 0; m >= 0; j++)\n    if (j * j >= id % 5)\n        goto {served};",
+            f"for (; m >= 0; key++)\n    if (key * key >= id % 5)\n        goto {served};",
             f"switch (m >> 30) {{\ncase 1:\n    done = true;\ncase 0:\n    goto {served};\n}}")))), "}")
 
 

@@ -2,6 +2,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/bundles.h"
+#include "compiler/vectorize/division.h"
 #include "compiler/vectorize/instructions.h"
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +106,9 @@ static bool can_pack(const struct packer *packer, const struct tuple *tuple)
             if (tuple->at[k] == tuple->at[i])
                 return false;
         if (!LLVMIsALoadInst(first) && !ignores_masks(packer, tuple->at[i]))
+            return false;
+        /* Divisors that differ would be no constant to the twins, which then need a mask. */
+        if (is_division(first) && LLVMGetOperand(tuple->at[i], 1) != LLVMGetOperand(first, 1))
             return false;
     }
     const struct bundle *row = LLVMIsALoadInst(first) ? whole_row(packer, first) : NULL;
