@@ -211,6 +211,25 @@ static void a_lock_may_follow_or_lie_beside_sub_group_functions(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void contenders_may_undo_their_attempts(void **state)
+{
+    (void)state;
+    static const char backing_off[] = SOURCE(kernel void test(global int *lock, volatile global int *total) {
+        for (int round = 0; round < 100; round++) {
+            while (atomic_inc(lock))
+                atomic_dec(lock);
+            ++*total;
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            atomic_dec(lock);
+        }
+    });
+    int lock[1] = {0}, total[1] = {0};
+    cl_kernel kernel = build_kernel(backing_off, "", "test");
+    run_kernel(kernel, RANGE(512, 256), ARRAY(lock), ARRAY(total));
+    assert_int_equal(total[0], 100 * 512);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void a_retry_loop_loses_no_update(void **state)
 {
     (void)state;
@@ -248,6 +267,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spin_lock_admits_everyone),
         cmocka_unit_test(a_lock_may_follow_or_lie_beside_sub_group_functions),
+        cmocka_unit_test(contenders_may_undo_their_attempts),
         cmocka_unit_test(a_retry_loop_loses_no_update),
         cmocka_unit_test(sub_groups_make_progress_in_any_order),
         cmocka_unit_test(work_items_may_poll_later_ones),

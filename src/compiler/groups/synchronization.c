@@ -57,7 +57,7 @@ static void give_turns(struct unit *unit, const struct flow *flow, const struct 
     struct list instructions = loop_instructions(flow, loop);
     for (unsigned i = 0; i < instructions.count; i++)
         if (signals(unit, instructions.items[i]) && map_add(marked, instructions.items[i]))
-            build_marker(unit, CALL_GIVE_TURN, instructions.items[i]);
+            build_marker(unit, CALL_GIVE_TURN_MIDWAY, instructions.items[i]);
     build_marker(unit, CALL_GIVE_TURN, LLVMGetBasicBlockTerminator(loop->latch->block));
 }
 

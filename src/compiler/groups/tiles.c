@@ -83,7 +83,7 @@ static bool has_instruction(LLVMValueRef function, bool (*is_wanted)(LLVMValueRe
 
 static bool gives_turn(LLVMValueRef instruction)
 {
-    return ir_calls(instruction, CALL_GIVE_TURN);
+    return ir_calls_prefix(instruction, CALL_GIVE_TURN);
 }
 
 /* Lanes run in step and cannot wait for each other. So work-items take turns one by one, unless they call

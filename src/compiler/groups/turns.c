@@ -1,5 +1,6 @@
 #include "compiler/groups/turns.h"
 #include "compiler/bridge/edit.h"
+#include <assert.h>
 #include <sys/param.h>
 
 enum { AT_START, FINISHED, FIRST_MARK };
@@ -8,6 +9,16 @@ enum { AT_START, FINISHED, FIRST_MARK };
  * a loop, and always end while it holds a lock. Most loops that might wait never do, and need just one turn.
  */
 enum { TURN_BITS = 6, FIRST_DRAW = 0x7f4a7c15, DRAW_FACTOR = 1664525, DRAW_STEP = 1013904223 };
+
+/* Marks midway count in one round of four. After the others, no tile stands between an update and its
+ * undoing, where it would keep a lock from looking free. The low bits of a draw count the rounds, alike in
+ * all tiles. */
+enum { ROUND_BITS = 3, SLOT_STEP = 0x61c88644 };
+static_assert(!(SLOT_STEP & ROUND_BITS), "tiles must agree on the round");
+
+struct turn {
+    LLVMValueRef marks_left, counts_midway;
+};
 
 /* What a tile's frame starts with. */
 struct frame_head {
@@ -47,15 +58,16 @@ static void build_leaving(struct unit *unit, LLVMValueRef frame, unsigned place)
 }
 
 /* Returns the block in which the tile goes on. */
-static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, LLVMValueRef marks_left,
+static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, const struct turn *turn,
                                        LLVMValueRef frame, unsigned place)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef resumption = ir_open_before(builder, mark);
     LLVMBasicBlockRef leaving = ir_add_block(builder);
-    LLVMValueRef left =
-        LLVMBuildSub(builder, ir_read_variable(builder, marks_left), ir_int32(unit->context, 1), "");
-    LLVMBuildStore(builder, left, marks_left);
+    LLVMValueRef counted =
+        ir_calls(mark, CALL_GIVE_TURN_MIDWAY) ? turn->counts_midway : ir_int32(unit->context, 1);
+    LLVMValueRef left = LLVMBuildSub(builder, ir_read_variable(builder, turn->marks_left), counted, "");
+    LLVMBuildStore(builder, left, turn->marks_left);
     LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, left, ""), leaving, resumption);
     LLVMPositionBuilderAtEnd(builder, leaving);
     build_leaving(unit, frame, place);
@@ -63,7 +75,7 @@ static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, LLV
     return resumption;
 }
 
-static LLVMValueRef build_turn_length(struct unit *unit, LLVMValueRef frame, LLVMValueRef is_later_round)
+static void start_turn(struct unit *unit, struct turn *turn, LLVMValueRef frame, LLVMValueRef is_later_round)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
@@ -71,12 +83,14 @@ static LLVMValueRef build_turn_length(struct unit *unit, LLVMValueRef frame, LLV
         ir_build_offset(builder, frame, ir_int64(unit->context, offsetof(struct frame_head, draw)));
     LLVMValueRef draw =
         LLVMBuildMul(builder, LLVMBuildLoad2(builder, type, place, ""), ir_integer(type, DRAW_FACTOR), "");
-    draw = LLVMBuildAdd(builder, draw,
-                        LLVMBuildOr(builder, ir_integer(type, DRAW_STEP), plan_build_slot(unit), ""), "");
+    LLVMValueRef own_step = LLVMBuildMul(builder, plan_build_slot(unit), ir_integer(type, SLOT_STEP), "");
+    draw = LLVMBuildAdd(builder, draw, LLVMBuildAdd(builder, ir_integer(type, DRAW_STEP), own_step, ""), "");
     draw = LLVMBuildSelect(builder, is_later_round, draw, ir_integer(type, FIRST_DRAW), "");
     LLVMBuildStore(builder, draw, place);
-    return LLVMBuildAdd(builder, LLVMBuildLShr(builder, draw, ir_integer(type, 32 - TURN_BITS), ""),
-                        ir_integer(type, 1), "");
+    LLVMValueRef length = LLVMBuildLShr(builder, draw, ir_integer(type, 32 - TURN_BITS), "");
+    LLVMBuildStore(builder, LLVMBuildAdd(builder, length, ir_integer(type, 1), ""), turn->marks_left);
+    LLVMValueRef round = LLVMBuildAnd(builder, draw, ir_integer(type, ROUND_BITS), "");
+    turn->counts_midway = LLVMBuildZExt(builder, LLVMBuildIsNull(builder, round, ""), type, "");
 }
 
 void turns_make_resumable(struct unit *unit, struct region *region)
@@ -92,13 +106,13 @@ void turns_make_resumable(struct unit *unit, struct region *region)
 
     LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
     LLVMPositionBuilderAtEnd(builder, LLVMInsertBasicBlockInContext(unit->context, start, ""));
-    LLVMValueRef marks_left = ir_build_variable(builder, type);
+    struct turn turn = {.marks_left = ir_build_variable(builder, type)};
     LLVMValueRef size = LLVMBuildFreeze(builder, LLVMGetPoison(word), ""); /* not known yet */
     LLVMValueRef slot = LLVMBuildZExt(builder, plan_build_slot(unit), word, "");
     LLVMValueRef frame =
         ir_build_offset(builder, plan_build_storage(unit, storage), LLVMBuildMul(builder, slot, size, ""));
     LLVMValueRef is_later_round = plan_build_shared(unit, unit->plan->anyone_waits);
-    LLVMBuildStore(builder, build_turn_length(unit, frame, is_later_round), marks_left);
+    start_turn(unit, &turn, frame, is_later_round);
     LLVMValueRef place = LLVMBuildSelect(builder, is_later_round, LLVMBuildLoad2(builder, type, frame, ""),
                                          ir_integer(type, AT_START), "");
     LLVMValueRef dispatch = LLVMBuildSwitch(builder, place, start, FIRST_MARK);
@@ -110,10 +124,10 @@ void turns_make_resumable(struct unit *unit, struct region *region)
     for (unsigned i = 0, next = FIRST_MARK; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
         if (LLVMIsAAllocaInst(instruction)) {
-            bridge_move_before(instruction, marks_left);
-        } else if (ir_calls(instruction, CALL_GIVE_TURN)) {
+            bridge_move_before(instruction, turn.marks_left);
+        } else if (ir_calls_prefix(instruction, CALL_GIVE_TURN)) {
             LLVMAddCase(dispatch, ir_integer(type, next),
-                        leave_at_mark(unit, instruction, marks_left, frame, next));
+                        leave_at_mark(unit, instruction, &turn, frame, next));
             next++;
         } else if (LLVMIsAReturnInst(instruction)) {
             LLVMPositionBuilderBefore(builder, instruction);
@@ -122,7 +136,7 @@ void turns_make_resumable(struct unit *unit, struct region *region)
         }
     }
     bridge_restore_dominance(function);
-    uint64_t frame_bytes = move_to_frame(unit, function, frame, storage, marks_left);
+    uint64_t frame_bytes = move_to_frame(unit, function, frame, storage, turn.marks_left);
     uint64_t item_bytes = roundup(howmany(frame_bytes, region->edge_tile.lanes), storage->alignment);
     storage->type = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), item_bytes);
     ir_replace(size, ir_integer(word, item_bytes));

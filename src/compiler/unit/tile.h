@@ -48,3 +48,4 @@ static inline unsigned tile_extent(const struct tile *tile, unsigned dimension)
 
 /* Stays one call, for the whole tile: see groups/turns.h. */
 #define CALL_GIVE_TURN "__weft_give_turn"
+#define CALL_GIVE_TURN_MIDWAY CALL_GIVE_TURN "_midway" /* before the end of a trip */

@@ -298,7 +298,7 @@ static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
         return shapes->tile ||
                !(bridge_has_side_effects(instruction) ||
                  (shapes->unit->plan->synchronization.hands_over && bridge_reads_memory(instruction)));
-    return ir_calls(instruction, CALL_GIVE_TURN) || LLVMIsAStoreInst(instruction) ||
+    return ir_calls_prefix(instruction, CALL_GIVE_TURN) || LLVMIsAStoreInst(instruction) ||
            LLVMIsAFenceInst(instruction) || ir_calls_prefix(instruction, "llvm.memset.") ||
            !bridge_has_side_effects(instruction);
 }
