@@ -175,6 +175,7 @@ static void run_on_pool(void *data)
     const struct launch_facts facts = {
         .groups = launch_group_count(launch),
         .items = all_items(launch),
+        .most_instructions = all_items(launch) * code->most_instructions,
         .cpus = run->cpus.count,
         .can_wait = code->can_wait,
         .is_compiling = routine_is_tuning(routine),

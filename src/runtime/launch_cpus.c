@@ -13,6 +13,7 @@ enum {
     LEAST_TRIAL_GROUPS = 8,             /* for each CPU, or a trial could not be called off in time */
     STINT_TIME = 200 * MICROSECOND,     /* enough for short launches to bring their data into the caches */
     STINTS_BETWEEN_TRIALS = 16,
+    FEW_INSTRUCTIONS = 1 << 18, /* even at their slowest, they are over before help could come */
     MAX_LOSSES = 6,
     TIE_MARGIN = 8, /* as 1 / TIE_MARGIN */
 };
@@ -54,8 +55,10 @@ struct cpu_plan launch_cpus_decide(const struct launch_history *history, const s
     unsigned limit = atomic_load_explicit(&size->limit, memory_order_relaxed);
     struct cpu_plan plan = cpu_plan_for_cost(cost, limit ? min_u64(limit, most) : most);
     plan.is_in_order = facts->can_wait;
+    plan.is_one_piece =
+        cpu_plan_is_small(&plan) && facts->most_instructions && facts->most_instructions <= FEW_INSTRUCTIONS;
     unsigned tried = atomic_load_explicit(&size->tried, memory_order_relaxed);
-    if (tried && may_hold_trial(facts, &plan))
+    if (tried && !plan.is_one_piece && may_hold_trial(facts, &plan))
         plan.threads = min_u64(tried, most);
     return plan;
 }

@@ -6,10 +6,11 @@
 struct launch_facts {
     uint64_t groups;
     double items;
-    unsigned cpus;     /* of its device */
-    bool can_wait;     /* its groups can wait for each other */
-    bool is_compiling; /* a better variant is being made */
-    bool is_settled;   /* its code is not about to change, so its times can be compared */
+    double most_instructions; /* of all its work-items; 0 if there is no bound */
+    unsigned cpus;            /* of its device */
+    bool can_wait;            /* its groups can wait for each other */
+    bool is_compiling;        /* a better variant is being made */
+    bool is_settled;          /* its code is not about to change, so its times can be compared */
 };
 
 /* Launches in a row, on one number of CPUs. */

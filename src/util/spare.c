@@ -4,19 +4,32 @@
 #include "util/list.h"
 #include "util/thread.h"
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 
-enum { SPIN_TIME = 50 * MICROSECOND, LINGER_TIME = 100 * MILLISECOND };
+enum { SPIN_TIME = 50 * MICROSECOND, LINGER_TIME = 100 * MILLISECOND, TIME_BETWEEN_MOVES = 10 * MILLISECOND };
 
 struct spare {
     struct list link; /* while it is idle */
     spare_function *function;
     void *data;
     struct latch has_work, *done;
+    int callers_cpu;
+    uint64_t last_move;
 };
 
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static struct list idle = {&idle, &idle};
+
+/* Two threads that yield to each other can stay on one CPU for long, though others are idle. */
+static void make_way_for_caller(struct spare *self)
+{
+    if (self->done || sched_getcpu() != self->callers_cpu ||
+        clock_now() - self->last_move < TIME_BETWEEN_MOVES)
+        return;
+    thread_leave_cpu(self->callers_cpu);
+    self->last_move = clock_now();
+}
 
 /* Reports the last work done only once the thread can be given more. False if no more came. */
 static bool await_work(struct spare *self)
@@ -44,6 +57,7 @@ static void *serve(void *data)
     do {
         thread_is_private = true;
         self->function(self->data);
+        make_way_for_caller(self);
     } while (await_work(self));
     free(self);
     return NULL;
@@ -60,13 +74,14 @@ static bool start(spare_function *function, void *data, struct latch *done)
         spare->function = function;
         spare->data = data;
         spare->done = done;
+        spare->callers_cpu = sched_getcpu();
         latch_open(&spare->has_work);
         return true;
     }
     spare = malloc(sizeof *spare);
     if (!spare)
         return false;
-    *spare = (struct spare){.function = function, .data = data, .done = done};
+    *spare = (struct spare){.function = function, .data = data, .done = done, .callers_cpu = sched_getcpu()};
     if (thread_start(serve, spare))
         return true;
     free(spare);

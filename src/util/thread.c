@@ -46,6 +46,14 @@ void thread_begin(const char *name)
     sched_setaffinity(0, sizeof(cpu_set_t), process_cpus());
 }
 
+void thread_leave_cpu(int cpu)
+{
+    cpu_set_t others = *process_cpus();
+    CPU_CLR(cpu, &others);
+    sched_setaffinity(0, sizeof others, &others);
+    sched_setaffinity(0, sizeof others, process_cpus());
+}
+
 void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout)
 {
     struct timespec duration = {(time_t)(timeout / SECOND), (long)(timeout % SECOND)};

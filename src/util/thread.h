@@ -16,6 +16,9 @@ extern _Thread_local bool thread_is_private;
 /* The first call of a new thread: names it, and drops the floating-point mode and pinning it inherited. */
 void thread_begin(const char *name);
 
+/* Moves the calling thread off a CPU, if the process has another. It may come back. */
+void thread_leave_cpu(int cpu);
+
 /* Sleeps if *word is `expected`, for at most `timeout` nanoseconds unless that is 0. May return early. */
 void futex_wait(atomic_uint *word, unsigned expected, uint64_t timeout);
 void futex_wake(atomic_uint *word);

@@ -68,6 +68,7 @@ static const struct pass pipeline[] = {
     {"copies", .run = expand_copies},
     {"relax-alignment", .run = relax_alignment},
     {"separate-again", .run = separate_objects},
+    {"item-work", .run = bound_item_work},
     {"retries", .run = outline_retries},
     {"addresses", .run = narrow_addresses},
     {"place", .run = place_items},

@@ -8,6 +8,7 @@ bool separate_objects(struct unit *unit);
 bool classify_synchronization(struct unit *unit);
 bool unroll_loops(struct unit *unit);
 bool expand_copies(struct unit *unit);
+bool bound_item_work(struct unit *unit);
 bool outline_retries(struct unit *unit);
 bool narrow_addresses(struct unit *unit);
 bool place_items(struct unit *unit);

@@ -17,6 +17,7 @@ struct cpu_plan {
     unsigned usual_threads;
     bool is_side_by_side; /* the units may wait for each other, so each needs a thread */
     bool is_in_order;     /* a unit may wait for earlier ones, so none starts before those have a thread */
+    bool is_one_piece;    /* it cannot prove long, so nothing need be left for helpers */
 };
 
 /* As many threads as the cost repays, up to `most`. All of them if it is unknown. */

@@ -427,7 +427,7 @@ static void place_leader(struct job *job, struct cpu_share cpus)
 struct range_times pool_run(struct cpu_share cpus, const struct range *range, const struct cpu_plan *plan)
 {
     uint64_t grain = max_u64(range->grain, 1);
-    if (range->count <= grain)
+    if (range->count <= grain || plan->is_one_piece)
         return range->count ? run_alone(range) : (struct range_times){0};
     struct job **unused = &unused_jobs, *job = *unused;
     cpus.count = machine()->cpu_count > 1 ? workers_start(cpus) : 0;
