@@ -348,6 +348,25 @@ static void light_and_heavy_launches_by_turns_do_not_mislead(void **state)
     }
 }
 
+static bool is_one_piece(double most_instructions, uint64_t last_time)
+{
+    struct launch_history history = {0};
+    const struct launch_facts facts = {
+        .groups = 64, .items = 4096, .most_instructions = most_instructions, .cpus = 8};
+    struct cpu_plan plan = launch_cpus_decide(&history, &facts);
+    launch_cpus_learn(&history, &facts, &plan, (struct range_times){last_time, last_time});
+    return launch_cpus_decide(&history, &facts).is_one_piece;
+}
+
+static void only_a_launch_that_cannot_prove_long_is_one_piece(void **state)
+{
+    (void)state;
+    assert_true(is_one_piece(4096 * 20, 500));
+    assert_false(is_one_piece(0, 500));
+    assert_false(is_one_piece(4096 * 2000, 500));
+    assert_false(is_one_piece(4096 * 20, 50000));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,6 +375,7 @@ int main(void)
         cmocka_unit_test(thieves_go_to_the_nearest_first),
         cmocka_unit_test(trials_find_the_best_number_of_cpus_and_cost_little),
         cmocka_unit_test(light_and_heavy_launches_by_turns_do_not_mislead),
+        cmocka_unit_test(only_a_launch_that_cannot_prove_long_is_one_piece),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

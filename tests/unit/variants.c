@@ -277,6 +277,31 @@ static int set_up(void **state)
     return result;
 }
 
+static bool is_work_bounded(const char *statement)
+{
+    char source[256];
+    snprintf(source, sizeof source, "kernel void test(global int *p) { %s }", statement);
+    cl_kernel kernel = build_kernel(source, "", "test");
+    assert_ok(clSetKernelArg(kernel, 0, sizeof output, &output));
+    struct dispatch *dispatch = dispatch_of(kernel, 0, ITEMS);
+    assert_ok(grid_prepare(&dispatch->grid, context));
+    bool is_bounded =
+        routine_select(dispatch->grid.routine, dispatch->grid.launch)->code.info.most_instructions;
+    command_destroy(&dispatch->command);
+    assert_ok(clReleaseKernel(kernel));
+    return is_bounded;
+}
+
+static void only_straight_code_has_a_bound_on_its_work(void **state)
+{
+    (void)state;
+    assert_true(is_work_bounded("if (p[0]) p[1]++;"));
+    assert_false(is_work_bounded("while (*p) p += *p;"));
+    assert_false(is_work_bounded("if (*p) goto b; a: p += 2; b: p += *p; if (*p) goto a; *p = 1;"));
+    assert_false(is_work_bounded("if (*p) printf(\"%d\", *p);"));
+    assert_false(is_work_bounded("__builtin_memset(p, 0, *p);"));
+}
+
 static int tear_down(void **state)
 {
     assert_ok(clReleaseMemObject(input));
@@ -296,6 +321,7 @@ int main(void)
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_integers_of_a_struct_are_known_and_guarded),
         cmocka_unit_test(the_record_tells_the_truth),
+        cmocka_unit_test(only_straight_code_has_a_bound_on_its_work),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
