@@ -11,6 +11,7 @@ struct command;
 /* One run of a command. */
 struct execution {
     cl_command_queue queue;
+    cl_event event;        /* of an enqueued command */
     struct cpu_share cpus; /* of the queue's device */
     uint64_t end_time;     /* a command that goes on to run children sets this to clock_now() before them */
 };
@@ -23,6 +24,7 @@ struct command_ops {
     void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
     /* Optional: whether it says that it may use any of these bytes. The schedule's lock is held. */
     bool (*uses)(const struct command *, const struct box *);
+    bool runs_kernels;      /* which can use any address without saying so */
     bool calls_application; /* so it runs on a spare thread, where it may block and has a large stack */
 };
 

@@ -215,8 +215,11 @@ static bool replay_uses(const struct command *command, const struct box *bytes)
 
 struct command *command_buffer_replay(cl_command_buffer_khr buffer)
 {
-    static const struct command_ops ops = {
-        .prepare = prepare_replay, .run = run_replay, .destroy = destroy_replay, .uses = replay_uses};
+    static const struct command_ops ops = {.prepare = prepare_replay,
+                                           .run = run_replay,
+                                           .destroy = destroy_replay,
+                                           .uses = replay_uses,
+                                           .runs_kernels = true};
     struct replay *replay = command_create(&ops, CL_COMMAND_COMMAND_BUFFER_KHR, sizeof *replay);
     if (!replay)
         return NULL;

@@ -51,7 +51,7 @@ static bool uses(const struct command *command, const struct box *bytes)
 }
 
 static const struct command_ops dispatch_ops = {
-    .prepare = prepare, .run = run, .destroy = destroy, .uses = uses};
+    .prepare = prepare, .run = run, .destroy = destroy, .uses = uses, .runs_kernels = true};
 
 static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 {

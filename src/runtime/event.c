@@ -47,6 +47,7 @@ cl_event event_create(cl_command_queue queue, struct command *command, cl_uint d
     atomic_init(&event->command, command);
     event->type = command->type;
     event->is_call = command->ops->calls_application;
+    event->has_handle = has_reference;
     event->is_profiled = has_reference && queue->flags & CL_QUEUE_PROFILING_ENABLE;
     if (event->is_profiled)
         event->times[MOMENT_QUEUED] = clock_now();

@@ -20,6 +20,7 @@ struct _cl_event {
     struct schedule *schedule;       /* its queue is held, or for a user event the context */
     struct command *_Atomic command; /* NULL once it has run */
     cl_command_type type;
+    bool has_handle; /* its status can be seen, by the application or a blocking call */
     bool is_profiled;
     bool spans_queues, hides_times; /* these only change what queries answer */
     cl_uint dependency_count;
@@ -38,6 +39,7 @@ struct _cl_event {
     bool reports_queue;      /* a wait for it reports the fault of any earlier command in its queue */
     struct fault fault;      /* its own, and those that it comes after. Fixed once it has finished */
     uint64_t faults_covered; /* how many of its queue's a wait for it reports */
+    uint64_t fault_number;   /* its place among those, from 1, or 0 */
     struct dependency *dependents;
     struct callback *callbacks;
     uint64_t times[MOMENT_COUNT];

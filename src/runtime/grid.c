@@ -29,7 +29,8 @@ struct run {
     uint64_t grain, first_slice; /* in groups */
     struct cpu_share cpus;
     unsigned threads;
-    _Atomic int64_t may_lose; /* the nanoseconds that a rival may still cost this launch's threads */
+    _Atomic int64_t may_lose;         /* the nanoseconds that a rival may still cost this launch's threads */
+    struct workspace_reserve reserve; /* for `variant`, if groups can wait for each other */
     bool clears_local_memory;
     atomic_bool has_failed;
 };
@@ -72,7 +73,8 @@ static void enter(void *data, void *scratch)
     }
 }
 
-static void run_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
+static struct slice make_slice(const struct run *run, const struct variant *variant, uint64_t first,
+                               uint64_t end)
 {
     const struct grid *grid = run->grid;
     struct slice slice = {grid,
@@ -84,9 +86,35 @@ static void run_slice(struct run *run, const struct variant *variant, uint64_t f
                           run->clears_local_memory};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
-    size_t scratch_bytes = LEADING_PADDING + slice.local_bytes + slice.item_bytes;
-    if (!workspace_run(variant->code.info.stack_bytes, scratch_bytes, enter, &slice))
+    return slice;
+}
+
+static size_t scratch_bytes(const struct slice *slice)
+{
+    return LEADING_PADDING + slice->local_bytes + slice->item_bytes;
+}
+
+static bool try_slice(struct slice slice)
+{
+    return workspace_run(slice.variant->code.info.stack_bytes, scratch_bytes(&slice), enter, &slice);
+}
+
+static void run_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
+{
+    if (try_slice(make_slice(run, variant, first, end)))
+        return;
+    if (!run->reserve.count || !workspace_draw(&run->reserve) ||
+        !try_slice(make_slice(run, run->variant, first, end)))
         run->has_failed = true;
+}
+
+/* Groups that others wait for must not be dropped, so room for all threads is found before any group runs. */
+static bool reserve_workspaces(struct run *run)
+{
+    const struct slice slice = make_slice(run, run->variant, 0, 0);
+    unsigned threads = (unsigned)min_u64(launch_group_count(run->grid->launch), run->cpus.count + 1);
+    return workspace_reserve(&run->reserve, threads, run->variant->code.info.stack_bytes,
+                             scratch_bytes(&slice));
 }
 
 static uint64_t time_slice(struct run *run, const struct variant *variant, uint64_t first, uint64_t end)
@@ -171,6 +199,10 @@ static void run_on_pool(void *data)
     struct routine *routine = run->grid->routine;
     const struct launch *launch = run->grid->launch;
     const struct code_info *code = &run->variant->code.info;
+    if (code->can_wait && !reserve_workspaces(run)) {
+        run->has_failed = true;
+        return;
+    }
     bool is_final = variant_is_final(run->variant), has_rival = run->variant->rival;
     const struct launch_facts facts = {
         .groups = launch_group_count(launch),
@@ -197,6 +229,8 @@ static void run_on_pool(void *data)
         run->first_slice = round_up((uint64_t)(groups < INT32_MAX ? groups : INT32_MAX) + 1, run->grain);
     }
     struct range_times times = pool_run(run->cpus, &range, &plan);
+    if (code->can_wait)
+        workspace_release(&run->reserve);
     launch_cpus_learn(&routine->launches, &facts, &plan, times);
     if (suits_rivals)
         tuning_seek_rival(routine, run->variant, times.busy);

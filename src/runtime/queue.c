@@ -91,7 +91,20 @@ static cl_event hold_user(struct schedule *schedule, uint64_t end, const struct 
     return user;
 }
 
-/* Returns whether other commands are left. */
+static bool has_undeclared_user(struct schedule *schedule)
+{
+    bool is_found = false;
+    schedule->is_inspected = true;
+    for (struct list *link = schedule->unfinished.next; link != &schedule->unfinished && !is_found;
+         link = link->next) {
+        const struct command *command = CONTAINER_OF(link, struct _cl_event, unfinished_link)->command;
+        is_found = command && (command->ops->runs_kernels || command->ops->calls_application);
+    }
+    schedule->is_inspected = false;
+    return is_found;
+}
+
+/* Returns whether a command is left that could use the bytes without saying so. */
 static bool wait_for_users(struct schedule *schedule, const struct box *bytes)
 {
     pthread_mutex_lock(&schedule->lock);
@@ -102,7 +115,7 @@ static bool wait_for_users(struct schedule *schedule, const struct box *bytes)
         object_drop(&user->object);
         pthread_mutex_lock(&schedule->lock);
     }
-    bool has_others = !list_is_empty(&schedule->unfinished);
+    bool has_others = has_undeclared_user(schedule);
     pthread_mutex_unlock(&schedule->lock);
     return has_others;
 }

@@ -26,7 +26,7 @@ struct _cl_command_queue {
 cl_command_queue queue_create(cl_context context, cl_device_id device, cl_command_queue_properties flags);
 
 /* Waits for the context's commands that say they use these bytes. A kernel can use any address without saying
- * so, and so the others keep the bytes' owner alive until they have finished. */
+ * so, and so kernels and host functions keep the bytes' owner alive until they have finished. */
 void context_outlast_commands(cl_context context, struct object *owner, const struct box *bytes);
 
 /* The default queue on a device of the context, with a hold for the caller to drop. NULL if there is none. */

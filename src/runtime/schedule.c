@@ -8,6 +8,9 @@
 #include "util/clock.h"
 #include "util/spare.h"
 #include "util/thread.h"
+#include <unistd.h>
+
+enum { STALL_TIME = 5 * MILLISECOND };
 
 void schedule_init(struct schedule *schedule, cl_command_queue queue)
 {
@@ -46,14 +49,31 @@ static cl_event first_ready_call(const struct schedule *schedule)
     return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
 }
 
+/* Whether no thread takes the next call for a while. Unlocks meanwhile. */
+static bool calls_stall(struct schedule *schedule)
+{
+    uint64_t next = first_ready_call(schedule)->number;
+    pthread_mutex_unlock(&schedule->lock);
+    usleep(STALL_TIME / MICROSECOND);
+    pthread_mutex_lock(&schedule->lock);
+    return first_ready_call(schedule) && first_ready_call(schedule)->number == next;
+}
+
+/* Once every CPU has a call, one thread stands by, since those calls may all be blocked. */
 static void run_calls(void *queue)
 {
     struct schedule *schedule = &((cl_command_queue)queue)->schedule;
     thread_is_private = false;
     pthread_mutex_lock(&schedule->lock);
-    for (cl_event call; (call = first_ready_call(schedule)); schedule->free_callers++) {
+    while (first_ready_call(schedule)) {
+        bool is_crowded = schedule->callers - schedule->free_callers > schedule->queue->device->cpus.count;
+        if (is_crowded && schedule->free_callers > 1)
+            break;
+        if (is_crowded && !calls_stall(schedule))
+            continue;
         schedule->free_callers--;
-        schedule_run(schedule, call, URGENCY_NOW);
+        schedule_run(schedule, first_ready_call(schedule), URGENCY_NOW);
+        schedule->free_callers++;
     }
     schedule->callers--;
     schedule->free_callers--;
@@ -83,8 +103,7 @@ static bool start_caller(struct schedule *schedule)
 
 void schedule_unlock(struct schedule *schedule, enum urgency urgency)
 {
-    if (first_ready_call(schedule) && !schedule->free_callers &&
-        schedule->callers <= schedule->queue->device->cpus.count && start_caller(schedule))
+    if (first_ready_call(schedule) && !schedule->free_callers && start_caller(schedule))
         urgency = URGENCY_NOW;
     bool needs_worker = urgency != URGENCY_NONE && !list_is_empty(&schedule->ready);
     bool joins_backlog = needs_worker && !schedule->is_in_backlog;
@@ -228,6 +247,11 @@ static void take_place(struct schedule *schedule, cl_event event, cl_uint wait_c
         event->dependencies[wait_count].source = schedule->barrier;
         event->unmet += attach(&event->dependencies[wait_count]);
     }
+    if (schedule->barrier_fault.status) {
+        struct failures *failures = &event->context->failures;
+        schedule->barrier_fault = fault_merge(failures, schedule->barrier_fault, (struct fault){0});
+        event->fault = fault_merge(failures, event->fault, schedule->barrier_fault);
+    }
     if (event->type == CL_COMMAND_BARRIER)
         schedule->barrier = event;
     event->number = schedule->next_number++;
@@ -324,6 +348,9 @@ static void leave_place(struct schedule *schedule, cl_event event)
     list_remove(&event->unfinished_link);
     if (schedule->barrier == event)
         schedule->barrier = NULL;
+    if (event->type == CL_COMMAND_BARRIER && event->fault.status)
+        schedule->barrier_fault =
+            fault_merge(&event->context->failures, event->fault, schedule->barrier_fault);
     cl_event oldest = schedule_oldest(schedule);
     if (oldest && oldest->waits_for_turn) {
         oldest->waits_for_turn = false;
@@ -337,7 +364,7 @@ static cl_int execute(cl_event event)
     cl_command_queue queue = event->schedule->queue;
     if (event->lacks_thread)
         return FAIL(queue->context, CL_OUT_OF_HOST_MEMORY, "no thread could be started to call the function");
-    struct execution execution = {.queue = queue, .cpus = queue->device->cpus};
+    struct execution execution = {.queue = queue, .event = event, .cpus = queue->device->cpus};
     cl_int status = command_prepare(command);
     mark_time(event, MOMENT_STARTED);
     if (status == CL_SUCCESS)
@@ -362,15 +389,24 @@ static void settle_fault(struct schedule *schedule, cl_event event, cl_int statu
     if (status != CL_SUCCESS || event->fault.slots & ~known.slots) {
         schedule->fault = fault_merge(failures, event->fault, known);
         schedule->fault.status = event->fault.status;
-        schedule->fault_count++;
+        event->fault_number = ++schedule->fault_count;
         schedule->last_faulty = max_u64(schedule->last_faulty, event->number);
-        if (was_clear)
-            event->faults_covered = schedule->fault_count;
     }
     if (event->reports_queue && schedule->fault_count != schedule->faults_reported) {
         event->fault = schedule->fault;
         event->faults_covered = schedule->fault_count;
     }
+}
+
+struct fault schedule_fault_before(cl_event event)
+{
+    struct schedule *schedule = event->schedule;
+    pthread_mutex_lock(&schedule->lock);
+    bool follows_fault = event->reports_queue && schedule->fault_count != schedule->faults_reported;
+    struct fault fault = fault_merge(&event->context->failures, event->fault,
+                                     follows_fault ? schedule->fault : (struct fault){0});
+    pthread_mutex_unlock(&schedule->lock);
+    return fault;
 }
 
 /* An inspector either finds the command gone, or is seen here and waited for. */
@@ -400,7 +436,8 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
 
     pthread_mutex_lock(&schedule->lock);
     schedule->running--;
-    settle_fault(schedule, event, is_skipped ? CL_SUCCESS : status);
+    bool is_told_otherwise = is_skipped && (event->has_handle || event->fault.status);
+    settle_fault(schedule, event, is_told_otherwise ? CL_SUCCESS : status);
     struct dependency *foreign = finish(event, status);
     leave_place(schedule, event);
     if (foreign) {

@@ -25,8 +25,10 @@ struct schedule {
 
     /* Commands that fail, or that bring in a failure from another queue, are counted as they finish. */
     uint64_t fault_count, faults_reported;
-    uint64_t last_faulty; /* the highest number of such a command */
-    struct fault fault;   /* theirs */
+    uint64_t reported_early;    /* a bit for each of the next 64, set if a wait has reported it out of turn */
+    uint64_t last_faulty;       /* the highest number of such a command */
+    struct fault fault;         /* theirs */
+    struct fault barrier_fault; /* of finished barriers, which later commands come after */
 
     /* The backlog's. The link is guarded by its lock. */
     bool is_in_backlog;
@@ -53,6 +55,9 @@ void schedule_flush(struct schedule *schedule);
 
 /* False if its status was already set. */
 bool schedule_complete_user_event(cl_event event, cl_int status);
+
+/* The unreported failures that a running command comes after. */
+struct fault schedule_fault_before(cl_event event);
 
 /* ---- For the threads that run commands. These are called with the lock held. ---- */
 

@@ -1,9 +1,10 @@
 /* A binary semaphore. A signal and the wait that pairs with it share a gate: a hidden user event, which the
- * one completes and the other depends on. Either may be enqueued first. */
+ * one completes and the other depends on. The nth signal to be enqueued pairs with the nth wait, and either
+ * side may be any number ahead. */
 #pragma once
 #include "runtime/event.h"
 
-enum semaphore_side { SEMAPHORE_SIGNAL = 1, SEMAPHORE_WAIT = 2 };
+enum semaphore_side { SEMAPHORE_SIGNAL, SEMAPHORE_WAIT };
 
 struct _cl_semaphore_khr {
     struct object object;
@@ -14,8 +15,8 @@ struct _cl_semaphore_khr {
     atomic_bool is_signalled;
 
     /* Guarded by the context's lock. */
-    cl_event gate;  /* of the pair that is being enqueued, with a reference; or NULL */
-    unsigned sides; /* of that pair, that are enqueued */
+    struct list gates;         /* held, oldest first, by their `ready_link`: those that have only one side */
+    enum semaphore_side ahead; /* that side */
 };
 
 /* NULL if memory is short. */

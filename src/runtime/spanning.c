@@ -30,8 +30,12 @@ static cl_int enqueue_all(cl_uint queue_count, const cl_command_queue *queues, s
         command_destroy(command);
     while (count > own_count)
         object_release(&waits[--count]->object);
-    for (cl_uint i = 1; i < queue_count && status == CL_SUCCESS; i++)
-        status = enqueue_stand_in(queues[i], type, *event, NULL);
+    for (cl_uint i = 1; i < queue_count && status == CL_SUCCESS; i++) {
+        cl_event after; /* with none, being skipped would count as a failure of its own */
+        status = enqueue_stand_in(queues[i], type, *event, &after);
+        if (status == CL_SUCCESS)
+            object_release(&after->object);
+    }
     return status;
 }
 
@@ -57,6 +61,8 @@ cl_int enqueue_across(cl_uint queue_count, const cl_command_queue *queues, struc
     for (cl_uint i = 0; i < wait_count; i++)
         waits[1 + i] = wait_list[i];
     cl_int status = enqueue_all(queue_count, queues, command, 1 + wait_count, waits, &event);
+    if (status == CL_SUCCESS)
+        event->has_handle = event_out != NULL;
     schedule_complete_user_event(gate, status);
     object_release(&gate->object);
     free((void *)waits);

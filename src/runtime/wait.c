@@ -90,13 +90,23 @@ cl_int wait_for_event(cl_event event)
     return event->status;
 }
 
+/* Notes as reported the queue's first `count` faults, and the one with that number unless it is 0. */
+static void note_reported(struct schedule *schedule, uint64_t count, uint64_t number)
+{
+    uint64_t place = number - schedule->faults_reported - 1;
+    if (place < 64)
+        schedule->reported_early |= UINT64_C(1) << place;
+    for (; schedule->faults_reported < count || schedule->reported_early & 1; schedule->reported_early >>= 1)
+        schedule->faults_reported++;
+}
+
 cl_int take_fault(cl_event event)
 {
     if (!event->fault.status)
         return CL_SUCCESS;
     struct schedule *schedule = event->schedule;
     pthread_mutex_lock(&schedule->lock);
-    schedule->faults_reported = max_u64(schedule->faults_reported, event->faults_covered);
+    note_reported(schedule, event->faults_covered, event->fault_number);
     fault_mark_reported(&event->context->failures, event->fault);
     pthread_mutex_unlock(&schedule->lock);
     return event->fault.status;
@@ -143,7 +153,7 @@ cl_int wait_for_queue(cl_command_queue queue, bool takes_fault)
     cl_int fault = schedule->fault_count != faults_reported ? schedule->fault.status : CL_SUCCESS;
     /* The failure of a command that another thread has enqueued meanwhile is left for that one's wait. */
     if (fault && takes_fault && schedule->last_faulty < end) {
-        schedule->faults_reported = schedule->fault_count;
+        note_reported(schedule, schedule->fault_count, 0);
         fault_mark_reported(&queue->context->failures, schedule->fault);
     }
     schedule_unlock(schedule, URGENCY_SOON);

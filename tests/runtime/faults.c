@@ -157,6 +157,71 @@ static void reports_of_other_failures_do_not_stop_it(void **state)
     }
 }
 
+static void a_finished_barrier_passes_it_on(void **state)
+{
+    (void)state;
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_event barrier;
+    enqueue_doomed(unordered, NULL);
+    assert_ok(clEnqueueBarrierWithWaitList(unordered, 0, NULL, &barrier));
+    await_unreported(barrier);
+    assert_status(wait_for_later_command(unordered), CL_OUT_OF_RESOURCES);
+    assert_ok(wait_for_later_command(unordered));
+    assert_ok(clReleaseEvent(barrier) | clReleaseCommandQueue(unordered));
+}
+
+static void a_semaphore_passes_it_on(void **state)
+{
+    (void)state;
+    clCreateSemaphoreWithPropertiesKHR_fn create =
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateSemaphoreWithPropertiesKHR");
+    clEnqueueSignalSemaphoresKHR_fn signal =
+        clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueSignalSemaphoresKHR");
+    clEnqueueWaitSemaphoresKHR_fn wait =
+        clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueWaitSemaphoresKHR");
+    clReleaseSemaphoreKHR_fn release =
+        clGetExtensionFunctionAddressForPlatform(platform, "clReleaseSemaphoreKHR");
+    cl_semaphore_khr semaphore =
+        create(context, (cl_properties[]){CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, 0}, NULL);
+    cl_command_queue consumer = make_queue(0);
+    enqueue_doomed(queue, NULL);
+    for (int round = 0; round < 2; round++) {
+        assert_ok(signal(queue, 1, &semaphore, NULL, 0, NULL, NULL));
+        assert_ok(wait(consumer, 1, &semaphore, NULL, 0, NULL, NULL));
+        assert_status(blocking_read(consumer), round ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+    }
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+    assert_ok(release(semaphore) | clReleaseCommandQueue(consumer));
+}
+
+static void failures_that_were_each_waited_for_are_settled(void **state)
+{
+    (void)state;
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    for (int missed = 0; missed < 2; missed++) {
+        cl_event failed[3];
+        for (int i = 0; i < 3; i++) {
+            enqueue_doomed(unordered, &failed[i]);
+            await_unreported(failed[i]);
+        }
+        for (int i = 2; i >= missed; i--)
+            assert_int_not_equal(clWaitForEvents(1, &failed[i]), CL_SUCCESS);
+        assert_status(blocking_read(unordered), missed ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+        release_events(failed[0], failed[1], failed[2]);
+    }
+    assert_ok(clReleaseCommandQueue(unordered));
+}
+
+static void a_skipped_command_without_an_event_is_reported_once(void **state)
+{
+    (void)state;
+    cl_event gate = make_user_event();
+    assert_ok(clEnqueueFillBuffer(queue, buffer, "x", 1, 0, 1, 1, &gate, NULL));
+    assert_ok(clSetUserEventStatus(gate, -1));
+    assert_status(blocking_read(queue), CL_OUT_OF_RESOURCES);
+    assert_ok(clFinish(queue) | clReleaseEvent(gate));
+}
+
 /* A new buffer of the same size tends to get both the old one's handle and its memory. */
 static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
 {
@@ -201,6 +266,10 @@ int main(void)
         cmocka_unit_test(it_reaches_other_queues_but_does_not_circle_for_ever),
         cmocka_unit_test(a_wait_for_one_failure_does_not_hide_a_later_one),
         cmocka_unit_test(reports_of_other_failures_do_not_stop_it),
+        cmocka_unit_test(a_finished_barrier_passes_it_on),
+        cmocka_unit_test(a_semaphore_passes_it_on),
+        cmocka_unit_test(failures_that_were_each_waited_for_are_settled),
+        cmocka_unit_test(a_skipped_command_without_an_event_is_reported_once),
         cmocka_unit_test(a_released_argument_is_not_mistaken_for_its_successor),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

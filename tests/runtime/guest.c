@@ -110,6 +110,23 @@ static void blocked_application_code_holds_up_no_launch(void)
     assert_ok(clReleaseEvent(event) | clReleaseMemObject(buffer) | clReleaseCommandQueue(other));
 }
 
+static void blocked_native_kernels_hold_up_no_other(void)
+{
+    open_device(NULL);
+    cl_uint units;
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    pthread_mutex_lock(&application_lock);
+    for (cl_uint i = 0; i < units + 4; i++)
+        release_events(enqueue_call(unordered, take_lock, NULL, NULL));
+    atomic_int calls = 0;
+    cl_event last = enqueue_call(unordered, count_call, &calls, NULL);
+    assert_ok(clWaitForEvents(1, &last));
+    assert_int_equal(calls, 1);
+    pthread_mutex_unlock(&application_lock);
+    assert_ok(clFinish(unordered) | clReleaseEvent(last) | clReleaseCommandQueue(unordered));
+}
+
 static void a_blocking_free_waits_for_no_running_stranger(void)
 {
     open_device(NULL);
@@ -325,6 +342,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_child(destructors_may_take_a_lock_that_the_waiter_holds),
         test_in_child(blocked_application_code_holds_up_no_launch),
+        test_in_child(blocked_native_kernels_hold_up_no_other),
         test_in_child(a_blocking_free_waits_for_no_running_stranger),
         test_in_child(commands_never_call_the_application_on_its_waiting_thread),
         test_in_child(command_buffers_may_cross_between_sub_devices),

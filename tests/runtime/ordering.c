@@ -206,7 +206,19 @@ static void a_semaphore_orders_queues_whichever_side_comes_first(void **state)
         assert_int_equal(status_of(waited), CL_QUEUED);
         assert_ok(clSetUserEventStatus(gate, fails ? -1 : CL_COMPLETE));
         assert_status(clWaitForEvents(1, &waited), fails ? FAILED_INPUT : CL_SUCCESS);
+        assert_status(clFinish(queue), fails ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
         release_events(gate, waited);
+    }
+
+    /* With the waits enqueued ahead, each signal lets one through. */
+    cl_event waits[3];
+    for (size_t i = 0; i < COUNT_OF(waits); i++)
+        assert_ok(wait(other, 1, &semaphore, NULL, 0, NULL, &waits[i]));
+    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+        assert_int_equal(status_of(waits[i]), CL_QUEUED);
+        assert_ok(signal(queue, 1, &semaphore, NULL, 0, NULL, NULL));
+        assert_ok(clWaitForEvents(1, &waits[i]));
+        release_events(waits[i]);
     }
     assert_ok(release(semaphore) | clReleaseCommandQueue(other));
 }

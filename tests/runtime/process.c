@@ -240,17 +240,70 @@ static void it_stays_inside_the_affinity_mask(void)
     assert_int_equal(visit_driver_threads(check_affinity), 2);
 }
 
+static void leave_address_space(rlim_t bytes)
+{
+    rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + bytes;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+}
+
 static void a_limit_on_address_space_gives_an_error_code(void)
 {
     if (IS_SANITIZED)
         skip_in_child();
     open_and_use_driver();
-    rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + (200 << 20);
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
+    leave_address_space(200 << 20);
     cl_int status;
     assert_null(clCreateBuffer(context, 0, 400 << 20, NULL, &status));
     assert_status(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     use_callback();
+}
+
+static void groups_that_wait_for_each_other_all_run_or_none_does(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_and_use_driver();
+    cl_kernel relay = build_kernel(SOURCE(kernel void relay(global int *turn, int at) {
+                                       volatile int table[1 << 25];
+                                       table[at] = 1;
+                                       while (atomic_or(turn, 0) < get_group_id(0))
+                                           continue;
+                                       for (volatile int i = 0; i < 1 << 20; i++)
+                                           continue;
+                                       atomic_add(turn, table[at]);
+                                   }),
+                                   "", "relay");
+    int turn = 0;
+    cl_mem buffer = make_buffer(sizeof turn, &turn);
+    assert_ok(clSetKernelArg(relay, 0, sizeof buffer, &buffer) |
+              clSetKernelArg(relay, 1, sizeof turn, &turn));
+    assert_ok(enqueue_range(relay, RANGE(1, 1)) | clFinish(queue));
+    leave_address_space(100 << 20);
+    assert_ok(enqueue_range(relay, RANGE(32, 1)));
+    cl_int status = clFinish(queue);
+    assert_ok(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof turn, &turn, 0, NULL, NULL));
+    assert_status(status, turn == 1 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+    assert_true(turn == 1 || turn == 33);
+}
+
+static void a_pending_marker_keeps_no_freed_memory(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_and_use_driver();
+    clHostMemAllocINTEL_fn allocate =
+        clGetExtensionFunctionAddressForPlatform(platform, "clHostMemAllocINTEL");
+    clMemBlockingFreeINTEL_fn release =
+        clGetExtensionFunctionAddressForPlatform(platform, "clMemBlockingFreeINTEL");
+    cl_event gate = clCreateUserEvent(context, NULL);
+    assert_ok(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL));
+    leave_address_space(400 << 20);
+    for (int i = 0; i < 100; i++) {
+        void *memory = allocate(context, NULL, 20 << 20, 0, NULL);
+        assert_non_null(memory);
+        assert_ok(release(context, memory));
+    }
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE) | clFinish(queue));
 }
 
 static uint64_t activity;
@@ -290,6 +343,8 @@ int main(void)
         test_in_child(exit_with_work_in_flight),
         test_in_child(dlclose_leaves_running_threads_their_code),
         test_in_child(it_stays_inside_the_affinity_mask),
+        test_in_child(groups_that_wait_for_each_other_all_run_or_none_does),
+        test_in_child(a_pending_marker_keeps_no_freed_memory),
         test_in_child(a_limit_on_address_space_gives_an_error_code),
         test_in_child(idle_threads_never_wake),
     };

@@ -13,6 +13,7 @@ enum {
     SIZE_STEP = 256 << 10,
     MOST_OWN_STACK = 4 << 20,       /* the size of an unlimited stack is only a hope */
     MOST_BORROWED_STACK = 32 << 10, /* of the application's: what any call of a library may take */
+    MOST_KEPT_RESERVE = 2 << 20,    /* for each thread that it serves */
     RECLAIMABLE_BYTES = 256 << 20,
 };
 
@@ -21,6 +22,7 @@ struct workspace {
     char *mapping;
     size_t stack_bytes, scratch_bytes;
     uintptr_t stack_start, stack_end; /* of the thread's own; both 0 until they are asked for */
+    struct workspace_reserve kept;
 };
 
 static _Thread_local struct workspace own;
@@ -112,37 +114,103 @@ static void restore_float_state(float_state saved)
 
 #endif
 
-static void unmap(void *data)
+static void unmap(struct workspace *workspace)
 {
-    struct workspace *workspace = data;
     if (workspace->mapping)
         munmap(workspace->mapping, GUARD_BYTES + workspace->stack_bytes + workspace->scratch_bytes);
     workspace->mapping = NULL;
     workspace->stack_bytes = workspace->scratch_bytes = 0;
 }
 
-AT_LOAD static void unmap_when_threads_end(void)
+static size_t share_bytes(const struct workspace_reserve *reserve)
 {
-    pthread_key_create(&thread_end, unmap);
+    return GUARD_BYTES + reserve->stack_bytes + reserve->scratch_bytes;
 }
 
-static bool grow(struct workspace *workspace, size_t stack_bytes, size_t scratch_bytes)
+static void unmap_reserve(struct workspace_reserve *reserve)
+{
+    if (reserve->taken < reserve->count)
+        munmap(reserve->mapping + reserve->taken * share_bytes(reserve),
+               (reserve->count - reserve->taken) * share_bytes(reserve));
+    reserve->count = 0;
+}
+
+static void unmap_all(void *data)
+{
+    struct workspace *workspace = data;
+    unmap(workspace);
+    unmap_reserve(&workspace->kept);
+}
+
+AT_LOAD static void unmap_when_threads_end(void)
+{
+    pthread_key_create(&thread_end, unmap_all);
+}
+
+static bool map_reserve(struct workspace_reserve *reserve, unsigned count, size_t stack_bytes,
+                        size_t scratch_bytes)
 {
     if (max_u64(stack_bytes, scratch_bytes) > machine()->memory_bytes)
         return false;
-    stack_bytes = round_up(max_u64(stack_bytes, workspace->stack_bytes), SIZE_STEP);
-    scratch_bytes = round_up(max_u64(scratch_bytes, workspace->scratch_bytes), SIZE_STEP);
-    unmap(workspace);
-    char *mapping = mmap(NULL, GUARD_BYTES + stack_bytes + scratch_bytes, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
+    *reserve = (struct workspace_reserve){.stack_bytes = round_up(stack_bytes, SIZE_STEP),
+                                          .scratch_bytes = round_up(scratch_bytes, SIZE_STEP)};
+    reserve->mapping = mmap(NULL, count * share_bytes(reserve), PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | (count > 1 ? MAP_NORESERVE : 0), -1, 0);
+    reserve->count = reserve->mapping == MAP_FAILED ? 0 : count;
+    return reserve->count;
+}
+
+bool workspace_draw(struct workspace_reserve *reserve)
+{
+    if (own.stack_bytes >= reserve->stack_bytes && own.scratch_bytes >= reserve->scratch_bytes)
+        return true;
+    unsigned index = reserve->taken++;
+    if (index >= reserve->count)
         return false;
-    mprotect(mapping, GUARD_BYTES, PROT_NONE);
-    workspace->mapping = mapping;
-    workspace->stack_bytes = stack_bytes;
-    workspace->scratch_bytes = scratch_bytes;
-    pthread_setspecific(thread_end, workspace);
+    unmap(&own);
+    own.mapping = reserve->mapping + index * share_bytes(reserve);
+    own.stack_bytes = reserve->stack_bytes;
+    own.scratch_bytes = reserve->scratch_bytes;
+    mprotect(own.mapping, GUARD_BYTES, PROT_NONE);
+    pthread_setspecific(thread_end, &own);
     return true;
+}
+
+/* The old workspace stays if this fails, since a launch may count on it. */
+static bool grow(size_t stack_bytes, size_t scratch_bytes)
+{
+    struct workspace_reserve one;
+    return map_reserve(&one, 1, max_u64(stack_bytes, own.stack_bytes),
+                       max_u64(scratch_bytes, own.scratch_bytes)) &&
+           workspace_draw(&one);
+}
+
+static size_t with_services(size_t stack_bytes)
+{
+    return min_u64(stack_bytes, SIZE_MAX - SERVICE_STACK) + SERVICE_STACK;
+}
+
+bool workspace_reserve(struct workspace_reserve *reserve, unsigned count, size_t stack_bytes,
+                       size_t scratch_bytes)
+{
+    stack_bytes = with_services(stack_bytes);
+    if (own.kept.count < count || own.kept.stack_bytes < stack_bytes ||
+        own.kept.scratch_bytes < scratch_bytes)
+        return map_reserve(reserve, count, stack_bytes, scratch_bytes);
+    *reserve = own.kept;
+    own.kept.count = 0;
+    return true;
+}
+
+void workspace_release(struct workspace_reserve *reserve)
+{
+    if (reserve->taken || share_bytes(reserve) > MOST_KEPT_RESERVE) {
+        unmap_reserve(reserve);
+        return;
+    }
+    unmap_reserve(&own.kept);
+    own.kept = *reserve;
+    pthread_setspecific(thread_end, &own);
 }
 
 static void find_own_stack(struct workspace *workspace)
@@ -199,9 +267,9 @@ bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function 
         struct handover call = {stack_bytes, scratch_bytes, function, data, false};
         return spare_call(take_over, &call) && call.has_run;
     }
-    stack_bytes = stays ? 0 : min_u64(stack_bytes, SIZE_MAX - SERVICE_STACK) + SERVICE_STACK;
+    stack_bytes = stays ? 0 : with_services(stack_bytes);
     if ((stack_bytes > workspace->stack_bytes || scratch_bytes > workspace->scratch_bytes) &&
-        !grow(workspace, stack_bytes, scratch_bytes))
+        !grow(stack_bytes, scratch_bytes))
         return false;
 
     char *scratch = workspace->mapping ? workspace->mapping + GUARD_BYTES + workspace->stack_bytes : NULL;

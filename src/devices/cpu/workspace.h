@@ -1,5 +1,6 @@
 /* Runs kernels and the compiler on the driver's terms, whichever thread asks. */
 #pragma once
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -12,6 +13,22 @@ typedef void workspace_function(void *data, void *scratch);
  * Collectors, profilers and unwinders expect the application's threads on their own stacks. So unless the
  * call needs little and there is room, such a thread waits while a spare one makes it. */
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data);
+
+/* Address space for the workspaces of some threads, in case they cannot get their own. */
+struct workspace_reserve {
+    char *mapping;
+    size_t stack_bytes, scratch_bytes;
+    unsigned count;
+    atomic_uint taken;
+};
+
+/* False if memory is short. A thread keeps a small reserve that it releases, so the next costs nothing. */
+bool workspace_reserve(struct workspace_reserve *reserve, unsigned count, size_t stack_bytes,
+                       size_t scratch_bytes);
+void workspace_release(struct workspace_reserve *reserve);
+
+/* Gives this thread a workspace of the reserve's size, unless it has one. False if none is left. */
+bool workspace_draw(struct workspace_reserve *reserve);
 
 /* Whether workspace_run would make the call on this thread. */
 bool workspace_runs_here(size_t stack_bytes);
