@@ -124,6 +124,12 @@ static void unset_elements_are_zero(void **state)
     assert_results(
         "struct { int sum, list[2]; } s; s.sum += 9; if (id == n) s.list[1] = 5; result = s.sum + s.list[1];",
         1, id == 1 ? 14 : 9);
+    assert_results("for (int i = 0; i < n; i++) { union { struct { char a; int b; } apart; long whole; } u;"
+                   "result += u.whole; u.whole = -1; }",
+                   3, 0);
+    assert_results("for (int i = 0; i < n; i++) { union { int3 xyz; struct { long xy, zw; } pairs; } u;"
+                   "result += u.pairs.zw; u.pairs.zw = -1; }",
+                   3, 0);
     assert_results("result = as_uint((uchar3)(id, n, n));", 1, id + 0x10100);
     assert_results("struct { int many[100]; } whole; whole = whole; result = whole.many[id % 100];", 0, 0);
     assert_results_with(

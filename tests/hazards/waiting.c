@@ -57,6 +57,17 @@ static const char handing_over[] = SOURCE(
         return get_local_size(0) - 1 - get_local_id(0);
     }
 
+    /* It looks like taking jobs until a count is reached. */
+    kernel void with_a_reset(global int *out) {
+        local uint words[4];
+        uint mine = start(words);
+        global int *sightings = &out[get_global_id(0)];
+        while (atomic_inc(sightings) < 3)
+            if (atomic_or(words, 0) != mine)
+                *sightings = 0;
+        *sightings = atomic_inc(words);
+    }
+
     /* Which lock it is comes from memory, the lock has a version, and what is waited for is plain data. */
     kernel void under_a_lock(global int *out) {
         local uint words[4];
@@ -159,6 +170,7 @@ static void waits_of_any_shape_let_the_others_run(void **state)
     check_handing_over("as_a_monitor");
     check_handing_over("with_a_watchdog");
     check_handing_over("among_barriers");
+    check_handing_over("with_a_reset");
 }
 
 /* The sub-group function is folded away, and with it the other reason to run one group at a time. */

@@ -1,5 +1,6 @@
 #include "compiler/analysis/progress.h"
 #include "compiler/analysis/objects.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/bridge/analysis.h"
 
 enum { MAX_DEPTH = 12 };
@@ -237,12 +238,16 @@ static bool is_disturbed(const struct counting *counting, LLVMValueRef access, b
 {
     struct object object = object_of(counting->unit, ir_access_pointer(access));
     struct list instructions = loop_instructions(counting->flow, counting->loop);
+    bool watches_more = false;
+    for (unsigned i = 0; i < instructions.count; i++)
+        watches_more |=
+            instructions.items[i] != access && watches_memory(counting->unit, instructions.items[i]);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef write = instructions.items[i];
         bool is_atomic = ir_access_pointer(write) && LLVMIsAtomic(write);
-        /* A plain store to the counter would be a race. */
+        /* A plain store to a shared counter is a race, and one to its own needs something else to wait on. */
         if (!bridge_has_side_effects(write) || LLVMIsALoadInst(write) ||
-            (allows_increments && (!is_atomic || is_increment(write))))
+            (allows_increments && (is_atomic ? is_increment(write) : !watches_more)))
             continue;
         struct list reached = objects_reached(counting->unit, write);
         for (unsigned k = 0; k < reached.count; k++)

@@ -18,9 +18,14 @@ static void build_clearing(struct unit *unit, LLVMValueRef variable, bool is_pro
         ir_mark(fill, MARK_CLEARING);
 }
 
+static bool is_structure(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
 static bool holds_array(LLVMTypeRef type)
 {
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+    if (!is_structure(type))
         return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
     for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
         if (holds_array(LLVMStructGetTypeAtIndex(type, i)))
@@ -47,6 +52,8 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
             LLVMPositionBuilderBefore(builder, place);
         if (variable && holds_array(LLVMGetAllocatedType(variable)))
             build_clearing(unit, variable, true);
+        else if (variable && is_structure(LLVMGetAllocatedType(variable)))
+            build_clearing(unit, variable, false); /* a union's other members may lie in its padding */
         else if (variable)
             LLVMSetAlignment(LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(variable)), variable),
                              LLVMGetAlignment(variable));
