@@ -227,6 +227,21 @@ static void an_inactive_lane_stores_nothing(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void a_vector_of_3_spares_the_rest_of_a_union(void **state)
+{
+    (void)state;
+    assert_results("union { int3 xyz; int4 all; } u; u.all = id; u.xyz += n; result = u.all.z + u.all.w;", 5,
+                   2 * id + 5);
+}
+
+static void an_endless_loop_that_nobody_enters_does_no_harm(void **state)
+{
+    (void)state;
+    assert_results("result = id; if (!out[id]) for (int i = 0; i < 64; i += n) result += out[i];", 0, id);
+    assert_results("result = id; if (!out[id]) { *(global int *)(size_t)n = id; for (;;) {} }", 8, id);
+    assert_results("if (!out[id]) while (n) result++; barrier(CLK_LOCAL_MEM_FENCE); result += id;", 1, id);
+}
+
 static void components_have_their_own_divisors(void **state)
 {
     (void)state;
@@ -297,6 +312,8 @@ int main(void)
         cmocka_unit_test(unset_elements_are_zero),
         cmocka_unit_test(constants_have_no_gaps),
         cmocka_unit_test(components_are_stored_alone),
+        cmocka_unit_test(a_vector_of_3_spares_the_rest_of_a_union),
+        cmocka_unit_test(an_endless_loop_that_nobody_enters_does_no_harm),
         cmocka_unit_test(components_have_their_own_divisors),
         cmocka_unit_test(a_narrow_store_spares_its_neighbours),
         cmocka_unit_test(cycles_may_have_several_entries),

@@ -210,6 +210,13 @@ def break_pack(scope: Scope) -> Node:
                      f"{type} c = a + b;\n{flaw}\n{target.name}[id] = c * ({type})(3) - {target.name}[id];\n}}")
 
 
+def skip_endless_loop(scope: Scope) -> Node:
+    """Full masks: every way leads to the return. Here one that nobody takes ends in a loop without an exit."""
+    zeros = scope.program.allocate("global", UINT, scope.program.most("size")).name
+    loop = scope.pick(("for (int k = 0; k < 9; k += m / 64)", "while (m > 0)", "for (;;)"))
+    return statement(f"if ({zeros}[id])\n    {loop}\n        {zeros}[id] += 2;")
+
+
 def mix_atomics(scope: Scope) -> Node:
     """Deferred and merged atomics: a buffer gets one operation with no result; places are all one, or all apart."""
     total = scope.program.most("size")
@@ -285,4 +292,4 @@ def change_shared_value(scope: Scope) -> Node | None:
 
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
                shuffle_row, shuffle_row, share_vector_length, disturb_best, entangle_sums, break_pack, mix_atomics,
-               copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value)
+               copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value, skip_endless_loop)

@@ -21,13 +21,35 @@ static bool make_reducible(struct unit *unit, LLVMValueRef function)
            unit_run_function_passes(unit, function, "reg2mem,fix-irreducible,mem2reg");
 }
 
+/* Every way must lead to the return, or the last one in the order would seem to have all work-items. A
+ * launch's constants can fold away the exit of a loop that nobody enters. Returns whether there was such a
+ * loop. */
+static bool open_endless_loops(struct unit *unit, LLVMValueRef function)
+{
+    const struct flow *flow = flow_describe(unit, function);
+    bool has_opened = false;
+    for (unsigned i = 0; i < flow->loops.count; i++) {
+        const struct loop *loop = flow->loops.items[i];
+        if (loop->exits.count)
+            continue;
+        LLVMBasicBlockRef rest = ir_open_before(unit->builder, ir_first_after_phis(loop->header->block));
+        LLVMBasicBlockRef exit = ir_add_block(unit->builder);
+        LLVMBuildCondBr(unit->builder, ir_bool(unit->context, true), rest, exit);
+        LLVMPositionBuilderAtEnd(unit->builder, exit);
+        LLVMBuildRetVoid(unit->builder);
+        has_opened = true;
+    }
+    return has_opened;
+}
+
 bool flow_prepare(struct unit *unit, LLVMValueRef function)
 {
+    static const char normalize[] = "mergereturn,loop-simplify,lcssa";
     if (!unit_run_function_passes(unit, function, "lower-switch,unreachableblockelim"))
         return false;
     flow_return_at_dead_ends(unit, function); /* an inactive lane may pass anywhere */
-    return make_reducible(unit, function) &&
-           unit_run_function_passes(unit, function, "mergereturn,loop-simplify,lcssa");
+    return make_reducible(unit, function) && unit_run_function_passes(unit, function, normalize) &&
+           (!open_endless_loops(unit, function) || unit_run_function_passes(unit, function, normalize));
 }
 
 struct node *flow_node_of(const struct flow *flow, LLVMValueRef instruction)

@@ -85,11 +85,18 @@ static bool store_changes(struct unit *unit, LLVMValueRef store, LLVMValueRef ol
     return keeps_some;
 }
 
-/* A private variable is best stored whole, so that it can live in registers. */
+/* Clang stores a vector of 3 as one of 4. */
+static bool is_vector_of_own(LLVMTypeRef variable, LLVMTypeRef stored)
+{
+    return variable == stored || (ir_is_vector(variable) && LLVMGetVectorSize(variable) == 3);
+}
+
+/* A private vector is best stored whole, so that it can live in registers. */
 static bool may_have_neighbours(const struct unit *unit, LLVMValueRef store)
 {
     LLVMTypeRef type = ir_access_type(store);
-    return ir_is_vector(type) && !LLVMIsAAllocaInst(ir_access_pointer(store)) &&
+    LLVMValueRef variable = LLVMIsAAllocaInst(ir_access_pointer(store));
+    return ir_is_vector(type) && !(variable && is_vector_of_own(LLVMGetAllocatedType(variable), type)) &&
            LLVMSizeOfTypeInBits(unit->layout, LLVMGetElementType(type)) ==
                8 * LLVMABISizeOfType(unit->layout, LLVMGetElementType(type));
 }
