@@ -49,6 +49,22 @@ static cl_event first_ready_call(const struct schedule *schedule)
     return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
 }
 
+/* Spare threads may still be counted when their queue is idle, and a forked child has none of them. */
+static void forget_spares_after_fork(struct schedule *schedule)
+{
+    if (schedule->generation == process_generation)
+        return;
+    schedule->generation = process_generation;
+    schedule->callers = schedule->free_callers = 0;
+    schedule->expects_spare = false;
+}
+
+static bool has_free_caller(struct schedule *schedule)
+{
+    forget_spares_after_fork(schedule);
+    return schedule->free_callers;
+}
+
 /* Whether no thread takes the next call for a while. Unlocks meanwhile. */
 static bool calls_stall(struct schedule *schedule)
 {
@@ -103,7 +119,7 @@ static bool start_caller(struct schedule *schedule)
 
 void schedule_unlock(struct schedule *schedule, enum urgency urgency)
 {
-    if (first_ready_call(schedule) && !schedule->free_callers && start_caller(schedule))
+    if (first_ready_call(schedule) && !has_free_caller(schedule) && start_caller(schedule))
         urgency = URGENCY_NOW;
     bool needs_worker = urgency != URGENCY_NONE && !list_is_empty(&schedule->ready);
     bool joins_backlog = needs_worker && !schedule->is_in_backlog;
@@ -135,6 +151,7 @@ static void run_and_call_back(void *queue)
 /* A worker may not call callbacks, so a lone command that has some is answered sooner by a spare thread. */
 static bool start_spare_for_callbacks(struct schedule *schedule)
 {
+    forget_spares_after_fork(schedule);
     cl_event ready = schedule_first_ready(schedule);
     if (!ready || !ready->callbacks || schedule->expects_spare || schedule->queue->device->parent ||
         schedule->unfinished.next != schedule->unfinished.previous ||

@@ -21,6 +21,7 @@ struct schedule {
     unsigned running, sleepers;
     unsigned callers, free_callers; /* spare threads for `ready_calls`, and those of them that are in none */
     bool expects_spare;             /* to run its one command */
+    unsigned generation;            /* of the process that those threads are in */
     atomic_bool is_inspected;       /* the lock's holder is reading commands that may be running */
 
     /* Commands that fail, or that bring in a failure from another queue, are counted as they finish. */

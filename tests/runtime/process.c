@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { ITEMS = 1 << 11 };
@@ -240,6 +241,35 @@ static void it_stays_inside_the_affinity_mask(void)
     assert_int_equal(visit_driver_threads(check_affinity), 2);
 }
 
+static void nap(void *unused)
+{
+    (void)unused;
+    usleep(500);
+}
+
+/* With more calls than CPUs, a thread stands by, and is still there when the last call ends. */
+static void a_forked_child_can_call_on_an_idle_queue(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_device(NULL);
+    cl_uint units;
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    for (cl_uint i = 0; i < 6 * units; i++)
+        assert_ok(clEnqueueNativeKernel(unordered, nap, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+    assert_ok(clFinish(unordered));
+    pid_t child = fork();
+    if (!child) {
+        alarm(10);
+        _exit(clEnqueueNativeKernel(unordered, nap, NULL, 0, 0, NULL, NULL, 0, NULL, NULL) ||
+              clFinish(unordered));
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
 static void leave_address_space(rlim_t bytes)
 {
     rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + bytes;
@@ -339,6 +369,7 @@ int main(void)
         test_in_child(signals_stay_with_the_host),
         test_in_child(a_small_stack_and_another_rounding_mode_do_not_matter),
         test_in_child(a_forked_child_can_work),
+        test_in_child(a_forked_child_can_call_on_an_idle_queue),
         test_in_child(calls_from_atexit_work),
         test_in_child(exit_with_work_in_flight),
         test_in_child(dlclose_leaves_running_threads_their_code),
