@@ -453,8 +453,7 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
 
     pthread_mutex_lock(&schedule->lock);
     schedule->running--;
-    bool is_told_otherwise = is_skipped && (event->has_handle || event->fault.status);
-    settle_fault(schedule, event, is_told_otherwise ? CL_SUCCESS : status);
+    settle_fault(schedule, event, is_skipped && event->has_handle ? CL_SUCCESS : status);
     struct dependency *foreign = finish(event, status);
     leave_place(schedule, event);
     if (foreign) {

@@ -222,6 +222,22 @@ static void a_skipped_command_without_an_event_is_reported_once(void **state)
     assert_ok(clFinish(queue) | clReleaseEvent(gate));
 }
 
+static void a_skipped_command_is_reported_though_its_cause_was(void **state)
+{
+    (void)state;
+    cl_command_queue second = make_queue(0);
+    cl_event inputs[2] = {make_user_event()};
+    enqueue_doomed(queue, &inputs[1]);
+    await_unreported(inputs[1]);
+    assert_ok(clEnqueueFillBuffer(second, buffer, "x", 1, 0, 1, 2, inputs, NULL));
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+    assert_ok(clSetUserEventStatus(inputs[0], CL_COMPLETE));
+    assert_status(blocking_read(second), CL_OUT_OF_RESOURCES);
+    assert_ok(clFinish(second));
+    release_events(inputs[0], inputs[1]);
+    assert_ok(clReleaseCommandQueue(second));
+}
+
 /* A new buffer of the same size tends to get both the old one's handle and its memory. */
 static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
 {
@@ -270,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_semaphore_passes_it_on),
         cmocka_unit_test(failures_that_were_each_waited_for_are_settled),
         cmocka_unit_test(a_skipped_command_without_an_event_is_reported_once),
+        cmocka_unit_test(a_skipped_command_is_reported_though_its_cause_was),
         cmocka_unit_test(a_released_argument_is_not_mistaken_for_its_successor),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
