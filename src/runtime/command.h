@@ -21,6 +21,7 @@ struct execution {
 struct command_ops {
     cl_int (*prepare)(struct command *); /* optional: what profiling leaves out, such as compiling */
     cl_int (*run)(struct command *, struct execution *);
+    void (*skip)(struct command *, cl_event); /* optional: in place of `run`, if an input has failed */
     void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
     /* Optional: whether it says that it may use any of these bytes. The schedule's lock is held. */
     bool (*uses)(const struct command *, const struct box *);

@@ -379,6 +379,11 @@ static cl_int execute(cl_event event)
 {
     struct command *command = event->command;
     cl_command_queue queue = event->schedule->queue;
+    if (event->has_failed_input) {
+        if (command->ops->skip)
+            command->ops->skip(command, event);
+        return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
     if (event->lacks_thread)
         return FAIL(queue->context, CL_OUT_OF_HOST_MEMORY, "no thread could be started to call the function");
     struct execution execution = {.queue = queue, .event = event, .cpus = queue->device->cpus};
@@ -448,7 +453,7 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
     bool has_free_cpu = ++schedule->running < schedule->queue->device->cpus.count;
     schedule_unlock(schedule, has_free_cpu ? urgency : URGENCY_SOON);
 
-    cl_int status = is_skipped ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : execute(event);
+    cl_int status = execute(event);
     destroy_command(schedule, event);
 
     pthread_mutex_lock(&schedule->lock);

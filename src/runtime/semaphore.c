@@ -72,16 +72,23 @@ struct semaphore_command {
     } held[];
 };
 
+/* A signal's gates carry the failures that it comes after, whether or not it runs. */
+static void pass_faults(struct command *command, cl_event event)
+{
+    struct semaphore_command *own = (struct semaphore_command *)command;
+    for (cl_uint i = 0; command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR && i < own->count; i++)
+        own->held[i].gate->fault = schedule_fault_before(event);
+}
+
 static cl_int run(struct command *command, struct execution *execution)
 {
     struct semaphore_command *own = (struct semaphore_command *)command;
     bool is_signal = command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR;
+    pass_faults(command, execution->event);
     for (cl_uint i = 0; i < own->count; i++) {
         own->held[i].semaphore->is_signalled = is_signal;
-        if (is_signal) {
-            own->held[i].gate->fault = schedule_fault_before(execution->event);
+        if (is_signal)
             schedule_complete_user_event(own->held[i].gate, CL_COMPLETE);
-        }
     }
     return CL_SUCCESS;
 }
@@ -102,7 +109,7 @@ static void destroy_command(struct command *command)
 static struct command *create_command(enum semaphore_side side, cl_uint count,
                                       const cl_semaphore_khr *semaphores, cl_event *gates)
 {
-    static const struct command_ops ops = {.run = run, .destroy = destroy_command};
+    static const struct command_ops ops = {.run = run, .skip = pass_faults, .destroy = destroy_command};
     cl_command_type type =
         side == SEMAPHORE_SIGNAL ? CL_COMMAND_SEMAPHORE_SIGNAL_KHR : CL_COMMAND_SEMAPHORE_WAIT_KHR;
     struct semaphore_command *own = command_create(&ops, type, sizeof *own + count * sizeof *own->held);

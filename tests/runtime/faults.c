@@ -191,6 +191,15 @@ static void a_semaphore_passes_it_on(void **state)
         assert_status(blocking_read(consumer), round ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
     }
     assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+
+    cl_event failed, skipped_wait;
+    enqueue_doomed(queue, &failed);
+    assert_ok(signal(queue, 1, &semaphore, NULL, 1, &failed, NULL));
+    assert_ok(wait(consumer, 1, &semaphore, NULL, 0, NULL, &skipped_wait));
+    assert_status(blocking_read(consumer), CL_OUT_OF_RESOURCES);
+    assert_ok(clFinish(consumer));
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+    release_events(failed, skipped_wait);
     assert_ok(release(semaphore) | clReleaseCommandQueue(consumer));
 }
 
