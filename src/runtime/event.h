@@ -34,12 +34,11 @@ struct _cl_event {
     bool follows_all;      /* it depends, perhaps indirectly, on everything older in the queue */
     bool has_failed_input; /* so its command is skipped */
     bool has_sleeper;
-    bool is_call;            /* its command calls the application */
-    bool lacks_thread;       /* for that, so it fails */
-    bool reports_queue;      /* a wait for it reports the fault of any earlier command in its queue */
-    struct fault fault;      /* its own, and those that it comes after. Fixed once it has finished */
-    uint64_t faults_covered; /* how many of its queue's a wait for it reports */
-    uint64_t fault_number;   /* its place among those, from 1, or 0 */
+    bool is_call;                 /* its command calls the application */
+    bool lacks_thread;            /* for that, so it fails */
+    bool reports_queue;           /* a wait for it reports the fault of any earlier command in its queue */
+    struct fault fault;           /* its own, and those that it comes after. Fixed once it has finished */
+    struct fault_numbers covered; /* those of its queue's that a wait for it reports */
     struct dependency *dependents;
     struct callback *callbacks;
     uint64_t times[MOMENT_COUNT];

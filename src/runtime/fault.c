@@ -2,6 +2,18 @@
 #include "runtime/fault.h"
 #include "util/common.h"
 
+static uint64_t recent_before(struct fault_numbers numbers, uint64_t newest)
+{
+    return newest - numbers.newest < 64 ? numbers.recent << (newest - numbers.newest) : 0;
+}
+
+struct fault_numbers fault_numbers_merge(struct fault_numbers a, struct fault_numbers b)
+{
+    uint64_t newest = max_u64(a.newest, b.newest);
+    return (struct fault_numbers){max_u64(a.all_up_to, b.all_up_to), newest,
+                                  recent_before(a, newest) | recent_before(b, newest)};
+}
+
 struct fault fault_create(struct failures *failures, cl_int status)
 {
     uint64_t number = ++failures->count, slot = number % FAILURE_SLOTS;

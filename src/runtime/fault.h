@@ -20,6 +20,15 @@ struct fault {
     uint64_t newest; /* a slot with a higher number has been given to another failure since */
 };
 
+/* Some of the faults that one queue has counted, by their numbers there, which start at 1. */
+struct fault_numbers {
+    uint64_t all_up_to;
+    uint64_t newest, recent; /* bit i of `recent` stands for number `newest` - i */
+};
+
+/* Leaves out single numbers that are 64 or more before the newest. */
+struct fault_numbers fault_numbers_merge(struct fault_numbers a, struct fault_numbers b);
+
 struct fault fault_create(struct failures *failures, cl_int status);
 
 /* Those of both that are still unreported. */

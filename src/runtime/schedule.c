@@ -195,9 +195,12 @@ static void count_down(cl_event event)
 static void meet(struct dependency *dependency, cl_int status)
 {
     cl_event dependent = dependency->dependent;
-    if (dependency->source->fault.status)
-        dependent->fault =
-            fault_merge(&dependent->context->failures, dependent->fault, dependency->source->fault);
+    cl_event source = dependency->source;
+    if (source->fault.status) {
+        dependent->fault = fault_merge(&dependent->context->failures, dependent->fault, source->fault);
+        if (source->schedule == dependent->schedule)
+            dependent->covered = fault_numbers_merge(dependent->covered, source->covered);
+    }
     dependency->source = NULL;
     dependent->has_failed_input |= status < 0 && dependency->passes_failure;
     count_down(dependent);
@@ -268,6 +271,7 @@ static void take_place(struct schedule *schedule, cl_event event, cl_uint wait_c
         struct failures *failures = &event->context->failures;
         schedule->barrier_fault = fault_merge(failures, schedule->barrier_fault, (struct fault){0});
         event->fault = fault_merge(failures, event->fault, schedule->barrier_fault);
+        event->covered = fault_numbers_merge(event->covered, schedule->barrier_covered);
     }
     if (event->type == CL_COMMAND_BARRIER)
         schedule->barrier = event;
@@ -365,9 +369,11 @@ static void leave_place(struct schedule *schedule, cl_event event)
     list_remove(&event->unfinished_link);
     if (schedule->barrier == event)
         schedule->barrier = NULL;
-    if (event->type == CL_COMMAND_BARRIER && event->fault.status)
+    if (event->type == CL_COMMAND_BARRIER && event->fault.status) {
         schedule->barrier_fault =
             fault_merge(&event->context->failures, event->fault, schedule->barrier_fault);
+        schedule->barrier_covered = fault_numbers_merge(schedule->barrier_covered, event->covered);
+    }
     cl_event oldest = schedule_oldest(schedule);
     if (oldest && oldest->waits_for_turn) {
         oldest->waits_for_turn = false;
@@ -411,12 +417,13 @@ static void settle_fault(struct schedule *schedule, cl_event event, cl_int statu
     if (status != CL_SUCCESS || event->fault.slots & ~known.slots) {
         schedule->fault = fault_merge(failures, event->fault, known);
         schedule->fault.status = event->fault.status;
-        event->fault_number = ++schedule->fault_count;
+        struct fault_numbers number = {.newest = ++schedule->fault_count, .recent = 1};
+        event->covered = fault_numbers_merge(event->covered, number);
         schedule->last_faulty = max_u64(schedule->last_faulty, event->number);
     }
     if (event->reports_queue && schedule->fault_count != schedule->faults_reported) {
         event->fault = schedule->fault;
-        event->faults_covered = schedule->fault_count;
+        event->covered.all_up_to = schedule->fault_count;
     }
 }
 

@@ -30,6 +30,7 @@ struct schedule {
     uint64_t last_faulty;       /* the highest number of such a command */
     struct fault fault;         /* theirs */
     struct fault barrier_fault; /* of finished barriers, which later commands come after */
+    struct fault_numbers barrier_covered;
 
     /* The backlog's. The link is guarded by its lock. */
     bool is_in_backlog;

@@ -90,13 +90,15 @@ cl_int wait_for_event(cl_event event)
     return event->status;
 }
 
-/* Notes as reported the queue's first `count` faults, and the one with that number unless it is 0. */
-static void note_reported(struct schedule *schedule, uint64_t count, uint64_t number)
+static void note_reported(struct schedule *schedule, struct fault_numbers numbers)
 {
-    uint64_t place = number - schedule->faults_reported - 1;
-    if (place < 64)
-        schedule->reported_early |= UINT64_C(1) << place;
-    for (; schedule->faults_reported < count || schedule->reported_early & 1; schedule->reported_early >>= 1)
+    for (uint64_t rest = numbers.recent; rest; rest &= rest - 1) {
+        uint64_t place = numbers.newest - __builtin_ctzll(rest) - schedule->faults_reported - 1;
+        if (place < 64)
+            schedule->reported_early |= UINT64_C(1) << place;
+    }
+    for (; schedule->faults_reported < numbers.all_up_to || schedule->reported_early & 1;
+         schedule->reported_early >>= 1)
         schedule->faults_reported++;
 }
 
@@ -106,7 +108,7 @@ cl_int take_fault(cl_event event)
         return CL_SUCCESS;
     struct schedule *schedule = event->schedule;
     pthread_mutex_lock(&schedule->lock);
-    note_reported(schedule, event->faults_covered, event->fault_number);
+    note_reported(schedule, event->covered);
     fault_mark_reported(&event->context->failures, event->fault);
     pthread_mutex_unlock(&schedule->lock);
     return event->fault.status;
@@ -153,7 +155,7 @@ cl_int wait_for_queue(cl_command_queue queue, bool takes_fault)
     cl_int fault = schedule->fault_count != faults_reported ? schedule->fault.status : CL_SUCCESS;
     /* The failure of a command that another thread has enqueued meanwhile is left for that one's wait. */
     if (fault && takes_fault && schedule->last_faulty < end) {
-        note_reported(schedule, schedule->fault_count, 0);
+        note_reported(schedule, (struct fault_numbers){.all_up_to = schedule->fault_count});
         fault_mark_reported(&queue->context->failures, schedule->fault);
     }
     schedule_unlock(schedule, URGENCY_SOON);

@@ -167,6 +167,7 @@ static void a_finished_barrier_passes_it_on(void **state)
     await_unreported(barrier);
     assert_status(wait_for_later_command(unordered), CL_OUT_OF_RESOURCES);
     assert_ok(wait_for_later_command(unordered));
+    assert_ok(blocking_read(unordered));
     assert_ok(clReleaseEvent(barrier) | clReleaseCommandQueue(unordered));
 }
 
@@ -247,6 +248,24 @@ static void a_skipped_command_is_reported_though_its_cause_was(void **state)
     assert_ok(clReleaseCommandQueue(second));
 }
 
+static void a_wait_for_a_dependent_settles_just_what_it_comes_after(void **state)
+{
+    (void)state;
+    cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    for (cl_uint listed = 2; listed <= 3; listed++) {
+        cl_event failed[3], marker;
+        for (int i = 0; i < 3; i++) {
+            enqueue_doomed(unordered, &failed[i]);
+            await_unreported(failed[i]);
+        }
+        assert_ok(clEnqueueMarkerWithWaitList(unordered, listed, failed + 3 - listed, &marker));
+        assert_int_not_equal(wait_and_release(marker), CL_SUCCESS);
+        assert_status(blocking_read(unordered), listed < 3 ? CL_OUT_OF_RESOURCES : CL_SUCCESS);
+        release_events(failed[0], failed[1], failed[2]);
+    }
+    assert_ok(clReleaseCommandQueue(unordered));
+}
+
 /* A new buffer of the same size tends to get both the old one's handle and its memory. */
 static void a_released_argument_is_not_mistaken_for_its_successor(void **state)
 {
@@ -296,6 +315,7 @@ int main(void)
         cmocka_unit_test(failures_that_were_each_waited_for_are_settled),
         cmocka_unit_test(a_skipped_command_without_an_event_is_reported_once),
         cmocka_unit_test(a_skipped_command_is_reported_though_its_cause_was),
+        cmocka_unit_test(a_wait_for_a_dependent_settles_just_what_it_comes_after),
         cmocka_unit_test(a_released_argument_is_not_mistaken_for_its_successor),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
