@@ -103,8 +103,9 @@ static void run_slice(struct run *run, const struct variant *variant, uint64_t f
 {
     if (try_slice(make_slice(run, variant, first, end)))
         return;
-    if (!run->reserve.count || !workspace_draw(&run->reserve) ||
-        !try_slice(make_slice(run, run->variant, first, end)))
+    struct slice slice = make_slice(run, run->variant, first, end);
+    if (!workspace_run_in_reserve(&run->reserve, run->variant->code.info.stack_bytes, scratch_bytes(&slice),
+                                  enter, &slice))
         run->has_failed = true;
 }
 

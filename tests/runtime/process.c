@@ -316,6 +316,30 @@ static void groups_that_wait_for_each_other_all_run_or_none_does(void)
     assert_true(turn == 1 || turn == 33);
 }
 
+/* There is room for the workspaces of two threads, 256 MB each of stack and of scratch, but not of three. */
+static void groups_that_wait_and_fit_once_fit_again(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_and_use_driver();
+    cl_kernel pair = build_kernel(SOURCE(kernel void pair(global int *turn, int at) {
+                                      volatile int table[1 << 26];
+                                      table[at] = 1;
+                                      while (atomic_or(turn, 0) % 2 != get_group_id(0))
+                                          continue;
+                                      atomic_add(turn, table[at]);
+                                  }),
+                                  "-cl-opt-disable", "pair");
+    int turn = 0;
+    cl_mem buffer = make_buffer(sizeof turn, &turn);
+    assert_ok(clSetKernelArg(pair, 0, sizeof buffer, &buffer) | clSetKernelArg(pair, 1, sizeof turn, &turn));
+    leave_address_space(1500 << 20);
+    for (int i = 0; i < 4; i++)
+        assert_ok(enqueue_range(pair, RANGE(2, 1)) | clFinish(queue));
+    assert_ok(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof turn, &turn, 0, NULL, NULL));
+    assert_int_equal(turn, 8);
+}
+
 static void a_pending_marker_keeps_no_freed_memory(void)
 {
     if (IS_SANITIZED)
@@ -375,6 +399,7 @@ int main(void)
         test_in_child(dlclose_leaves_running_threads_their_code),
         test_in_child(it_stays_inside_the_affinity_mask),
         test_in_child(groups_that_wait_for_each_other_all_run_or_none_does),
+        test_in_child(groups_that_wait_and_fit_once_fit_again),
         test_in_child(a_pending_marker_keeps_no_freed_memory),
         test_in_child(a_limit_on_address_space_gives_an_error_code),
         test_in_child(idle_threads_never_wake),

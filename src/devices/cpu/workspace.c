@@ -18,9 +18,13 @@ enum {
 };
 
 /* One mapping: a guard, the stack, which grows down towards it, and then the scratch memory. */
-struct workspace {
+struct area {
     char *mapping;
     size_t stack_bytes, scratch_bytes;
+};
+
+struct workspace {
+    struct area area;
     uintptr_t stack_start, stack_end; /* of the thread's own; both 0 until they are asked for */
     struct workspace_reserve kept;
 };
@@ -114,12 +118,10 @@ static void restore_float_state(float_state saved)
 
 #endif
 
-static void unmap(struct workspace *workspace)
+static void unmap(struct area area)
 {
-    if (workspace->mapping)
-        munmap(workspace->mapping, GUARD_BYTES + workspace->stack_bytes + workspace->scratch_bytes);
-    workspace->mapping = NULL;
-    workspace->stack_bytes = workspace->scratch_bytes = 0;
+    if (area.mapping)
+        munmap(area.mapping, GUARD_BYTES + area.stack_bytes + area.scratch_bytes);
 }
 
 static size_t share_bytes(const struct workspace_reserve *reserve)
@@ -127,18 +129,24 @@ static size_t share_bytes(const struct workspace_reserve *reserve)
     return GUARD_BYTES + reserve->stack_bytes + reserve->scratch_bytes;
 }
 
+/* The shares are followed by a flag for each, set while it is lent. */
+static size_t reserve_bytes(const struct workspace_reserve *reserve)
+{
+    return reserve->count * (share_bytes(reserve) + sizeof(atomic_bool));
+}
+
 static void unmap_reserve(struct workspace_reserve *reserve)
 {
-    if (reserve->taken < reserve->count)
-        munmap(reserve->mapping + reserve->taken * share_bytes(reserve),
-               (reserve->count - reserve->taken) * share_bytes(reserve));
+    if (reserve->count)
+        munmap(reserve->mapping, reserve_bytes(reserve));
     reserve->count = 0;
 }
 
 static void unmap_all(void *data)
 {
     struct workspace *workspace = data;
-    unmap(workspace);
+    unmap(workspace->area);
+    workspace->area = (struct area){0};
     unmap_reserve(&workspace->kept);
 }
 
@@ -147,42 +155,46 @@ AT_LOAD static void unmap_when_threads_end(void)
     pthread_key_create(&thread_end, unmap_all);
 }
 
+/* False if the machine could never hold it. */
+static bool size_area(struct area *area, size_t stack_bytes, size_t scratch_bytes)
+{
+    *area = (struct area){NULL, round_up(stack_bytes, SIZE_STEP), round_up(scratch_bytes, SIZE_STEP)};
+    return max_u64(stack_bytes, scratch_bytes) <= machine()->memory_bytes;
+}
+
+static char *map(size_t bytes, int flags)
+{
+    char *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
 static bool map_reserve(struct workspace_reserve *reserve, unsigned count, size_t stack_bytes,
                         size_t scratch_bytes)
 {
-    if (max_u64(stack_bytes, scratch_bytes) > machine()->memory_bytes)
+    struct area share;
+    if (!size_area(&share, stack_bytes, scratch_bytes))
         return false;
-    *reserve = (struct workspace_reserve){.stack_bytes = round_up(stack_bytes, SIZE_STEP),
-                                          .scratch_bytes = round_up(scratch_bytes, SIZE_STEP)};
-    reserve->mapping = mmap(NULL, count * share_bytes(reserve), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | (count > 1 ? MAP_NORESERVE : 0), -1, 0);
-    reserve->count = reserve->mapping == MAP_FAILED ? 0 : count;
+    *reserve = (struct workspace_reserve){
+        .stack_bytes = share.stack_bytes, .scratch_bytes = share.scratch_bytes, .count = count};
+    reserve->mapping = map(reserve_bytes(reserve), MAP_NORESERVE);
+    reserve->count = reserve->mapping ? count : 0;
     return reserve->count;
 }
 
-bool workspace_draw(struct workspace_reserve *reserve)
-{
-    if (own.stack_bytes >= reserve->stack_bytes && own.scratch_bytes >= reserve->scratch_bytes)
-        return true;
-    unsigned index = reserve->taken++;
-    if (index >= reserve->count)
-        return false;
-    unmap(&own);
-    own.mapping = reserve->mapping + index * share_bytes(reserve);
-    own.stack_bytes = reserve->stack_bytes;
-    own.scratch_bytes = reserve->scratch_bytes;
-    mprotect(own.mapping, GUARD_BYTES, PROT_NONE);
-    pthread_setspecific(thread_end, &own);
-    return true;
-}
-
-/* The old workspace stays if this fails, since a launch may count on it. */
 static bool grow(size_t stack_bytes, size_t scratch_bytes)
 {
-    struct workspace_reserve one;
-    return map_reserve(&one, 1, max_u64(stack_bytes, own.stack_bytes),
-                       max_u64(scratch_bytes, own.scratch_bytes)) &&
-           workspace_draw(&one);
+    struct area area;
+    if (!size_area(&area, max_u64(stack_bytes, own.area.stack_bytes),
+                   max_u64(scratch_bytes, own.area.scratch_bytes)))
+        return false;
+    area.mapping = map(GUARD_BYTES + area.stack_bytes + area.scratch_bytes, 0);
+    if (!area.mapping)
+        return false;
+    mprotect(area.mapping, GUARD_BYTES, PROT_NONE);
+    unmap(own.area);
+    own.area = area;
+    pthread_setspecific(thread_end, &own);
+    return true;
 }
 
 static size_t with_services(size_t stack_bytes)
@@ -204,7 +216,7 @@ bool workspace_reserve(struct workspace_reserve *reserve, unsigned count, size_t
 
 void workspace_release(struct workspace_reserve *reserve)
 {
-    if (reserve->taken || share_bytes(reserve) > MOST_KEPT_RESERVE) {
+    if (share_bytes(reserve) > MOST_KEPT_RESERVE) {
         unmap_reserve(reserve);
         return;
     }
@@ -261,18 +273,18 @@ static void take_over(void *data)
 
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data)
 {
-    struct workspace *workspace = &own;
-    bool stays = fits_own_stack(workspace, stack_bytes);
+    const struct area *area = &own.area;
+    bool stays = fits_own_stack(&own, stack_bytes);
     if (!stays && !thread_is_private) {
         struct handover call = {stack_bytes, scratch_bytes, function, data, false};
         return spare_call(take_over, &call) && call.has_run;
     }
     stack_bytes = stays ? 0 : with_services(stack_bytes);
-    if ((stack_bytes > workspace->stack_bytes || scratch_bytes > workspace->scratch_bytes) &&
+    if ((stack_bytes > area->stack_bytes || scratch_bytes > area->scratch_bytes) &&
         !grow(stack_bytes, scratch_bytes))
         return false;
 
-    char *scratch = workspace->mapping ? workspace->mapping + GUARD_BYTES + workspace->stack_bytes : NULL;
+    char *scratch = area->mapping ? area->mapping + GUARD_BYTES + area->stack_bytes : NULL;
     float_state saved = enter_default_float_mode();
     if (stays)
         function(data, scratch);
@@ -282,7 +294,28 @@ bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function 
 
     /* The kernel may take so many pages back when it is short. Until it does, using them costs no fault. */
     if (stack_bytes + scratch_bytes > RECLAIMABLE_BYTES)
-        madvise(workspace->mapping + GUARD_BYTES, workspace->stack_bytes + workspace->scratch_bytes,
-                MADV_FREE);
+        madvise(area->mapping + GUARD_BYTES, area->stack_bytes + area->scratch_bytes, MADV_FREE);
     return true;
+}
+
+/* A share is only lent: if threads kept theirs, the next launch would find no room for its reserve. */
+bool workspace_run_in_reserve(struct workspace_reserve *reserve, size_t stack_bytes, size_t scratch_bytes,
+                              workspace_function *function, void *data)
+{
+    bool has_run = false;
+    if (reserve->lent++ < reserve->count) {
+        atomic_bool *is_lent = (atomic_bool *)(reserve->mapping + reserve->count * share_bytes(reserve));
+        unsigned index = 0;
+        while (atomic_exchange(&is_lent[index], true))
+            index = (index + 1) % reserve->count;
+        struct area usual = own.area;
+        own.area = (struct area){reserve->mapping + index * share_bytes(reserve), reserve->stack_bytes,
+                                 reserve->scratch_bytes};
+        mprotect(own.area.mapping, GUARD_BYTES, PROT_NONE);
+        has_run = workspace_run(stack_bytes, scratch_bytes, function, data);
+        own.area = usual;
+        is_lent[index] = false;
+    }
+    reserve->lent--;
+    return has_run;
 }

@@ -19,7 +19,7 @@ struct workspace_reserve {
     char *mapping;
     size_t stack_bytes, scratch_bytes;
     unsigned count;
-    atomic_uint taken;
+    atomic_uint lent;
 };
 
 /* False if memory is short. A thread keeps a small reserve that it releases, so the next costs nothing. */
@@ -27,8 +27,9 @@ bool workspace_reserve(struct workspace_reserve *reserve, unsigned count, size_t
                        size_t scratch_bytes);
 void workspace_release(struct workspace_reserve *reserve);
 
-/* Gives this thread a workspace of the reserve's size, unless it has one. False if none is left. */
-bool workspace_draw(struct workspace_reserve *reserve);
+/* As workspace_run, in a share of the reserve, which must be large enough. False if none is free. */
+bool workspace_run_in_reserve(struct workspace_reserve *reserve, size_t stack_bytes, size_t scratch_bytes,
+                              workspace_function *function, void *data);
 
 /* Whether workspace_run would make the call on this thread. */
 bool workspace_runs_here(size_t stack_bytes);
