@@ -234,6 +234,20 @@ static void a_vector_of_3_spares_the_rest_of_a_union(void **state)
                    2 * id + 5);
 }
 
+static void a_swizzle_may_have_a_subscript(void **state)
+{
+    (void)state;
+    assert_results("uchar8 v = 0; v.odd[id] = n; result = as_long(v);", 7, 7LL << (id % 4 * 16 + 8));
+    assert_results("uchar8 v = 0, *p = &v; (p->hi.wzyx)[id] += n; result = as_long(v);", 7,
+                   7LL << (56 - id % 4 * 8));
+    assert_results("uchar4 v = (uchar4)(1, 2, 3, 4); result = v.wzx[id % 3];", 0,
+                   id % 3 == 2 ? 1 : 4 - id % 3);
+    assert_results_with(
+        "-cl-std=CLC++2021",
+        "auto set = [](auto &v, int i) { v.odd[i] = 7; }; uchar8 v = 0; set(v, id); result = as_long(v);", 0,
+        7LL << (id % 4 * 16 + 8));
+}
+
 static void an_endless_loop_that_nobody_enters_does_no_harm(void **state)
 {
     (void)state;
@@ -313,6 +327,7 @@ int main(void)
         cmocka_unit_test(constants_have_no_gaps),
         cmocka_unit_test(components_are_stored_alone),
         cmocka_unit_test(a_vector_of_3_spares_the_rest_of_a_union),
+        cmocka_unit_test(a_swizzle_may_have_a_subscript),
         cmocka_unit_test(an_endless_loop_that_nobody_enters_does_no_harm),
         cmocka_unit_test(components_have_their_own_divisors),
         cmocka_unit_test(a_narrow_store_spares_its_neighbours),

@@ -1,4 +1,5 @@
 #include "compiler/bridge/clang.h"
+#include "compiler/bridge/swizzles.h"
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/AST/GlobalDecl.h>
@@ -187,6 +188,7 @@ struct EmitModule : ASTFrontendAction {
             clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context));
         generator = code.get();
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(makeSwizzleMender());
         consumers.push_back(std::move(code));
         consumers.push_back(std::make_unique<InlineEmitter>(*generator));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
