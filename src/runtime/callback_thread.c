@@ -79,7 +79,9 @@ void callback_post(struct callback *callback)
 
 void callbacks_hand_over(void)
 {
-    if (can_call() && caller.is_asleep && atomic_exchange(&caller.is_asleep, false))
+    /* A forked child has callbacks, but no thread for them yet. */
+    if (can_call() && callback_thread_start() && caller.is_asleep &&
+        atomic_exchange(&caller.is_asleep, false))
         futex_wake(&caller.is_asleep);
 }
 

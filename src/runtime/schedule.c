@@ -208,6 +208,24 @@ static void meet(struct dependency *dependency, cl_int status)
 
 /* ---- Enqueueing ---- */
 
+static _Thread_local char this_thread;
+
+static void lock_for_enqueue(struct schedule *schedule)
+{
+    pthread_mutex_lock(&schedule->lock);
+    while (schedule->sole_enqueuer && schedule->sole_enqueuer != &this_thread)
+        pthread_cond_wait(&schedule->completed, &schedule->lock);
+}
+
+void schedule_exclude_others(struct schedule *schedule, bool excludes)
+{
+    lock_for_enqueue(schedule);
+    schedule->sole_enqueuer = excludes ? &this_thread : NULL;
+    if (!excludes)
+        pthread_cond_broadcast(&schedule->completed);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
 /* Called with the source's lock. False if the source has finished. */
 static bool attach(struct dependency *dependency)
 {
@@ -301,7 +319,7 @@ cl_int schedule_enqueue(struct schedule *schedule, struct command *command, cl_u
     event->reports_queue = urgency == URGENCY_NONE; /* a blocking call does in any kind of queue */
     event->unmet = wait_count + 1;                  /* the last is met below, once it has its place */
     attach_foreign(event, wait_count, wait_list);
-    pthread_mutex_lock(&schedule->lock);
+    lock_for_enqueue(schedule);
     attach_own(event, wait_count, wait_list);
     take_place(schedule, event, wait_count, is_in_order);
     count_down(event);

@@ -11,9 +11,10 @@
 
 struct schedule {
     pthread_mutex_t lock;
-    pthread_cond_t completed; /* an event that has a sleeper has completed */
-    cl_command_queue queue;   /* NULL in the schedule of a context's user events */
-    struct list unfinished;   /* oldest first */
+    pthread_cond_t completed;  /* an event that has a sleeper has completed, or the next field is clear */
+    const void *sole_enqueuer; /* the thread that alone may enqueue, or NULL */
+    cl_command_queue queue;    /* NULL in the schedule of a context's user events */
+    struct list unfinished;    /* oldest first */
     struct list ready;
     struct list ready_calls; /* those that call the application */
     cl_event barrier;        /* the newest unfinished one, which later commands wait for */
@@ -48,6 +49,9 @@ enum urgency {
 
 void schedule_init(struct schedule *schedule, cl_command_queue queue);
 void schedule_destroy(struct schedule *schedule);
+
+/* Makes other threads' enqueues wait, or lets them go on, so that this thread's commands lie together. */
+void schedule_exclude_others(struct schedule *schedule, bool excludes);
 
 /* Takes the command, and gives its event a reference for the caller if `event` is not NULL. */
 cl_int schedule_enqueue(struct schedule *schedule, struct command *command, cl_uint wait_count,

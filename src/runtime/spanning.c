@@ -39,6 +39,21 @@ static cl_int enqueue_all(cl_uint queue_count, const cl_command_queue *queues, s
     return status;
 }
 
+/* Nothing may come between a queue's two stand-ins. Queues are taken in the order of their addresses. */
+static void exclude_others(cl_uint queue_count, const cl_command_queue *queues, bool excludes)
+{
+    for (uintptr_t last = 0;;) {
+        cl_command_queue next = NULL;
+        for (cl_uint i = 0; i < queue_count; i++)
+            if ((uintptr_t)queues[i] > last && (!next || (uintptr_t)queues[i] < (uintptr_t)next))
+                next = queues[i];
+        if (!next)
+            return;
+        schedule_exclude_others(&next->schedule, excludes);
+        last = (uintptr_t)next;
+    }
+}
+
 static void mark_spanning(cl_event event, cl_uint queue_count, const cl_command_queue *queues)
 {
     event->spans_queues = true;
@@ -60,7 +75,9 @@ cl_int enqueue_across(cl_uint queue_count, const cl_command_queue *queues, struc
     waits[0] = gate;
     for (cl_uint i = 0; i < wait_count; i++)
         waits[1 + i] = wait_list[i];
+    exclude_others(queue_count, queues, true);
     cl_int status = enqueue_all(queue_count, queues, command, 1 + wait_count, waits, &event);
+    exclude_others(queue_count, queues, false);
     if (status == CL_SUCCESS)
         event->has_handle = event_out != NULL;
     schedule_complete_user_event(gate, status);

@@ -1,12 +1,21 @@
 /* Command-buffers that span queues and sub-devices, and their remapped copies. */
 #include "support/command_buffers.h"
+#include <pthread.h>
 #include <stdlib.h>
 
 /* Each device has its own `calls`. */
-static const char source[] = SOURCE(global int calls; kernel void append(global int *p, int digit) {
-    p[0] = p[0] * 10 + digit;
-    p[1] = ++calls;
-});
+static const char source[] = SOURCE(
+    global int calls; kernel void append(global int *p, int digit) {
+        p[0] = p[0] * 10 + digit;
+        p[1] = ++calls;
+    }
+
+    kernel void count_slowly(volatile global int *p) {
+        int before = p[0];
+        for (int i = 0; i < 5000; i++)
+            p[1] = 0;
+        p[0] = before + 1;
+    });
 
 static struct command_buffer_functions khr;
 static cl_device_id parts[2];
@@ -102,6 +111,35 @@ static void a_replay_keeps_the_order_of_each_queue(void **state)
     assert_ok(clReleaseEvent(gate) | clReleaseEvent(replay) | khr.release(commands));
 }
 
+enum { ROUNDS = 20000 };
+
+static void *launch_directly(void *kernel)
+{
+    for (int i = 0; i < ROUNDS; i++)
+        assert_ok(clEnqueueTask(queues[1], kernel, 0, NULL, NULL) | (i % 4 ? 0 : clFinish(queues[1])));
+    return NULL;
+}
+
+static void another_threads_command_cannot_run_beside_a_replay(void **state)
+{
+    (void)state;
+    cl_program program;
+    assert_ok(clGetKernelInfo(append, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    cl_kernel count = make_kernel(program, "count_slowly");
+    assert_ok(clSetKernelArg(count, 0, sizeof results, &results));
+    cl_command_buffer_khr commands = khr.create(2, queues, NULL, NULL);
+    assert_ok(
+        khr.ndrange(commands, queues[1], NULL, count, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL, NULL));
+    assert_ok(khr.finalize(commands));
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, launch_directly, count), 0);
+    for (int i = 0; i < ROUNDS; i++)
+        assert_ok(khr.enqueue(0, NULL, commands, 0, NULL, NULL) | clFinish(queues[0]));
+    pthread_join(other, NULL);
+    assert_results(queues[1], 2 * ROUNDS, 0);
+    assert_ok(khr.release(commands) | clReleaseKernel(count));
+}
+
 static void a_remapped_copy_uses_the_new_devices_and_changes_alone(void **state)
 {
     (void)state;
@@ -149,6 +187,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_replay_keeps_the_order_of_each_queue, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_remapped_copy_uses_the_new_devices_and_changes_alone, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(another_threads_command_cannot_run_beside_a_replay, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(queues_that_do_not_fit_are_refused, set_up, tear_down),
     };

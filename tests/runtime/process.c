@@ -270,6 +270,30 @@ static void a_forked_child_can_call_on_an_idle_queue(void)
     assert_int_equal(status, 0);
 }
 
+static void CL_CALLBACK end_process(cl_event event, cl_int status, void *unused)
+{
+    (void)event, (void)unused;
+    _exit(status);
+}
+
+static void a_forked_child_calls_the_callbacks_that_it_inherits(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_device(NULL);
+    cl_event event = clCreateUserEvent(context, NULL);
+    assert_ok(clSetEventCallback(event, CL_COMPLETE, end_process, NULL));
+    pid_t child = fork();
+    if (!child) {
+        clSetUserEventStatus(event, CL_COMPLETE);
+        sleep(10);
+        _exit(EXIT_FAILURE);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
 static void leave_address_space(rlim_t bytes)
 {
     rlim_t limit = status_field("/proc/self/status", "VmSize:", 10) * 1024 + bytes;
@@ -394,6 +418,7 @@ int main(void)
         test_in_child(a_small_stack_and_another_rounding_mode_do_not_matter),
         test_in_child(a_forked_child_can_work),
         test_in_child(a_forked_child_can_call_on_an_idle_queue),
+        test_in_child(a_forked_child_calls_the_callbacks_that_it_inherits),
         test_in_child(calls_from_atexit_work),
         test_in_child(exit_with_work_in_flight),
         test_in_child(dlclose_leaves_running_threads_their_code),
