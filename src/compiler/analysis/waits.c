@@ -18,11 +18,6 @@ struct slice {
     struct wait wait;
 };
 
-static bool is_service(LLVMValueRef instruction)
-{
-    return LLVMIsACallInst(instruction) && !LLVMIsAFunction(LLVMGetCalledValue(instruction));
-}
-
 static bool may_change(const struct object *object)
 {
     return object->kind != OBJECT_PRIVATE && object->kind != OBJECT_RECORD && object->kind != OBJECT_TABLE;
@@ -85,7 +80,8 @@ static bool add_object(struct list *objects, struct object *object)
 
 static bool may_write(LLVMValueRef instruction)
 {
-    return bridge_has_side_effects(instruction) && !LLVMIsALoadInst(instruction) && !is_service(instruction);
+    return bridge_has_side_effects(instruction) && !LLVMIsALoadInst(instruction) &&
+           !ir_calls_service(instruction);
 }
 
 static void add_value(struct slice *slice, LLVMValueRef value)

@@ -6,8 +6,7 @@
 
 static bool may_take_long(LLVMValueRef instruction)
 {
-    return LLVMIsAMemIntrinsic(instruction) ||
-           (LLVMIsACallInst(instruction) && !LLVMIsAFunction(LLVMGetCalledValue(instruction)));
+    return LLVMIsAMemIntrinsic(instruction) || ir_calls_service(instruction);
 }
 
 bool bound_item_work(struct unit *unit)

@@ -338,8 +338,8 @@ bool split_regions(struct unit *unit)
     const struct shapes *shapes = analyse_group(&splitter);
     if (may_skip_barriers(&splitter, shapes)) {
         splitter.is_running = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 64, true);
-    } else if (!unit->plan->synchronization
-                    .has_waits) { /* a cut could part a work-item from one that it waits for */
+    } else if (!unit->plan->synchronization.has_waits) {
+        /* With waits, a cut could part a work-item from one that it waits for. */
         cut_shared_code(&splitter, shapes);
         shapes = analyse_group(&splitter);
     }

@@ -51,7 +51,7 @@ bool guard_division(struct unit *unit)
             FOR_EACH_INSTRUCTION(instruction, block) {
                 LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
                 bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-                if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
+                if (ir_is_division(instruction) &&
                     !is_safe_constant(LLVMGetOperand(instruction, 1), is_signed))
                     guard(unit->builder, instruction, is_signed);
             }

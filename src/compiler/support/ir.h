@@ -60,3 +60,16 @@ bool ir_is_pointer(LLVMTypeRef type);
 bool ir_is_integer(LLVMTypeRef type);
 LLVMTypeRef ir_element_type(LLVMTypeRef type); /* the type itself if it is no vector */
 unsigned ir_element_count(LLVMTypeRef type);   /* 1 if it is no vector */
+
+/* The driver's services are all that a kernel calls through a pointer. */
+static inline bool ir_calls_service(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && !LLVMIsAFunction(LLVMGetCalledValue(instruction));
+}
+
+/* Of integers; a remainder counts. */
+static inline bool ir_is_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
+}

@@ -21,15 +21,9 @@ static bool has_long_arithmetic(const struct unit *unit, unsigned width)
     return width == 64 && unit->request->target.isa == ISA_AVX512;
 }
 
-bool is_division(LLVMValueRef instruction)
-{
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    return opcode == LLVMUDiv || is_signed(opcode) || is_remainder(opcode);
-}
-
 bool division_needs_help(const struct unit *unit, LLVMValueRef instruction)
 {
-    if (!is_division(instruction))
+    if (!ir_is_division(instruction))
         return false;
     LLVMValueRef divisor = LLVMIsAConstantInt(LLVMGetOperand(instruction, 1));
     return !bridge_is_speculatable(instruction) ||

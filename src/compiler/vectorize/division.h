@@ -2,9 +2,6 @@
 #pragma once
 #include "compiler/vectorize/widener.h"
 
-/* Of integers; a remainder counts. */
-bool is_division(LLVMValueRef instruction);
-
 /* Whether an instruction is a division or remainder that the back end would do lane by lane. */
 bool division_needs_help(const struct unit *unit, LLVMValueRef instruction);
 

@@ -2,7 +2,6 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/bundles.h"
-#include "compiler/vectorize/division.h"
 #include "compiler/vectorize/instructions.h"
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +107,7 @@ static bool can_pack(const struct packer *packer, const struct tuple *tuple)
         if (!LLVMIsALoadInst(first) && !ignores_masks(packer, tuple->at[i]))
             return false;
         /* Divisors that differ would be no constant to the twins, which then need a mask. */
-        if (is_division(first) && LLVMGetOperand(tuple->at[i], 1) != LLVMGetOperand(first, 1))
+        if (ir_is_division(first) && LLVMGetOperand(tuple->at[i], 1) != LLVMGetOperand(first, 1))
             return false;
     }
     const struct bundle *row = LLVMIsALoadInst(first) ? whole_row(packer, first) : NULL;
