@@ -9,13 +9,13 @@ target_compile_definitions(weft-objects PRIVATE
     [[CL_API_ENTRY=__attribute__((visibility("default")))]])
 
 # Machine code from weftc is used only by a driver that was built from the same interfaces.
-file(GLOB interfaces abi/*.h compiler/compiler.h runtime/native.h runtime/recipe.h)
+file(GLOB interfaces abi/*.h compiler/compiler.h runtime/variants/native.h runtime/variants/recipe.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${interfaces})
 foreach(interface IN LISTS interfaces)
     file(READ ${interface} text)
     string(SHA256 abi_hash "${abi_hash}${text}")
 endforeach()
-set_source_files_properties(runtime/native.c PROPERTIES COMPILE_DEFINITIONS WEFT_ABI_HASH="${abi_hash}")
+set_source_files_properties(runtime/variants/native.c PROPERTIES COMPILE_DEFINITIONS WEFT_ABI_HASH="${abi_hash}")
 
 # What both libraries link to. hwloc is not here: the pool opens it when it starts.
 set(libraries Threads::Threads ${CMAKE_DL_LIBS} m)

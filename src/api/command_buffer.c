@@ -4,8 +4,8 @@
 #include "api/info.h"
 #include "api/properties.h"
 #include "api/submit.h"
-#include "runtime/command_buffer.h"
-#include "runtime/spanning.h"
+#include "runtime/commands/command_buffer.h"
+#include "runtime/commands/spanning.h"
 #include "util/settings.h"
 
 enum { FLAGS, ASSERTS, PROPERTY_COUNT };

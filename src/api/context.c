@@ -1,5 +1,5 @@
 /* The entry points of contexts. */
-#include "runtime/context.h"
+#include "runtime/core/context.h"
 #include "api/handles.h"
 #include "api/platform.h"
 #include "api/properties.h"

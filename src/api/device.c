@@ -1,5 +1,5 @@
 /* Finding the device, keeping sub-devices, and the timers. */
-#include "runtime/device.h"
+#include "runtime/objects/device.h"
 #include "api/handles.h"
 #include "api/platform.h"
 #include "devices/cpu/isa.h"

@@ -4,10 +4,10 @@
 #include "api/platform.h"
 #include "api/spirv_info.h"
 #include "devices/cpu/machine.h"
-#include "runtime/compiler_library.h"
-#include "runtime/device.h"
-#include "runtime/digest.h"
-#include "runtime/features.h"
+#include "runtime/objects/device.h"
+#include "runtime/objects/features.h"
+#include "runtime/store/compiler_library.h"
+#include "runtime/store/digest.h"
 
 enum {
     IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |

@@ -2,8 +2,8 @@
 #include "api/handles.h"
 #include "api/info.h"
 #include "api/submit.h"
-#include "runtime/callbacks.h"
-#include "runtime/wait.h"
+#include "runtime/core/callbacks.h"
+#include "runtime/core/wait.h"
 
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {

@@ -1,8 +1,8 @@
 /* What entry points do with handles and arguments of any kind. Each check reports what it finds, and gives
  * CL_SUCCESS or the error code. */
 #pragma once
-#include "runtime/error.h"
-#include "runtime/object.h"
+#include "runtime/core/error.h"
+#include "runtime/objects/object.h"
 
 /* Takes up to twelve steps in order, and stops at the first that does not give CL_SUCCESS. */
 #define FIRST_ERROR(...) FIRST_ERROR_OF(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)

@@ -1,7 +1,7 @@
 /* The loader's dispatch table, and entry points by name. */
 #include "api/entry_points.h"
 #include "api/handles.h"
-#include "runtime/device.h"
+#include "runtime/objects/device.h"
 #include <string.h>
 
 /* In two slots of the table, this tells a loader that it may dispatch as cl_khr_icd 2.0 describes. */

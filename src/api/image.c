@@ -4,7 +4,7 @@
 #include "api/memory_properties.h"
 #include "devices/cpu/machine.h"
 #include "devices/cpu/transfer.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 
 static cl_int check_parent(cl_context context, const cl_image_desc *desc, bool is_imported,
                            cl_mem_flags *flags)

@@ -1,7 +1,7 @@
 /* Queries about images and their formats. */
 #include "api/info.h"
 #include "api/memory_checks.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 #include <string.h>
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,

@@ -1,7 +1,7 @@
 /* The rules for an image's format, sides, pitches and mip levels. */
 #include "api/image_layout.h"
 #include "devices/cpu/machine.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 
 size_t image_side_limit(cl_mem_object_type type, enum image_side side)
 {

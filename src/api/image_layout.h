@@ -1,7 +1,7 @@
 /* Checks a format and a description, and turns them into the layout of an image. */
 #pragma once
 #include "api/handles.h"
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
 
 /* In the order of cl_image_desc. */
 enum image_side { SIDE_WIDTH, SIDE_HEIGHT, SIDE_DEPTH, SIDE_ARRAY_SIZE, SIDE_COUNT };

@@ -3,7 +3,7 @@
 #include "api/memory_checks.h"
 #include "api/memory_properties.h"
 #include "devices/cpu/machine.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 
 /* Whether an image with these sides keeps within the pitches of `desc` and the largest allocation. */
 static bool can_exist(const cl_image_desc *desc, size_t pixel_size, const size_t sides[SIDE_COUNT])

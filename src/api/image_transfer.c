@@ -2,7 +2,7 @@
 #include "api/builders.h"
 #include "api/memory_checks.h"
 #include "api/places.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 
 static cl_int check_slice_pitch(cl_mem image, size_t slice_pitch)
 {

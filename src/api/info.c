@@ -1,6 +1,6 @@
 /* Writes the answer of every clGet*Info call. */
 #include "api/info.h"
-#include "runtime/error.h"
+#include "runtime/core/error.h"
 #include <string.h>
 
 cl_int info_no_room(const struct info_request *request, size_t size)

@@ -1,8 +1,8 @@
 /* Entry points that create and query kernel objects. */
-#include "runtime/kernel.h"
+#include "runtime/program/kernel.h"
 #include "api/handles.h"
 #include "api/info.h"
-#include "runtime/ndrange.h"
+#include "runtime/launch/ndrange.h"
 #include <string.h>
 
 /* Kernels are made under the program's lock, where nothing may be reported. */

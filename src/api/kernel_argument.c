@@ -2,9 +2,9 @@
 #include "api/kernel_argument.h"
 #include "api/handles.h"
 #include "api/info.h"
-#include "runtime/memory.h"
-#include "runtime/queue.h"
-#include "runtime/sampler.h"
+#include "runtime/core/queue.h"
+#include "runtime/memory/memory.h"
+#include "runtime/memory/sampler.h"
 #include <string.h>
 
 /* One argument that is being set. */

@@ -1,6 +1,6 @@
 /* Setting the arguments of a kernel object, or those of a mutable command. */
 #pragma once
-#include "runtime/kernel.h"
+#include "runtime/program/kernel.h"
 
 cl_int argument_set(cl_context context, const struct arguments *arguments, cl_uint index, size_t size,
                     const void *value);

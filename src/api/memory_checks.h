@@ -1,7 +1,7 @@
 /* The rules that entry points of several kinds of memory share. */
 #pragma once
 #include "api/handles.h"
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
 
 enum {
     KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,

@@ -1,7 +1,7 @@
 /* The properties that a buffer or an image is made with. */
 #pragma once
 #include "api/info.h"
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
 
 struct memory_properties {
     const cl_mem_properties *list;

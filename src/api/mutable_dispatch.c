@@ -2,7 +2,7 @@
 #include "api/builders.h"
 #include "api/command_buffer.h"
 #include "api/handles.h"
-#include "runtime/command_buffer.h"
+#include "runtime/commands/command_buffer.h"
 
 static struct command *command_of(cl_mutable_command_khr handle)
 {

@@ -1,7 +1,7 @@
 /* Native kernels: host functions that take their turn in a queue. */
 #include "api/submit.h"
-#include "runtime/error.h"
-#include "runtime/memory.h"
+#include "runtime/core/error.h"
+#include "runtime/memory/memory.h"
 #include <string.h>
 
 struct native_kernel {

@@ -2,8 +2,8 @@
 #include "api/builders.h"
 #include "api/handles.h"
 #include "api/kernel_argument.h"
-#include "runtime/dispatch.h"
-#include "runtime/memory.h"
+#include "runtime/memory/memory.h"
+#include "runtime/program/dispatch.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "api/handles.h"
 #include "devices/cpu/machine.h"
 #include "devices/cpu/topology.h"
-#include "runtime/device.h"
+#include "runtime/objects/device.h"
 #include <stdlib.h>
 
 struct plan {

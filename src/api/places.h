@@ -1,7 +1,7 @@
 /* Turns the arguments that name one side of a transfer into a place, checking each on the way. */
 #pragma once
 #include "api/submit.h"
-#include "runtime/transfer_commands.h"
+#include "runtime/memory/transfer_commands.h"
 
 /* As the *Rect calls take it. A pitch of 0 leaves no gap. */
 struct rectangle {

@@ -2,9 +2,9 @@
 #include "api/platform.h"
 #include "api/handles.h"
 #include "api/memory_properties.h"
-#include "runtime/compiler_library.h"
-#include "runtime/device.h"
-#include "runtime/features.h"
+#include "runtime/objects/device.h"
+#include "runtime/objects/features.h"
+#include "runtime/store/compiler_library.h"
 
 cl_int check_platform(cl_platform_id platform)
 {

@@ -1,9 +1,9 @@
 /* Entry points that create and release programs. */
 #include "api/program.h"
 #include "api/handles.h"
-#include "runtime/compile.h"
-#include "runtime/compiler_library.h"
-#include "runtime/program.h"
+#include "runtime/program/program.h"
+#include "runtime/store/compile.h"
+#include "runtime/store/compiler_library.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Entry points that build, compile and link programs. Each has finished by the time it returns. */
 #include "api/handles.h"
 #include "api/program.h"
-#include "runtime/build.h"
-#include "runtime/compiler_library.h"
+#include "runtime/program/build.h"
+#include "runtime/store/compiler_library.h"
 #include <stdlib.h>
 
 struct notification {

@@ -1,7 +1,7 @@
 /* Queries about programs and their builds. */
 #include "api/handles.h"
 #include "api/info.h"
-#include "runtime/program.h"
+#include "runtime/program/program.h"
 #include <stdlib.h>
 #include <string.h>
 

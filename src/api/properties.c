@@ -1,6 +1,6 @@
 /* Lists of name and value pairs that end in 0. */
 #include "api/properties.h"
-#include "runtime/error.h"
+#include "runtime/core/error.h"
 #include <inttypes.h>
 #include <string.h>
 

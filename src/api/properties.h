@@ -1,6 +1,6 @@
 /* Lists of name and value pairs that end in 0. */
 #pragma once
-#include "runtime/object.h"
+#include "runtime/objects/object.h"
 
 /* A property that a call accepts, and what the list said of it. */
 struct property {

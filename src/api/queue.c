@@ -3,7 +3,7 @@
 #include "api/info.h"
 #include "api/properties.h"
 #include "api/submit.h"
-#include "runtime/wait.h"
+#include "runtime/core/wait.h"
 
 enum { ON_DEVICE_FLAGS = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
 enum { FLAGS, SIZE, PRIORITY, THROTTLE, PROPERTY_COUNT };

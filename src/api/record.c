@@ -4,7 +4,7 @@
 #include "api/command_buffer.h"
 #include "api/handles.h"
 #include "api/properties.h"
-#include "runtime/command_buffer.h"
+#include "runtime/commands/command_buffer.h"
 
 /* One call. The buffer is locked from when `buffer` is set. */
 struct recorder {

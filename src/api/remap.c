@@ -2,7 +2,7 @@
 #include "api/builders.h"
 #include "api/command_buffer.h"
 #include "api/handles.h"
-#include "runtime/command_buffer.h"
+#include "runtime/commands/command_buffer.h"
 
 static cl_int check_handles(cl_command_buffer_khr buffer, cl_uint count,
                             const cl_mutable_command_khr *handles, const cl_mutable_command_khr *copies)

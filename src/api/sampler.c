@@ -1,5 +1,5 @@
 /* Creates and queries samplers. */
-#include "runtime/sampler.h"
+#include "runtime/memory/sampler.h"
 #include "api/info.h"
 #include "api/memory_checks.h"
 #include "api/properties.h"

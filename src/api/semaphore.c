@@ -1,5 +1,5 @@
 /* The entry points of cl_khr_semaphore. */
-#include "runtime/semaphore.h"
+#include "runtime/commands/semaphore.h"
 #include "api/handles.h"
 #include "api/info.h"
 #include "api/submit.h"

@@ -1,7 +1,7 @@
 /* The one path by which a command is enqueued or recorded. */
 #include "api/submit.h"
 #include "api/handles.h"
-#include "runtime/wait.h"
+#include "runtime/core/wait.h"
 
 cl_int check_host_queue(cl_command_queue queue)
 {

@@ -5,8 +5,8 @@
  *     ... check the other arguments against to.queue->context, and build the command ...
  *     return submit(&to, &copy->command); */
 #pragma once
-#include "runtime/command.h"
-#include "runtime/queue.h"
+#include "runtime/core/command.h"
+#include "runtime/core/queue.h"
 
 /* Where a clCommand*KHR call receives the command that was built for it. */
 struct recording {

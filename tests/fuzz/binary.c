@@ -1,9 +1,9 @@
 /* Feeds the readers of a program binary and of the machine code's container inside it, with both checksums
  * set right so that it gets past them. */
-#include "runtime/binary.h"
+#include "runtime/store/binary.h"
 #include "devices/cpu/isa.h"
-#include "runtime/digest.h"
-#include "runtime/native.h"
+#include "runtime/store/digest.h"
+#include "runtime/variants/native.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The disk cache under damage, pressure and company. */
-#include "runtime/disk_cache.h"
+#include "runtime/store/disk_cache.h"
 #include "support/support.h"
 #include "util/settings.h"
 #include <fcntl.h>

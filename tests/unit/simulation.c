@@ -1,7 +1,7 @@
 /* The code that decides a launch's CPUs, calls them and shares out its groups, run in simulated time on
  * machines of 8 to 256 CPUs. docs/runtime.md states the model. */
 #include "devices/cpu/parts.h"
-#include "runtime/launch_cpus.h"
+#include "runtime/variants/launch_cpus.h"
 #include "util/clock.h"
 #include <math.h>
 #include <setjmp.h>

@@ -1,8 +1,8 @@
 /* Which variants a kernel gets, and the facts that guard them. Heat is added by hand, so no test waits for
  * a kernel to become hot. */
 #define range pool_range /* the test support has a struct of the same name */
-#include "runtime/dispatch.h"
-#include "runtime/tuning.h"
+#include "runtime/program/dispatch.h"
+#include "runtime/variants/tuning.h"
 #include "util/clock.h"
 #undef range
 #undef COUNT_OF

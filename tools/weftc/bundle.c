@@ -2,8 +2,8 @@
 #include "bundle.h"
 #include "arguments.h"
 #include "files.h"
-#include "runtime/binary.h"
-#include "runtime/native.h"
+#include "runtime/store/binary.h"
+#include "runtime/variants/native.h"
 #include "weft/opencl.h"
 #include <stdlib.h>
 

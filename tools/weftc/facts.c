@@ -1,6 +1,6 @@
 /* Fills a launch record, and marks the words that it filled. */
 #include "facts.h"
-#include "runtime/recipe.h"
+#include "runtime/variants/recipe.h"
 #include <string.h>
 
 struct writer {

@@ -2,7 +2,7 @@
 #include "bundle.h"
 #include "facts.h"
 #include "files.h"
-#include "runtime/features.h"
+#include "runtime/objects/features.h"
 #include <pthread.h>
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>

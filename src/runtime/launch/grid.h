@@ -1,0 +1,23 @@
+/* Runs all the groups of one launch record on the pool. */
+#pragma once
+#include "devices/cpu/pool.h"
+#include "runtime/variants/routine.h"
+#include "weft/opencl.h"
+
+struct grid {
+    struct routine *routine;
+    const struct launch *launch;
+    uint64_t local_bytes;            /* the kernel's own and its arguments' */
+    struct brood *brood;             /* runtime/launch/family.h; NULL if the kernel does not enqueue */
+    struct variant *_Atomic settled; /* the final variant that was chosen for it, or NULL */
+};
+
+/* For the thread that enqueues it: see routine_open_libraries. */
+void grid_open_libraries(struct grid *grid);
+
+/* Compiles what the run needs. Like the run, it reports a failure to `context`, which may be NULL. */
+cl_int grid_prepare(struct grid *grid, cl_context context);
+cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context);
+
+/* A guess at the nanoseconds that one thread would take. */
+uint64_t grid_cost(const struct grid *grid);

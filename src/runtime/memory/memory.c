@@ -1,0 +1,65 @@
+/* The life of a memory object. */
+#include "runtime/memory/memory.h"
+#include "runtime/core/error.h"
+#include <stdlib.h>
+
+static void memory_destroy(struct object *object)
+{
+    cl_mem memory = (cl_mem)object;
+    if (!destructors_run(&memory->destructors, object))
+        return;
+    mappings_destroy(&memory->mappings);
+    pthread_mutex_destroy(&memory->first_use_lock);
+    storage_free(&memory->storage);
+    external_memory_close(&memory->external);
+    free(memory->properties);
+    if (memory->parent)
+        object_drop(&memory->parent->object);
+    object_drop(&memory->context->object);
+    object_drop_weakly(object);
+}
+
+cl_int memory_create(const struct memory_request *request, cl_mem *created)
+{
+    cl_mem memory = malloc(sizeof *memory), parent = request->parent;
+    if (!memory)
+        return FAIL_NO_MEMORY(request->context);
+    *memory = (struct _cl_mem){.context = request->context,
+                               .type = request->type,
+                               .flags = request->flags,
+                               .data = request->data,
+                               .size = request->size,
+                               .parent = parent,
+                               .first_use_lock = PTHREAD_MUTEX_INITIALIZER};
+    mappings_init(&memory->mappings, parent ? &parent->mappings : NULL);
+    if (parent) {
+        object_hold(&parent->object);
+        memory_begin_use(parent);
+        memory->data = parent->data + request->offset;
+        memory->uses_svm = parent->uses_svm;
+        memory->has_device_address = parent->has_device_address;
+    } else if (!memory->data) {
+        if (!storage_allocate(&memory->storage, request->context->page_owner, request->size, 0)) {
+            free(memory);
+            return FAIL(request->context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                        "%zu bytes could not be allocated", request->size);
+        }
+        memory->data = memory->storage.data;
+        bool starts_with_contents =
+            request->flags & CL_MEM_COPY_HOST_PTR || request->type == CL_MEM_OBJECT_PIPE;
+        memory->awaits_first_use = memory->storage.is_fresh && !starts_with_contents;
+    }
+    object_init(&memory->object, OBJECT_MEMORY, memory_destroy);
+    object_hold(&request->context->object);
+    *created = memory;
+    return CL_SUCCESS;
+}
+
+void memory_begin_first_use(cl_mem memory)
+{
+    pthread_mutex_lock(&memory->first_use_lock);
+    if (memory->awaits_first_use)
+        storage_inherit_pages(&memory->storage);
+    memory->awaits_first_use = false;
+    pthread_mutex_unlock(&memory->first_use_lock);
+}

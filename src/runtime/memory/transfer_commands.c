@@ -1,0 +1,79 @@
+/* The copy and fill commands. */
+#include "runtime/memory/transfer_commands.h"
+#include <string.h>
+
+struct copy_command {
+    struct command command;
+    struct box target, source;
+};
+
+struct fill_command {
+    struct command command;
+    struct box target;
+    size_t pattern_size;
+    char pattern[];
+};
+
+static cl_int prepare(struct command *command)
+{
+    for (int i = 0; i < COMMAND_MAX_HELD; i++)
+        memory_begin_use_if_any(command->held[i]);
+    return CL_SUCCESS;
+}
+
+static cl_int run_copy(struct command *command, struct execution *execution)
+{
+    const struct copy_command *copy = (struct copy_command *)command;
+    transfer_copy(execution->cpus, &copy->target, &copy->source);
+    return CL_SUCCESS;
+}
+
+static cl_int run_fill(struct command *command, struct execution *execution)
+{
+    const struct fill_command *fill = (struct fill_command *)command;
+    transfer_fill(execution->cpus, &fill->target, fill->pattern, fill->pattern_size);
+    return CL_SUCCESS;
+}
+
+static bool copy_uses(const struct command *command, const struct box *bytes)
+{
+    const struct copy_command *copy = (const struct copy_command *)command;
+    return boxes_overlap(&copy->target, bytes) || boxes_overlap(&copy->source, bytes);
+}
+
+static bool fill_uses(const struct command *command, const struct box *bytes)
+{
+    return boxes_overlap(&((const struct fill_command *)command)->target, bytes);
+}
+
+static struct box hold_place(struct command *command, const struct place *place)
+{
+    if (place->memory)
+        command_hold(command, &place->memory->object);
+    return place->box;
+}
+
+struct command *copy_command_create(cl_command_type type, const struct place *target,
+                                    const struct place *source)
+{
+    static const struct command_ops ops = {.prepare = prepare, .run = run_copy, .uses = copy_uses};
+    struct copy_command *copy = command_create(&ops, type, sizeof *copy);
+    if (!copy)
+        return NULL;
+    copy->target = hold_place(&copy->command, target);
+    copy->source = hold_place(&copy->command, source);
+    return &copy->command;
+}
+
+struct command *fill_command_create(cl_command_type type, const struct place *target, const void *pattern,
+                                    size_t pattern_size)
+{
+    static const struct command_ops ops = {.prepare = prepare, .run = run_fill, .uses = fill_uses};
+    struct fill_command *fill = command_create(&ops, type, sizeof *fill + pattern_size);
+    if (!fill)
+        return NULL;
+    fill->target = hold_place(&fill->command, target);
+    fill->pattern_size = pattern_size;
+    memcpy(fill->pattern, pattern, pattern_size);
+    return &fill->command;
+}

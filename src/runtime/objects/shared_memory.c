@@ -1,0 +1,88 @@
+/* A tree of address ranges. */
+#include "runtime/objects/shared_memory.h"
+#include <search.h>
+#include <stdlib.h>
+
+struct record {
+    struct allocation allocation;
+    struct object object; /* which the tree holds */
+};
+
+/* Ranges that overlap count as equal, so a range of one byte finds the allocation around it. */
+static int compare_ranges(const void *left, const void *right)
+{
+    const struct allocation *first = left, *second = right;
+    uintptr_t first_start = (uintptr_t)first->storage.data, second_start = (uintptr_t)second->storage.data;
+    if (first_start < second_start)
+        return second_start - first_start < first->size ? 0 : -1;
+    return first_start - second_start < second->size ? 0 : 1;
+}
+
+static struct allocation *find_locked(struct shared_memory *memory, const void *pointer)
+{
+    struct allocation byte = {.storage.data = (void *)pointer, .size = 1};
+    struct allocation **node = tfind(&byte, &memory->allocations, compare_ranges);
+    return node ? *node : NULL;
+}
+
+static void destroy_record(struct object *object)
+{
+    struct record *record = CONTAINER_OF(object, struct record, object);
+    storage_free(&record->allocation.storage);
+    free(record);
+}
+
+static void drop_record(void *record)
+{
+    object_drop(&((struct record *)record)->object);
+}
+
+static bool insert(struct shared_memory *memory, struct allocation *allocation)
+{
+    pthread_mutex_lock(&memory->lock);
+    bool inserted = tsearch(allocation, &memory->allocations, compare_ranges);
+    pthread_mutex_unlock(&memory->lock);
+    return inserted;
+}
+
+void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, size_t size, size_t alignment,
+                             struct allocation_kind kind)
+{
+    struct record *record = malloc(sizeof *record);
+    if (!record)
+        return NULL;
+    *record = (struct record){{.size = size, .kind = kind},
+                              {.type = OBJECT_ALLOCATION, .counts = 1, .destroy = destroy_record}};
+    if (storage_allocate(&record->allocation.storage, owner, size, alignment) &&
+        insert(memory, &record->allocation))
+        return record->allocation.storage.data;
+    drop_record(record);
+    return NULL;
+}
+
+struct object *shared_memory_take(struct shared_memory *memory, const void *pointer)
+{
+    pthread_mutex_lock(&memory->lock);
+    struct allocation *allocation = find_locked(memory, pointer);
+    bool is_start = allocation && allocation->storage.data == pointer;
+    if (is_start)
+        tdelete(allocation, &memory->allocations, compare_ranges);
+    pthread_mutex_unlock(&memory->lock);
+    return is_start ? &((struct record *)allocation)->object : NULL;
+}
+
+bool shared_memory_find(struct shared_memory *memory, const void *pointer, struct allocation *found)
+{
+    pthread_mutex_lock(&memory->lock);
+    const struct allocation *allocation = find_locked(memory, pointer);
+    if (allocation)
+        *found = *allocation;
+    pthread_mutex_unlock(&memory->lock);
+    return allocation;
+}
+
+void shared_memory_destroy(struct shared_memory *memory)
+{
+    tdestroy(memory->allocations, drop_record);
+    pthread_mutex_destroy(&memory->lock);
+}

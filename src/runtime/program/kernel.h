@@ -1,0 +1,60 @@
+/* A kernel object: one kernel of a program, and the arguments that have been set for it. */
+#pragma once
+#include "runtime/program/program.h"
+
+/* The size of a binding that starts at 0 and may reach any memory. */
+#define UNKNOWN_REACH UINT64_MAX
+
+/* What the driver knows of an argument besides its bytes. */
+struct binding {
+    struct object *object; /* a memory object or a queue, or NULL. Held by commands, weakly by kernels */
+    uintptr_t start;       /* of the memory that it reaches */
+    uint64_t size;         /* of that memory, or of the local memory that it asks for */
+    bool is_set;
+};
+
+/* The arguments of a kernel object or of a command. */
+struct arguments {
+    const struct argument_info *infos;
+    uint32_t count;
+    bool are_of_kernel;
+    struct launch *record;
+    struct binding *bindings; /* they follow the record */
+};
+
+struct _cl_kernel {
+    struct object object;
+    cl_program program;      /* held */
+    struct routine *routine; /* on the first device that has an executable */
+    struct arguments arguments;
+    atomic_bool has_indirect_access; /* it has been declared to use more than its arguments */
+    struct routine *routines[];      /* one for each of the program's builds, or NULL */
+};
+
+static inline size_t arguments_size(const struct kernel_info *kernel)
+{
+    return kernel->record_size + kernel->argument_count * sizeof(struct binding);
+}
+
+/* Lays a routine's arguments over `arguments_size` bytes. */
+static inline struct arguments arguments_at(const struct routine *routine, void *memory)
+{
+    return (struct arguments){
+        .infos = info_at(routine->executable->info, routine->info->arguments),
+        .count = routine->info->argument_count,
+        .record = memory,
+        .bindings = (struct binding *)((char *)memory + routine->info->record_size),
+    };
+}
+
+/* Needs the program's lock, and reports nothing. `routine` is from program_any_executable. */
+cl_int kernel_create(cl_program program, struct routine *routine, cl_kernel *created);
+
+/* NULL if memory is short. */
+cl_kernel kernel_clone(cl_kernel source);
+
+/* NULL if the program has no executable for the device. */
+struct routine *kernel_routine(cl_kernel kernel, cl_device_id device);
+
+/* The kernel's own local memory and what its arguments ask for, without padding. */
+uint64_t arguments_local_bytes(const struct arguments *arguments, const struct kernel_info *kernel);

@@ -1,0 +1,26 @@
+/* A program that is ready to run: its IR, its kernels and its one image of the program-scope variables. */
+#pragma once
+#include "devices/cpu/storage.h"
+#include "runtime/objects/object.h"
+#include "runtime/store/binary.h"
+#include "runtime/store/digest.h"
+#include "runtime/variants/native.h"
+#include "runtime/variants/routine.h"
+
+struct executable {
+    struct object object; /* only held: by its program, and by compiles in the background */
+    struct blob ir;
+    struct digest identity;
+    struct target target;
+    struct program_info *info;
+    struct storage data;
+
+    atomic_bool is_retired; /* its program has let go, so nothing will run again */
+    struct routine routines[];
+};
+
+/* Copies what it needs of the binary, and runs nothing. `log` may be set even on success. */
+enum build_status executable_create(const struct binary *binary, struct executable **created, char **log);
+
+/* A kernel that applications may see, or NULL. */
+struct routine *executable_find(struct executable *executable, const char *name);

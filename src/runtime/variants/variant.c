@@ -1,0 +1,128 @@
+/* Makes variants, and remembers on disk which ones a kernel has had. */
+#include "runtime/variants/variant.h"
+#include "devices/cpu/machine.h"
+#include "runtime/store/compile.h"
+#include "runtime/store/disk_cache.h"
+#include "runtime/variants/executable.h"
+#include "util/settings.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_STORED_RECIPES = 16 };
+
+static struct digest routine_identity(const struct routine *routine)
+{
+    struct digest identity = routine->executable->identity;
+    struct target target = routine->executable->target;
+    const uint32_t choices[] = {routine->index, target.isa, target.lanes, settings()->report,
+                                tiling_named(settings()->tiling)};
+    digest_add(&identity, choices, sizeof choices);
+    return identity;
+}
+
+enum build_status variant_generate(const struct routine *routine, const struct recipe *recipe,
+                                   bool only_cached, struct blob *code, char **log)
+{
+    size_t word_count = routine->info->record_size / sizeof(uint32_t);
+    uint32_t *record = calloc(word_count, sizeof *record + 1);
+    if (!record)
+        return BUILD_NO_MEMORY;
+    uint8_t *known_words = (uint8_t *)(record + word_count);
+    for (uint32_t i = 0; i < recipe->word_count; i++) {
+        record[recipe->words[i].index] = recipe->words[i].value;
+        known_words[recipe->words[i].index] = 1;
+    }
+    const struct generate_request request = {
+        .ir = routine->executable->ir,
+        .program = routine->executable->info,
+        .kernel = routine->index,
+        .target = routine->executable->target,
+        .record = (const struct launch *)record,
+        .known_words = known_words,
+        .tiling = recipe->tiling,
+        .tuned = recipe->is_tuned,
+        .report = settings()->report,
+    };
+    struct digest identity = routine_identity(routine);
+    digest_add(&identity, recipe, recipe_size(recipe));
+    enum build_status status = compile_generate(&request, identity, only_cached, code, log);
+    free(record);
+    return status;
+}
+
+struct variant *variant_create(const struct routine *routine, struct recipe *recipe, bool only_cached,
+                               char **log)
+{
+    struct variant *variant = recipe ? calloc(1, sizeof *variant) : NULL;
+    struct blob code = {0};
+    enum build_status status = BUILD_NO_MEMORY;
+    if (variant)
+        status = variant_generate(routine, recipe, only_cached, &code, log);
+    if (*log && settings()->report)
+        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", routine_name(routine),
+                      recipe->is_tuned ? "tuned" : "baseline", recipe->tiling ? ", " : "",
+                      recipe->tiling ? tiling_name(recipe->tiling) : "", *log);
+    if (status == BUILD_OK) {
+        free(*log);
+        *log = NULL;
+        status = code_load(&variant->code, code, routine_name(routine), log) ? BUILD_OK : BUILD_FAILED;
+    }
+    free(code.data);
+    if (status != BUILD_OK) {
+        free(variant);
+        free(recipe);
+        return NULL;
+    }
+    variant->recipe = recipe;
+    variant->untried_tilings = variant->code.info.rivals & ~(1U << recipe->tiling);
+    return variant;
+}
+
+void variant_destroy(struct variant *variant)
+{
+    code_unload(&variant->code);
+    free(variant->recipe);
+    free(variant);
+}
+
+static struct digest recipes_key(const struct routine *routine)
+{
+    struct digest key = cache_key("recipes"), identity = routine_identity(routine);
+    digest_add(&key, &identity, sizeof identity);
+    return key;
+}
+
+struct blob recipes_load(const struct routine *routine)
+{
+    struct cache_entry entry;
+    if (!cache_load(recipes_key(routine), &entry))
+        return (struct blob){0};
+    struct blob recipes = blob_copy(entry.container.sections[SECTION_RECIPES]);
+    free(entry.bytes);
+    return recipes;
+}
+
+const struct recipe *recipes_next(struct blob recipes, const struct recipe *previous)
+{
+    size_t offset =
+        previous ? (const char *)previous - (const char *)recipes.data + recipe_size(previous) : 0;
+    return offset < recipes.size ? (const struct recipe *)((const char *)recipes.data + offset) : NULL;
+}
+
+void recipes_add(const struct routine *routine, const struct recipe *recipe)
+{
+    struct blob older = recipes_load(routine);
+    char *recipes = malloc(recipe_size(recipe) + older.size);
+    if (recipes) {
+        char *end = mempcpy(recipes, recipe, recipe_size(recipe));
+        const struct recipe *old = NULL;
+        for (unsigned count = 1; count < MAX_STORED_RECIPES && (old = recipes_next(older, old)); count++)
+            if (!recipe_equals(old, recipe))
+                end = mempcpy(end, old, recipe_size(old));
+        cache_store(recipes_key(routine),
+                    (struct container){.sections[SECTION_RECIPES] = {recipes, end - recipes}});
+    }
+    free(recipes);
+    free(older.data);
+}
