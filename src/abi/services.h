@@ -46,7 +46,7 @@ struct enqueue_request {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration. */
 #ifdef __OPENCL_C_VERSION__
-/* passes/lower_services.c turns calls of these into calls through `worker.services`. */
+/* lower/services.c turns calls of these into calls through `worker.services`. */
 #define X(result, name, ...) result __weft_service_##name(struct worker *worker __VA_OPT__(, ) __VA_ARGS__);
 SERVICES(X)
 #else

@@ -51,7 +51,7 @@ DECLARE_VECTOR_PRIMITIVES(double)
 
 /* ---- Two conventions ----
  * A `const` function of scalars that is declared as __weft_lanewise_NAME is widened like an
- * arithmetic instruction, into __weft_lanewise_NAME.vLANES, and passes/lower_lanewise.c then maps it
+ * arithmetic instruction, into __weft_lanewise_NAME.vLANES, and codegen/lower_lanewise.c then maps it
  * to the target. It may run on the garbage of inactive lanes.
  * A library function marked `noinline` stays a call and keeps its explicit vectors. It runs once for
  * each active lane, and may call none of the primitives above. */

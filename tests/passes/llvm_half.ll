@@ -1,5 +1,5 @@
 ; LLVM drops the overflow to infinity here. When this check fails, LLVM is mended, and
-; conversion_keep_overflow in passes/conversions.c can go.
+; conversion_keep_overflow in lower/conversions.c can go.
 ; RUN: opt -passes=instcombine -S %s | FileCheck %s
 
 ; CHECK: uitofp {{.*}} to float

@@ -1,5 +1,5 @@
 ; LLVM stores four bytes here, where one is asked for. When this check fails, LLVM is mended, and
-; passes/masked_accesses.c need not fence stores.
+; codegen/masked_accesses.c need not fence stores.
 ; RUN: llc -mtriple=x86_64 -mcpu=x86-64-v4 %s -o - | FileCheck %s
 
 ; CHECK: vmovd %xmm0, (%rdi)

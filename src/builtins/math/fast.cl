@@ -1,5 +1,5 @@
 /* The float functions that trade accuracy for speed: native_, half_ and fast_. The native_ ones also
- * meet the bounds of -cl-fast-relaxed-math, and passes/specialize_math.c calls them under that option. */
+ * meet the bounds of -cl-fast-relaxed-math, and lower/specialize_math.c calls them under that option. */
 #define REAL_BITS 32
 #include "builtins/math/logarithm.h"
 #include "builtins/math/small_power.h"

@@ -3,12 +3,12 @@
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 
-/* passes/specialize_math.c makes these constants before anything is inlined. */
+/* lower/specialize_math.c makes these constants before anything is inlined. */
 PRIMITIVE_CONST bool __weft_target_has_fma(void);
 PRIMITIVE_CONST bool __weft_target_has_estimates(void);
 PRIMITIVE_CONST bool __weft_target_has_avx512(void);
 
-/* passes/lower_lanewise.c makes these instructions. */
+/* codegen/lower_lanewise.c makes these instructions. */
 #define DECLARE_INSTRUCTIONS(T)                                                               \
     /* AVX-512 only. */                                                                       \
     PRIMITIVE_CONST T __weft_lanewise_scalef_##T(T x, T n);                                   \

@@ -37,7 +37,7 @@ static struct object argument_object(const struct unit *unit, enum object_kind k
 static struct object loaded_object(const struct unit *unit, LLVMValueRef load)
 {
     int64_t offset;
-    if (!ir_calls(bridge_strip_offsets(unit->module, LLVMGetOperand(load, 0), &offset), "__weft_launch"))
+    if (!ir_calls(bridge_strip_offsets(unit->module, LLVMGetOperand(load, 0), &offset), CALL_LAUNCH))
         return UNKNOWN;
     if (offset == offsetof(struct launch, program_data))
         return (struct object){OBJECT_PROGRAM_DATA, load, .bound = unit->request->program->data_size,
@@ -52,14 +52,14 @@ static struct object loaded_object(const struct unit *unit, LLVMValueRef load)
 
 struct object object_at(const struct unit *unit, LLVMValueRef pointer)
 {
-    if (ir_calls_prefix(pointer, "__weft_buffer"))
+    if (ir_calls_prefix(pointer, CALL_BUFFER))
         return argument_object(unit, OBJECT_BUFFER, pointer, ir_constant_operand(pointer, 0));
-    if (ir_calls(pointer, "__weft_local_memory"))
+    if (ir_calls(pointer, CALL_LOCAL_MEMORY))
         return (struct object){OBJECT_LOCAL, pointer, ir_constant_operand(pointer, 0), NARROW_LAUNCH_LIMIT,
                                .is_padded = true};
-    if (ir_calls(pointer, "__weft_group_scratch"))
+    if (ir_calls(pointer, CALL_GROUP_SCRATCH))
         return (struct object){OBJECT_SCRATCH, pointer, .bound = NARROW_LAUNCH_LIMIT};
-    if (ir_calls(pointer, "__weft_launch"))
+    if (ir_calls(pointer, CALL_LAUNCH))
         return (struct object){OBJECT_RECORD, pointer, .bound = unit->info->record_size,
                                .is_read_only = true};
     if (LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer) && !LLVMIsDeclaration(pointer))

@@ -1,8 +1,8 @@
 /* The cost model. Every choice between ways that give the same result is made here, from the code and the
  * target's features. Choices among tiles compare the cycles that estimate.h expects of each. */
 #pragma once
+#include "compiler/analysis/shapes.h"
 #include "compiler/unit/plan.h"
-#include "compiler/vectorize/shapes.h"
 
 /* A row of lanes as wide as the target has them, or a single lane where the kernel allows no more. */
 struct tile cost_choose_lanes(struct unit *unit);

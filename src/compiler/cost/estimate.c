@@ -2,10 +2,10 @@
  * instructions and spills, the chain that runs from one trip to the next, and as much of its own longest
  * chain as the core cannot overlap with the next trip's. */
 #include "compiler/cost/estimate.h"
+#include "compiler/analysis/bundles.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/cost/timings.h"
 #include "compiler/cost/traits.h"
-#include "compiler/vectorize/bundles.h"
 #include <math.h>
 #include <sys/param.h>
 

@@ -1,7 +1,7 @@
 /* Guesses how long a function takes when vectorized over a tile, on a wide out-of-order core. The figures
  * are rough cycles, and serve only to rank tiles. */
 #pragma once
-#include "compiler/vectorize/shapes.h"
+#include "compiler/analysis/shapes.h"
 
 struct estimate {
     double cycles_per_item;

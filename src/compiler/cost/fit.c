@@ -1,7 +1,7 @@
 #include "compiler/cost/fit.h"
+#include "compiler/analysis/assumptions.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/estimate.h"
-#include "compiler/vectorize/assumptions.h"
 #include <math.h>
 
 struct tile fit_make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,

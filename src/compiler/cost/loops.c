@@ -1,10 +1,10 @@
 /* The cost model's choices for single loops. */
+#include "compiler/analysis/addresses.h"
+#include "compiler/analysis/bundles.h"
 #include "compiler/analysis/objects.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/cost/choices.h"
 #include "compiler/cost/timings.h"
-#include "compiler/vectorize/addresses.h"
-#include "compiler/vectorize/bundles.h"
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -43,7 +43,7 @@ static struct loop_traits examine(const struct unit *unit, const struct flow *fl
         LLVMValueRef instruction = instructions.items[i];
         traits.size += !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) &&
                        !LLVMIsATerminatorInst(instruction);
-        traits.has_barrier |= ir_calls(instruction, "__weft_barrier");
+        traits.has_barrier |= ir_calls(instruction, CALL_BARRIER);
         traits.has_inner_loop |= flow_node_of(flow, instruction)->loop != loop;
         traits.indexes_private_array |= points_to_private(unit, ir_access_pointer(instruction));
     }

@@ -1,7 +1,7 @@
 #include "compiler/cost/timings.h"
+#include "compiler/analysis/addresses.h"
 #include "compiler/bridge/analysis.h"
-#include "compiler/vectorize/addresses.h"
-#include "compiler/vectorize/tables.h"
+#include "compiler/vectorize/memory/tables.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -56,11 +56,11 @@ static struct timing time_call(LLVMValueRef call)
 {
     if (ir_calls_prefix(call, "llvm.sqrt"))
         return DIVISION;
-    if (ir_calls_prefix(call, "llvm.") || ir_calls_prefix(call, "__weft_lanewise_"))
+    if (ir_calls_prefix(call, "llvm.") || ir_calls_prefix(call, CALL_LANEWISE))
         return ir_is_integer(LLVMTypeOf(call)) ? SIMPLE : ARITHMETIC;
-    if (ir_calls_prefix(call, "__weft_vector_"))
+    if (ir_calls_prefix(call, CALL_CROSS_LANE))
         return DIVISION;
-    return ir_calls_prefix(call, "__weft_") &&
+    return ir_calls_prefix(call, INTRINSIC_PREFIX) &&
                    (!bridge_has_side_effects(call) || !LLVMGetNumArgOperands(call))
                ? FREE
                : LIBRARY_CALL;
@@ -129,9 +129,9 @@ struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instructio
 static bool runs_lane_by_lane(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction))
-        return !ir_calls_prefix(instruction, "__weft_lanewise_") &&
-               !ir_calls_prefix(instruction, "__weft_vector_") && !ir_calls_prefix(instruction, "llvm.") &&
-               !ir_calls(instruction, "__weft_barrier");
+        return !ir_calls_prefix(instruction, CALL_LANEWISE) &&
+               !ir_calls_prefix(instruction, CALL_CROSS_LANE) && !ir_calls_prefix(instruction, "llvm.") &&
+               !ir_calls(instruction, CALL_BARRIER);
     return ir_access_pointer(instruction);
 }
 

@@ -1,6 +1,6 @@
 /* What single operations cost, in cycles, on a typical core of each instruction set. */
 #pragma once
-#include "compiler/vectorize/bundles.h"
+#include "compiler/analysis/bundles.h"
 
 /* No prefetcher follows a stride that is far, and a distant one soon leaves the caches behind. */
 enum { FAR_STRIDE_BYTES = 2048, DISTANT_STRIDE_BYTES = 32 << 10 };

@@ -1,6 +1,6 @@
 /* What an estimate needs to know of a function beyond its shapes. */
 #pragma once
-#include "compiler/vectorize/shapes.h"
+#include "compiler/analysis/shapes.h"
 
 struct origin {
     unsigned dimensions; /* bit d: the value depends on the position in dimension d */

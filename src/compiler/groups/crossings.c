@@ -47,7 +47,7 @@ static bool is_plain(LLVMValueRef value, unsigned depth)
 static bool is_recomputed(const struct shapes *shapes, LLVMValueRef value)
 {
     unsigned budget = MAX_RECOMPUTED;
-    if (LLVMIsAGetElementPtrInst(value) || ir_calls(value, "__weft_local_memory"))
+    if (LLVMIsAGetElementPtrInst(value) || ir_calls(value, CALL_LOCAL_MEMORY))
         return true;
     return is_uniform(shapes, value) ? is_plain(value, 8) : fits_budget(shapes, value, &budget);
 }

@@ -1,7 +1,7 @@
 /* Finds the values that cross barriers, and how each gets across. */
 #pragma once
+#include "compiler/analysis/shapes.h"
 #include "compiler/unit/plan.h"
-#include "compiler/vectorize/shapes.h"
 
 struct crossing {
     LLVMValueRef value;

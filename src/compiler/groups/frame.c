@@ -89,18 +89,18 @@ static LLVMValueRef resolve_pointer(struct unit *unit, const struct frame *frame
 {
     const struct argument_info *arguments = info_at(unit->request->program, unit->info->arguments);
     LLVMValueRef launch = LLVMGetParam(unit->kernel, 0);
-    if (ir_calls(call, "__weft_launch"))
+    if (ir_calls(call, CALL_LAUNCH))
         return launch;
-    if (ir_calls(call, "__weft_worker"))
+    if (ir_calls(call, CALL_WORKER))
         return LLVMGetParam(unit->kernel, 1);
-    if (ir_calls_prefix(call, "__weft_buffer"))
+    if (ir_calls_prefix(call, CALL_BUFFER))
         return build_pointer_field(unit, launch, arguments[ir_constant_operand(call, 0)].offset,
                                    LLVMTypeOf(call));
-    if (ir_calls(call, "__weft_local_memory"))
+    if (ir_calls(call, CALL_LOCAL_MEMORY))
         return ir_build_offset(unit->builder,
                                build_worker_field(unit, offsetof(struct worker, local_memory), SPACE_LOCAL),
                                LLVMGetOperand(call, 1));
-    if (ir_calls(call, "__weft_group_scratch"))
+    if (ir_calls(call, CALL_GROUP_SCRATCH))
         return LLVMBuildPointerCast(unit->builder, frame->group_scratch, LLVMTypeOf(call), "");
     return ir_calls(call, CALL_STORAGE) ? frame->storage[ir_constant_operand(call, 0)] : NULL;
 }
@@ -143,7 +143,7 @@ void frame_resolve(struct unit *unit, const struct frame *frame)
         LLVMValueRef instruction = instructions.items[i];
         LLVMPositionBuilderBefore(unit->builder, instruction);
         LLVMValueRef value =
-            ir_calls_prefix(instruction, "__weft_") ? resolve(unit, frame, instruction) : NULL;
+            ir_calls_prefix(instruction, INTRINSIC_PREFIX) ? resolve(unit, frame, instruction) : NULL;
         if (value)
             ir_replace(instruction, value);
     }

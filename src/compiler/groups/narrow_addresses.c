@@ -1,6 +1,6 @@
-/* Puts the kernel's accesses into the form of vectorize/addresses.h. */
+/* Puts the kernel's accesses into the form of analysis/addresses.h. */
+#include "compiler/analysis/addresses.h"
 #include "compiler/groups/passes.h"
-#include "compiler/vectorize/addresses.h"
 
 /* Hints that hold for one work-item say nothing of a vector. */
 static bool is_hint(LLVMValueRef instruction)

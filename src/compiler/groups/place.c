@@ -2,7 +2,6 @@
  *
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
 #include "compiler/analysis/flow.h"
-#include "compiler/groups/ids.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
@@ -19,9 +18,9 @@ static void choose_box(struct plan *plan, const struct list *instructions)
     bool tells_groups_apart[3] = {false};
     for (unsigned i = 0; i < instructions->count; i++) {
         LLVMValueRef instruction = instructions->items[i];
-        plan->is_flat |= ir_calls_prefix(instruction, "__weft_vector_");
+        plan->is_flat |= ir_calls_prefix(instruction, CALL_CROSS_LANE);
         shares_memory |=
-            ir_calls(instruction, "__weft_local_memory") || ir_calls(instruction, "__weft_group_scratch");
+            ir_calls(instruction, CALL_LOCAL_MEMORY) || ir_calls(instruction, CALL_GROUP_SCRATCH);
         if (is_group_relative(instruction))
             tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
     }

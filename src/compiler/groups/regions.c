@@ -4,10 +4,10 @@
  *
  * Splitting comes before vectorizing, so that each region can have a tile of its own size. Where
  * work-items may return while others go on to a barrier, each keeps a flag that says it is still there. */
+#include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/crossings.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/synchronization.h"
 #include <llvm-c/DebugInfo.h>
 
 /* A block that more regions than this would hold starts a region of its own. */
@@ -47,7 +47,7 @@ static void cut_at_barriers(struct splitter *splitter)
 {
     struct list instructions = ir_instructions(splitter->unit->arena, splitter->unit->kernel);
     for (unsigned i = instructions.count; i-- > 0;)
-        if (ir_calls(instructions.items[i], "__weft_barrier")) {
+        if (ir_calls(instructions.items[i], CALL_BARRIER)) {
             add_start(splitter, bridge_split_block(instructions.items[i]));
             LLVMInstructionEraseFromParent(instructions.items[i]);
         }

@@ -1,14 +1,14 @@
 /* Moves each compare-exchange retry loop into a function, which the vectorizer calls item by item. Run in
  * step, n lanes that update one place would need n rounds of n attempts. */
 #include "compiler/analysis/flow.h"
+#include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/synchronization.h"
 
 static bool is_stand_in(LLVMValueRef instruction)
 {
-    return ir_calls_prefix(instruction, "__weft_") && !ir_calls_prefix(instruction, "__weft_lanewise_");
+    return ir_calls_prefix(instruction, INTRINSIC_PREFIX) && !ir_calls_prefix(instruction, CALL_LANEWISE);
 }
 
 static bool has_constant_operands(LLVMValueRef instruction)

@@ -3,10 +3,9 @@
  *
  *     load i32 (launch + 128)       ->  768
  *     i64 __weft_global_id(0)       ->  zext (i32 range(0, 768) __weft_global_id.narrow(0)) */
-#include "compiler/groups/ids.h"
+#include "compiler/analysis/addresses.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"
-#include "compiler/vectorize/addresses.h"
 #include <string.h>
 #include <sys/param.h>
 
@@ -68,7 +67,7 @@ static LLVMValueRef build_group_id(struct unit *unit, unsigned dimension)
 
 static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
 {
-    if (ir_calls(call, "__weft_max_sub_group_size")) {
+    if (ir_calls(call, CALL_SUB_GROUP_SIZE)) {
         unsigned required = unit->info->required_sub_group_size;
         return ir_integer(LLVMTypeOf(call),
                           required ? required : target_sub_group_size(unit->request->target));
@@ -82,7 +81,7 @@ static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
         uint64_t size = unit->plan->facts.local_size[dimension];
         return build_bounded_id(unit, CALL_LOCAL_ID ".narrow", dimension, size ? size : MAX_GROUP_ITEMS);
     }
-    if (ir_calls(call, "__weft_local_size"))
+    if (ir_calls(call, CALL_LOCAL_SIZE))
         return LLVMBuildZExt(unit->builder,
                              plan_build_local_size(unit, dimension, build_group_id(unit, dimension)),
                              LLVMTypeOf(call), "");
@@ -94,7 +93,7 @@ static bool points_into_record(LLVMValueRef pointer, int64_t *offset)
 {
     pointer = address_split(pointer, offset);
     if (!LLVMIsAAddrSpaceCastInst(pointer))
-        return ir_calls(pointer, "__weft_launch");
+        return ir_calls(pointer, CALL_LAUNCH);
     int64_t before_cast = 0;
     bool is_inside = points_into_record(LLVMGetOperand(pointer, 0), &before_cast);
     *offset += before_cast;

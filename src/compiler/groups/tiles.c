@@ -1,16 +1,15 @@
 /* Vectorizes each region, in up to two versions. The tile version runs several vectors at once and takes
  * the common case for granted. The edge version runs one vector, stops at the box's end, and takes all
  * that the other leaves. */
+#include "compiler/analysis/assumptions.h"
 #include "compiler/analysis/flow.h"
+#include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/single_item.h"
-#include "compiler/groups/synchronization.h"
 #include "compiler/groups/turns.h"
-#include "compiler/vectorize/assumptions.h"
-#include "compiler/vectorize/cross_lane.h"
 #include "compiler/vectorize/packs.h"
+#include "compiler/vectorize/single_item.h"
 #include "compiler/vectorize/vectorize.h"
 
 /* Work-items outside the box return at once. Their positions break the ranges that were promised. */

@@ -2,7 +2,7 @@
 #pragma once
 #include <llvm-c/Core.h>
 
-/* What passes/lower_intrinsics.c makes of a call. */
+/* What lower/clang_builtins.c makes of a call. */
 enum intrinsic_form {
     INTRINSIC_KEPT,         /* every back end gives it one meaning */
     INTRINSIC_KEPT_REAL,    /* the same, for half, float and double only */

@@ -83,7 +83,7 @@ LLVMValueRef plan_build_launch_field(struct unit *unit, size_t offset, unsigned 
         return ir_integer(type, value);
     }
     LLVMValueRef record = ir_build_pure_call(
-        unit->builder, "__weft_launch", LLVMPointerTypeInContext(unit->context, SPACE_CONSTANT), NULL, 0);
+        unit->builder, CALL_LAUNCH, LLVMPointerTypeInContext(unit->context, SPACE_CONSTANT), NULL, 0);
     ir_add_attribute(LLVMGetCalledValue(record), LLVMAttributeReturnIndex, "dereferenceable",
                      unit->info->record_size);
     ir_add_attribute(LLVMGetCalledValue(record), LLVMAttributeReturnIndex, "align", LAUNCH_ALIGNMENT);

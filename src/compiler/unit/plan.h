@@ -6,12 +6,6 @@
 #include "compiler/unit/tile.h"
 #include "compiler/unit/unit.h"
 
-/* Stand-ins that the entry function resolves. All but the last take an i32: a dimension or an index. */
-#define CALL_EXTENT "__weft_extent"           /* i32: the size of the box */
-#define CALL_FIRST_GROUP "__weft_first_group" /* i64: the id of the box's first group */
-#define CALL_STORAGE "__weft_storage"         /* ptr: where a `struct storage` lies */
-#define CALL_SHARED "__weft_shared."          /* followed by an index: a shared storage's value */
-
 struct launch_facts {
     uint64_t global_size[3], local_size[3]; /* 0 where not known */
     /* The rest is as in struct launch. */
@@ -19,7 +13,7 @@ struct launch_facts {
     bool is_narrow, is_even, is_streaming, is_padded;
 };
 
-/* From groups/synchronization.c. */
+/* From analysis/synchronization.c. */
 struct synchronization {
     bool has_barriers;
     bool crosses_lanes; /* it calls sub-group functions, so its loops are pinned */

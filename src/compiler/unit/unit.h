@@ -4,6 +4,7 @@
 #include "compiler/support/containers.h"
 #include "compiler/support/ir.h"
 #include "compiler/support/job.h"
+#include "compiler/unit/intrinsics.h"
 #include <llvm-c/TargetMachine.h>
 
 struct plan; /* plan.h: how the kernel's work-items are laid over lanes and loops */

@@ -1,9 +1,9 @@
 #include "compiler/vectorize/atomics.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/cross_lane.h"
 #include "compiler/vectorize/each_item.h"
-#include "compiler/vectorize/lanes.h"
-#include "compiler/vectorize/memory.h"
+#include "compiler/vectorize/memory/accesses.h"
+#include "compiler/vectorize/wide/cross_lane.h"
+#include "compiler/vectorize/wide/lanes.h"
 
 /* How several operands of an atomic operation fold into one. */
 struct folding {

@@ -1,6 +1,6 @@
 /* Atomic updates by the work-items of a tile. */
 #pragma once
-#include "compiler/vectorize/widener.h"
+#include "compiler/vectorize/wide/widener.h"
 
 /* Widens an atomicrmw: into one operation if all items name the same place, into vector code if they name
  * different places in local memory, and else item by item. */

@@ -1,7 +1,7 @@
 /* The operands go to the stack as arrays, a loop over the mask's bits runs the scalar instruction, and
  * its results come back the same way. */
 #include "compiler/vectorize/each_item.h"
-#include "compiler/vectorize/lanes.h"
+#include "compiler/vectorize/wide/lanes.h"
 #include <sys/param.h>
 
 enum { ITEMS_PER_TRIP = 8 };

@@ -1,5 +1,5 @@
 #pragma once
-#include "compiler/vectorize/widener.h"
+#include "compiler/vectorize/wide/widener.h"
 
 /* Runs an instruction that has no vector form once for each active item, in order. */
 struct vectors each_item_run(struct widener *widener, LLVMValueRef instruction);

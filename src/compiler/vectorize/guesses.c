@@ -1,7 +1,7 @@
 #include "compiler/vectorize/guesses.h"
+#include "compiler/analysis/shape_algebra.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/lanes.h"
-#include "compiler/vectorize/shape_algebra.h"
+#include "compiler/vectorize/wide/lanes.h"
 
 static void record_test(struct widener *widener, LLVMValueRef instruction, LLVMValueRef base,
                         LLVMValueRef holds)

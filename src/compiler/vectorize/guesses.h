@@ -1,6 +1,6 @@
 /* Tests at run time whether a value has the shape that was guessed for it. */
 #pragma once
-#include "compiler/vectorize/widener.h"
+#include "compiler/vectorize/wide/widener.h"
 
 /* Gives a value that has its vectors the base of its guessed shape, and the test of that guess. */
 void guess_test_by_lanes(struct widener *widener, LLVMValueRef instruction);

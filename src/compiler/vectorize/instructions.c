@@ -1,16 +1,16 @@
 /* Widens arithmetic, and hands every other kind of instruction to the file that knows it. */
 #include "compiler/vectorize/instructions.h"
+#include "compiler/analysis/shape_algebra.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/atomics.h"
-#include "compiler/vectorize/cross_lane.h"
 #include "compiler/vectorize/division.h"
 #include "compiler/vectorize/each_item.h"
 #include "compiler/vectorize/guesses.h"
-#include "compiler/vectorize/lanes.h"
-#include "compiler/vectorize/memory.h"
-#include "compiler/vectorize/shape_algebra.h"
-#include "compiler/vectorize/transpose.h"
+#include "compiler/vectorize/memory/accesses.h"
+#include "compiler/vectorize/memory/transpose.h"
+#include "compiler/vectorize/wide/cross_lane.h"
+#include "compiler/vectorize/wide/lanes.h"
 #include <stdio.h>
 
 enum { MAX_OPERANDS = 8 };
@@ -183,7 +183,7 @@ static bool has_vector_form(LLVMValueRef instruction)
     case LLVMInsertValue:
         return true;
     case LLVMCall:
-        return ir_calls_prefix(instruction, "__weft_lanewise_") ||
+        return ir_calls_prefix(instruction, CALL_LANEWISE) ||
                (ir_calls_prefix(instruction, "llvm.") && !has_short_vectors(instruction) &&
                 bridge_is_elementwise(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction))));
     default:

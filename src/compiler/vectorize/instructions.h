@@ -1,5 +1,5 @@
 #pragma once
-#include "compiler/vectorize/widener.h"
+#include "compiler/vectorize/wide/widener.h"
 
 /* Emits what an instruction, other than a phi or a branch, does for the active items. */
 void widen_instruction(struct widener *widener, LLVMValueRef instruction);

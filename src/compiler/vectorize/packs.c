@@ -1,7 +1,7 @@
 #include "compiler/vectorize/packs.h"
+#include "compiler/analysis/bundles.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/bundles.h"
 #include "compiler/vectorize/instructions.h"
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * sides run in turn: the later is deferred, and control never passes over a deferred node.
  * Moll and Hack, "Partial Control-Flow Linearization", 2018. */
 #pragma once
-#include "compiler/vectorize/shapes.h"
+#include "compiler/analysis/shapes.h"
 
 enum mask_source {
     MASK_FULL,      /* no item waits elsewhere */

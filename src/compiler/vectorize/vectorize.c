@@ -1,12 +1,12 @@
 /* Emits the schedule's control flow around the widened instructions. Masks and phis become variables
  * that each edge assigns for the items that take it; LLVM's mem2reg turns them back into SSA form. */
 #include "compiler/vectorize/vectorize.h"
+#include "compiler/analysis/bundles.h"
 #include "compiler/bridge/edit.h"
-#include "compiler/vectorize/bundles.h"
 #include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/instructions.h"
-#include "compiler/vectorize/lanes.h"
 #include "compiler/vectorize/schedule.h"
+#include "compiler/vectorize/wide/lanes.h"
 
 struct place {
     LLVMBasicBlockRef start;

@@ -56,7 +56,7 @@ INLINE reduced_angle reduce_huge_double(real x)
     return (reduced_angle)(sum.count + ROUNDER, fused(sum.high, QUARTER_HIGH, small));
 }
 
-/* After Cody and Waite. Being a const function lets passes/inline.c merge the calls on one angle. */
+/* After Cody and Waite. Being a const function lets lower/inline.c merge the calls on one angle. */
 static __attribute__((const)) reduced_angle reduce_angle(real x)
 {
     real rounded = mul_add(x, M_2_PI, ROUNDER), count = rounded - ROUNDER;

@@ -1,0 +1,17 @@
+/* The library's one exported symbol. */
+#include "compiler/frontend/frontend.h"
+#include "compiler/pipeline.h"
+#include "compiler/program/describe.h"
+#include "compiler/spirv/spirv.h"
+
+__attribute__((visibility("default"))) const struct compiler_api *weft_compiler_api(void)
+{
+    static const struct compiler_api api = {
+        .compile = compile_source,
+        .link = link_programs,
+        .describe = describe_program,
+        .generate = generate_code,
+        .list_constants = list_spirv_constants,
+    };
+    return &api;
+}

@@ -1,0 +1,110 @@
+/* Chooses a target from its features alone, and turns the module into a position-independent object. */
+#include "compiler/codegen/emit.h"
+#include "compiler/bridge/back_end.h"
+#include "compiler/codegen/image.h"
+#include "compiler/program/module.h"
+#include <llvm-c/Support.h>
+#include <pthread.h>
+#include <string.h>
+
+/* For the red zone, a realigned frame, and the C and maths libraries. */
+enum { STACK_MARGIN_BYTES = 16 << 10 };
+enum { MAX_BLOCKS_FOR_COSTLY_PASSES = 1000 };
+
+/* The names are of the psABI's feature levels, which are tuned for no one model. */
+static const struct machine {
+    const char *triple, *level, *features;
+} machines[] = {
+    [ISA_SSE42] = {"x86_64-unknown-linux-gnu", "x86-64-v2", ""},
+    [ISA_AVX2] = {"x86_64-unknown-linux-gnu", "x86-64-v3", "+fast-gather"},
+    [ISA_AVX512] = {"x86_64-unknown-linux-gnu", "x86-64-v4", "-prefer-256-bit"},
+    [ISA_NEON] = {"aarch64-unknown-linux-gnu", "generic", "+neon"},
+};
+
+static void register_targets(void)
+{
+    static const char *const options[] = {
+        "weft",
+        "-disable-lsr",                  /* see codegen/strength.c */
+        "-hints-allow-reordering=false", /* or a loop's pragma would let a sum be regrouped */
+        "-indvars-widen-indvars=false",  /* a 64-bit counter takes two registers where a 32-bit one takes one
+                                          */
+    };
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+}
+
+LLVMTargetMachineRef create_target_machine(const struct generate_request *request)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_targets);
+    const struct machine *machine = &machines[request->target.isa];
+    LLVMTargetRef target = NULL;
+    LLVMGetTargetFromTriple(machine->triple, &target, NULL);
+    return LLVMCreateTargetMachine(target, machine->triple, machine->level, machine->features,
+                                   request->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess,
+                                   LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static void prepare_function(struct unit *unit, LLVMValueRef function)
+{
+    function_set_text(function, "warn-stack-size", "0"); /* which adds it to job->frame_bytes */
+    ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+    LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
+}
+
+static bool is_listed(const char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+static bool is_wanted(void *data, const char *pass)
+{
+    /* These find next to nothing in vectorized code, and the first takes quadratic time. */
+    static const char *const never[] = {
+        "machine-combiner",      "consthoist", "mergeicmps", "expand-memcmp", "partially-inline-libcalls",
+        "early-tailduplication", NULL};
+    /* These repay their time only in hot code, and that time grows faster than the number of loops. */
+    static const char *const costly[] = {"loop-reduce", "canon-freeze", "machine-sink", NULL};
+    const struct unit *unit = data;
+    bool affords_costly =
+        unit->request->tuned && LLVMCountBasicBlocks(unit->kernel) <= MAX_BLOCKS_FOR_COSTLY_PASSES;
+    return !is_listed(never, pass) && (affords_costly || !is_listed(costly, pass));
+}
+
+static LLVMMemoryBufferRef run_back_end(struct unit *unit, LLVMModuleRef module, LLVMCodeGenFileType type)
+{
+    return bridge_run_back_end(unit->machine, module, type, is_wanted, unit);
+}
+
+static void log_assembly(struct unit *unit)
+{
+    LLVMMemoryBufferRef text = run_back_end(unit, LLVMCloneModule(unit->module), LLVMAssemblyFile);
+    job_log(unit->job, "%.*s", (int)LLVMGetBufferSize(text), LLVMGetBufferStart(text));
+    LLVMDisposeMemoryBuffer(text);
+}
+
+bool emit_object(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            prepare_function(unit, function);
+    if (unit->request->trace.assembly)
+        log_assembly(unit);
+    unit->job->frame_bytes = 0;
+    LLVMMemoryBufferRef object = run_back_end(unit, unit->module, LLVMObjectFile);
+    unit->code.stack_bytes = unit->job->frame_bytes + STACK_MARGIN_BYTES;
+    bool succeeded =
+        !unit->job->has_errors && link_image(unit, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
+    LLVMDisposeMemoryBuffer(object);
+    return succeeded;
+}

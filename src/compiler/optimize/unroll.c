@@ -1,0 +1,56 @@
+/* Unrolls the loops of a tuned variant where that lets the vectorizer do better. LLVM does the copying. */
+#include "compiler/analysis/addresses.h"
+#include "compiler/bridge/analysis.h"
+#include "compiler/bridge/edit.h"
+#include "compiler/cost/choices.h"
+#include "compiler/groups/passes.h"
+#include "compiler/lower/passes.h"
+#include "compiler/optimize/passes.h"
+
+/* An inner loop's trips may become known only once the loop around it is unrolled. */
+enum { MAX_ROUNDS = 4 };
+
+bool unroll_loops(struct unit *unit)
+{
+    for (unsigned round = 0; unit->request->tuned && round < MAX_ROUNDS; round++) {
+        if (!flow_prepare(unit, unit->kernel))
+            return false;
+        const struct flow *flow = flow_describe(unit, unit->kernel);
+        struct list chosen = cost_choose_full_unrolling(unit, flow);
+        if (!chosen.count)
+            break;
+        for (unsigned i = 0; i < chosen.count; i++)
+            bridge_request_unrolling(
+                LLVMGetBasicBlockTerminator(((struct loop *)chosen.items[i])->latch->block), 0);
+        if (!unit_run_function_passes(unit, unit->kernel,
+                                      "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,"
+                                      "instsimplify,simplifycfg,sroa") ||
+            !define_unset_values(unit))
+            return false;
+    }
+    return true;
+}
+
+/* Where each work-item walks along a row of its own, the steps of an unrolled loop are one bundle: blocks
+ * are loaded and transposed instead of gathered. */
+bool unroll_row_walks(struct unit *unit)
+{
+    if (!unit->request->tuned)
+        return true;
+    const struct flow *flow = flow_describe(unit, unit->kernel);
+    struct tile vector = cost_choose_lanes(unit);
+    const struct shapes *shapes =
+        flow->loops.count && vector.lanes > 1 ? shapes_analyse(unit, flow, &vector) : NULL;
+    bool unrolls = false;
+    for (unsigned i = 0; shapes && i < flow->loops.count; i++) {
+        const struct loop *loop = flow->loops.items[i];
+        unsigned count = cost_choose_row_unrolling(shapes, loop);
+        unrolls |= count > 1;
+        bridge_request_unrolling(LLVMGetBasicBlockTerminator(loop->latch->block), count);
+    }
+    return !unrolls ||
+           (unit_run_function_passes(unit, unit->kernel,
+                                     "loop-unroll<O0;no-partial;no-peeling;runtime>,simplifycfg") &&
+            narrow_addresses(unit) && unit_run_function_passes(unit, unit->kernel, "early-cse") &&
+            flow_prepare(unit, unit->kernel));
+}

@@ -1,0 +1,68 @@
+/* Weft's own intrinsics: functions without a body, which the library calls or a pass writes, and which a
+ * later pass resolves. A name that ends in `_` or `.` is how a family's names start. */
+#pragma once
+#include "compiler/support/ir.h"
+
+/* clang-format off */
+#define INTRINSIC_PREFIX        "__weft_"
+
+/* Resolved while lowering. */
+#define CALL_CAST               "__weft_cast"               /* between a handle and a pointer */
+#define CALL_SERVICE            "__weft_service_"           /* a member of abi/services.h */
+#define CALL_TARGET_HAS         "__weft_target_has_"        /* builtins/math/target.h */
+
+/* Resolved by `specialize` and `place`. Each id is an i64 of a dimension. In between, one that is known to fit
+ * has 32 bits and a range, and its name ends in ".narrow". */
+#define CALL_GLOBAL_ID          "__weft_global_id"
+#define CALL_LOCAL_ID           "__weft_local_id"
+#define CALL_GROUP_ID           "__weft_group_id"
+#define CALL_LOCAL_SIZE         "__weft_local_size"
+#define CALL_SUB_GROUP_SIZE     "__weft_max_sub_group_size"
+
+/* How work-items synchronize: see analysis/synchronization.c. */
+#define CALL_BARRIER            "__weft_barrier"            /* ends a region */
+#define CALL_PIN                "__weft_pin"                /* holds a block in its loop */
+#define CALL_PINNED_CONDITION   "__weft_pinned_condition"   /* its operand, where LLVM cannot see that */
+#define CALL_GIVE_TURN          "__weft_give_turn"          /* stays one call for the tile: groups/turns.h */
+#define CALL_GIVE_TURN_MIDWAY   "__weft_give_turn_midway"   /* before the end of a trip */
+
+/* Resolved by the vectorizer. Scalar code tells work-items apart through the first two alone. */
+#define CALL_POSITION           "__weft_position"           /* i32, of a dimension; of a tile, its first item's */
+#define CALL_ITEM               "__weft_item"               /* i32: the item's number in the tile */
+#define CALL_ITEM_COUNT         "__weft_item_count"         /* i32 */
+#define CALL_COMMIT             "__weft_commit"             /* ends what is assumed: analysis/assumptions.h */
+#define CALL_TRANSPOSE          "__weft_transpose."         /* from a row's elements to an array: vectorize/packs.h */
+#define CALL_ROWS               "__weft_transpose.rows."
+#define CALL_COLUMNS            "__weft_transpose.columns."
+#define CALL_CROSS_LANE         "__weft_vector_"            /* among the lanes of one vector, for sub-groups */
+#define CALL_BALLOT             "__weft_vector_ballot"
+#define CALL_SHUFFLE            "__weft_vector_shuffle"
+#define CALL_SCAN               "__weft_vector_scan"
+#define CALL_VECTOR_BARRIER     "__weft_vector_barrier"
+
+/* Stand-ins for the variables of the entry function: see groups/frame.h. Their operand, if any, is an i32. */
+#define CALL_LAUNCH             "__weft_launch"             /* ptr: the launch record */
+#define CALL_WORKER             "__weft_worker"             /* ptr: the thread's struct worker */
+#define CALL_BUFFER             "__weft_buffer."            /* ptr, of an argument; the name ends in its space */
+#define CALL_LOCAL_MEMORY       "__weft_local_memory"       /* ptr: a `local` variable or argument */
+#define CALL_GROUP_SCRATCH      "__weft_group_scratch"      /* ptr: what collectives share */
+#define CALL_EXTENT             "__weft_extent"             /* i32, of a dimension: the size of the box */
+#define CALL_FIRST_GROUP        "__weft_first_group"        /* i64, of a dimension: the box's first group */
+#define CALL_STORAGE            "__weft_storage"            /* ptr, of an index: where a struct storage lies */
+#define CALL_SHARED             "__weft_shared."            /* a shared storage's value; the name ends in its index */
+
+/* Resolved by `lower-lanewise`, at any width: see builtins/math/target.h. */
+#define CALL_LANEWISE           "__weft_lanewise_"
+#define CALL_SLEEF              "__weft_lanewise_sleef_"
+
+/* Metadata by which a pass tells a later one of an instruction. */
+#define MARK_CLEARING           "weft.clearing"             /* a fill that stands for a variable's being unset */
+#define MARK_RETRY              "weft.retry"                /* the compare-exchange of a retry loop */
+#define MARK_DEFERRED           "weft.deferred"             /* an atomic whose update may land later */
+#define MARK_INTERLEAVED        "weft.interleaved"          /* an access to a private array with a place for every lane */
+/* clang-format on */
+
+static inline bool is_cross_lane(LLVMValueRef instruction)
+{
+    return ir_calls_prefix(instruction, CALL_CROSS_LANE);
+}

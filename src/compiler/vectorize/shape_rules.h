@@ -1,8 +1,0 @@
-#pragma once
-#include "compiler/vectorize/shape_algebra.h"
-
-/* The shape of an instruction other than a phi, from those of its operands. */
-struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction);
-
-/* Like `shape_of`, with the low bits that LLVM knows of a uniform integer. */
-struct shape shape_with_bits(const struct shapes *shapes, LLVMValueRef value);

@@ -1,0 +1,41 @@
+#include "compiler/vectorize/single_item.h"
+#include "compiler/support/emit.h"
+#include <string.h>
+
+#define VARIANTS "vector-function-abi-variant"
+
+static const char *declare_wide_form(struct unit *unit, LLVMValueRef call, unsigned lanes)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    const char *name = job_format(unit->job, "%s.v%u", ir_callee_name(call), lanes);
+    LLVMTypeRef parameters[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMVectorType(LLVMTypeOf(LLVMGetOperand(call, i)), lanes);
+    if (!LLVMGetNamedFunction(unit->module, name))
+        ir_mark_pure(LLVMAddFunction(
+            unit->module, name,
+            LLVMFunctionType(LLVMVectorType(LLVMTypeOf(call), lanes), parameters, count, false)));
+    return job_format(unit->job, "_ZGV_LLVM_N%u%.*s_%s(%s)", lanes, (int)count, "vvvv", ir_callee_name(call),
+                      name);
+}
+
+/* Tells LLVM of the forms that `lower_lanewise` takes. */
+static void offer_wide_forms(struct unit *unit, LLVMValueRef call)
+{
+    const char *forms = declare_wide_form(unit, call, 2);
+    for (unsigned lanes = 4; lanes <= target_sub_group_size(unit->request->target); lanes *= 2)
+        forms = job_format(unit->job, "%s,%s", forms, declare_wide_form(unit, call, lanes));
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(unit->context, VARIANTS, strlen(VARIANTS), forms, strlen(forms)));
+}
+
+bool vectorize_within_item(struct unit *unit, LLVMValueRef function)
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            if (ir_calls_prefix(instruction, CALL_LANEWISE))
+                offer_wide_forms(unit, instruction);
+    return unit_run_function_passes(unit, function,
+                                    "instcombine<no-verify-fixpoint>,slp-vectorizer,loop-vectorize");
+}
