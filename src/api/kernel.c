@@ -37,13 +37,13 @@ static cl_int create_kernel(cl_program program, const char *name, cl_kernel *ker
         return FAIL(program->context, CL_INVALID_VALUE, "the kernel's name is NULL");
     pthread_mutex_lock(&program->lock);
     struct executable *executable = usable_executable(program);
-    struct routine *routine = executable ? executable_find(executable, name) : NULL;
+    struct compiled_kernel *compiled = executable ? executable_find(executable, name) : NULL;
     cl_int status = executable ? CL_INVALID_KERNEL_NAME : CL_INVALID_PROGRAM_EXECUTABLE;
-    if (routine)
-        status = kernel_create(program, routine, kernel);
+    if (compiled)
+        status = kernel_create(program, compiled, kernel);
     pthread_mutex_unlock(&program->lock);
     if (status == CL_SUCCESS)
-        routine_compile_ahead(routine);
+        variants_compile_ahead(compiled);
     return report_creation(program, status, name);
 }
 
@@ -61,12 +61,12 @@ static cl_int create_all(cl_program program, cl_uint room, cl_kernel *kernels, c
     if (!executable)
         return CL_INVALID_PROGRAM_EXECUTABLE;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
-        struct routine *routine = &executable->routines[i];
-        if (routine->info->flags & KERNEL_HIDDEN)
+        struct compiled_kernel *compiled = &executable->kernels[i];
+        if (compiled->info->flags & KERNEL_HIDDEN)
             continue;
         if (kernels && *count == room)
             return CL_INVALID_VALUE;
-        cl_int status = kernels ? kernel_create(program, routine, &kernels[*count]) : CL_SUCCESS;
+        cl_int status = kernels ? kernel_create(program, compiled, &kernels[*count]) : CL_SUCCESS;
         if (status == CL_OUT_OF_HOST_MEMORY)
             return status;
         *count += status == CL_SUCCESS;
@@ -116,10 +116,10 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
         return invalid_handle(OBJECT_KERNEL);
     const struct info_request request = {kernel->program->context, param_value_size, param_value,
                                          param_value_size_ret};
-    const struct routine *routine = kernel->routine;
+    const struct compiled_kernel *compiled = kernel->compiled;
     switch (param_name) {
     case CL_KERNEL_FUNCTION_NAME:
-        return info_string(&request, routine_name(routine));
+        return info_string(&request, compiled_kernel_name(compiled));
     case CL_KERNEL_NUM_ARGS:
         return INFO(&request, cl_uint, kernel->arguments.count);
     case CL_KERNEL_REFERENCE_COUNT:
@@ -131,41 +131,41 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
     case CL_KERNEL_ATTRIBUTES:
         return info_string(&request, kernel->program->origin == ORIGIN_IL
                                          ? ""
-                                         : info_at(routine->executable->info, routine->info->attributes));
+                                         : info_at(compiled->executable->info, compiled->info->attributes));
     default:
         return info_unknown(&request, param_name);
     }
 }
 
 /* With one device in the program, `device` may be NULL. */
-static cl_int find_routine(cl_kernel kernel, cl_device_id device, const struct routine **found)
+static cl_int find_compiled(cl_kernel kernel, cl_device_id device, const struct compiled_kernel **found)
 {
     if (!object_is(kernel, OBJECT_KERNEL))
         return invalid_handle(OBJECT_KERNEL);
     cl_program program = kernel->program;
-    const struct routine *routine =
-        !device && program->device_count == 1 ? kernel->routine : kernel_routine(kernel, device);
-    if (!routine)
+    const struct compiled_kernel *compiled =
+        !device && program->device_count == 1 ? kernel->compiled : kernel_compiled_for(kernel, device);
+    if (!compiled)
         return FAIL(program->context, CL_INVALID_DEVICE, "the kernel was not built for that device");
-    *found = routine;
+    *found = compiled;
     return CL_SUCCESS;
 }
 
-static size_t sub_group_size(const struct routine *routine)
+static size_t sub_group_size(const struct compiled_kernel *compiled)
 {
-    const struct kernel_info *info = routine->info;
+    const struct kernel_info *info = compiled->info;
     return info->required_sub_group_size ? info->required_sub_group_size
-                                         : target_sub_group_size(routine->executable->target);
+                                         : target_sub_group_size(compiled->executable->target);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
                                 size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {
-    const struct routine *routine = NULL;
-    cl_int status = find_routine(kernel, device, &routine);
-    if (!routine)
+    const struct compiled_kernel *compiled = NULL;
+    cl_int status = find_compiled(kernel, device, &compiled);
+    if (!compiled)
         return status;
-    const struct kernel_info *info = routine->info;
+    const struct kernel_info *info = compiled->info;
     const struct info_request request = {kernel->program->context, param_value_size, param_value,
                                          param_value_size_ret};
     const uint32_t *required = info->required_local_size;
@@ -177,7 +177,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return INFO(&request, cl_ulong, arguments_local_bytes(&kernel->arguments, info));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO(&request, size_t, min_u64(sub_group_size(routine), ndrange_group_limit(info)));
+        return INFO(&request, size_t, min_u64(sub_group_size(compiled), ndrange_group_limit(info)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return INFO(&request, cl_ulong, info->private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
@@ -188,25 +188,25 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 }
 
 /* The answer has as many dimensions as fit in the application's buffer. */
-static cl_int answer_local_size(const struct info_request *request, const struct routine *routine,
+static cl_int answer_local_size(const struct info_request *request, const struct compiled_kernel *compiled,
                                 size_t count)
 {
-    const uint32_t *required = routine->info->required_local_size;
-    size_t size = sub_group_size(routine), local[3] = {count * size, 1, 1};
-    bool exists = count && count <= ndrange_group_limit(routine->info) / size;
+    const uint32_t *required = compiled->info->required_local_size;
+    size_t size = sub_group_size(compiled), local[3] = {count * size, 1, 1};
+    bool exists = count && count <= ndrange_group_limit(compiled->info) / size;
     if (required[0]) {
         for (unsigned i = 0; i < 3; i++)
             local[i] = required[i];
         exists = divide_up(local[0] * local[1] * local[2], size) == count;
     }
     if (!exists ||
-        (routine->info->required_sub_group_count && count != routine->info->required_sub_group_count))
+        (compiled->info->required_sub_group_count && count != compiled->info->required_sub_group_count))
         memset(local, 0, sizeof local);
     size_t dimensions = request->value ? request->size / sizeof(size_t) : 3;
     return info_bytes(request, local, max_u64(1, min_u64(dimensions, 3)) * sizeof(size_t));
 }
 
-static cl_int answer_for_input(const struct info_request *request, const struct routine *routine,
+static cl_int answer_for_input(const struct info_request *request, const struct compiled_kernel *compiled,
                                cl_kernel_sub_group_info name, size_t input_size, const size_t *input)
 {
     size_t most = name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT ? 1 : 3, items = 1;
@@ -215,30 +215,30 @@ static cl_int answer_for_input(const struct info_request *request, const struct 
     for (size_t i = 0; i < input_size / sizeof *input; i++)
         items *= input[i];
     if (name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT)
-        return answer_local_size(request, routine, *input);
+        return answer_local_size(request, compiled, *input);
     if (name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
-        return INFO(request, size_t, divide_up(items, sub_group_size(routine)));
-    return INFO(request, size_t, sub_group_size(routine));
+        return INFO(request, size_t, divide_up(items, sub_group_size(compiled)));
+    return INFO(request, size_t, sub_group_size(compiled));
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name,
                                size_t input_value_size, const void *input_value, size_t param_value_size,
                                void *param_value, size_t *param_value_size_ret)
 {
-    const struct routine *routine = NULL;
-    cl_int status = find_routine(kernel, device, &routine);
-    if (!routine)
+    const struct compiled_kernel *compiled = NULL;
+    cl_int status = find_compiled(kernel, device, &compiled);
+    if (!compiled)
         return status;
-    const struct kernel_info *info = routine->info;
+    const struct kernel_info *info = compiled->info;
     const struct info_request request = {kernel->program->context, param_value_size, param_value,
                                          param_value_size_ret};
     switch (param_name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
-        return answer_for_input(&request, routine, param_name, input_value_size, input_value);
+        return answer_for_input(&request, compiled, param_name, input_value_size, input_value);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(routine)));
+        return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(compiled)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return INFO(&request, size_t, info->required_sub_group_count);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:

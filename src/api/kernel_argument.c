@@ -294,7 +294,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     if (arg_indx >= kernel->arguments.count)
         return invalid_index(request.context, &kernel->arguments, arg_indx);
     const struct argument_info *argument = &kernel->arguments.infos[arg_indx];
-    const struct program_info *program = kernel->routine->executable->info;
+    const struct program_info *program = kernel->compiled->executable->info;
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return INFO(&request, cl_kernel_arg_address_qualifier, address_qualifier(argument->kind));

@@ -11,7 +11,7 @@
 struct proposal {
     cl_command_queue queue;
     cl_kernel kernel;
-    struct routine *routine;
+    struct compiled_kernel *compiled;
     struct ndrange range;
     bool has_local_size;
 };
@@ -23,14 +23,14 @@ static cl_int propose_kernel(struct proposal *proposal, cl_command_queue queue, 
         return invalid_handle(OBJECT_KERNEL);
     if (kernel->program->context != queue->context)
         return FAIL(queue->context, CL_INVALID_CONTEXT, "the kernel and the queue are of different contexts");
-    struct routine *routine = kernel_routine(kernel, queue->device);
-    if (!routine)
+    struct compiled_kernel *compiled = kernel_compiled_for(kernel, queue->device);
+    if (!compiled)
         return FAIL(queue->context, CL_INVALID_PROGRAM_EXECUTABLE,
                     "the kernel was not built for the queue's device");
     if (work_dim < 1 || work_dim > 3)
         return FAIL(queue->context, CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u",
                     work_dim);
-    *proposal = (struct proposal){queue, kernel, routine, {work_dim, .global_size = {1, 1, 1}}, false};
+    *proposal = (struct proposal){queue, kernel, compiled, {work_dim, .global_size = {1, 1, 1}}, false};
     memset(proposal->range.global_size, 0, work_dim * sizeof(size_t));
     return CL_SUCCESS;
 }
@@ -54,7 +54,7 @@ static void propose_sizes(struct proposal *proposal, const size_t *offset, const
 /* Checks the sizes, and chooses the local one if the application did not. */
 static cl_int settle_range(struct proposal *proposal)
 {
-    const struct kernel_info *kernel = proposal->routine->info;
+    const struct kernel_info *kernel = proposal->compiled->info;
     struct range_fault fault = ndrange_check_global(&proposal->range);
     if (!fault.code && !proposal->has_local_size)
         ndrange_choose_local_size(&proposal->range, kernel, proposal->queue->device->cpus.count);
@@ -64,15 +64,15 @@ static cl_int settle_range(struct proposal *proposal)
         return CL_SUCCESS;
     const size_t *global = proposal->range.global_size, *local = proposal->range.local_size;
     return FAIL(proposal->queue->context, fault.code, "%s (kernel %s, global %zux%zux%zu, local %zux%zux%zu)",
-                fault.rule, routine_name(proposal->routine), global[0], global[1], global[2], local[0],
-                local[1], local[2]);
+                fault.rule, compiled_kernel_name(proposal->compiled), global[0], global[1], global[2],
+                local[0], local[1], local[2]);
 }
 
 static cl_int check_arguments(const struct proposal *proposal, const struct arguments *arguments,
                               bool may_be_unset)
 {
     cl_context context = proposal->queue->context;
-    const char *name = routine_name(proposal->routine);
+    const char *name = compiled_kernel_name(proposal->compiled);
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (!binding->is_set && !may_be_unset)
@@ -81,7 +81,7 @@ static cl_int check_arguments(const struct proposal *proposal, const struct argu
             return FAIL(context, CL_INVALID_KERNEL_ARGS, "argument %u of kernel %s has been released", i,
                         name);
     }
-    uint64_t local_bytes = arguments_local_bytes(arguments, proposal->routine->info);
+    uint64_t local_bytes = arguments_local_bytes(arguments, proposal->compiled->info);
     if (local_bytes > DEVICE_LOCAL_MEMORY)
         return FAIL(context, CL_OUT_OF_RESOURCES,
                     "kernel %s needs %zu bytes of local memory, and there are %d", name, (size_t)local_bytes,
@@ -96,7 +96,7 @@ static cl_int build_dispatch(struct proposal *proposal, const struct arguments *
     if (status != CL_SUCCESS)
         return status;
     struct dispatch *dispatch =
-        dispatch_create(proposal->kernel, proposal->routine, arguments, &proposal->range);
+        dispatch_create(proposal->kernel, proposal->compiled, arguments, &proposal->range);
     if (!dispatch)
         return FAIL_NO_MEMORY(proposal->queue->context);
     dispatch->has_local_size = proposal->has_local_size;
@@ -248,10 +248,10 @@ cl_int dispatch_update(const struct command *dispatch, cl_command_queue queue,
                     "an update cannot change whether the local size divides the global size");
 
     struct blob copy =
-        blob_copy((struct blob){old->arguments.record, arguments_size(old->grid.routine->info)});
+        blob_copy((struct blob){old->arguments.record, arguments_size(old->grid.kernel->info)});
     if (!copy.data)
         return FAIL_NO_MEMORY(queue->context);
-    const struct arguments arguments = arguments_at(proposal.routine, copy.data);
+    const struct arguments arguments = arguments_at(proposal.compiled, copy.data);
     status = apply_arguments(old->kernel, &arguments, config);
     if (status == CL_SUCCESS)
         status = build_dispatch(&proposal, &arguments, true, updated);

@@ -36,7 +36,7 @@ static size_t count_kernels(const struct executable *executable)
 {
     size_t count = 0;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        count += !(executable->routines[i].info->flags & KERNEL_HIDDEN);
+        count += !(executable->kernels[i].info->flags & KERNEL_HIDDEN);
     return count;
 }
 
@@ -44,13 +44,13 @@ static cl_int answer_kernel_names(const struct info_request *request, const stru
 {
     size_t size = 1;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        size += strlen(routine_name(&executable->routines[i])) + 1;
+        size += strlen(compiled_kernel_name(&executable->kernels[i])) + 1;
     char *names = calloc(size, 1), *end = names;
     if (!names)
         return FAIL_NO_MEMORY(request->context);
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        if (!(executable->routines[i].info->flags & KERNEL_HIDDEN))
-            end = stpcpy(stpcpy(end, end == names ? "" : ";"), routine_name(&executable->routines[i]));
+        if (!(executable->kernels[i].info->flags & KERNEL_HIDDEN))
+            end = stpcpy(stpcpy(end, end == names ? "" : ";"), compiled_kernel_name(&executable->kernels[i]));
     cl_int status = info_string(request, names);
     free(names);
     return status;

@@ -1,4 +1,4 @@
-// Long loops over a private array are unrolled only while the kernel stays small. Either way has a rival.
+// Long loops over a private array are unrolled only while the kernel stays small. Either way has a challenger.
 // RUN: weftc --print-after reoptimize --tuned --options -DPASSES=1 %s 2>&1 | FileCheck %s --check-prefix=UNROLLED
 // RUN: weftc --print-after reoptimize --tuned --options -DPASSES=1 --tiling rolled %s 2>&1 | FileCheck %s --check-prefix=ROLLED
 // RUN: weftc --print-after reoptimize --tuned --options -DPASSES=3 %s 2>&1 | FileCheck %s --check-prefix=ROLLED

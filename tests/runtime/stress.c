@@ -17,7 +17,7 @@
 enum { THREADS = 8, QUEUES = 4, STEPS = 40, MAX_INPUTS = 3, NODES = THREADS * STEPS };
 enum kind { USER, CALL, MARKER, BARRIER, REPLAY, LAUNCH, MEETING, KINDS };
 
-/* Some programs last long enough to be tuned and to hold trials. Its loop and its gather give it rivals. */
+/* Some programs last long enough to be tuned and to hold trials. Its loop and gather give it challengers. */
 enum { LEAST_ROUNDS = 25, TABLE_BITS = 10, TABLE = 1 << TABLE_BITS, LAUNCH_ITEMS = 32 * TABLE };
 static const char source[] = SOURCE(
     kernel void halve(global int *cells, int cell, global int *halves) {

@@ -50,7 +50,7 @@ static struct thread {
     struct neighbours neighbours;
     struct taker taker;
     double next;               /* when it acts again, or INFINITY */
-    unsigned seats, rank, end; /* it has to call the ranks between its own and `end` */
+    unsigned slots, rank, end; /* it has to call the ranks between its own and `end` */
     bool has_joined;
 } threads[MOST_CPUS];
 
@@ -70,21 +70,21 @@ static struct cpu_share all_cpus(void)
 }
 
 /* As pool.c does, with the leader on CPU 0. Returns when the caller is done. */
-static double call_ranks(double now, unsigned seats, unsigned first, unsigned end, unsigned *calls)
+static double call_ranks(double now, unsigned slots, unsigned first, unsigned end, unsigned *calls)
 {
     for (unsigned stride = calling_stride(end - first); first < end; first += stride, ++*calls) {
         unsigned rank = first, last = min_u64(first + stride, end);
-        for (; rank < last && threads[worker_of_seat(all_cpus(), seats, rank)].has_joined; rank++)
+        for (; rank < last && threads[worker_of_slot(all_cpus(), slots, rank)].has_joined; rank++)
             now += OFFER_TIME;
         if (rank == last)
             continue;
-        unsigned cpu = worker_of_seat(all_cpus(), seats, rank);
+        unsigned cpu = worker_of_slot(all_cpus(), slots, rank);
         struct thread *called = &threads[cpu];
         now += launch.workers_sleep ? WAKE_TIME : OFFER_TIME;
         called->next = now + (launch.workers_sleep ? WAKE_DELAY : OFFER_DELAY);
         called->has_joined = true;
-        called->seats = seats, called->rank = rank, called->end = last;
-        called->taker.part = seats == launch.parts.seats ? rank : late_part(&launch.parts, cpu);
+        called->slots = slots, called->rank = rank, called->end = last;
+        called->taker.part = slots == launch.parts.slots ? rank : late_part(&launch.parts, cpu);
     }
     return now;
 }
@@ -93,7 +93,7 @@ static double call_help(struct thread *self, double now)
 {
     unsigned calls = 0;
     if (self->end) {
-        now = call_ranks(now, self->seats, self->rank + 1, self->end, &calls);
+        now = call_ranks(now, self->slots, self->rank + 1, self->end, &calls);
         launch.most_calls = max_u64(launch.most_calls, calls);
         self->end = 0;
         return now;
@@ -146,7 +146,7 @@ static struct range_times simulate(struct cpu_plan plan, unsigned groups)
         threads[cpu] = (struct thread){topology_neighbours(places, model->cpus, cpu),
                                        {.neighbours = &threads[cpu].neighbours},
                                        .next = INFINITY};
-    threads[0].next = 0, threads[0].has_joined = true, threads[0].seats = threads[0].end = plan.threads;
+    threads[0].next = 0, threads[0].has_joined = true, threads[0].slots = threads[0].end = plan.threads;
     launch.plan = plan;
     launch.parts.array = part_array;
     launch.busy = launch.remote_work = 0;

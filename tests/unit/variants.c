@@ -32,7 +32,7 @@ static cl_kernel make_scale(int tag)
 static struct dispatch *dispatch_of(cl_kernel kernel, size_t offset, size_t items)
 {
     const struct ndrange range = {1, {offset}, {items, 1, 1}, {GROUP, 1, 1}};
-    return dispatch_create(kernel, kernel->routine, &kernel->arguments, &range);
+    return dispatch_create(kernel, kernel->compiled, &kernel->arguments, &range);
 }
 
 /* Launches and checks the kernel, heats its variant if asked, and gives the one that would run next. */
@@ -40,21 +40,21 @@ static struct variant *launch(cl_kernel kernel, int factor, bool heat)
 {
     int results[ITEMS];
     assert_ok(clSetKernelArg(kernel, 2, sizeof factor, &factor));
-    kernel->routine->is_tuning = true; /* or a launch that is preempted could count as hot */
+    kernel->compiled->is_tuning = true; /* or a launch that is preempted could count as hot */
     assert_ok(enqueue_range(kernel, RANGE(ITEMS, GROUP)));
     read_buffer(output, sizeof results, results);
-    kernel->routine->is_tuning = false;
+    kernel->compiled->is_tuning = false;
     for (int i = 0; i < ITEMS; i++)
         assert_int_equal(results[i], i * factor);
 
-    struct routine *routine = kernel->routine;
+    struct compiled_kernel *compiled = kernel->compiled;
     struct dispatch *dispatch = dispatch_of(kernel, 0, ITEMS);
     const struct launch *record = dispatch->grid.launch;
-    if (heat && !routine_select(routine, record)->is_final)
-        tuning_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
-    while (routine->is_tuning)
+    if (heat && !variants_select(compiled, record)->is_final)
+        tuning_add_heat(compiled, variants_select(compiled, record), record, (uint64_t)1000 * SECOND);
+    while (compiled->is_tuning)
         usleep(1000);
-    struct variant *variant = routine_select(routine, record);
+    struct variant *variant = variants_select(compiled, record);
     command_destroy(&dispatch->command);
     return variant;
 }
@@ -103,39 +103,39 @@ static void a_changing_value_stops_costing_variants(void **state)
     cl_kernel kernel = make_scale(3);
     for (int factor = 0; factor < 8; factor++)
         launch(kernel, factor, true);
-    struct variant *newest = kernel->routine->variants, *general = launch(kernel, 8, true);
+    struct variant *newest = kernel->compiled->variants, *general = launch(kernel, 8, true);
     assert_true(general->recipe->is_tuned && general->is_final && !knows_factor(kernel, general));
     for (int factor = 9; factor < 40; factor++)
         assert_ptr_equal(launch(kernel, factor, true), general);
-    assert_ptr_equal(kernel->routine->variants, newest);
+    assert_ptr_equal(kernel->compiled->variants, newest);
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* Brings about a trial, and runs pairs of the given times until it is decided. Returns the rival. */
-static struct variant *hold_trial(struct routine *routine, struct variant *holder, uint64_t holder_time,
-                                  uint64_t rival_time)
+/* Brings about a trial, and runs pairs of the given times until it is decided. Returns the challenger. */
+static struct variant *hold_trial(struct compiled_kernel *compiled, struct variant *incumbent,
+                                  uint64_t incumbent_time, uint64_t challenger_time)
 {
-    tuning_seek_rival(routine, holder, (uint64_t)1000 * SECOND);
-    while (routine->is_tuning)
+    tuning_seek_challenger(compiled, incumbent, (uint64_t)1000 * SECOND);
+    while (compiled->is_tuning)
         usleep(1000);
-    struct variant *rival = holder->rival;
-    assert_non_null(rival);
-    assert_int_not_equal(rival->recipe->tiling, holder->recipe->tiling);
-    while (holder->rival)
-        tuning_add_pair(routine, rival, holder_time, rival_time);
-    return rival;
+    struct variant *challenger = incumbent->challenger;
+    assert_non_null(challenger);
+    assert_int_not_equal(challenger->recipe->tiling, incumbent->recipe->tiling);
+    while (incumbent->challenger)
+        tuning_add_pair(compiled, challenger, incumbent_time, challenger_time);
+    return challenger;
 }
 
-static void a_rival_takes_over_only_if_it_is_clearly_faster(void **state)
+static void a_challenger_takes_over_only_if_it_is_clearly_faster(void **state)
 {
     (void)state;
     cl_kernel kernel = make_scale(5);
     launch(kernel, 3, true);
-    struct variant *holder = launch(kernel, 3, false);
-    holder->untried_tilings = 1 << TILING_WIDER | 1 << TILING_NARROWER;
-    hold_trial(kernel->routine, holder, 1000, 990);
-    assert_ptr_equal(launch(kernel, 3, false), holder);
-    struct variant *winner = hold_trial(kernel->routine, holder, 1000, 800);
+    struct variant *incumbent = launch(kernel, 3, false);
+    incumbent->untried_tilings = 1 << TILING_WIDER | 1 << TILING_NARROWER;
+    hold_trial(kernel->compiled, incumbent, 1000, 990);
+    assert_ptr_equal(launch(kernel, 3, false), incumbent);
+    struct variant *winner = hold_trial(kernel->compiled, incumbent, 1000, 800);
     assert_ptr_equal(launch(kernel, 3, false), winner);
 
     cl_kernel later = make_scale(5);
@@ -161,12 +161,12 @@ static cl_kernel inherited;
 static void tune_inherited(void)
 {
     struct dispatch *dispatch = dispatch_of(inherited, 0, ITEMS);
-    struct routine *routine = inherited->routine;
+    struct compiled_kernel *compiled = inherited->compiled;
     const struct launch *record = dispatch->grid.launch;
-    tuning_add_heat(routine, routine_select(routine, record), record, (uint64_t)1000 * SECOND);
-    while (routine_is_tuning(routine))
+    tuning_add_heat(compiled, variants_select(compiled, record), record, (uint64_t)1000 * SECOND);
+    while (tuning_is_running(compiled))
         usleep(1000);
-    assert_true(routine_select(routine, record)->recipe->is_tuned);
+    assert_true(variants_select(compiled, record)->recipe->is_tuned);
 }
 
 static void a_child_that_was_forked_during_tuning_tunes_for_itself(void **state)
@@ -176,7 +176,7 @@ static void a_child_that_was_forked_during_tuning_tunes_for_itself(void **state)
         skip();
     inherited = make_scale(6);
     launch(inherited, 3, false);
-    assert_true(routine_begin_tuning(inherited->routine));
+    assert_true(tuning_begin(inherited->compiled));
     assert_true(succeeds_in_child(tune_inherited));
     assert_ok(clReleaseKernel(inherited));
 }
@@ -189,7 +189,7 @@ static void baselines_know_a_few_image_formats_and_then_none(void **state)
     cl_kernel kernel = build_kernel(
         "kernel void red(global uint *out, read_only image1d_t in) { *out = read_imageui(in, 0).x; }", NULL,
         "red");
-    kernel->routine->is_tuning = true;
+    kernel->compiled->is_tuning = true;
     for (cl_uint i = 0; i < COUNT_OF(types) * COUNT_OF(orders); i++) {
         cl_uint pixel[4] = {i + 1}, red[1];
         const cl_image_format format = {orders[i / COUNT_OF(types)], types[i % COUNT_OF(types)]};
@@ -197,7 +197,7 @@ static void baselines_know_a_few_image_formats_and_then_none(void **state)
         cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixel, NULL);
         run_kernel(kernel, RANGE(1, 1), ARRAY(red), VALUE(image));
         assert_int_equal(red[0], i + 1);
-        assert_int_equal(kernel->routine->variants->recipe->word_count > 1, i < 4);
+        assert_int_equal(kernel->compiled->variants->recipe->word_count > 1, i < 4);
         assert_ok(clReleaseMemObject(image));
     }
     assert_ok(clReleaseKernel(kernel));
@@ -219,14 +219,14 @@ static void the_integers_of_a_struct_are_known_and_guarded(void **state)
         cl_long sides[2];
     } shape = {0, {1009, 1013}};
     int area[1];
-    kernel->routine->is_tuning = true;
+    kernel->compiled->is_tuning = true;
     run_kernel(kernel, RANGE(1, 1), ARRAY(area), VALUE(shape));
     assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &output));
-    struct dispatch *dispatch = dispatch_create(kernel, kernel->routine, &kernel->arguments,
+    struct dispatch *dispatch = dispatch_create(kernel, kernel->compiled, &kernel->arguments,
                                                 &(struct ndrange){1, {0}, {1, 1, 1}, {1, 1, 1}});
-    tuning_run_now(kernel->routine, dispatch->grid.launch);
+    tuning_run_now(kernel->compiled, dispatch->grid.launch);
 #ifdef __x86_64__
-    const struct loaded_code *code = &routine_select(kernel->routine, dispatch->grid.launch)->code;
+    const struct loaded_code *code = &variants_select(kernel->compiled, dispatch->grid.launch)->code;
     assert_non_null(memmem(code->image, code->info.image_size, area, sizeof area)); /* the product, folded */
 #endif
     command_destroy(&dispatch->command);
@@ -286,7 +286,7 @@ static bool is_work_bounded(const char *statement)
     struct dispatch *dispatch = dispatch_of(kernel, 0, ITEMS);
     assert_ok(grid_prepare(&dispatch->grid, context));
     bool is_bounded =
-        routine_select(dispatch->grid.routine, dispatch->grid.launch)->code.info.most_instructions;
+        variants_select(dispatch->grid.kernel, dispatch->grid.launch)->code.info.most_instructions;
     command_destroy(&dispatch->command);
     assert_ok(clReleaseKernel(kernel));
     return is_bounded;
@@ -315,7 +315,7 @@ int main(void)
         cmocka_unit_test(a_hot_kernel_is_tuned_and_a_later_program_starts_tuned),
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
-        cmocka_unit_test(a_rival_takes_over_only_if_it_is_clearly_faster),
+        cmocka_unit_test(a_challenger_takes_over_only_if_it_is_clearly_faster),
         cmocka_unit_test(a_few_heavy_pairs_outweigh_many_light_ones),
         cmocka_unit_test(a_child_that_was_forked_during_tuning_tunes_for_itself),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),

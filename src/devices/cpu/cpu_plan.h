@@ -35,22 +35,22 @@ unsigned cpu_plan_revise(const struct cpu_plan *plan, unsigned current, unsigned
 
 /* ---- Calling the threads ---- */
 
-/* Each thread has a seat. Seats are spread over the share, so that a few threads get whole cores and every
+/* Each thread has a slot. Slots are spread over the share, so that a few threads get whole cores and every
  * node's bandwidth. Rounds down for a worker without one. */
-static inline unsigned seat_of_worker(struct cpu_share cpus, unsigned seats, unsigned worker)
+static inline unsigned slot_of_worker(struct cpu_share cpus, unsigned slots, unsigned worker)
 {
-    return (worker - cpus.first) * seats / cpus.count;
+    return (worker - cpus.first) * slots / cpus.count;
 }
 
-static inline unsigned worker_of_seat(struct cpu_share cpus, unsigned seats, unsigned seat)
+static inline unsigned worker_of_slot(struct cpu_share cpus, unsigned slots, unsigned slot)
 {
-    return cpus.first + (seat * cpus.count + seats - 1) / seats;
+    return cpus.first + (slot * cpus.count + slots - 1) / slots;
 }
 
-/* Whether a seat is kept when a range goes from `seats` threads down to `kept`. */
-static inline bool seat_is_kept(unsigned seat, unsigned seats, unsigned kept)
+/* Whether a slot is kept when a range goes from `slots` threads down to `kept`. */
+static inline bool slot_is_kept(unsigned slot, unsigned slots, unsigned kept)
 {
-    return kept >= seats || seat * kept % seats < kept;
+    return kept >= slots || slot * kept % slots < kept;
 }
 
 /* A thread that has `count` others to call cuts them into runs of this length. It calls the first of each

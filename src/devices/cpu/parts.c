@@ -32,7 +32,7 @@ void parts_reset(struct parts *parts, struct cpu_share cpus, unsigned steps, con
         parts->range_number = 1;
     }
     parts->cpus = cpus;
-    parts->seats = plan->threads;
+    parts->slots = plan->threads;
     parts->steps = steps;
     parts->cost = plan->cost;
     parts->is_step_by_step = plan->is_side_by_side;
@@ -40,9 +40,9 @@ void parts_reset(struct parts *parts, struct cpu_share cpus, unsigned steps, con
     atomic_store_explicit(&parts->next_step, 0, memory_order_relaxed);
     atomic_store_explicit(&parts->threads, plan->threads, memory_order_relaxed);
     for (unsigned first = 0; first <= outsider_part(parts); first += PARTS_PER_WORD) {
-        unsigned seats = parts->seats > first ? parts->seats - first : 0;
+        unsigned slots = parts->slots > first ? parts->slots - first : 0;
         atomic_store_explicit(&parts->open[first / PARTS_PER_WORD].bits,
-                              seats < PARTS_PER_WORD ? (UINT64_C(1) << seats) - 1 : UINT64_MAX,
+                              slots < PARTS_PER_WORD ? (UINT64_C(1) << slots) - 1 : UINT64_MAX,
                               memory_order_relaxed);
     }
 }
@@ -57,11 +57,11 @@ static struct chunk unpack(const struct parts *parts, unsigned part, uint64_t wo
     const uint64_t mask = (1 << STEP_BITS) - 1;
     if (word >> 2 * STEP_BITS == parts->range_number)
         return (struct chunk){word & mask, word >> STEP_BITS & mask};
-    if (part >= parts->seats)
+    if (part >= parts->slots)
         return (struct chunk){0};
-    if (parts->seats == 1)
+    if (parts->slots == 1)
         return (struct chunk){0, parts->steps};
-    return (struct chunk){parts->steps * part / parts->seats, parts->steps * (part + 1) / parts->seats};
+    return (struct chunk){parts->steps * part / parts->slots, parts->steps * (part + 1) / parts->slots};
 }
 
 static void mark(struct parts *parts, unsigned part, bool is_open)
@@ -157,7 +157,7 @@ static bool take_own(struct parts *parts, struct taker *taker, uint64_t elapsed,
         taker->size = choose_size(parts, taker, elapsed, left.end - left.first);
     } while (!atomic_compare_exchange_weak(word, &old, pack(parts, left.first + taker->size, left.end)));
     *chunk = (struct chunk){left.first, left.first + taker->size};
-    if (chunk->end == left.end && parts->seats > 1)
+    if (chunk->end == left.end && parts->slots > 1)
         mark(parts, taker->part, false);
     taker->steps_left = (left.end - chunk->end) * atomic_load_explicit(&parts->threads, memory_order_relaxed);
     return true;
@@ -222,10 +222,10 @@ static unsigned find_among(const struct parts *parts, struct cpu_share workers, 
     struct cpu_share cpus = parts->cpus;
     unsigned low = max_u64(workers.first, cpus.first);
     unsigned high = min_u64(workers.first + workers.count, cpus.first + cpus.count);
-    unsigned first = low > cpus.first ? seat_of_worker(cpus, parts->seats, low - 1) + 1 : 0;
-    unsigned seat = any_open(parts, first, seat_of_worker(cpus, parts->seats, high - 1) + 1, scatter);
+    unsigned first = low > cpus.first ? slot_of_worker(cpus, parts->slots, low - 1) + 1 : 0;
+    unsigned slot = any_open(parts, first, slot_of_worker(cpus, parts->slots, high - 1) + 1, scatter);
     unsigned late = any_open(parts, late_part(parts, low), late_part(parts, high), scatter);
-    return late == NO_PART || (seat != NO_PART && scatter / 2 % (high - low) < parts->seats) ? seat : late;
+    return late == NO_PART || (slot != NO_PART && scatter / 2 % (high - low) < parts->slots) ? slot : late;
 }
 
 static unsigned steps_in(const struct parts *parts, unsigned part)
@@ -297,7 +297,7 @@ bool parts_take(struct parts *parts, struct taker *taker, uint64_t elapsed, stru
     if (parts->is_in_order)
         return take_in_order(parts, taker, elapsed, chunk);
     while (taker->part == NO_PART || !take_own(parts, taker, elapsed, chunk)) {
-        if (taker->part == 0 && parts->seats == 1 && parts->threads == 1)
+        if (taker->part == 0 && parts->slots == 1 && parts->threads == 1)
             return false;
         unsigned victim;
         while ((victim = choose_victim(parts, taker)) != NO_PART && !steal_from(parts, taker, victim, chunk))

@@ -1,6 +1,6 @@
 /* Shares out the steps of a range. Pure policy: the caller brings the threads and the time.
  *
- * The steps are cut into one contiguous part for each seat, so each thread mostly revisits the memory that it
+ * The steps are cut into one contiguous part for each slot, so each thread mostly revisits the memory that it
  * had in the last range. It takes chunks from the front of its part, and refills that with the back half of
  * another. A range that must run in order has no parts: all take their chunks from one counter. */
 #pragma once
@@ -29,7 +29,7 @@ struct parts {
     unsigned capacity;
     struct cpu_share cpus;
     uint32_t range_number;
-    unsigned seats, steps;
+    unsigned slots, steps;
     uint64_t cost;
     bool is_step_by_step, is_in_order;
     atomic_uint threads;                       /* that are meant to be taking chunks now */
@@ -58,7 +58,7 @@ struct chunk {
 /* `steps` is at least the plan's threads and at most MAX_STEPS. */
 void parts_reset(struct parts *parts, struct cpu_share cpus, unsigned steps, const struct cpu_plan *plan);
 
-/* The seats' parts are followed by empty ones, for the next two functions. */
+/* The slots' parts are followed by empty ones, for the next two functions. */
 static inline unsigned parts_needed(unsigned cpus)
 {
     return 2 * cpus + 1;
@@ -67,13 +67,13 @@ static inline unsigned parts_needed(unsigned cpus)
 /* For a worker of the share that joins a range which is under way. */
 static inline unsigned late_part(const struct parts *parts, unsigned worker)
 {
-    return parts->seats + worker - parts->cpus.first;
+    return parts->slots + worker - parts->cpus.first;
 }
 
-/* For a leader without a seat. Nobody steals from it. */
+/* For a leader without a slot. Nobody steals from it. */
 static inline unsigned outsider_part(const struct parts *parts)
 {
-    return parts->seats + parts->cpus.count;
+    return parts->slots + parts->cpus.count;
 }
 
 /* False once no step is left to take. `elapsed` counts from the start of the range. */

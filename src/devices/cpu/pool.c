@@ -1,7 +1,7 @@
 /* Brings threads to a range and sees them off again. cpu_plan.c says how many, and parts.c what each runs.
  *
- * The leader offers seats to a few workers, and each of those to a few more. An offer is only an offer:
- * whoever made it withdraws it once no work is left, and turns to the next seat if its worker is busy.
+ * The leader offers slots to a few workers, and each of those to a few more. An offer is only an offer:
+ * whoever made it withdraws it once no work is left, and turns to the next slot if its worker is busy.
  * Threads leave through the same tree, so nobody waits but the leader, and no word is written by all. */
 #include "devices/cpu/pool.h"
 #include "devices/cpu/parts.h"
@@ -31,22 +31,22 @@ struct tally {
     struct tally *parent;
 };
 
-struct seat {
+struct slot {
     alignas(2 * CACHE_LINE) struct worker_task task;
-    struct crew *crew;
-    struct seat *next_offered;
+    struct team *team;
+    struct slot *next_offered;
     struct tally tally;
     unsigned worker, rank, end; /* it is to call the ranks between its own and `end` */
     atomic_bool has_called;
 };
 
-/* The seats that are called together: at the start, or when more help is needed. Ranks count from the
- * leader's seat. */
-struct crew {
+/* The slots that are called together: at the start, or when more help is needed. Ranks count from the
+ * leader's slot. */
+struct team {
     struct job *job;
-    struct crew *earlier;
-    unsigned count, leader_seat;
-    struct seat seats[]; /* by rank, and written when offered */
+    struct team *earlier;
+    unsigned count, leader_slot;
+    struct slot slots[]; /* by rank, and written when offered */
 };
 
 struct job {
@@ -56,7 +56,7 @@ struct job {
     unsigned most_threads;
     int leader; /* the worker whose CPU it is on, if that is one of the job's */
     bool leader_stays_out;
-    struct crew *first_crew, *_Atomic latest_crew;
+    struct team *first_team, *_Atomic latest_team;
     struct job *next_unused;
     struct worker_task when_overdue;
     struct parts parts;
@@ -74,16 +74,16 @@ struct stand_in {
 struct member {
     struct job *job;
     struct tally *tally;
-    struct seat *offered;
+    struct slot *offered;
     struct stand_in *stand_in;
-    const struct seat *seat; /* NULL unless it is a worker that was called */
+    const struct slot *slot; /* NULL unless it is a worker that was called */
     bool skips_timing;
 };
 
 /* ---- Calling for help ---- */
 
 static void stand_in(void *data);
-static void take_seat(struct worker_task *task, unsigned worker);
+static void take_slot(struct worker_task *task, unsigned worker);
 
 static atomic_uint stand_in_count;
 
@@ -110,57 +110,57 @@ static void replace_missing_worker(struct member *self)
         call_stand_in(self);
 }
 
-static unsigned seat_number(const struct crew *crew, unsigned rank)
+static unsigned slot_number(const struct team *team, unsigned rank)
 {
-    return (crew->leader_seat + rank) % crew->count;
+    return (team->leader_slot + rank) % team->count;
 }
 
-/* Returns whether the seat's worker will call the ranks after its own, up to `end`. */
-static bool offer_seat(struct member *self, struct crew *crew, unsigned rank, unsigned end)
+/* Returns whether the slot's worker will call the ranks after its own, up to `end`. */
+static bool offer_slot(struct member *self, struct team *team, unsigned rank, unsigned end)
 {
-    struct seat *seat = &crew->seats[rank];
-    *seat = (struct seat){
-        .task = {take_seat},
-        .crew = crew,
+    struct slot *slot = &team->slots[rank];
+    *slot = (struct slot){
+        .task = {take_slot},
+        .team = team,
         .next_offered = self->offered,
         .tally = {.present = 1, .parent = self->tally},
-        .worker = worker_of_seat(self->job->parts.cpus, crew->count, seat_number(crew, rank)),
+        .worker = worker_of_slot(self->job->parts.cpus, team->count, slot_number(team, rank)),
         .rank = rank,
         .end = end,
     };
     self->tally->present++;
-    enum offer_outcome outcome = worker_offer(seat->worker, &seat->task);
+    enum offer_outcome outcome = worker_offer(slot->worker, &slot->task);
     if (outcome == OFFER_REFUSED)
         self->tally->present--;
     else
-        self->offered = seat;
+        self->offered = slot;
     if (outcome == OFFER_ACCEPTED)
         return true;
     replace_missing_worker(self);
-    return atomic_exchange(&seat->has_called, true);
+    return atomic_exchange(&slot->has_called, true);
 }
 
-static void call_ranks(struct member *self, struct crew *crew, unsigned first, unsigned end)
+static void call_ranks(struct member *self, struct team *team, unsigned first, unsigned end)
 {
     for (unsigned stride = calling_stride(end - first); first < end; first += stride) {
         unsigned run_end = min_u64(first + stride, end);
-        for (unsigned rank = first; rank < run_end && !offer_seat(self, crew, rank, run_end);)
+        for (unsigned rank = first; rank < run_end && !offer_slot(self, team, rank, run_end);)
             rank++;
     }
 }
 
-static void call_crew(struct member *self, struct crew *crew, unsigned count)
+static void call_team(struct member *self, struct team *team, unsigned count)
 {
     struct job *job = self->job;
-    crew->job = job;
-    crew->count = count;
-    crew->leader_seat = job->leader == NO_WORKER ? 0 : seat_of_worker(job->parts.cpus, count, job->leader);
-    call_ranks(self, crew, !job->leader_stays_out, count);
+    team->job = job;
+    team->count = count;
+    team->leader_slot = job->leader == NO_WORKER ? 0 : slot_of_worker(job->parts.cpus, count, job->leader);
+    call_ranks(self, team, !job->leader_stays_out, count);
 }
 
-static struct crew *allocate_crew(unsigned count)
+static struct team *allocate_team(unsigned count)
 {
-    return aligned_alloc(alignof(struct crew), sizeof(struct crew) + count * sizeof(struct seat));
+    return aligned_alloc(alignof(struct team), sizeof(struct team) + count * sizeof(struct slot));
 }
 
 /* Returns how many threads the job is to have. */
@@ -172,10 +172,10 @@ static unsigned follow_plan(struct member *self, uint64_t elapsed, uint64_t cost
     wanted = min_u64(wanted, job->most_threads);
     if (wanted == current || !atomic_compare_exchange_strong(&job->parts.threads, &current, wanted))
         return current;
-    struct crew *crew = wanted > current ? allocate_crew(wanted) : NULL;
-    if (crew) {
-        crew->earlier = atomic_exchange(&job->latest_crew, crew);
-        call_crew(self, crew, wanted);
+    struct team *team = wanted > current ? allocate_team(wanted) : NULL;
+    if (team) {
+        team->earlier = atomic_exchange(&job->latest_team, team);
+        call_team(self, team, wanted);
     }
     return wanted;
 }
@@ -220,7 +220,7 @@ static uint64_t work(struct member *self, struct taker taker, uint64_t start)
         taker.was_preempted =
             job->plan.is_in_order && elapsed - taker.since > LEAST_TIME_SLICE && was_preempted();
         unsigned threads = follow_plan(self, elapsed, taker_finish_chunk(&taker, elapsed));
-        if (self->seat && !seat_is_kept(self->seat->rank, self->seat->crew->count, threads))
+        if (self->slot && !slot_is_kept(self->slot->rank, self->slot->team->count, threads))
             break;
     }
     return elapsed;
@@ -230,8 +230,8 @@ static uint64_t work(struct member *self, struct taker taker, uint64_t start)
 static unsigned withdraw_offers(struct member *self)
 {
     unsigned count = 0;
-    for (struct seat *seat = self->offered; seat; seat = seat->next_offered)
-        count += worker_withdraw(seat->worker, &seat->task);
+    for (struct slot *slot = self->offered; slot; slot = slot->next_offered)
+        count += worker_withdraw(slot->worker, &slot->task);
     if (self->stand_in && atomic_exchange(&self->stand_in->job, NULL))
         self->job->root.present--;
     else
@@ -272,14 +272,14 @@ static struct taker taker_for(const struct job *job, int worker, unsigned part)
     return (struct taker){.neighbours = is_inside ? worker_neighbours(worker) : NULL, .part = part};
 }
 
-static void take_seat(struct worker_task *task, unsigned worker)
+static void take_slot(struct worker_task *task, unsigned worker)
 {
-    struct seat *seat = CONTAINER_OF(task, struct seat, task);
-    struct member self = {.job = seat->crew->job, .tally = &seat->tally, .seat = seat};
-    if (seat->rank + 1 < seat->end && !atomic_exchange(&seat->has_called, true))
-        call_ranks(&self, seat->crew, seat->rank + 1, seat->end);
-    bool is_late = seat->crew != self.job->first_crew;
-    unsigned part = is_late ? late_part(&self.job->parts, worker) : seat_number(seat->crew, seat->rank);
+    struct slot *slot = CONTAINER_OF(task, struct slot, task);
+    struct member self = {.job = slot->team->job, .tally = &slot->tally, .slot = slot};
+    if (slot->rank + 1 < slot->end && !atomic_exchange(&slot->has_called, true))
+        call_ranks(&self, slot->team, slot->rank + 1, slot->end);
+    bool is_late = slot->team != self.job->first_team;
+    unsigned part = is_late ? late_part(&self.job->parts, worker) : slot_number(slot->team, slot->rank);
     help(&self, taker_for(self.job, (int)worker, part));
 }
 
@@ -337,14 +337,14 @@ static struct job *allocate_job(void)
 {
     size_t cpus = machine()->cpu_count, head = round_up(sizeof(struct job), alignof(struct part));
     size_t parts = parts_needed(cpus);
-    size_t size = head + parts * sizeof(struct part) + sizeof(struct crew) + cpus * sizeof(struct seat);
+    size_t size = head + parts * sizeof(struct part) + sizeof(struct team) + cpus * sizeof(struct slot);
     struct job *job = aligned_alloc(alignof(struct part), size);
     if (!job)
         return NULL;
     memset(job, 0, size);
     job->parts.array = (struct part *)((char *)job + head);
     job->parts.capacity = parts;
-    job->first_crew = (struct crew *)(job->parts.array + parts);
+    job->first_team = (struct team *)(job->parts.array + parts);
     job->when_overdue.run = join_overdue;
     pthread_setspecific(thread_end, (const void *)&unused_jobs);
     return job;
@@ -379,7 +379,7 @@ static struct range_times lead(struct job *job)
     self.skips_timing = is_alone && watched != NO_WORKER && job->plan.cost < UNTIMED_COST &&
                         job->parts.range_number * 0x9e3779b9U > UINT32_MAX / TIMED_ONE_IN;
     if (!is_alone)
-        call_crew(&self, job->first_crew, job->plan.threads);
+        call_team(&self, job->first_team, job->plan.threads);
     if (job->parts.steps > job->plan.threads)
         replace_missing_worker(&self);
 
@@ -387,7 +387,7 @@ static struct range_times lead(struct job *job)
     uint64_t start = is_alone ? 0 : clock_now() - job->start;
     unsigned part = job->leader_stays_out ? outsider_part(&job->parts)
                     : is_alone            ? 0
-                                          : job->first_crew->leader_seat;
+                                          : job->first_team->leader_slot;
     uint64_t end = works ? work(&self, taker_for(job, job->leader, part), start) : start;
 
     bool is_unseen = is_narrow && (watched == NO_WORKER || workers_unwatch_task(watched, &job->when_overdue));
@@ -453,8 +453,8 @@ struct range_times pool_run(struct cpu_share cpus, const struct range *range, co
     job->start = clock_now();
     struct range_times times = lead(job);
 
-    for (struct crew *crew; (crew = job->latest_crew); free(crew))
-        job->latest_crew = crew->earlier;
+    for (struct team *team; (team = job->latest_team); free(team))
+        job->latest_team = team->earlier;
     job->next_unused = *unused;
     *unused = job;
     return times;

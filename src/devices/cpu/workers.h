@@ -45,7 +45,7 @@ bool workers_unwatch_task(int slot, struct worker_task *task);
 /* ---- Commands ---- */
 
 /* Runs commands until there are none for this worker. Returns whether it ran any. Unless `is_poked`, it is
- * the watcher's routine look, and should leave fresh commands to the thread that may be about to wait for
+ * the watcher's periodic look, and should leave fresh commands to the thread that may be about to wait for
  * them. */
 typedef bool command_source(unsigned worker, bool is_poked);
 

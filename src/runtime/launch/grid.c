@@ -17,9 +17,9 @@ enum {
     MIN_CHUNKS_PER_CPU = 4,
     FIRST_ITEM_COST = 2, /* nanoseconds, until one has been measured */
     SLICE_TIME = 500 * MICROSECOND,
-    LEAST_RIVAL_COST = 100 * MICROSECOND, /* of a launch, for a rival's turns in it to be timed well */
-    LEAST_RIVAL_STEPS = 8,                /* for each CPU, since each chunk must hold two */
-    LOSS_FRACTION = 4,     /* a rival sits out the rest of a launch once it has lost this much */
+    LEAST_CHALLENGER_COST = 100 * MICROSECOND, /* of a launch, for both turns in it to be timed well */
+    LEAST_CHALLENGER_STEPS = 8,                /* for each CPU, since each chunk must hold two */
+    LOSS_FRACTION = 4,     /* a challenger sits out the rest of a launch once it has lost this much */
     MIN_CHUNK_ITEMS = 256, /* tiny groups are run several to a vector */
 };
 
@@ -29,7 +29,7 @@ struct run {
     uint64_t grain, first_slice; /* in groups */
     struct cpu_share cpus;
     unsigned threads;
-    _Atomic int64_t may_lose;         /* the nanoseconds that a rival may still cost this launch's threads */
+    _Atomic int64_t may_lose; /* the nanoseconds that a challenger may still cost this launch's threads */
     struct workspace_reserve reserve; /* for `variant`, if groups can wait for each other */
     bool clears_local_memory;
     atomic_bool has_failed;
@@ -125,22 +125,24 @@ static uint64_t time_slice(struct run *run, const struct variant *variant, uint6
     return clock_now() - start;
 }
 
-/* Runs pairs of neighbouring ranges, one on the variant and one on its rival, while the range has room and
- * the budget lasts. Returns the first group left. */
-static uint64_t try_rival(struct run *run, uint64_t first, uint64_t end)
+/* Runs pairs of neighbouring ranges, one on the variant and one on its challenger, while the range has room
+ * and the budget lasts. Returns the first group left. */
+static uint64_t try_challenger(struct run *run, uint64_t first, uint64_t end)
 {
-    struct routine *routine = run->grid->routine;
-    for (struct variant *rival; (rival = run->variant->rival) && end - first >= 2 * run->grain &&
-                                run->may_lose > 0 && trial_budget_covers(&routine->launches.budget, 1);) {
+    struct compiled_kernel *kernel = run->grid->kernel;
+    for (struct variant *challenger; (challenger = run->variant->challenger) &&
+                                     end - first >= 2 * run->grain && run->may_lose > 0 &&
+                                     trial_budget_covers(&kernel->launches.budget, 1);) {
         uint64_t length = min_u64(run->first_slice, (end - first) / 2 / run->grain * run->grain);
-        bool rival_turn = trial_toss(rival->trial.pairs);
+        bool challenger_turn = trial_toss(challenger->trial.pairs);
         uint64_t times[2];
-        for (unsigned half = 0; half < 2; half++, first += length, rival_turn = !rival_turn)
-            times[rival_turn] = time_slice(run, rival_turn ? rival : run->variant, first, first + length);
+        for (unsigned half = 0; half < 2; half++, first += length, challenger_turn = !challenger_turn)
+            times[challenger_turn] =
+                time_slice(run, challenger_turn ? challenger : run->variant, first, first + length);
         int64_t lost = (int64_t)(times[true] - times[false]);
         run->may_lose -= lost;
-        trial_budget_spend(&routine->launches.budget, lost / run->threads);
-        tuning_add_pair(routine, rival, times[false], times[true]);
+        trial_budget_spend(&kernel->launches.budget, lost / run->threads);
+        tuning_add_pair(kernel, challenger, times[false], times[true]);
     }
     return first;
 }
@@ -154,11 +156,11 @@ static void run_groups(void *data, uint64_t first, uint64_t end)
     struct variant *variant = run->variant;
     uint64_t length = run->first_slice;
     if (atomic_load_explicit(&run->may_lose, memory_order_relaxed) > 0)
-        first = try_rival(run, first, end);
+        first = try_challenger(run, first, end);
     while (first < end && !variant_is_final(variant)) {
         uint64_t stop = first + min_u64(length, end - first), elapsed = time_slice(run, variant, first, stop);
-        tuning_add_heat(grid->routine, variant, grid->launch, elapsed);
-        variant = routine_select(grid->routine, grid->launch);
+        tuning_add_heat(grid->kernel, variant, grid->launch, elapsed);
+        variant = variants_select(grid->kernel, grid->launch);
         length *= elapsed < SLICE_TIME ? 2 : 1;
         first = stop;
     }
@@ -179,7 +181,7 @@ static double all_items(const struct launch *launch)
 uint64_t grid_cost(const struct grid *grid)
 {
     double items = all_items(grid->launch);
-    return launch_cost(&grid->routine->launches, items)
+    return launch_cost(&grid->kernel->launches, items)
                ?: (uint64_t)(items < SECOND ? items : SECOND) * FIRST_ITEM_COST;
 }
 
@@ -197,44 +199,44 @@ static uint64_t choose_grain(const struct launch *launch, const struct code_info
 static void run_on_pool(void *data)
 {
     struct run *run = data;
-    struct routine *routine = run->grid->routine;
+    struct compiled_kernel *kernel = run->grid->kernel;
     const struct launch *launch = run->grid->launch;
     const struct code_info *code = &run->variant->code.info;
     if (code->can_wait && !reserve_workspaces(run)) {
         run->has_failed = true;
         return;
     }
-    bool is_final = variant_is_final(run->variant), has_rival = run->variant->rival;
+    bool is_final = variant_is_final(run->variant), has_challenger = run->variant->challenger;
     const struct launch_facts facts = {
         .groups = launch_group_count(launch),
         .items = all_items(launch),
         .most_instructions = all_items(launch) * code->most_instructions,
         .cpus = run->cpus.count,
         .can_wait = code->can_wait,
-        .is_compiling = routine_is_tuning(routine),
-        .is_settled = is_final && !has_rival,
+        .is_compiling = tuning_is_running(kernel),
+        .is_settled = is_final && !has_challenger,
     };
-    const struct cpu_plan plan = launch_cpus_decide(&routine->launches, &facts);
+    const struct cpu_plan plan = launch_cpus_decide(&kernel->launches, &facts);
     struct range range = {run_groups, run, facts.groups, choose_grain(launch, code, facts.cpus)};
     run->grain = run->first_slice = range.grain;
     run->threads = plan.threads;
 
-    bool suits_rivals =
-        plan.cost >= LEAST_RIVAL_COST && range.count / range.grain / facts.cpus >= LEAST_RIVAL_STEPS;
-    if (suits_rivals && has_rival) {
+    bool suits_challengers = plan.cost >= LEAST_CHALLENGER_COST &&
+                             range.count / range.grain / facts.cpus >= LEAST_CHALLENGER_STEPS;
+    if (suits_challengers && has_challenger) {
         atomic_init(&run->may_lose, (int64_t)(plan.cost / LOSS_FRACTION));
         range.grain *= 2;
     }
-    if (plan.cost && (!is_final || suits_rivals)) {
+    if (plan.cost && (!is_final || suits_challengers)) {
         double groups = (double)facts.groups * (double)min_u64(SLICE_TIME, plan.cost) / (double)plan.cost;
         run->first_slice = round_up((uint64_t)(groups < INT32_MAX ? groups : INT32_MAX) + 1, run->grain);
     }
     struct range_times times = pool_run(run->cpus, &range, &plan);
     if (code->can_wait)
         workspace_release(&run->reserve);
-    launch_cpus_learn(&routine->launches, &facts, &plan, times);
-    if (suits_rivals)
-        tuning_seek_rival(routine, run->variant, times.busy);
+    launch_cpus_learn(&kernel->launches, &facts, &plan, times);
+    if (suits_challengers)
+        tuning_seek_challenger(kernel, run->variant, times.busy);
 }
 
 static struct variant *settled_variant(const struct grid *grid)
@@ -248,7 +250,7 @@ static bool settle(struct grid *grid)
 {
     if (settled_variant(grid))
         return true;
-    struct variant *best = routine_select(grid->routine, grid->launch);
+    struct variant *best = variants_select(grid->kernel, grid->launch);
     if (!variant_is_final(best))
         return false;
     atomic_store_explicit(&grid->settled, best, memory_order_release);
@@ -258,17 +260,17 @@ static bool settle(struct grid *grid)
 void grid_open_libraries(struct grid *grid)
 {
     if (!settle(grid))
-        routine_open_libraries(grid->routine, grid->launch);
+        variants_open_libraries(grid->kernel, grid->launch);
 }
 
 cl_int grid_prepare(struct grid *grid, cl_context context)
 {
     char *log = NULL;
     if (settle(grid) || !launch_group_count(grid->launch) ||
-        routine_prepare(grid->routine, grid->launch, &log))
+        variants_prepare(grid->kernel, grid->launch, &log))
         return CL_SUCCESS;
     cl_int status = FAIL(context, CL_OUT_OF_RESOURCES, "kernel %s could not be compiled: %s",
-                         routine_name(grid->routine), log ? log : "the host is out of memory");
+                         compiled_kernel_name(grid->kernel), log ? log : "the host is out of memory");
     free(log);
     return status;
 }
@@ -276,7 +278,7 @@ cl_int grid_prepare(struct grid *grid, cl_context context)
 cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context)
 {
     struct run run = {.grid = grid,
-                      .variant = settled_variant(grid) ?: routine_select(grid->routine, grid->launch),
+                      .variant = settled_variant(grid) ?: variants_select(grid->kernel, grid->launch),
                       .first_slice = 1,
                       .cpus = cpus,
                       .clears_local_memory = grid->local_bytes && context && context->clears_local_memory};
@@ -291,5 +293,5 @@ cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context conte
         return CL_SUCCESS;
     return FAIL(context, CL_OUT_OF_RESOURCES,
                 "there is no room for the private and local memory of kernel %s",
-                routine_name(grid->routine));
+                compiled_kernel_name(grid->kernel));
 }

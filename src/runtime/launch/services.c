@@ -46,9 +46,9 @@ static const struct grid *grid_of(const struct worker *worker)
     return ((const struct worker_state *)worker->state)->grid;
 }
 
-static struct family *family_of(const struct worker *worker)
+static struct launch_tree *tree_of(const struct worker *worker)
 {
-    return grid_of(worker)->brood->family;
+    return grid_of(worker)->pending->tree;
 }
 
 /* ---- Enqueueing ---- */
@@ -82,18 +82,18 @@ static bool settle_range(struct ndrange *range, const struct kernel_info *kernel
 static enum enqueue_status write_record(struct child *child, const struct enqueue_request *request,
                                         void *block, unsigned cpu_count)
 {
-    const struct routine *routine = child->grid.routine;
-    const struct argument_info *arguments = info_at(routine->executable->info, routine->info->arguments);
-    struct launch *launch = memset(child->memory, 0, routine->info->record_size);
+    const struct compiled_kernel *kernel = child->grid.kernel;
+    const struct argument_info *arguments = info_at(kernel->executable->info, kernel->info->arguments);
+    struct launch *launch = memset(child->memory, 0, kernel->info->record_size);
     struct ndrange range = *request->range;
-    if (!settle_range(&range, routine->info, cpu_count))
+    if (!settle_range(&range, kernel->info, cpu_count))
         return ENQUEUE_INVALID_NDRANGE;
-    if (request->local_count + 1 != routine->info->argument_count)
+    if (request->local_count + 1 != kernel->info->argument_count)
         return ENQUEUE_INVALID_ARG_SIZE;
     ndrange_write(&range, launch);
-    launch->program_data = routine->executable->data.data;
+    launch->program_data = kernel->executable->data.data;
     memcpy(child->memory + arguments[0].offset, (const void *)&block, sizeof block);
-    uint64_t unpadded = child->grid.local_bytes = routine->info->local_bytes;
+    uint64_t unpadded = child->grid.local_bytes = kernel->info->local_bytes;
     for (uint32_t i = 0; i < request->local_count; i++) {
         uint64_t size = min_u64(request->local_sizes[i], UINT32_MAX);
         if (!size)
@@ -106,14 +106,14 @@ static enum enqueue_status write_record(struct child *child, const struct enqueu
 }
 
 /* Once `created` is set it is the caller's to destroy, even after a failure. */
-static enum enqueue_status create_child(const struct brood *brood, const struct enqueue_request *request,
-                                        struct child **created)
+static enum enqueue_status create_child(const struct pending_children *pending,
+                                        const struct enqueue_request *request, struct child **created)
 {
-    struct routine *routine =
-        request->range ? &brood->family->executable->routines[request->kernel_index] : NULL;
+    struct compiled_kernel *kernel =
+        request->range ? &pending->tree->executable->kernels[request->kernel_index] : NULL;
     struct block_header block =
-        routine ? *(const struct block_header *)request->block : (struct block_header){0, 1};
-    size_t block_offset = round_up(routine ? routine->info->record_size : 0, max_u64(block.alignment, 1));
+        kernel ? *(const struct block_header *)request->block : (struct block_header){0, 1};
+    size_t block_offset = round_up(kernel ? kernel->info->record_size : 0, max_u64(block.alignment, 1));
     size_t waits_offset = round_up(block_offset + block.size, sizeof(void *));
     size_t waits_size = request->wait_count * sizeof(void *);
     size_t size = sizeof(struct child) + waits_offset + waits_size;
@@ -121,8 +121,8 @@ static enum enqueue_status create_child(const struct brood *brood, const struct 
     if (!child)
         return ENQUEUE_OUT_OF_RESOURCES;
     *child = (struct child){
-        .grid.routine = routine,
-        .scope = brood->scope,
+        .grid.kernel = kernel,
+        .scope = pending->scope,
         .waits = (struct device_event **)(child->memory + waits_offset),
         .wait_count = request->wait_count,
         .queue = request->queue,
@@ -134,22 +134,22 @@ static enum enqueue_status create_child(const struct brood *brood, const struct 
         atomic_fetch_add_explicit(&child->queue->used_bytes, child->queue_bytes, memory_order_relaxed);
     if (used + child->queue_bytes > child->queue->size)
         return ENQUEUE_QUEUE_FULL;
-    if (!routine)
+    if (!kernel)
         return ENQUEUE_SUCCESS;
     void *literal = memcpy(child->memory + block_offset, request->block, block.size);
-    return write_record(child, request, literal, brood->family->cpus.count);
+    return write_record(child, request, literal, pending->tree->cpus.count);
 }
 
-static enum enqueue_status enqueue(struct brood *brood, const struct enqueue_request *request)
+static enum enqueue_status enqueue(struct pending_children *pending, const struct enqueue_request *request)
 {
     if (!object_is(request->queue, OBJECT_QUEUE))
         return ENQUEUE_INVALID_QUEUE;
     if (!has_valid_waits(request))
         return ENQUEUE_INVALID_EVENT_WAIT_LIST;
     struct child *child = NULL;
-    enum enqueue_status status = create_child(brood, request, &child);
+    enum enqueue_status status = create_child(pending, request, &child);
     if (status == ENQUEUE_SUCCESS && request->event &&
-        !(child->event = device_event_create(brood->family, brood->scope, false)))
+        !(child->event = device_event_create(pending->tree, pending->scope, false)))
         status = ENQUEUE_EVENT_ALLOCATION_FAILURE;
     if (status != ENQUEUE_SUCCESS) {
         if (child)
@@ -160,9 +160,9 @@ static enum enqueue_status enqueue(struct brood *brood, const struct enqueue_req
         device_event_retain(child->waits[i] = request->wait_list[i]);
     if (request->event)
         *request->event = child->event;
-    if (brood->scope)
-        device_event_enter(brood->scope);
-    brood_add(brood, child);
+    if (pending->scope)
+        device_event_enter(pending->scope);
+    pending_children_add(pending, child);
     return ENQUEUE_SUCCESS;
 }
 
@@ -170,30 +170,30 @@ static enum enqueue_status enqueue(struct brood *brood, const struct enqueue_req
 static int32_t service_enqueue(struct worker *worker, const struct enqueue_request *request)
 {
     const struct grid *grid = grid_of(worker);
-    enum enqueue_status status = enqueue(grid->brood, request);
-    return status == ENQUEUE_SUCCESS || grid->routine->info->flags & KERNEL_DEBUG ? status : ENQUEUE_FAILURE;
+    enum enqueue_status status = enqueue(grid->pending, request);
+    return status == ENQUEUE_SUCCESS || grid->kernel->info->flags & KERNEL_DEBUG ? status : ENQUEUE_FAILURE;
 }
 
 static void *service_default_queue(struct worker *worker)
 {
-    return family_of(worker)->default_queue;
+    return tree_of(worker)->default_queue;
 }
 
 static uint32_t service_group_limit(struct worker *worker, uint64_t kernel_index)
 {
-    return ndrange_group_limit(grid_of(worker)->routine->executable->routines[kernel_index].info);
+    return ndrange_group_limit(grid_of(worker)->kernel->executable->kernels[kernel_index].info);
 }
 
 static uint32_t service_sub_group_size(struct worker *worker)
 {
-    return target_sub_group_size(grid_of(worker)->routine->executable->target);
+    return target_sub_group_size(grid_of(worker)->kernel->executable->target);
 }
 
 /* ---- Events ---- */
 
 static struct device_event *service_create_event(struct worker *worker)
 {
-    struct device_event *event = device_event_create(family_of(worker), NULL, true);
+    struct device_event *event = device_event_create(tree_of(worker), NULL, true);
     return event ? event : NULL_DEVICE_EVENT;
 }
 
@@ -211,17 +211,17 @@ static void service_retain_event(struct worker *worker, struct device_event *eve
 
 static void service_release_event(struct worker *worker, struct device_event *event)
 {
-    device_event_release(family_of(worker), event);
+    device_event_release(tree_of(worker), event);
 }
 
 static void service_set_event_status(struct worker *worker, struct device_event *event, int32_t status)
 {
-    device_event_set_status(grid_of(worker)->brood, event, status);
+    device_event_set_status(grid_of(worker)->pending, event, status);
 }
 
 static void service_capture_times(struct worker *worker, struct device_event *event, void *times)
 {
-    device_event_capture_times(family_of(worker), event, times);
+    device_event_capture_times(tree_of(worker), event, times);
 }
 
 const struct services kernel_services = {.print = service_print,

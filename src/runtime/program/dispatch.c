@@ -1,7 +1,7 @@
 /* Builds a kernel's launch record, with the facts that variants are specialized on, and runs it. */
 #include "runtime/program/dispatch.h"
 #include "devices/cpu/machine.h"
-#include "runtime/launch/family.h"
+#include "runtime/launch/launch_tree.h"
 #include "runtime/memory/memory.h"
 #include <string.h>
 
@@ -18,8 +18,8 @@ static cl_int prepare(struct command *command)
 static cl_int run(struct command *command, struct execution *execution)
 {
     const struct grid *grid = &((struct dispatch *)command)->grid;
-    if (grid->routine->info->flags & KERNEL_ENQUEUES)
-        return family_run(grid, execution);
+    if (grid->kernel->info->flags & KERNEL_ENQUEUES)
+        return launch_tree_run(grid, execution);
     return grid_run(grid, execution->cpus, execution->queue->context);
 }
 
@@ -112,19 +112,19 @@ static void describe_memory(const struct arguments *arguments)
     launch->streaming = total / STREAMING_CACHE_MULTIPLE > machine()->last_cache_bytes;
 }
 
-struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, const struct arguments *arguments,
-                                 const struct ndrange *range)
+struct dispatch *dispatch_create(cl_kernel kernel, struct compiled_kernel *compiled,
+                                 const struct arguments *arguments, const struct ndrange *range)
 {
-    size_t size = arguments_size(routine->info);
+    size_t size = arguments_size(compiled->info);
     struct dispatch *dispatch =
         command_create(&dispatch_ops, CL_COMMAND_NDRANGE_KERNEL, sizeof *dispatch + size);
     if (!dispatch)
         return NULL;
     command_hold(&dispatch->command, &kernel->object);
     dispatch->kernel = kernel;
-    dispatch->arguments = arguments_at(routine, memcpy(dispatch->memory, arguments->record, size));
+    dispatch->arguments = arguments_at(compiled, memcpy(dispatch->memory, arguments->record, size));
     dispatch->grid =
-        (struct grid){routine, dispatch->arguments.record, routine->info->local_bytes, NULL, NULL};
+        (struct grid){compiled, dispatch->arguments.record, compiled->info->local_bytes, NULL, NULL};
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (binding->object)
@@ -135,7 +135,7 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, cons
     }
     ndrange_write(range, dispatch->arguments.record);
     describe_memory(&dispatch->arguments);
-    dispatch->arguments.record->program_data = routine->executable->data.data;
+    dispatch->arguments.record->program_data = compiled->executable->data.data;
     grid_open_libraries(&dispatch->grid);
     return dispatch;
 }

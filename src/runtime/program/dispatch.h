@@ -16,5 +16,5 @@ struct dispatch {
 
 /* Copies the arguments, which may be incomplete, and the range. `range` has its local size, whoever chose it.
  * NULL if memory is short. */
-struct dispatch *dispatch_create(cl_kernel kernel, struct routine *routine, const struct arguments *arguments,
-                                 const struct ndrange *range);
+struct dispatch *dispatch_create(cl_kernel kernel, struct compiled_kernel *compiled,
+                                 const struct arguments *arguments, const struct ndrange *range);

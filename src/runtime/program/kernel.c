@@ -25,7 +25,7 @@ static void destroy(struct object *object)
     object_drop(&program->object);
 }
 
-static bool have_same_arguments(const struct routine *a, const struct routine *b)
+static bool have_same_arguments(const struct compiled_kernel *a, const struct compiled_kernel *b)
 {
     if (a->info->argument_count != b->info->argument_count || a->info->record_size != b->info->record_size)
         return false;
@@ -39,32 +39,32 @@ static bool have_same_arguments(const struct routine *a, const struct routine *b
     return true;
 }
 
-static bool find_routines(cl_kernel kernel)
+static bool find_in_other_builds(cl_kernel kernel)
 {
     for (cl_uint i = 0; i < kernel->program->device_count; i++) {
         struct executable *executable = kernel->program->builds[i].executable;
-        if (executable == kernel->routine->executable)
-            kernel->routines[i] = kernel->routine;
+        if (executable == kernel->compiled->executable)
+            kernel->per_build[i] = kernel->compiled;
         else if (executable)
-            kernel->routines[i] = executable_find(executable, routine_name(kernel->routine));
+            kernel->per_build[i] = executable_find(executable, compiled_kernel_name(kernel->compiled));
         if (executable &&
-            (!kernel->routines[i] || !have_same_arguments(kernel->routine, kernel->routines[i])))
+            (!kernel->per_build[i] || !have_same_arguments(kernel->compiled, kernel->per_build[i])))
             return false;
     }
     return true;
 }
 
-cl_int kernel_create(cl_program program, struct routine *routine, cl_kernel *created)
+cl_int kernel_create(cl_program program, struct compiled_kernel *compiled, cl_kernel *created)
 {
-    size_t head = sizeof(struct _cl_kernel) + program->device_count * sizeof(struct routine *);
-    cl_kernel kernel = calloc(1, head + arguments_size(routine->info));
+    size_t head = sizeof(struct _cl_kernel) + program->device_count * sizeof(struct compiled_kernel *);
+    cl_kernel kernel = calloc(1, head + arguments_size(compiled->info));
     if (!kernel)
         return CL_OUT_OF_HOST_MEMORY;
     kernel->program = program;
-    kernel->routine = routine;
-    kernel->arguments = arguments_at(routine, (char *)kernel + head);
+    kernel->compiled = compiled;
+    kernel->arguments = arguments_at(compiled, (char *)kernel + head);
     kernel->arguments.are_of_kernel = true;
-    if (!find_routines(kernel)) {
+    if (!find_in_other_builds(kernel)) {
         free(kernel);
         return CL_INVALID_KERNEL_DEFINITION;
     }
@@ -79,8 +79,8 @@ cl_kernel kernel_clone(cl_kernel source)
 {
     cl_kernel clone = NULL;
     pthread_mutex_lock(&source->program->lock);
-    if (kernel_create(source->program, source->routine, &clone) == CL_SUCCESS)
-        memcpy(clone->arguments.record, source->arguments.record, arguments_size(source->routine->info));
+    if (kernel_create(source->program, source->compiled, &clone) == CL_SUCCESS)
+        memcpy(clone->arguments.record, source->arguments.record, arguments_size(source->compiled->info));
     pthread_mutex_unlock(&source->program->lock);
     if (!clone)
         return NULL;
@@ -90,8 +90,8 @@ cl_kernel kernel_clone(cl_kernel source)
     return clone;
 }
 
-struct routine *kernel_routine(cl_kernel kernel, cl_device_id device)
+struct compiled_kernel *kernel_compiled_for(cl_kernel kernel, cl_device_id device)
 {
     const struct build *build = program_build_for(kernel->program, device);
-    return build ? kernel->routines[build - kernel->program->builds] : NULL;
+    return build ? kernel->per_build[build - kernel->program->builds] : NULL;
 }

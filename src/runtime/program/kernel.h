@@ -24,11 +24,11 @@ struct arguments {
 
 struct _cl_kernel {
     struct object object;
-    cl_program program;      /* held */
-    struct routine *routine; /* on the first device that has an executable */
+    cl_program program;               /* held */
+    struct compiled_kernel *compiled; /* on the first device that has an executable */
     struct arguments arguments;
-    atomic_bool has_indirect_access; /* it has been declared to use more than its arguments */
-    struct routine *routines[];      /* one for each of the program's builds, or NULL */
+    atomic_bool has_indirect_access;     /* it has been declared to use more than its arguments */
+    struct compiled_kernel *per_build[]; /* one for each of the program's builds, or NULL */
 };
 
 static inline size_t arguments_size(const struct kernel_info *kernel)
@@ -36,25 +36,25 @@ static inline size_t arguments_size(const struct kernel_info *kernel)
     return kernel->record_size + kernel->argument_count * sizeof(struct binding);
 }
 
-/* Lays a routine's arguments over `arguments_size` bytes. */
-static inline struct arguments arguments_at(const struct routine *routine, void *memory)
+/* Lays a kernel's arguments over `arguments_size` bytes. */
+static inline struct arguments arguments_at(const struct compiled_kernel *compiled, void *memory)
 {
     return (struct arguments){
-        .infos = info_at(routine->executable->info, routine->info->arguments),
-        .count = routine->info->argument_count,
+        .infos = info_at(compiled->executable->info, compiled->info->arguments),
+        .count = compiled->info->argument_count,
         .record = memory,
-        .bindings = (struct binding *)((char *)memory + routine->info->record_size),
+        .bindings = (struct binding *)((char *)memory + compiled->info->record_size),
     };
 }
 
-/* Needs the program's lock, and reports nothing. `routine` is from program_any_executable. */
-cl_int kernel_create(cl_program program, struct routine *routine, cl_kernel *created);
+/* Needs the program's lock, and reports nothing. `compiled` is from program_any_executable. */
+cl_int kernel_create(cl_program program, struct compiled_kernel *compiled, cl_kernel *created);
 
 /* NULL if memory is short. */
 cl_kernel kernel_clone(cl_kernel source);
 
 /* NULL if the program has no executable for the device. */
-struct routine *kernel_routine(cl_kernel kernel, cl_device_id device);
+struct compiled_kernel *kernel_compiled_for(cl_kernel kernel, cl_device_id device);
 
 /* The kernel's own local memory and what its arguments ask for, without padding. */
 uint64_t arguments_local_bytes(const struct arguments *arguments, const struct kernel_info *kernel);

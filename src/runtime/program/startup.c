@@ -16,10 +16,10 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
     ndrange_write(&(struct ndrange){.work_dim = 1, .global_size = {1, 1, 1}, .local_size = {1, 1, 1}},
                   &launch);
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
-        struct routine *routine = &executable->routines[i];
-        const struct grid grid = {routine, &launch, routine->info->local_bytes, NULL, NULL};
-        if (routine->info->flags & flag &&
-            (routine->info->flags & KERNEL_ENQUEUES || !routine_prepare(routine, &launch, log) ||
+        struct compiled_kernel *kernel = &executable->kernels[i];
+        const struct grid grid = {kernel, &launch, kernel->info->local_bytes, NULL, NULL};
+        if (kernel->info->flags & flag &&
+            (kernel->info->flags & KERNEL_ENQUEUES || !variants_prepare(kernel, &launch, log) ||
              grid_run(&grid, device_root()->cpus, NULL) != CL_SUCCESS))
             return false;
     }
@@ -42,10 +42,10 @@ enum build_status executable_start(const struct binary *binary, struct executabl
     uint32_t kernel_count = executable->info->kernel_count;
     /* No thread of the application's enqueues these, so none would open the compiler for them. */
     for (uint32_t i = 0; i < kernel_count; i++)
-        if ((executable->routines[i].info->flags & (KERNEL_HIDDEN | KERNEL_CONSTRUCTOR)) == KERNEL_HIDDEN)
+        if ((executable->kernels[i].info->flags & (KERNEL_HIDDEN | KERNEL_CONSTRUCTOR)) == KERNEL_HIDDEN)
             compiler_open(NULL);
     for (uint32_t i = 0; kernel_count <= FEW_KERNELS && i < kernel_count; i++)
-        routine_compile_ahead(&executable->routines[i]);
+        variants_compile_ahead(&executable->kernels[i]);
     *started = executable;
     return BUILD_OK;
 }

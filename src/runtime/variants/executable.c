@@ -10,7 +10,7 @@ static void destroy(struct object *object)
 {
     struct executable *executable = (struct executable *)object;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        routine_finish(&executable->routines[i]);
+        compiled_kernel_finish(&executable->kernels[i]);
     storage_free(&executable->data);
     free(executable->info);
     free(executable->ir.data);
@@ -41,7 +41,7 @@ static bool load_variables(struct executable *executable)
 static struct executable *allocate(struct blob ir, struct program_info *info)
 {
     struct executable *executable =
-        info ? calloc(1, sizeof *executable + info->kernel_count * sizeof(struct routine)) : NULL;
+        info ? calloc(1, sizeof *executable + info->kernel_count * sizeof(struct compiled_kernel)) : NULL;
     if (!executable) {
         free(info);
         return NULL;
@@ -52,7 +52,7 @@ static struct executable *allocate(struct blob ir, struct program_info *info)
     executable->target = machine()->target;
     executable->info = info;
     for (uint32_t i = 0; i < info->kernel_count; i++)
-        routine_init(&executable->routines[i], executable, i);
+        compiled_kernel_init(&executable->kernels[i], executable, i);
     if (executable->ir.data && load_variables(executable))
         return executable;
     destroy(&executable->object);
@@ -66,12 +66,12 @@ static bool add_native_variant(struct executable *executable, const struct nativ
     if (!variant)
         return false;
     variant->recipe = recipe_copy(recipe);
-    struct routine *routine = &executable->routines[native->kernel];
+    struct compiled_kernel *kernel = &executable->kernels[native->kernel];
     char *log = NULL;
-    bool is_loaded = code_load(&variant->code, native_blob(native), routine_name(routine), &log);
+    bool is_loaded = code_load(&variant->code, native_blob(native), compiled_kernel_name(kernel), &log);
     free(log);
     variant->is_final = !compiler_is_available();
-    routine_add(routine, variant);
+    variants_add(kernel, variant);
     return variant->recipe && is_loaded;
 }
 
@@ -117,12 +117,12 @@ enum build_status executable_create(const struct binary *binary, struct executab
     return *created ? BUILD_OK : create_from_ir(binary->ir, created, log);
 }
 
-struct routine *executable_find(struct executable *executable, const char *name)
+struct compiled_kernel *executable_find(struct executable *executable, const char *name)
 {
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
-        struct routine *routine = &executable->routines[i];
-        if (!(routine->info->flags & KERNEL_HIDDEN) && strcmp(routine_name(routine), name) == 0)
-            return routine;
+        struct compiled_kernel *kernel = &executable->kernels[i];
+        if (!(kernel->info->flags & KERNEL_HIDDEN) && strcmp(compiled_kernel_name(kernel), name) == 0)
+            return kernel;
     }
     return NULL;
 }

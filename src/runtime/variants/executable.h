@@ -4,8 +4,8 @@
 #include "runtime/objects/object.h"
 #include "runtime/store/binary.h"
 #include "runtime/store/digest.h"
+#include "runtime/variants/compiled_kernel.h"
 #include "runtime/variants/native.h"
-#include "runtime/variants/routine.h"
 
 struct executable {
     struct object object; /* only held: by its program, and by compiles in the background */
@@ -16,11 +16,11 @@ struct executable {
     struct storage data;
 
     atomic_bool is_retired; /* its program has let go, so nothing will run again */
-    struct routine routines[];
+    struct compiled_kernel kernels[];
 };
 
 /* Copies what it needs of the binary, and runs nothing. `log` may be set even on success. */
 enum build_status executable_create(const struct binary *binary, struct executable **created, char **log);
 
 /* A kernel that applications may see, or NULL. */
-struct routine *executable_find(struct executable *executable, const char *name);
+struct compiled_kernel *executable_find(struct executable *executable, const char *name);

@@ -1,8 +1,9 @@
 /* A launch gets the CPUs that its cost repays, and all of them the first time.
  *
- * Groups that fight over cache lines run faster on fewer. So now and then a stint of launches runs on half as
- * many, or on twice as many once there is a limit, and is compared with the stint before it. A tie sends the
- * next trial one step further, since such a kernel is often equally slow on any number but the smallest. */
+ * Groups that fight over cache lines run faster on fewer. So now and then a sample of launches runs on half
+ * as many, or on twice as many once there is a limit, and is compared with the sample before it. A tie sends
+ * the next trial one step further, since such a kernel is often equally slow on any number but the smallest.
+ */
 #include "runtime/variants/launch_cpus.h"
 #include "util/clock.h"
 #include "util/common.h"
@@ -11,8 +12,8 @@ enum {
     SHORT_LAUNCH = 50 * MILLISECOND,
     LEAST_TRIAL_COST = 5 * MICROSECOND, /* a smaller launch runs on one CPU in any case */
     LEAST_TRIAL_GROUPS = 8,             /* for each CPU, or a trial could not be called off in time */
-    STINT_TIME = 200 * MICROSECOND,     /* enough for short launches to bring their data into the caches */
-    STINTS_BETWEEN_TRIALS = 16,
+    SAMPLE_TIME = 200 * MICROSECOND,    /* enough for short launches to bring their data into the caches */
+    SAMPLES_BETWEEN_TRIALS = 16,
     FEW_INSTRUCTIONS = 1 << 18, /* even at their slowest, they are over before help could come */
     MAX_LOSSES = 6,
     TIE_MARGIN = 8, /* as 1 / TIE_MARGIN */
@@ -66,10 +67,10 @@ struct cpu_plan launch_cpus_decide(const struct launch_history *history, const s
 /* ---- Learning ---- */
 
 /* Writes only a real change, since threads that launch the same kernel share the cache line. */
-static void learn_cost(struct size_history *size, struct stint stint)
+static void learn_cost(struct size_history *size, struct sample sample)
 {
     float guessed = atomic_load_explicit(&size->item_cost, memory_order_relaxed);
-    float measured = (float)(int64_t)(stint.times.busy + 1) / (float)stint.items;
+    float measured = (float)(int64_t)(sample.times.busy + 1) / (float)sample.items;
     if (measured > guessed * 1.25F || measured < guessed * 0.8F)
         atomic_store_explicit(&size->item_cost, measured, memory_order_relaxed);
 }
@@ -83,16 +84,16 @@ static unsigned choose_challenger(const struct size_history *size, unsigned usua
     return usual > 1 ? max_u64(usual >> (size->ties + 1), 1) : 0;
 }
 
-/* The risk is that of a stint which takes twice as long. */
+/* The risk is that of a sample which takes twice as long. */
 static bool is_trial_due(const struct size_history *size, const struct trial_budget *budget)
 {
     uint64_t elapsed = size->current.times.elapsed;
     bool is_under_way = size->trial.pairs || size->ties;
     return trial_budget_covers(budget, elapsed) && trial_toss(size->waited) &&
-           (is_under_way || size->waited >= elapsed * STINTS_BETWEEN_TRIALS << size->losses);
+           (is_under_way || size->waited >= elapsed * SAMPLES_BETWEEN_TRIALS << size->losses);
 }
 
-static void end_trial_stint(struct size_history *size, struct trial_budget *budget, unsigned cpus)
+static void end_trial_sample(struct size_history *size, struct trial_budget *budget, unsigned cpus)
 {
     uint64_t time = size->current.times.elapsed;
     uint64_t usual_time =
@@ -125,7 +126,7 @@ void launch_cpus_learn(struct launch_history *history, const struct launch_facts
     struct size_history *size = &history->sizes[size_of(facts->items)];
     bool was_trial = plan->threads != plan->usual_threads;
     if (!was_trial)
-        learn_cost(size, (struct stint){times, facts->items});
+        learn_cost(size, (struct sample){times, facts->items});
     if (!was_trial && plan->cost >= LEAST_TRIAL_COST)
         trial_budget_earn(&history->budget, times.elapsed);
     /* A launch that meets another thread here is left out. */
@@ -138,14 +139,14 @@ void launch_cpus_learn(struct launch_history *history, const struct launch_facts
         size->current.times.busy += times.busy;
         size->current.items += facts->items;
     }
-    if (size->current.times.elapsed >= STINT_TIME) {
+    if (size->current.times.elapsed >= SAMPLE_TIME) {
         size->waited += size->current.times.elapsed;
         if (size->tried)
-            end_trial_stint(size, &history->budget, facts->cpus);
+            end_trial_sample(size, &history->budget, facts->cpus);
         else if (is_trial_due(size, &history->budget))
             size->tried = choose_challenger(size, plan->usual_threads, facts->cpus);
         size->previous = size->current;
-        size->current = (struct stint){0};
+        size->current = (struct sample){0};
     }
     size->is_locked = false;
 }

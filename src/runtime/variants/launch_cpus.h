@@ -14,7 +14,7 @@ struct launch_facts {
 };
 
 /* Launches in a row, on one number of CPUs. */
-struct stint {
+struct sample {
     struct range_times times;
     double items;
 };
@@ -23,14 +23,14 @@ struct stint {
 struct size_history {
     _Atomic float item_cost; /* nanoseconds, as last measured; 0 before that */
     atomic_ushort limit;     /* more CPUs than this have proved slower; 0 if none have */
-    atomic_ushort tried;     /* the CPUs on trial in the current stint, or 0 */
+    atomic_ushort tried;     /* the CPUs on trial in the current sample, or 0 */
 
     atomic_bool is_locked; /* guards the rest */
     bool tries_more;       /* the next trial is of more CPUs, if there is a limit */
     uint8_t ties;          /* each takes the next trial one step further */
     uint8_t losses;        /* each makes trials rarer */
     uint64_t waited;       /* nanoseconds since the last trial */
-    struct stint current, previous;
+    struct sample current, previous;
     struct trial trial;
 };
 

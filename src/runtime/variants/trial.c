@@ -3,25 +3,25 @@
 #include "runtime/variants/trial.h"
 
 enum {
-    MARGIN = 16,     /* a pair is won by being faster by this fraction, as 1 / MARGIN */
-    ROUT_POINTS = 4, /* for taking less than half as long */
+    MARGIN = 16,         /* a pair is won by being faster by this fraction, as 1 / MARGIN */
+    DECISIVE_POINTS = 4, /* for taking less than half as long */
     BUDGET_FRACTION = 50,
 };
 
-static int points(uint64_t holder_time, uint64_t challenger_time)
+static int points(uint64_t incumbent_time, uint64_t challenger_time)
 {
-    if (2 * challenger_time < holder_time)
-        return ROUT_POINTS;
-    if (2 * holder_time < challenger_time)
-        return -ROUT_POINTS;
-    return challenger_time + challenger_time / MARGIN < holder_time ? 1 : -1;
+    if (2 * challenger_time < incumbent_time)
+        return DECISIVE_POINTS;
+    if (2 * incumbent_time < challenger_time)
+        return -DECISIVE_POINTS;
+    return challenger_time + challenger_time / MARGIN < incumbent_time ? 1 : -1;
 }
 
-enum trial_outcome trial_add_pair(struct trial *trial, struct trial_rules rules, uint64_t holder_time,
+enum trial_outcome trial_add_pair(struct trial *trial, struct trial_rules rules, uint64_t incumbent_time,
                                   uint64_t challenger_time)
 {
-    int score = trial->score += points(holder_time, challenger_time);
-    int64_t lead = trial->lead += (int64_t)(holder_time - challenger_time);
+    int score = trial->score += points(incumbent_time, challenger_time);
+    int64_t lead = trial->lead += (int64_t)(incumbent_time - challenger_time);
     bool is_over = ++trial->pairs >= rules.max_pairs;
     if (lead > 0 && (score >= rules.winning_score || (is_over && score > 0)))
         return TRIAL_WON;

@@ -1,5 +1,6 @@
-/* Where only timing can tell which way runs a kernel fastest, a trial compares a challenger with the holder:
- * other tiles, or another number of CPUs. Both give the same bits, so each of a pair of runs is real work. */
+/* Where only timing can tell which way runs a kernel fastest, a trial compares a challenger with the
+ * incumbent: other tiles, or another number of CPUs. Both give the same bits, so each of a pair of runs is
+ * real work. */
 #pragma once
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -21,7 +22,7 @@ struct trial_rules {
 enum trial_outcome { TRIAL_OPEN, TRIAL_WON, TRIAL_LOST };
 
 /* Says how the trial stands for the challenger, after both have run equal amounts of work. */
-enum trial_outcome trial_add_pair(struct trial *trial, struct trial_rules rules, uint64_t holder_time,
+enum trial_outcome trial_add_pair(struct trial *trial, struct trial_rules rules, uint64_t incumbent_time,
                                   uint64_t challenger_time);
 
 /* A coin toss that depends only on `seed`, to keep trials out of step with any pattern in the work. */

@@ -7,7 +7,7 @@
  * one. */
 #include "runtime/variants/tuning.h"
 #include "runtime/variants/executable.h"
-#include "runtime/variants/routine_job.h"
+#include "runtime/variants/kernel_job.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/settings.h"
@@ -32,33 +32,33 @@ static bool is_tiling_fixed(void)
     return tiling_named(settings()->tiling) < TILING_COUNT;
 }
 
-bool tuning_may_specialize(const struct routine *routine)
+bool tuning_may_specialize(const struct compiled_kernel *kernel)
 {
-    return routine_count_variants(routine, true) + 1 < MAX_TUNED_VARIANTS;
+    return variants_count(kernel, true) + 1 < MAX_TUNED_VARIANTS;
 }
 
-void tuning_observe(struct routine *routine, const struct launch *launch, struct variant *current)
+void tuning_observe(struct compiled_kernel *kernel, const struct launch *launch, struct variant *current)
 {
-    pthread_mutex_lock(&routine->history_lock);
-    if (!routine->history)
-        routine->history = history_create(routine->executable->info, routine->info);
-    if (routine->history) {
-        history_observe(routine->history, launch);
-        if (current && current->recipe->is_tuned && history_is_covered(routine->history, current->recipe))
+    pthread_mutex_lock(&kernel->history_lock);
+    if (!kernel->history)
+        kernel->history = history_create(kernel->executable->info, kernel->info);
+    if (kernel->history) {
+        history_observe(kernel->history, launch);
+        if (current && current->recipe->is_tuned && history_is_covered(kernel->history, current->recipe))
             current->is_final = true;
     }
-    pthread_mutex_unlock(&routine->history_lock);
+    pthread_mutex_unlock(&kernel->history_lock);
 }
 
 /* What to compile for a launch that runs on `current`. NULL if nothing better is to be had. */
-static struct recipe *next_recipe(struct routine *routine, const struct launch *launch,
+static struct recipe *next_recipe(struct compiled_kernel *kernel, const struct launch *launch,
                                   const struct variant *current, enum recipe_scope scope)
 {
-    pthread_mutex_lock(&routine->history_lock);
-    struct recipe *recipe = tuning_may_specialize(routine) && routine->history
-                                ? recipe_for(routine->history, launch, scope)
+    pthread_mutex_lock(&kernel->history_lock);
+    struct recipe *recipe = tuning_may_specialize(kernel) && kernel->history
+                                ? recipe_for(kernel->history, launch, scope)
                                 : recipe_general(true, launch->narrow);
-    pthread_mutex_unlock(&routine->history_lock);
+    pthread_mutex_unlock(&kernel->history_lock);
     if (recipe && is_tiling_fixed())
         recipe->tiling = tiling_named(settings()->tiling);
     if (recipe && (!current || recipe_rank(recipe) > recipe_rank(current->recipe)))
@@ -68,128 +68,129 @@ static struct recipe *next_recipe(struct routine *routine, const struct launch *
 }
 
 /* Takes the recipe. */
-static struct variant *create_tuned(struct routine *routine, struct recipe *recipe)
+static struct variant *create_tuned(struct compiled_kernel *kernel, struct recipe *recipe)
 {
     char *log = NULL;
-    struct variant *variant = variant_create(routine, recipe, false, &log);
+    struct variant *variant = variant_create(kernel, recipe, false, &log);
     if (!variant)
-        log_line("kernel %s could not be tuned: %s", routine_name(routine), log ? log : "out of memory");
+        log_line("kernel %s could not be tuned: %s", compiled_kernel_name(kernel),
+                 log ? log : "out of memory");
     free(log);
     return variant;
 }
 
-static bool add_tuned(struct routine *routine, struct recipe *recipe)
+static bool add_tuned(struct compiled_kernel *kernel, struct recipe *recipe)
 {
-    struct variant *variant = create_tuned(routine, recipe);
+    struct variant *variant = create_tuned(kernel, recipe);
     if (variant) {
-        routine_add(routine, variant);
-        recipes_add(routine, variant->recipe);
+        variants_add(kernel, variant);
+        recipes_add(kernel, variant->recipe);
     }
     return variant;
 }
 
-static void tune(const struct routine_job *job)
+static void tune(const struct kernel_job *job)
 {
-    if (job->routine->executable->is_retired)
+    if (job->kernel->executable->is_retired)
         free(job->recipe);
-    else if (!add_tuned(job->routine, job->recipe))
+    else if (!add_tuned(job->kernel, job->recipe))
         job->hot->is_final = true;
     job->hot->heat = 0;
-    job->routine->is_tuning = false;
+    job->kernel->is_tuning = false;
 }
 
 /* Tuning takes about twice as long as the baseline did, and often repays that soon. Refining gains less. */
-static bool is_hot(struct routine *routine, const struct variant *variant, uint64_t heat)
+static bool is_hot(struct compiled_kernel *kernel, const struct variant *variant, uint64_t heat)
 {
     uint64_t compile_time = variant->code.info.compile_time;
-    if (heat < max_u64(TRUSTED_HEAT, compile_time / 2) || routine_is_tuning(routine))
+    if (heat < max_u64(TRUSTED_HEAT, compile_time / 2) || tuning_is_running(kernel))
         return false;
     if (variant->recipe->is_tuned)
         return heat >= COMPILES_TO_REPAY * max_u64(compile_time, UNTRUSTED_HEAT);
-    pthread_mutex_lock(&routine->history_lock);
-    bool is_trusted = routine->history && history_launches(routine->history) >= LAUNCHES_TO_TRUST;
-    pthread_mutex_unlock(&routine->history_lock);
+    pthread_mutex_lock(&kernel->history_lock);
+    bool is_trusted = kernel->history && history_launches(kernel->history) >= LAUNCHES_TO_TRUST;
+    pthread_mutex_unlock(&kernel->history_lock);
     return is_trusted || heat >= UNTRUSTED_HEAT;
 }
 
-void tuning_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,
+void tuning_add_heat(struct compiled_kernel *kernel, struct variant *variant, const struct launch *launch,
                      uint64_t nanoseconds)
 {
     uint64_t heat =
         atomic_fetch_add_explicit(&variant->heat, nanoseconds, memory_order_relaxed) + nanoseconds;
-    if (!is_hot(routine, variant, heat) || !routine_begin_tuning(routine))
+    if (!is_hot(kernel, variant, heat) || !tuning_begin(kernel))
         return;
     enum recipe_scope scope = variant->recipe->is_tuned ? KNOW_ALTERNATING_FIELDS : KNOW_CONSTANT_FIELDS;
-    if (routine_select(routine, launch) == variant) {
-        struct recipe *recipe = next_recipe(routine, launch, variant, scope);
-        if (recipe &&
-            routine_job_start(BACKGROUND_NEXT, (struct routine_job){tune, routine, variant, recipe}))
+    if (variants_select(kernel, launch) == variant) {
+        struct recipe *recipe = next_recipe(kernel, launch, variant, scope);
+        if (recipe && kernel_job_start(BACKGROUND_NEXT, (struct kernel_job){tune, kernel, variant, recipe}))
             return;
         free(recipe);
         variant->is_final = true;
     }
-    routine->is_tuning = false;
+    kernel->is_tuning = false;
 }
 
-void tuning_run_now(struct routine *routine, const struct launch *launch)
+void tuning_run_now(struct compiled_kernel *kernel, const struct launch *launch)
 {
     struct recipe *recipe =
-        next_recipe(routine, launch, routine_select(routine, launch), KNOW_ALTERNATING_FIELDS);
+        next_recipe(kernel, launch, variants_select(kernel, launch), KNOW_ALTERNATING_FIELDS);
     if (recipe)
-        add_tuned(routine, recipe);
+        add_tuned(kernel, recipe);
 }
 
 /* ---- Trials of other tilings ---- */
 
-static void enter_rival(const struct routine_job *job)
+static void add_challenger(const struct kernel_job *job)
 {
-    struct variant *rival = NULL;
-    if (job->routine->executable->is_retired)
+    struct variant *challenger = NULL;
+    if (job->kernel->executable->is_retired)
         free(job->recipe);
     else
-        rival = create_tuned(job->routine, job->recipe);
-    if (rival) {
-        rival->holder = job->hot;
-        rival->is_final = true;
-        routine_add(job->routine, rival);
+        challenger = create_tuned(job->kernel, job->recipe);
+    if (challenger) {
+        challenger->incumbent = job->hot;
+        challenger->is_final = true;
+        variants_add(job->kernel, challenger);
     }
-    job->hot->rival = rival;
-    job->routine->is_tuning = false;
+    job->hot->challenger = challenger;
+    job->kernel->is_tuning = false;
 }
 
-void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds)
+void tuning_seek_challenger(struct compiled_kernel *kernel, struct variant *variant, uint64_t nanoseconds)
 {
     unsigned untried = variant->untried_tilings;
-    if (!untried || !variant_is_final(variant) || variant->rival || is_tiling_fixed())
+    if (!untried || !variant_is_final(variant) || variant->challenger || is_tiling_fixed())
         return;
     enum tiling tiling = __builtin_ctz(untried);
     uint64_t compiles = compiles_before_trial[tiling];
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
-        !routine_begin_tuning(routine))
+        !tuning_begin(kernel))
         return;
     variant->heat = 0;
     variant->untried_tilings &= ~(1U << tiling);
-    struct recipe *recipe = variant->rival ? NULL : recipe_copy(variant->recipe);
+    struct recipe *recipe = variant->challenger ? NULL : recipe_copy(variant->recipe);
     if (recipe)
         recipe->tiling = tiling;
     if (recipe &&
-        routine_job_start(BACKGROUND_LATER, (struct routine_job){enter_rival, routine, variant, recipe}))
+        kernel_job_start(BACKGROUND_LATER, (struct kernel_job){add_challenger, kernel, variant, recipe}))
         return;
     free(recipe);
-    routine->is_tuning = false;
+    kernel->is_tuning = false;
 }
 
-void tuning_add_pair(struct routine *routine, struct variant *rival, uint64_t holder_time,
-                     uint64_t rival_time)
+void tuning_add_pair(struct compiled_kernel *kernel, struct variant *challenger, uint64_t incumbent_time,
+                     uint64_t challenger_time)
 {
     static const struct trial_rules rules = {.winning_score = 24, .losing_score = -24, .max_pairs = 256};
-    enum trial_outcome outcome = trial_add_pair(&rival->trial, rules, holder_time, rival_time);
-    struct variant *on_trial = rival;
-    if (outcome == TRIAL_OPEN || !atomic_compare_exchange_strong(&rival->holder->rival, &on_trial, NULL) ||
+    enum trial_outcome outcome = trial_add_pair(&challenger->trial, rules, incumbent_time, challenger_time);
+    struct variant *on_trial = challenger;
+    if (outcome == TRIAL_OPEN ||
+        !atomic_compare_exchange_strong(&challenger->incumbent->challenger, &on_trial, NULL) ||
         outcome == TRIAL_LOST)
         return;
-    rival->untried_tilings = atomic_exchange(&rival->holder->untried_tilings, 0);
-    rival->has_won = rival->holder->has_lost = true;
-    recipes_add(routine, rival->recipe);
+    challenger->untried_tilings = atomic_exchange(&challenger->incumbent->untried_tilings, 0);
+    challenger->has_won = challenger->incumbent->has_lost = true;
+    recipes_add(kernel, challenger->recipe);
 }

@@ -1,23 +1,23 @@
 /* When a kernel gets a better variant, and which. */
 #pragma once
-#include "runtime/variants/routine.h"
+#include "runtime/variants/compiled_kernel.h"
 
 /* Whether the cap on variants leaves room for one that knows a launch's fields. */
-bool tuning_may_specialize(const struct routine *routine);
+bool tuning_may_specialize(const struct compiled_kernel *kernel);
 
 /* Learns from a launch. `current` is the variant that it would run, or NULL. */
-void tuning_observe(struct routine *routine, const struct launch *launch, struct variant *current);
+void tuning_observe(struct compiled_kernel *kernel, const struct launch *launch, struct variant *current);
 
 /* Makes the best variant for a launch on this thread. */
-void tuning_run_now(struct routine *routine, const struct launch *launch);
+void tuning_run_now(struct compiled_kernel *kernel, const struct launch *launch);
 
-/* Counts time that a variant has run on launches long enough for a trial. A hot one gets a rival. */
-void tuning_seek_rival(struct routine *routine, struct variant *variant, uint64_t nanoseconds);
+/* Counts time that a variant has run on launches long enough for a trial. A hot one gets a challenger. */
+void tuning_seek_challenger(struct compiled_kernel *kernel, struct variant *variant, uint64_t nanoseconds);
 
-/* Notes how long a rival and its holder took over equal ranges. A winner is selected from then on. */
-void tuning_add_pair(struct routine *routine, struct variant *rival, uint64_t holder_time,
-                     uint64_t rival_time);
+/* Notes how long a challenger and its incumbent took over equal ranges. A winner is selected from then on. */
+void tuning_add_pair(struct compiled_kernel *kernel, struct variant *challenger, uint64_t incumbent_time,
+                     uint64_t challenger_time);
 
 /* Counts time that a variant which is not final has run, and tunes in the background once it is hot. */
-void tuning_add_heat(struct routine *routine, struct variant *variant, const struct launch *launch,
+void tuning_add_heat(struct compiled_kernel *kernel, struct variant *variant, const struct launch *launch,
                      uint64_t nanoseconds);

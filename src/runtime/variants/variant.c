@@ -11,20 +11,20 @@
 
 enum { MAX_STORED_RECIPES = 16 };
 
-static struct digest routine_identity(const struct routine *routine)
+static struct digest kernel_identity(const struct compiled_kernel *kernel)
 {
-    struct digest identity = routine->executable->identity;
-    struct target target = routine->executable->target;
-    const uint32_t choices[] = {routine->index, target.isa, target.lanes, settings()->report,
+    struct digest identity = kernel->executable->identity;
+    struct target target = kernel->executable->target;
+    const uint32_t choices[] = {kernel->index, target.isa, target.lanes, settings()->report,
                                 tiling_named(settings()->tiling)};
     digest_add(&identity, choices, sizeof choices);
     return identity;
 }
 
-enum build_status variant_generate(const struct routine *routine, const struct recipe *recipe,
+enum build_status variant_generate(const struct compiled_kernel *kernel, const struct recipe *recipe,
                                    bool only_cached, struct blob *code, char **log)
 {
-    size_t word_count = routine->info->record_size / sizeof(uint32_t);
+    size_t word_count = kernel->info->record_size / sizeof(uint32_t);
     uint32_t *record = calloc(word_count, sizeof *record + 1);
     if (!record)
         return BUILD_NO_MEMORY;
@@ -34,39 +34,39 @@ enum build_status variant_generate(const struct routine *routine, const struct r
         known_words[recipe->words[i].index] = 1;
     }
     const struct generate_request request = {
-        .ir = routine->executable->ir,
-        .program = routine->executable->info,
-        .kernel = routine->index,
-        .target = routine->executable->target,
+        .ir = kernel->executable->ir,
+        .program = kernel->executable->info,
+        .kernel = kernel->index,
+        .target = kernel->executable->target,
         .record = (const struct launch *)record,
         .known_words = known_words,
         .tiling = recipe->tiling,
         .tuned = recipe->is_tuned,
         .report = settings()->report,
     };
-    struct digest identity = routine_identity(routine);
+    struct digest identity = kernel_identity(kernel);
     digest_add(&identity, recipe, recipe_size(recipe));
     enum build_status status = compile_generate(&request, identity, only_cached, code, log);
     free(record);
     return status;
 }
 
-struct variant *variant_create(const struct routine *routine, struct recipe *recipe, bool only_cached,
+struct variant *variant_create(const struct compiled_kernel *kernel, struct recipe *recipe, bool only_cached,
                                char **log)
 {
     struct variant *variant = recipe ? calloc(1, sizeof *variant) : NULL;
     struct blob code = {0};
     enum build_status status = BUILD_NO_MEMORY;
     if (variant)
-        status = variant_generate(routine, recipe, only_cached, &code, log);
+        status = variant_generate(kernel, recipe, only_cached, &code, log);
     if (*log && settings()->report)
-        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", routine_name(routine),
+        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", compiled_kernel_name(kernel),
                       recipe->is_tuned ? "tuned" : "baseline", recipe->tiling ? ", " : "",
                       recipe->tiling ? tiling_name(recipe->tiling) : "", *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
-        status = code_load(&variant->code, code, routine_name(routine), log) ? BUILD_OK : BUILD_FAILED;
+        status = code_load(&variant->code, code, compiled_kernel_name(kernel), log) ? BUILD_OK : BUILD_FAILED;
     }
     free(code.data);
     if (status != BUILD_OK) {
@@ -86,17 +86,17 @@ void variant_destroy(struct variant *variant)
     free(variant);
 }
 
-static struct digest recipes_key(const struct routine *routine)
+static struct digest recipes_key(const struct compiled_kernel *kernel)
 {
-    struct digest key = cache_key("recipes"), identity = routine_identity(routine);
+    struct digest key = cache_key("recipes"), identity = kernel_identity(kernel);
     digest_add(&key, &identity, sizeof identity);
     return key;
 }
 
-struct blob recipes_load(const struct routine *routine)
+struct blob recipes_load(const struct compiled_kernel *kernel)
 {
     struct cache_entry entry;
-    if (!cache_load(recipes_key(routine), &entry))
+    if (!cache_load(recipes_key(kernel), &entry))
         return (struct blob){0};
     struct blob recipes = blob_copy(entry.container.sections[SECTION_RECIPES]);
     free(entry.bytes);
@@ -110,9 +110,9 @@ const struct recipe *recipes_next(struct blob recipes, const struct recipe *prev
     return offset < recipes.size ? (const struct recipe *)((const char *)recipes.data + offset) : NULL;
 }
 
-void recipes_add(const struct routine *routine, const struct recipe *recipe)
+void recipes_add(const struct compiled_kernel *kernel, const struct recipe *recipe)
 {
-    struct blob older = recipes_load(routine);
+    struct blob older = recipes_load(kernel);
     char *recipes = malloc(recipe_size(recipe) + older.size);
     if (recipes) {
         char *end = mempcpy(recipes, recipe, recipe_size(recipe));
@@ -120,7 +120,7 @@ void recipes_add(const struct routine *routine, const struct recipe *recipe)
         for (unsigned count = 1; count < MAX_STORED_RECIPES && (old = recipes_next(older, old)); count++)
             if (!recipe_equals(old, recipe))
                 end = mempcpy(end, old, recipe_size(old));
-        cache_store(recipes_key(routine),
+        cache_store(recipes_key(kernel),
                     (struct container){.sections[SECTION_RECIPES] = {recipes, end - recipes}});
     }
     free(recipes);

@@ -5,7 +5,7 @@
 #include "runtime/variants/trial.h"
 #include <stdatomic.h>
 
-struct routine;
+struct compiled_kernel;
 
 struct variant {
     struct variant *next;
@@ -14,10 +14,10 @@ struct variant {
     atomic_bool is_final;  /* no variant that knows more will be made for the launches that it fits */
     _Atomic uint64_t heat; /* nanoseconds that it has run since something was last compiled to better it */
 
-    atomic_uint untried_tilings;   /* a bit for each that is still to be tried against it */
-    struct variant *_Atomic rival; /* the one that is on trial against it now */
-    struct variant *holder;        /* if it is a rival: the variant that it was made to challenge */
-    struct trial trial;            /* against that one */
+    atomic_uint untried_tilings;        /* a bit for each that is still to be tried against it */
+    struct variant *_Atomic challenger; /* the one that is on trial against it now */
+    struct variant *incumbent;          /* if it is a challenger: the variant that it was made to challenge */
+    struct trial trial;                 /* against that one */
     atomic_bool has_won, has_lost;
 };
 
@@ -27,17 +27,17 @@ static inline bool variant_is_final(const struct variant *variant)
 }
 
 /* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */
-enum build_status variant_generate(const struct routine *routine, const struct recipe *recipe,
+enum build_status variant_generate(const struct compiled_kernel *kernel, const struct recipe *recipe,
                                    bool only_cached, struct blob *code, char **log);
 
 /* Generates and loads. Takes the recipe, even when it fails with NULL. `log` may be set either way. */
-struct variant *variant_create(const struct routine *routine, struct recipe *recipe, bool only_cached,
+struct variant *variant_create(const struct compiled_kernel *kernel, struct recipe *recipe, bool only_cached,
                                char **log);
 void variant_destroy(struct variant *variant);
 
-/* The recipes that earlier processes tuned the routine for, newest first, one after another. */
-struct blob recipes_load(const struct routine *routine);
-void recipes_add(const struct routine *routine, const struct recipe *recipe);
+/* The recipes that earlier processes tuned the kernel for, newest first, one after another. */
+struct blob recipes_load(const struct compiled_kernel *kernel);
+void recipes_add(const struct compiled_kernel *kernel, const struct recipe *recipe);
 
 /* The first of `recipes` for NULL, and NULL after the last. */
 const struct recipe *recipes_next(struct blob recipes, const struct recipe *previous);

@@ -11,7 +11,7 @@
 /* A kernel or a marker that a kernel has enqueued. */
 struct child {
     struct child *next;
-    struct grid grid;            /* its routine is NULL for a marker */
+    struct grid grid;            /* its kernel is NULL for a marker */
     struct device_event *event;  /* or NULL */
     struct device_event *scope;  /* of the nearest ancestor that has an event, or NULL */
     struct device_event **waits; /* retained */
@@ -27,7 +27,7 @@ struct child_stack {
     size_t count;
 };
 
-struct family {
+struct launch_tree {
     struct executable *executable;
     cl_context context;
     cl_command_queue default_queue; /* held, or NULL */
@@ -47,16 +47,16 @@ struct family {
 };
 
 /* What a running kernel has enqueued or made ready. None of it starts before the kernel ends. */
-struct brood {
-    struct family *family;
+struct pending_children {
+    struct launch_tree *tree;
     struct device_event *scope;
     struct child *_Atomic newest;
 };
 
-void brood_add(struct brood *brood, struct child *child);
+void pending_children_add(struct pending_children *pending, struct child *child);
 
 /* Frees a child and its place in its queue. */
 void child_destroy(struct child *child);
 
 /* Runs a kernel that may enqueue, and then all its descendants. Reports its failure. */
-cl_int family_run(const struct grid *root, struct execution *execution);
+cl_int launch_tree_run(const struct grid *root, struct execution *execution);

@@ -5,7 +5,7 @@
 #include "util/thread.h"
 #include <pthread.h>
 
-struct routine {
+struct compiled_kernel {
     struct executable *executable;
     const struct kernel_info *info;
     uint32_t index;
@@ -23,34 +23,34 @@ struct routine {
     atomic_uint is_tuning;    /* holds the process's generation meanwhile */
 };
 
-static inline bool routine_is_tuning(const struct routine *routine)
+static inline bool tuning_is_running(const struct compiled_kernel *kernel)
 {
-    return routine->is_tuning == process_generation;
+    return kernel->is_tuning == process_generation;
 }
 
 /* False if it already is. */
-static inline bool routine_begin_tuning(struct routine *routine)
+static inline bool tuning_begin(struct compiled_kernel *kernel)
 {
-    return atomic_exchange(&routine->is_tuning, process_generation) != process_generation;
+    return atomic_exchange(&kernel->is_tuning, process_generation) != process_generation;
 }
 
-void routine_init(struct routine *routine, struct executable *executable, uint32_t index);
-void routine_finish(struct routine *routine);
-const char *routine_name(const struct routine *routine);
-void routine_add(struct routine *routine, struct variant *variant);
+void compiled_kernel_init(struct compiled_kernel *kernel, struct executable *executable, uint32_t index);
+void compiled_kernel_finish(struct compiled_kernel *kernel);
+const char *compiled_kernel_name(const struct compiled_kernel *kernel);
+void variants_add(struct compiled_kernel *kernel, struct variant *variant);
 
-/* Rivals are not counted. */
-unsigned routine_count_variants(const struct routine *routine, bool is_tuned);
+/* Challengers are not counted. */
+unsigned variants_count(const struct compiled_kernel *kernel, bool is_tuned);
 
 /* Starts to compile the baseline variant if there is a CPU to spare. */
-void routine_compile_ahead(struct routine *routine);
+void variants_compile_ahead(struct compiled_kernel *kernel);
 
 /* For the thread that enqueues a launch: opens any library that preparing it will need. A worker could wait
  * for ever to do that, if this thread is in a plug-in's constructor. */
-void routine_open_libraries(struct routine *routine, const struct launch *launch);
+void variants_open_libraries(struct compiled_kernel *kernel, const struct launch *launch);
 
 /* Makes sure that a variant fits this launch, and learns from it. A failure may leave a log. */
-bool routine_prepare(struct routine *routine, const struct launch *launch, char **log);
+bool variants_prepare(struct compiled_kernel *kernel, const struct launch *launch, char **log);
 
 /* The best variant that fits, or NULL. */
-struct variant *routine_select(const struct routine *routine, const struct launch *launch);
+struct variant *variants_select(const struct compiled_kernel *kernel, const struct launch *launch);

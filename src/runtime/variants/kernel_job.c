@@ -1,15 +1,15 @@
-#include "runtime/variants/routine_job.h"
+#include "runtime/variants/kernel_job.h"
 #include "runtime/variants/executable.h"
 #include <stdlib.h>
 
 struct queued_job {
     struct background_task task;
-    struct routine_job job;
+    struct kernel_job job;
 };
 
 static void destroy(struct queued_job *queued)
 {
-    object_drop(&queued->job.routine->executable->object);
+    object_drop(&queued->job.kernel->executable->object);
     free(queued);
 }
 
@@ -20,13 +20,13 @@ static void run(struct background_task *task)
     destroy(queued);
 }
 
-bool routine_job_start(enum background_priority priority, struct routine_job job)
+bool kernel_job_start(enum background_priority priority, struct kernel_job job)
 {
     struct queued_job *queued = malloc(sizeof *queued);
     if (!queued)
         return false;
     *queued = (struct queued_job){{.run = run}, job};
-    object_hold(&job.routine->executable->object);
+    object_hold(&job.kernel->executable->object);
     if (background_submit(&queued->task, priority))
         return true;
     destroy(queued);
