@@ -218,8 +218,8 @@ struct code_info {
     uint32_t lanes;            /* of one vector */
     uint32_t vector_extent[3]; /* how they lie in each dimension */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
-    uint32_t rivals;   /* a bit for each tiling that the estimates cannot rule out */
-    uint32_t can_wait; /* not 0 if a loop's exit may depend on what another group or the host writes */
+    uint32_t challengers; /* a bit for each tiling that the estimates cannot rule out */
+    uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
     uint32_t most_instructions; /* that a work-item can run; 0 if there is no bound */
     uint64_t fixup_count, image_size, entry_offset;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */

@@ -11,7 +11,7 @@ struct tile cost_choose_lanes(struct unit *unit);
 struct tile cost_choose_vector(struct unit *unit);
 
 /* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster.
- * Notes in the code's `rivals` the other tilings that might prove better. */
+ * Notes in the code's `challengers` the other tilings that might prove better. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
 
 /* Whether a usual box has work-items for most lanes of this vector. */
@@ -39,5 +39,5 @@ int64_t cost_choose_stream_distance(unsigned streams);
 /* Whether these stores should pass by the caches. They get in the way of a kernel that mostly computes. */
 bool cost_affords_streaming(struct unit *unit, const struct list *stores);
 
-/* Whether to set up a cache for atomics that may wait. Only a race can tell whether it is hit. */
+/* Whether to set up a cache for atomics that may wait. Only a trial can tell whether it is hit. */
 bool cost_affords_atomic_cache(struct unit *unit);

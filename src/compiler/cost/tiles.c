@@ -1,4 +1,4 @@
-/* The cost model's choice of how many vectors a region runs at once, and of the tilings that may race it. */
+/* The cost model's choice of how many vectors a region runs at once, and of the tilings to try against it. */
 #include "compiler/cost/choices.h"
 #include "compiler/cost/estimate.h"
 #include "compiler/cost/fit.h"
@@ -35,7 +35,7 @@ static double share_of_whole_tiles(const struct plan *plan, const struct tile *t
     return share;
 }
 
-struct contest {
+struct tile_search {
     struct unit *unit;
     const struct flow *flow;
     bool assumes;
@@ -46,35 +46,35 @@ struct contest {
     double least_cycles;
 };
 
-static void enter_tile(struct contest *contest, unsigned vectors, unsigned side_by_side)
+static void consider_tile(struct tile_search *search, unsigned vectors, unsigned side_by_side)
 {
-    const struct plan *plan = contest->unit->plan;
+    const struct plan *plan = search->unit->plan;
     struct tile tile = fit_make_tile(plan, plan->vector.lanes, vectors, plan->vector.columns * side_by_side,
                                      plan->vector.across);
-    double share = share_of_whole_tiles(plan, &tile, contest->assumes);
+    double share = share_of_whole_tiles(plan, &tile, search->assumes);
     if (!share && vectors > 1)
         return;
     struct estimate estimate =
-        vectors > 1 ? estimate_tile(contest->unit, contest->flow, &tile) : contest->single;
+        vectors > 1 ? estimate_tile(search->unit, search->flow, &tile) : search->single;
     double cycles =
-        share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * contest->single.cycles_per_item;
+        share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * search->single.cycles_per_item;
     cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors));
     if (!plan->synchronization.has_barriers)
         cycles *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
-    if (vectors > 1 && estimate.code_size > contest->code_size)
-        cycles *= estimate.code_size > LARGE_CODE_FACTOR * contest->code_size ? INFINITY : LARGE_CODE_MARGIN;
-    if (cycles < contest->least_cycles) {
-        contest->best = tile;
-        contest->least_cycles = cycles;
+    if (vectors > 1 && estimate.code_size > search->code_size)
+        cycles *= estimate.code_size > LARGE_CODE_FACTOR * search->code_size ? INFINITY : LARGE_CODE_MARGIN;
+    if (cycles < search->least_cycles) {
+        search->best = tile;
+        search->least_cycles = cycles;
     }
 }
 
 /* A tile of twice or half as many vectors, or else the same. */
-static struct tile resize_tile(const struct contest *contest, const struct tile *tile, bool is_wider)
+static struct tile resize_tile(const struct tile_search *search, const struct tile *tile, bool is_wider)
 {
-    const struct plan *plan = contest->unit->plan;
+    const struct plan *plan = search->unit->plan;
     unsigned vectors = is_wider ? 2 * tile->vectors : tile->vectors / 2;
-    if (!vectors || vectors > contest->most_vectors)
+    if (!vectors || vectors > search->most_vectors)
         return *tile;
     unsigned columns[] = {is_wider ? 2 * tile->columns : tile->columns / 2, tile->columns};
     for (unsigned i = 0; i < 2; i++) {
@@ -83,32 +83,32 @@ static struct tile resize_tile(const struct contest *contest, const struct tile 
         if (!keeps_vector || columns[i] > vectors * tile->lanes)
             continue;
         struct tile resized = fit_make_tile(plan, tile->lanes, vectors, columns[i], tile->across);
-        if (share_of_whole_tiles(plan, &resized, contest->assumes) > 0.5)
+        if (share_of_whole_tiles(plan, &resized, search->assumes) > 0.5)
             return resized;
     }
     return *tile;
 }
 
 /* Writes the tile of each tiling. One that is not worth trying gets the estimated tile. */
-static void list_tilings(const struct contest *contest, struct tile tiles[TILING_COUNT])
+static void list_tilings(const struct tile_search *search, struct tile tiles[TILING_COUNT])
 {
-    const struct plan *plan = contest->unit->plan;
-    const struct estimate *single = &contest->single;
+    const struct plan *plan = search->unit->plan;
+    const struct estimate *single = &search->single;
     struct tile scalar = fit_make_tile(plan, 1, 1, 1, plan->vector.across);
     double slowdown = INFINITY; /* of scalar code */
-    if (!plan->is_flat && !contest->unit->request->target.lanes)
-        slowdown = SCALAR_MARGIN * estimate_tile(contest->unit, contest->flow, &scalar).cycles_per_item *
-                   fit_coverage(plan, &plan->vector, ceil) / contest->least_cycles;
+    if (!plan->is_flat && !search->unit->request->target.lanes)
+        slowdown = SCALAR_MARGIN * estimate_tile(search->unit, search->flow, &scalar).cycles_per_item *
+                   fit_coverage(plan, &plan->vector, ceil) / search->least_cycles;
     for (unsigned i = 0; i < TILING_COUNT; i++)
-        tiles[i] = slowdown < 1 ? scalar : contest->best;
+        tiles[i] = slowdown < 1 ? scalar : search->best;
 
     double doubt =
         (single->has_divergent_loop ? DIVERGENCE_DOUBT : 1) * (single->has_gathers ? GATHER_DOUBT : 1);
     if (slowdown < doubt && slowdown > 1 / doubt)
-        tiles[TILING_SWITCHED] = slowdown < 1 ? contest->best : scalar;
-    if (slowdown >= 1 && (single->has_gathers || contest->flow->loops.count)) {
-        tiles[TILING_WIDER] = resize_tile(contest, &contest->best, true);
-        tiles[TILING_NARROWER] = resize_tile(contest, &contest->best, false);
+        tiles[TILING_SWITCHED] = slowdown < 1 ? search->best : scalar;
+    if (slowdown >= 1 && (single->has_gathers || search->flow->loops.count)) {
+        tiles[TILING_WIDER] = resize_tile(search, &search->best, true);
+        tiles[TILING_NARROWER] = resize_tile(search, &search->best, false);
     }
 }
 
@@ -118,27 +118,27 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     const struct tile *vector = &plan->vector;
     if (!unit->request->tuned)
         return *vector;
-    struct contest contest = {.unit = unit,
-                              .code_size =
-                                  fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count),
-                              .best = *vector,
-                              .least_cycles = INFINITY};
-    contest.flow = fit_sketch(unit, region->function, vector, &contest.assumes);
-    contest.single = estimate_tile(unit, contest.flow, vector);
-    contest.most_vectors =
+    struct tile_search search = {.unit = unit,
+                                 .code_size =
+                                     fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count),
+                                 .best = *vector,
+                                 .least_cycles = INFINITY};
+    search.flow = fit_sketch(unit, region->function, vector, &search.assumes);
+    search.single = estimate_tile(unit, search.flow, vector);
+    search.most_vectors =
         fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
-             fmin(1.5 * LARGE_CODE_FACTOR * contest.code_size / contest.single.code_size,
+             fmin(1.5 * LARGE_CODE_FACTOR * search.code_size / search.single.code_size,
                   TILE_PRIVATE_BYTES / (vector->lanes * (double)fit_private_bytes(unit, region->function))));
-    for (unsigned vectors = 1; vectors <= fmax(1, contest.most_vectors); vectors *= 2)
+    for (unsigned vectors = 1; vectors <= fmax(1, search.most_vectors); vectors *= 2)
         for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;
              side_by_side /= 2)
-            enter_tile(&contest, vectors, side_by_side);
+            consider_tile(&search, vectors, side_by_side);
 
     struct tile tiles[TILING_COUNT];
-    list_tilings(&contest, tiles);
-    LLVMDeleteFunction(contest.flow->function);
+    list_tilings(&search, tiles);
+    LLVMDeleteFunction(search.flow->function);
     for (unsigned i = 0; i < TILING_COUNT; i++)
         if (tile_items(&tiles[i]) != tile_items(&tiles[TILING_ESTIMATED]))
-            unit->code.rivals |= 1 << i | 1 << TILING_ESTIMATED;
+            unit->code.challengers |= 1 << i | 1 << TILING_ESTIMATED;
     return tiles[unit->request->tiling];
 }

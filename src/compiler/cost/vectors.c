@@ -63,14 +63,14 @@ static unsigned narrowest_arithmetic(LLVMValueRef function)
     return narrowest;
 }
 
-/* More lanes fill the registers with bytes or shorts, but split the words. Only a race tells. */
+/* More lanes fill the registers with bytes or shorts, but split the words. Only a trial tells. */
 static struct tile offer_denser(struct unit *unit, struct tile vector)
 {
     unsigned lanes = isa_register_bytes(unit->request->target.isa) / narrowest_arithmetic(unit->kernel);
     for (; lanes > vector.lanes; lanes /= 2) {
         struct tile denser = shape_vector(unit->plan, lanes, vector.across);
         if (fit_coverage(unit->plan, &denser, ceil) >= LEAST_DENSER_COVERAGE) {
-            unit->code.rivals |= 1 << TILING_DENSER | 1 << TILING_ESTIMATED;
+            unit->code.challengers |= 1 << TILING_DENSER | 1 << TILING_ESTIMATED;
             return unit->request->tiling == TILING_DENSER ? denser : vector;
         }
     }

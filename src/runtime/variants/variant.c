@@ -75,7 +75,7 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
         return NULL;
     }
     variant->recipe = recipe;
-    variant->untried_tilings = variant->code.info.rivals & ~(1U << recipe->tiling);
+    variant->untried_tilings = variant->code.info.challengers & ~(1U << recipe->tiling);
     return variant;
 }
 
