@@ -3,6 +3,7 @@
 #include "api/handles.h"
 #include "api/info.h"
 #include "runtime/launch/ndrange.h"
+#include "runtime/variants/prepare.h"
 #include <string.h>
 
 /* Kernels are made under the program's lock, where nothing may be reported. */
@@ -119,7 +120,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
     const struct compiled_kernel *compiled = kernel->compiled;
     switch (param_name) {
     case CL_KERNEL_FUNCTION_NAME:
-        return info_string(&request, compiled_kernel_name(compiled));
+        return info_string(&request, compiled->name);
     case CL_KERNEL_NUM_ARGS:
         return INFO(&request, cl_uint, kernel->arguments.count);
     case CL_KERNEL_REFERENCE_COUNT:

@@ -64,15 +64,15 @@ static cl_int settle_range(struct proposal *proposal)
         return CL_SUCCESS;
     const size_t *global = proposal->range.global_size, *local = proposal->range.local_size;
     return FAIL(proposal->queue->context, fault.code, "%s (kernel %s, global %zux%zux%zu, local %zux%zux%zu)",
-                fault.rule, compiled_kernel_name(proposal->compiled), global[0], global[1], global[2],
-                local[0], local[1], local[2]);
+                fault.rule, proposal->compiled->name, global[0], global[1], global[2], local[0], local[1],
+                local[2]);
 }
 
 static cl_int check_arguments(const struct proposal *proposal, const struct arguments *arguments,
                               bool may_be_unset)
 {
     cl_context context = proposal->queue->context;
-    const char *name = compiled_kernel_name(proposal->compiled);
+    const char *name = proposal->compiled->name;
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (!binding->is_set && !may_be_unset)

@@ -44,13 +44,13 @@ static cl_int answer_kernel_names(const struct info_request *request, const stru
 {
     size_t size = 1;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
-        size += strlen(compiled_kernel_name(&executable->kernels[i])) + 1;
+        size += strlen(executable->kernels[i].name) + 1;
     char *names = calloc(size, 1), *end = names;
     if (!names)
         return FAIL_NO_MEMORY(request->context);
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
         if (!(executable->kernels[i].info->flags & KERNEL_HIDDEN))
-            end = stpcpy(stpcpy(end, end == names ? "" : ";"), compiled_kernel_name(&executable->kernels[i]));
+            end = stpcpy(stpcpy(end, end == names ? "" : ";"), executable->kernels[i].name);
     cl_int status = info_string(request, names);
     free(names);
     return status;

@@ -5,6 +5,7 @@
 #include "runtime/core/error.h"
 #include "runtime/launch/ndrange.h"
 #include "runtime/launch/services.h"
+#include "runtime/variants/prepare.h"
 #include "runtime/variants/tuning.h"
 #include "util/clock.h"
 #include "util/common.h"
@@ -270,7 +271,7 @@ cl_int grid_prepare(struct grid *grid, cl_context context)
         variants_prepare(grid->kernel, grid->launch, &log))
         return CL_SUCCESS;
     cl_int status = FAIL(context, CL_OUT_OF_RESOURCES, "kernel %s could not be compiled: %s",
-                         compiled_kernel_name(grid->kernel), log ? log : "the host is out of memory");
+                         grid->kernel->name, log ? log : "the host is out of memory");
     free(log);
     return status;
 }
@@ -292,6 +293,5 @@ cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context conte
     if (!run.has_failed)
         return CL_SUCCESS;
     return FAIL(context, CL_OUT_OF_RESOURCES,
-                "there is no room for the private and local memory of kernel %s",
-                compiled_kernel_name(grid->kernel));
+                "there is no room for the private and local memory of kernel %s", grid->kernel->name);
 }

@@ -182,9 +182,9 @@ cl_int launch_tree_run(const struct grid *root, struct execution *execution)
     push_pending(&children, &pending);
     run_descendants(&tree, children);
     if (device_events_destroy(&tree) && tree.status == CL_SUCCESS)
-        tree.status = FAIL(context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                           "a child of kernel %s waits for an event that can never complete",
-                           compiled_kernel_name(grid.kernel));
+        tree.status =
+            FAIL(context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                 "a child of kernel %s waits for an event that can never complete", grid.kernel->name);
     if (tree.default_queue)
         object_drop(&tree.default_queue->object);
     return tree.status;

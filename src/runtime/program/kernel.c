@@ -46,7 +46,7 @@ static bool find_in_other_builds(cl_kernel kernel)
         if (executable == kernel->compiled->executable)
             kernel->per_build[i] = kernel->compiled;
         else if (executable)
-            kernel->per_build[i] = executable_find(executable, compiled_kernel_name(kernel->compiled));
+            kernel->per_build[i] = executable_find(executable, kernel->compiled->name);
         if (executable &&
             (!kernel->per_build[i] || !have_same_arguments(kernel->compiled, kernel->per_build[i])))
             return false;

@@ -4,6 +4,7 @@
 #include "runtime/launch/ndrange.h"
 #include "runtime/objects/device.h"
 #include "runtime/store/compiler_library.h"
+#include "runtime/variants/prepare.h"
 #include <stdlib.h>
 
 /* A program with more kernels than this usually runs only some, so each waits for its clCreateKernel. */

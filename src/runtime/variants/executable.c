@@ -52,7 +52,7 @@ static struct executable *allocate(struct blob ir, struct program_info *info)
     executable->target = machine()->target;
     executable->info = info;
     for (uint32_t i = 0; i < info->kernel_count; i++)
-        compiled_kernel_init(&executable->kernels[i], executable, i);
+        compiled_kernel_init(&executable->kernels[i], executable, info, i);
     if (executable->ir.data && load_variables(executable))
         return executable;
     destroy(&executable->object);
@@ -68,7 +68,7 @@ static bool add_native_variant(struct executable *executable, const struct nativ
     variant->recipe = recipe_copy(recipe);
     struct compiled_kernel *kernel = &executable->kernels[native->kernel];
     char *log = NULL;
-    bool is_loaded = code_load(&variant->code, native_blob(native), compiled_kernel_name(kernel), &log);
+    bool is_loaded = code_load(&variant->code, native_blob(native), kernel->name, &log);
     free(log);
     variant->is_final = !compiler_is_available();
     variants_add(kernel, variant);
@@ -121,7 +121,7 @@ struct compiled_kernel *executable_find(struct executable *executable, const cha
 {
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
         struct compiled_kernel *kernel = &executable->kernels[i];
-        if (!(kernel->info->flags & KERNEL_HIDDEN) && strcmp(compiled_kernel_name(kernel), name) == 0)
+        if (!(kernel->info->flags & KERNEL_HIDDEN) && strcmp(kernel->name, name) == 0)
             return kernel;
     }
     return NULL;

@@ -6,7 +6,7 @@
  * A variant that knows all it can, and stays hot, then has other tilings of itself tried against it one by
  * one. */
 #include "runtime/variants/tuning.h"
-#include "runtime/variants/executable.h"
+#include "runtime/variants/generate.h"
 #include "runtime/variants/kernel_job.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -73,8 +73,7 @@ static struct variant *create_tuned(struct compiled_kernel *kernel, struct recip
     char *log = NULL;
     struct variant *variant = variant_create(kernel, recipe, false, &log);
     if (!variant)
-        log_line("kernel %s could not be tuned: %s", compiled_kernel_name(kernel),
-                 log ? log : "out of memory");
+        log_line("kernel %s could not be tuned: %s", kernel->name, log ? log : "out of memory");
     free(log);
     return variant;
 }

@@ -2,6 +2,17 @@
 #pragma once
 #include "runtime/variants/compiled_kernel.h"
 
+static inline bool tuning_is_running(const struct compiled_kernel *kernel)
+{
+    return kernel->is_tuning == process_generation;
+}
+
+/* False if it already is. */
+static inline bool tuning_begin(struct compiled_kernel *kernel)
+{
+    return atomic_exchange(&kernel->is_tuning, process_generation) != process_generation;
+}
+
 /* Whether the cap on variants leaves room for one that knows a launch's fields. */
 bool tuning_may_specialize(const struct compiled_kernel *kernel);
 

@@ -4,8 +4,7 @@
 #include "runtime/variants/recipe.h"
 #include "runtime/variants/trial.h"
 #include <stdatomic.h>
-
-struct compiled_kernel;
+#include <stdlib.h>
 
 struct variant {
     struct variant *next;
@@ -26,18 +25,9 @@ static inline bool variant_is_final(const struct variant *variant)
     return variant && atomic_load_explicit(&variant->is_final, memory_order_relaxed);
 }
 
-/* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */
-enum build_status variant_generate(const struct compiled_kernel *kernel, const struct recipe *recipe,
-                                   bool only_cached, struct blob *code, char **log);
-
-/* Generates and loads. Takes the recipe, even when it fails with NULL. `log` may be set either way. */
-struct variant *variant_create(const struct compiled_kernel *kernel, struct recipe *recipe, bool only_cached,
-                               char **log);
-void variant_destroy(struct variant *variant);
-
-/* The recipes that earlier processes tuned the kernel for, newest first, one after another. */
-struct blob recipes_load(const struct compiled_kernel *kernel);
-void recipes_add(const struct compiled_kernel *kernel, const struct recipe *recipe);
-
-/* The first of `recipes` for NULL, and NULL after the last. */
-const struct recipe *recipes_next(struct blob recipes, const struct recipe *previous);
+static inline void variant_destroy(struct variant *variant)
+{
+    code_unload(&variant->code);
+    free(variant->recipe);
+    free(variant);
+}

@@ -1,9 +1,8 @@
 /* Makes variants, and remembers on disk which ones a kernel has had. */
-#include "runtime/variants/variant.h"
+#include "runtime/variants/generate.h"
 #include "devices/cpu/machine.h"
 #include "runtime/store/compile.h"
 #include "runtime/store/disk_cache.h"
-#include "runtime/variants/executable.h"
 #include "util/settings.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +20,9 @@ static struct digest kernel_identity(const struct compiled_kernel *kernel)
     return identity;
 }
 
-enum build_status variant_generate(const struct compiled_kernel *kernel, const struct recipe *recipe,
-                                   bool only_cached, struct blob *code, char **log)
+/* The code blob of compiler.h. With `only_cached`, a miss in the disk cache is BUILD_FAILED. */
+static enum build_status variant_generate(const struct compiled_kernel *kernel, const struct recipe *recipe,
+                                          bool only_cached, struct blob *code, char **log)
 {
     size_t word_count = kernel->info->record_size / sizeof(uint32_t);
     uint32_t *record = calloc(word_count, sizeof *record + 1);
@@ -60,13 +60,13 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
     if (variant)
         status = variant_generate(kernel, recipe, only_cached, &code, log);
     if (*log && settings()->report)
-        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", compiled_kernel_name(kernel),
+        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", kernel->name,
                       recipe->is_tuned ? "tuned" : "baseline", recipe->tiling ? ", " : "",
                       recipe->tiling ? tiling_name(recipe->tiling) : "", *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
-        status = code_load(&variant->code, code, compiled_kernel_name(kernel), log) ? BUILD_OK : BUILD_FAILED;
+        status = code_load(&variant->code, code, kernel->name, log) ? BUILD_OK : BUILD_FAILED;
     }
     free(code.data);
     if (status != BUILD_OK) {
@@ -77,13 +77,6 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
     variant->recipe = recipe;
     variant->untried_tilings = variant->code.info.challengers & ~(1U << recipe->tiling);
     return variant;
-}
-
-void variant_destroy(struct variant *variant)
-{
-    code_unload(&variant->code);
-    free(variant->recipe);
-    free(variant);
 }
 
 static struct digest recipes_key(const struct compiled_kernel *kernel)
