@@ -12,6 +12,7 @@ __attribute__((visibility("default"))) const struct compiler_api *weft_compiler_
         .describe = describe_program,
         .generate = generate_code,
         .list_constants = list_spirv_constants,
+        .describe_pass = describe_pass,
     };
     return &api;
 }

@@ -161,9 +161,16 @@ static inline const void *info_at(const struct program_info *info, info_offset o
 
 /* ---- Machine code: one variant of one kernel ---- */
 
+enum pass_kind { REQUIRED, OPTIONAL, TUNING /* optional, and for tuned variants alone */ };
+
+struct pass_info {
+    const char *name;
+    enum pass_kind kind;
+};
+
 /* For those who work on the compiler. What these ask for is written to the log. */
 struct trace_options {
-    const char *print_after; /* the name of a pass, or "all" */
+    const char *print_after; /* a list of passes, as in a generate_request */
     bool time, verify, assembly;
 };
 
@@ -207,6 +214,8 @@ struct generate_request {
     enum tiling tiling;
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
     bool report; /* describe the vectorization in the log, with source lines if built with -g */
+    /* NULL, or the names of optional passes with commas between them, or "all". Other words mean nothing. */
+    const char *skip, *only;
     struct trace_options trace;
 };
 
@@ -261,6 +270,8 @@ struct compiler_api {
     enum build_status (*generate)(const struct generate_request *, struct blob *code, char **log);
     /* Gives an array of struct specialization_constant, or BUILD_BAD_INPUT if `spirv` does not parse. */
     enum build_status (*list_constants)(struct blob spirv, struct blob *constants, char **log);
+    /* False past the end of the pipeline. */
+    bool (*describe_pass)(size_t index, struct pass_info *);
 };
 
 /* The one symbol that libweft-compiler.so exports. */

@@ -1,103 +1,163 @@
-/* The list of passes, and the wrapper that runs, times, verifies and prints each. */
+/* The list of passes, and the wrapper that skips, runs, times, verifies and prints each. */
 #include "compiler/pipeline.h"
+#include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
 #include "compiler/codegen/emit.h"
 #include "compiler/codegen/passes.h"
 #include "compiler/groups/passes.h"
 #include "compiler/lower/passes.h"
 #include "compiler/optimize/passes.h"
+#include "util/words.h"
 #include <llvm-c/Analysis.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+/* What a row works on. */
+enum form {
+    MODULE, /* every function */
+    KERNEL, /* unit->kernel: what one work-item runs, and from `entry` on, the entry function */
+    FLOW,   /* the same, as `flow_prepare` leaves it */
+    REGION, /* each region in turn */
+};
+
+/* A row does one of the last four things. Rows of one name are skipped together. */
 struct pass {
     const char *name;
+    enum pass_kind kind;
+    enum form form;
     bool (*run)(struct unit *unit);
-    /* If there is no `run`, LLVM's passes: for the module, or else for the kernel. */
-    const char *on_module, *on_kernel;
-    const char *if_tuned; /* if not NULL, these instead in a tuned variant */
+    bool (*run_on_region)(struct unit *unit, struct region *region);
+    const char *llvm;         /* LLVM's own passes */
+    enum technique technique; /* lets the required passes after it use this */
 };
 
 #define SCALARIZE "scalarizer<load-store;variable-insert-extract>"
 #define COMBINE "instcombine<no-verify-fixpoint>"
-#define CLEAN_UP "sroa,early-cse,adce," COMBINE ",simplifycfg,loop-mssa(licm)"
 
+/* clang-format off */
 static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
-    {"load", .run = load_kernel},
-    {"program-data", .run = place_program_data},
-    {"intrinsics", .run = lower_intrinsics},
-    {"local-initializers", .run = initialize_local_variables},
-    {"relax-math", .run = relax_math},
-    {"link-builtins", .run = link_builtins},
-    {"fold-target", .run = fold_target_queries},
-    {"retarget", .run = retarget},
-    {"services", .run = lower_services},
-    {"poison", .run = remove_poison},
-    {"components", .run = separate_components},
-    {"clear-variables", .run = clear_variables},
-    {"promote", .on_module = "function(lower-expect,sroa)"},
-    {"guard-division", .run = guard_division},
-    {"inline", .run = inline_calls},
-    {"bind", .run = bind_arguments},
-    {"dead-ends", .run = return_at_dead_ends},
-    {"simplify", .on_module = "globaldce,function(sroa,early-cse)"},
-    {"define-unset", .run = define_unset_values},
-    {"clear-arrays", .run = clear_arrays},
-    {"sign-extensions", .run = restore_sign_extensions},
-    {"settle-math", .run = settle_math},
-    {"short-copies", .run = expand_short_copies},
-    {"scalarize", .on_kernel = "sccp," SCALARIZE ",instsimplify"},
-    {"define-components", .run = define_unset_values},
-    {"switches", .on_kernel = "lower-switch"}, /* later, a launch's constants would make it drop edges */
+    {"load",               REQUIRED, MODULE, .run = load_kernel},
+    {"program-data",       REQUIRED, MODULE, .run = place_program_data},
+    {"intrinsics",         REQUIRED, MODULE, .run = lower_intrinsics},
+    {"local-initializers", REQUIRED, MODULE, .run = initialize_local_variables},
+    {"relax-math",         REQUIRED, MODULE, .run = relax_math},
+    {"link-builtins",      REQUIRED, MODULE, .run = link_builtins},
+    {"fold-target",        REQUIRED, MODULE, .run = fold_target_queries},
+    {"retarget",           REQUIRED, MODULE, .run = retarget},
+    {"services",           REQUIRED, MODULE, .run = lower_services},
+    {"poison",             REQUIRED, MODULE, .run = remove_poison},
+    {"components",         REQUIRED, MODULE, .run = separate_components},
+    {"clear-variables",    REQUIRED, MODULE, .run = clear_variables},
+    {"promote",            REQUIRED, MODULE, .llvm = "function(lower-expect,sroa)"},
+    {"guard-division",     REQUIRED, MODULE, .run = guard_division},
+    {"inline",             REQUIRED, MODULE, .run = inline_calls},
+    {"bind",               REQUIRED, MODULE, .run = bind_arguments},
+    {"dead-ends",          REQUIRED, MODULE, .run = return_at_dead_ends},
+    {"simplify",           REQUIRED, MODULE, .llvm = "globaldce,function(sroa,early-cse)"},
+    {"define-unset",       REQUIRED, KERNEL, .run = define_unset_values},
+    {"clear-arrays",       REQUIRED, KERNEL, .run = clear_arrays},
+    {"sign-extensions",    OPTIONAL, KERNEL, .run = restore_sign_extensions},
+    {"settle-math",        REQUIRED, KERNEL, .run = settle_math},
+    {"short-copies",       REQUIRED, KERNEL, .run = expand_short_copies},
+    {"scalarize",          REQUIRED, KERNEL, .llvm = "sccp," SCALARIZE ",instsimplify"},
+    {"define-components",  REQUIRED, KERNEL, .run = define_unset_values},
+    /* Later, a launch's constants would make this drop edges. */
+    {"switches",           REQUIRED, KERNEL, .llvm = "lower-switch"},
 
-    /* The meaning is settled, and variants fork. From one work-item to a range of groups. */
-    {"specialize", .run = specialize_launch},
-    {"separate", .run = separate_objects},
-    {"synchronization", .run = classify_synchronization},
-    {"optimize", .on_kernel = "simplifycfg,early-cse," COMBINE ",simplifycfg",
-     .if_tuned = "simplifycfg,early-cse," COMBINE ",simplifycfg,correlated-propagation,"
-                 "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),"
-                 "loop(indvars)," COMBINE ",simplifycfg"},
-    {"conversions", .run = expand_conversions},
-    {"unroll", .run = unroll_loops},
-    {"forward", .if_tuned = "sroa,gvn<no-pre>"},
-    {"define-forwarded", .run = define_unset_values},
-    {"detours", .run = shorten_detours},
-    {"reoptimize", .on_kernel = SCALARIZE,
-     .if_tuned = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),dse,"
-                 "simplifycfg<hoist-common-insts>,mldst-motion,simplifycfg," SCALARIZE},
-    {"copies", .run = expand_copies},
-    {"relax-alignment", .run = relax_alignment},
-    {"separate-again", .run = separate_objects},
-    {"item-work", .run = bound_item_work},
-    {"retries", .run = outline_retries},
-    {"addresses", .run = narrow_addresses},
-    {"place", .run = place_items},
-    {"best-elements", .run = keep_best_elements},
-    {"fission", .run = split_crowded_loops},
-    {"row-walks", .run = unroll_row_walks},
-    {"vector", .run = choose_vector},
-    {"memory-hints", .run = hint_memory_use},
-    {"private-arrays", .run = interleave_private_arrays},
-    {"regions", .run = split_regions},
-    {"vectorize", .run = vectorize_regions},
-    {"entry", .run = build_entry},
-    {"local-atomics", .run = unlock_local_atomics},
-    {"deferred-atomics", .run = defer_atomics},
-    {"outline", .run = outline_regions},
+    /* The meaning is settled, and variants fork. One work-item's code is optimized. */
+    {"specialize",         REQUIRED, KERNEL, .run = specialize_launch},
+    {"separate",           OPTIONAL, KERNEL, .run = separate_objects},
+    {"synchronization",    REQUIRED, KERNEL, .run = classify_synchronization},
+    {"optimize",           OPTIONAL, KERNEL, .llvm = "simplifycfg,early-cse," COMBINE ",simplifycfg"},
+    {"optimize-loops",     TUNING,   KERNEL, .llvm = "correlated-propagation,loop-mssa(loop-instsimplify,"
+                                                     "loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
+                                                     "licm),loop(indvars)," COMBINE ",simplifycfg"},
+    {"conversions",        REQUIRED, KERNEL, .run = expand_conversions},
+    {"unroll",             TUNING,   FLOW,   .run = unroll_loops},
+    {"forward",            TUNING,   KERNEL, .llvm = "sroa,gvn<no-pre>"},
+    {"define-forwarded",   REQUIRED, KERNEL, .run = define_unset_values},
+    {"detours",            TUNING,   KERNEL, .run = shorten_detours},
+    {"reoptimize",         TUNING,   KERNEL, .llvm = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),"
+                                                     "dse,simplifycfg<hoist-common-insts>,mldst-motion,"
+                                                     "simplifycfg"},
+    {"rescalarize",        REQUIRED, KERNEL, .llvm = SCALARIZE},
+    {"copies",             OPTIONAL, KERNEL, .run = expand_copies},
+    {"relax-alignment",    REQUIRED, KERNEL, .run = relax_alignment},
+    {"separate",           OPTIONAL, KERNEL, .run = separate_objects},
+    {"item-work",          OPTIONAL, KERNEL, .run = bound_item_work},
+    {"retries",            OPTIONAL, KERNEL, .run = outline_retries},
+
+    /* What the passes below may use, and the cost model may count on. */
+    {"spanning-boxes",     OPTIONAL, KERNEL, .technique = TECHNIQUE_SPANNING_BOXES},
+    {"interleaving",       OPTIONAL, KERNEL, .technique = TECHNIQUE_INTERLEAVING},
+    {"shared-code",        OPTIONAL, KERNEL, .technique = TECHNIQUE_SHARED_CODE},
+    {"bundles",            OPTIONAL, KERNEL, .technique = TECHNIQUE_BUNDLES},
+    {"blended-stores",     OPTIONAL, KERNEL, .technique = TECHNIQUE_BLENDED_STORES},
+    {"look-ups",           TUNING,   KERNEL, .technique = TECHNIQUE_LOOK_UPS},
+    {"compaction",         TUNING,   KERNEL, .technique = TECHNIQUE_COMPACTION},
+
+    /* From one work-item to a range of groups. */
+    {"drop-hints",         REQUIRED, KERNEL, .run = drop_hints},
+    {"addresses",          REQUIRED, FLOW,   .run = narrow_addresses},
+    {"place",              REQUIRED, KERNEL, .run = place_items},
+    {"best-elements",      TUNING,   FLOW,   .run = keep_best_elements},
+    {"fission",            TUNING,   FLOW,   .run = split_crowded_loops},
+    {"row-walks",          TUNING,   FLOW,   .run = unroll_row_walks},
+    {"vector",             REQUIRED, FLOW,   .run = choose_vector},
+    {"deferred-atomics",   TUNING,   KERNEL, .run = mark_deferred_atomics},
+    {"streaming-stores",   TUNING,   FLOW,   .run = stream_outputs},
+    {"prefetch-strides",   TUNING,   FLOW,   .run = prefetch_strides},
+    {"prefetch-streams",   TUNING,   FLOW,   .run = prefetch_streams},
+    {"private-arrays",     REQUIRED, KERNEL, .run = place_private_arrays},
+    {"regions",            REQUIRED, FLOW,   .run = split_regions},
+    {"merge-in-regions",   OPTIONAL, REGION, .llvm = "early-cse"},
+    {"hoist-in-regions",   TUNING,   REGION, .llvm = "early-cse<memssa>,loop-mssa(licm)"},
+    {"tiles",              REQUIRED, REGION, .run_on_region = choose_tiles},
+    {"within-item",        TUNING,   REGION, .run_on_region = vectorize_within_item},
+    {"assumptions",        TUNING,   REGION, .run_on_region = assume_regular_tiles},
+    {"packs",              TUNING,   REGION, .run_on_region = keep_packs_in_rows},
+    {"vectorize",          REQUIRED, REGION, .run_on_region = vectorize_region},
+    {"turns",              REQUIRED, REGION, .run_on_region = make_resumable},
+    {"entry",              REQUIRED, MODULE, .run = build_entry},
+    {"local-atomics",      OPTIONAL, MODULE, .run = unlock_local_atomics},
+    {"deferred-atomics",   TUNING,   KERNEL, .run = defer_atomics},
+    {"outline",            OPTIONAL, KERNEL, .run = outline_regions},
 
     /* To machine code. */
-    {"lower-lanewise", .run = lower_lanewise},
-    {"clean-up", .on_module = "function(" CLEAN_UP ")",
-     .if_tuned = "function(" CLEAN_UP ",early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
-    {"wide-masks", .run = widen_masks},
-    {"strength", .run = reduce_strength},
-    {"large-code", .run = tame_large_code},
-    {"masked-accesses", .run = fence_masked_accesses},
-    {"emit", .run = emit_object},
+    {"lower-lanewise",     REQUIRED, MODULE, .run = lower_lanewise},
+    {"clean-up",           OPTIONAL, MODULE, .llvm = "function(sroa,early-cse,adce," COMBINE ",simplifycfg,"
+                                                     "loop-mssa(licm))"},
+    {"polish",             TUNING,   MODULE, .llvm = "function(early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
+    {"wide-masks",         OPTIONAL, MODULE, .run = widen_masks},
+    {"strength",           TUNING,   KERNEL, .run = reduce_strength},
+    {"large-code",         OPTIONAL, MODULE, .run = tame_large_code},
+    {"masked-accesses",    REQUIRED, MODULE, .run = fence_masked_accesses},
+    {"emit",               REQUIRED, MODULE, .run = emit_object},
 };
+/* clang-format on */
+
+bool describe_pass(size_t index, struct pass_info *info)
+{
+    if (index >= COUNT_OF(pipeline))
+        return false;
+    *info = (struct pass_info){pipeline[index].name, pipeline[index].kind};
+    return true;
+}
+
+static bool is_listed(const char *list, const char *name)
+{
+    return list && (list_has_word(list, name) || list_has_word(list, "all"));
+}
+
+static bool is_wanted(const struct generate_request *request, const struct pass *pass)
+{
+    if (pass->kind == REQUIRED)
+        return true;
+    return (pass->kind == OPTIONAL || request->tuned) && !is_listed(request->skip, pass->name) &&
+           (!request->only || is_listed(request->only, pass->name));
+}
 
 static double milliseconds_now(void)
 {
@@ -122,25 +182,43 @@ static bool verify_module(struct unit *unit, const struct pass *pass)
     return is_valid;
 }
 
-static bool apply(struct unit *unit, const struct pass *pass)
+static bool apply_to_regions(struct unit *unit, const struct pass *pass)
 {
-    if (pass->run)
-        return pass->run(unit);
-    const char *passes = pass->on_module ? pass->on_module : pass->on_kernel;
-    if (unit->request->tuned && pass->if_tuned)
-        passes = pass->if_tuned;
-    return !passes || unit_run_function_passes(unit, pass->on_module ? NULL : unit->kernel, passes);
+    for (unsigned i = 0; i < unit->plan->regions.count; i++) {
+        struct region *region = unit->plan->regions.items[i];
+        if (!(pass->llvm ? unit_run_function_passes(unit, region->function, pass->llvm)
+                         : pass->run_on_region(unit, region)))
+            return false;
+    }
+    return true;
 }
 
+static bool apply(struct unit *unit, const struct pass *pass)
+{
+    if (pass->technique) {
+        unit->plan->techniques |= pass->technique;
+        return true;
+    }
+    if (pass->form == REGION)
+        return apply_to_regions(unit, pass);
+    if (pass->form == FLOW && !flow_prepare(unit, unit->kernel))
+        return false;
+    return pass->llvm ? unit_run_function_passes(unit, pass->form == MODULE ? NULL : unit->kernel, pass->llvm)
+                      : pass->run(unit);
+}
+
+/* A row that is skipped still prints, so that a test can show what it would have changed. */
 static bool run_pass(struct unit *unit, const struct pass *pass)
 {
     const struct trace_options *trace = &unit->request->trace;
-    double start = trace->time ? milliseconds_now() : 0;
-    if (!apply(unit, pass) || unit->job->has_errors || unit->job->is_short)
-        return false;
-    if (trace->time)
-        job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);
-    if (trace->print_after && (!strcmp(trace->print_after, pass->name) || !strcmp(trace->print_after, "all")))
+    if (is_wanted(unit->request, pass)) {
+        double start = trace->time ? milliseconds_now() : 0;
+        if (!apply(unit, pass) || unit->job->has_errors || unit->job->is_short)
+            return false;
+        if (trace->time)
+            job_log(unit->job, "%9.2f ms  %s\n", milliseconds_now() - start, pass->name);
+    }
+    if (is_listed(trace->print_after, pass->name))
         print_module(unit, pass);
     return !trace->verify || verify_module(unit, pass);
 }

@@ -12,6 +12,7 @@
     X(flag, pin, "WEFT_PIN", true)                   \
     X(text, specialize, "WEFT_SPECIALIZE", "auto")   \
     X(text, tiling, "WEFT_TILING", "auto")           \
+    X(text, skip, "WEFT_SKIP", "")                   \
     X(flag, report, "WEFT_REPORT", false)            \
     X(flag, symbols, "WEFT_SYMBOLS", false)          \
     X(text, cache_folder, "WEFT_CACHE_DIR", NULL)    \

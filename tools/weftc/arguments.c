@@ -22,7 +22,10 @@ static const char usage[] =
     "  --tuned             compile as for a kernel that has proved hot\n"
     "\n"
     "  --report            say how each kernel was vectorized\n"
-    "  --print-after PASS  print the IR after a pass that --time lists, or after `all`\n"
+    "  --list-passes       list the pipeline, and say which passes are optional\n"
+    "  --skip PASS,...     leave these optional passes out, or `all`\n"
+    "  --only PASS,...     leave the other optional passes out\n"
+    "  --print-after PASS  print the IR after a pass, or after `all`\n"
     "  -S, --assembly      print the assembly\n"
     "  --time              print the CPU time of each pass; without it, the IR is verified after each\n"
     "\n"
@@ -37,27 +40,18 @@ static const char usage[] =
     "  --streaming         whose buffers are far larger than the cache\n";
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"options", required_argument, NULL, 'O'},
-    {"kernel", required_argument, NULL, 'k'},
-    {"isa", required_argument, NULL, 'i'},
-    {"lanes", required_argument, NULL, 'w'},
-    {"tuned", no_argument, NULL, 'u'},
-    {"report", no_argument, NULL, 'r'},
-    {"print-after", required_argument, NULL, 'p'},
-    {"assembly", no_argument, NULL, 'S'},
-    {"time", no_argument, NULL, 't'},
-    {"local", required_argument, NULL, 'l'},
-    {"global", required_argument, NULL, 'g'},
-    {"arg", required_argument, NULL, 'a'},
-    {"narrow", no_argument, NULL, 'n'},
-    {"even", no_argument, NULL, 'e'},
-    {"distinct", no_argument, NULL, 'd'},
-    {"padded", no_argument, NULL, 'P'},
-    {"streaming", no_argument, NULL, 's'},
-    {"tiling", required_argument, NULL, 'T'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+    {"output", required_argument, NULL, 'o'}, {"options", required_argument, NULL, 'O'},
+    {"kernel", required_argument, NULL, 'k'}, {"isa", required_argument, NULL, 'i'},
+    {"lanes", required_argument, NULL, 'w'},  {"tuned", no_argument, NULL, 'u'},
+    {"report", no_argument, NULL, 'r'},       {"print-after", required_argument, NULL, 'p'},
+    {"list-passes", no_argument, NULL, 'L'},  {"skip", required_argument, NULL, 'K'},
+    {"only", required_argument, NULL, 'Y'},   {"assembly", no_argument, NULL, 'S'},
+    {"time", no_argument, NULL, 't'},         {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'}, {"arg", required_argument, NULL, 'a'},
+    {"narrow", no_argument, NULL, 'n'},       {"even", no_argument, NULL, 'e'},
+    {"distinct", no_argument, NULL, 'd'},     {"padded", no_argument, NULL, 'P'},
+    {"streaming", no_argument, NULL, 's'},    {"tiling", required_argument, NULL, 'T'},
+    {"help", no_argument, NULL, 'h'},         {0},
 };
 
 void quit(const char *format, ...)
@@ -86,6 +80,38 @@ static enum tiling parse_tiling(const char *text)
     if (tiling_named(text) == TILING_COUNT)
         quit("there is no tiling '%s'", text);
     return tiling_named(text);
+}
+
+static void list_passes(void)
+{
+    static const char *const kinds[] = {
+        [REQUIRED] = "required", [OPTIONAL] = "optional", [TUNING] = "optional, if tuned"};
+    struct pass_info pass;
+    for (size_t i = 0; weft_compiler_api()->describe_pass(i, &pass); i++)
+        printf("%-20s%s\n", pass.name, kinds[pass.kind]);
+    exit(fflush(stdout) != 0);
+}
+
+static void check_pass(const char *name, bool must_be_optional)
+{
+    struct pass_info pass;
+    for (size_t i = 0; weft_compiler_api()->describe_pass(i, &pass); i++) {
+        if (strcmp(name, pass.name) != 0)
+            continue;
+        if (must_be_optional && pass.kind == REQUIRED)
+            quit("the pass '%s' is required", name);
+        return;
+    }
+    if (strcmp(name, "all") != 0)
+        quit("there is no pass '%s'; see --list-passes", name);
+}
+
+static const char *parse_passes(const char *text, bool must_be_optional)
+{
+    char *rest = strdupa(text);
+    for (const char *name; (name = strsep(&rest, ","));)
+        check_pass(name, must_be_optional);
+    return text;
 }
 
 static unsigned parse_lanes(const char *text)
@@ -143,7 +169,10 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'w': request->target.lanes = parse_lanes(value); break;
     case 'u': request->tuned = true; break;
     case 'r': request->report = true; break;
-    case 'p': request->trace.print_after = value; break;
+    case 'p': request->trace.print_after = parse_passes(value, false); break;
+    case 'K': request->skip = parse_passes(value, true); break;
+    case 'Y': request->only = parse_passes(value, true); break;
+    case 'L': list_passes(); break;
     case 'S': request->trace.assembly = true; break;
     case 't': request->trace.time = true; break;
     case 'l': parse_sizes(value, facts->local_size, &facts->dimensions); break;

@@ -63,9 +63,9 @@ static struct map find_useful_guesses(const struct shapes *shapes, const struct 
     return useful;
 }
 
-bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile,
-                       bool assumes_comparisons)
+bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile)
 {
+    bool assumes_comparisons = !unit->plan->synchronization.has_barriers;
     const struct shapes *shapes = shapes_analyse(unit, flow_describe(unit, function), tile);
     struct list instructions = ir_instructions(unit->arena, function);
     struct map useful = find_useful_guesses(shapes, &instructions);

@@ -3,9 +3,7 @@
  * the start of the function, before a CALL_COMMIT. Vectorized, the function tests them once and declines
  * the tile if one fails; past the commit it needs no masks or gathers for them. */
 #pragma once
-#include "compiler/unit/tile.h"
-#include "compiler/unit/unit.h"
+#include "compiler/unit/plan.h"
 
-/* Returns whether anything is assumed. Comparisons are left alone unless `assumes_comparisons`. */
-bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile,
-                       bool assumes_comparisons);
+/* Returns whether anything is assumed. In a kernel with barriers, comparisons are left alone. */
+bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile);

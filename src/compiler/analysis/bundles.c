@@ -3,6 +3,7 @@
 #include "compiler/analysis/bundles.h"
 #include "compiler/analysis/addresses.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/unit/plan.h"
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -53,6 +54,8 @@ static int by_offset(const void *a, const void *b)
 static unsigned longest_row(const struct finder *finder, const struct access *access)
 {
     const struct shape *shape = shape_of(finder->shapes, access->pointer);
+    if (!plan_allows(finder->shapes->unit->plan, TECHNIQUE_BUNDLES))
+        return 1;
     if (!shape_has_base(shape))
         return MAX_ROW_LENGTH;
     return MAX(1, MIN(MAX_ROW_LENGTH, llabs(shape_offset(shape, 1)) / access->size));

@@ -19,6 +19,6 @@ static unsigned count_backward_branches(struct unit *unit)
 
 bool reduce_strength(struct unit *unit)
 {
-    return !unit->request->tuned || count_backward_branches(unit) > MAX_LOOPS_TO_REDUCE ||
+    return count_backward_branches(unit) > MAX_LOOPS_TO_REDUCE ||
            unit_run_function_passes(unit, unit->kernel, "loop(canon-freeze,loop-reduce)");
 }

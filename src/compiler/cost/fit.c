@@ -50,7 +50,7 @@ const struct flow *fit_sketch(struct unit *unit, LLVMValueRef function, const st
                               bool *assumes)
 {
     LLVMValueRef copy = bridge_clone_function(function);
-    *assumes = assumptions_hoist(unit, copy, vector, !unit->plan->synchronization.has_barriers);
+    *assumes = assumptions_hoist(unit, copy, vector);
     const struct flow *flow = flow_describe(unit, copy);
     flow_count_trips(flow);
     return flow;

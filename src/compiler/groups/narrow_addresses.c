@@ -12,14 +12,17 @@ static bool is_hint(LLVMValueRef instruction)
     return false;
 }
 
-bool narrow_addresses(struct unit *unit)
+bool drop_hints(struct unit *unit)
 {
     FOR_EACH_BLOCK(block, unit->kernel)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (is_hint(instruction))
                 LLVMInstructionEraseFromParent(instruction);
-    if (!flow_prepare(unit, unit->kernel))
-        return false;
+    return true;
+}
+
+bool narrow_addresses(struct unit *unit)
+{
     addresses_rewrite(unit, unit->kernel);
     return unit_run_function_passes(unit, unit->kernel, "adce");
 }

@@ -1,7 +1,6 @@
 /* Decides what a box of work-items is, and rewrites ids in terms of a position in the box.
  *
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
-#include "compiler/analysis/flow.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
@@ -24,8 +23,8 @@ static void choose_box(struct plan *plan, const struct list *instructions)
         if (is_group_relative(instruction))
             tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
     }
-    bool spans = !plan->synchronization.has_barriers && !plan->synchronization.has_waits && !plan->is_flat &&
-                 !shares_memory;
+    bool spans = plan_allows(plan, TECHNIQUE_SPANNING_BOXES) && !plan->synchronization.has_barriers &&
+                 !plan->synchronization.has_waits && !plan->is_flat && !shares_memory;
     for (unsigned d = 0; d < 2; d++) {
         uint64_t size = plan->facts.local_size[d];
         spans &= !tells_groups_apart[d] || (size && powerof2(size));
@@ -94,5 +93,5 @@ bool place_items(struct unit *unit)
             ir_replace(instruction, build_id(unit, instruction));
         }
     }
-    return unit_run_function_passes(unit, unit->kernel, "early-cse") && flow_prepare(unit, unit->kernel);
+    return unit_run_function_passes(unit, unit->kernel, "early-cse");
 }

@@ -160,7 +160,8 @@ static void place_array(struct unit *unit, LLVMValueRef variable)
     LLVMValueRef copies = build_copies(unit, &array);
     array.item = build_item(unit, offset_type(unit, &array), false);
     array.item_count = build_item(unit, offset_type(unit, &array), true);
-    if (collect_accesses(unit, &array, variable, sizeof(uint64_t))) {
+    if (plan_allows(unit->plan, TECHNIQUE_INTERLEAVING) &&
+        collect_accesses(unit, &array, variable, sizeof(uint64_t))) {
         for (unsigned i = 0; i < array.accesses.count; i++)
             interleave_access(unit, &array, copies, array.accesses.items[i]);
         for (LLVMValueRef fill; (fill = list_pop(&array.fills));) {
@@ -177,7 +178,7 @@ static void place_array(struct unit *unit, LLVMValueRef variable)
     ir_replace(variable, copies);
 }
 
-bool interleave_private_arrays(struct unit *unit)
+bool place_private_arrays(struct unit *unit)
 {
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (unsigned i = 0; i < instructions.count; i++)

@@ -338,7 +338,7 @@ bool split_regions(struct unit *unit)
     const struct shapes *shapes = analyse_group(&splitter);
     if (may_skip_barriers(&splitter, shapes)) {
         splitter.is_running = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 64, true);
-    } else if (!unit->plan->synchronization.has_waits) {
+    } else if (plan_allows(unit->plan, TECHNIQUE_SHARED_CODE) && !unit->plan->synchronization.has_waits) {
         /* With waits, a cut could part a work-item from one that it waits for. */
         cut_shared_code(&splitter, shapes);
         shapes = analyse_group(&splitter);

@@ -1,15 +1,11 @@
 /* Vectorizes each region, in up to two versions. The tile version runs several vectors at once and takes
  * the common case for granted. The edge version runs one vector, stops at the box's end, and takes all
  * that the other leaves. */
-#include "compiler/analysis/assumptions.h"
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
-#include "compiler/groups/turns.h"
-#include "compiler/vectorize/packs.h"
-#include "compiler/vectorize/single_item.h"
 #include "compiler/vectorize/vectorize.h"
 
 /* Work-items outside the box return at once. Their positions break the ranges that were promised. */
@@ -43,17 +39,11 @@ static LLVMValueRef vectorize_and_delete(struct unit *unit, LLVMValueRef functio
     return unit_run_function_passes(unit, vectorized, "mem2reg") ? vectorized : NULL;
 }
 
-static bool build_tile_version(struct unit *unit, struct region *region, bool *may_decline)
+static bool build_tile_version(struct unit *unit, struct region *region)
 {
-    LLVMValueRef copy = bridge_clone_function(region->function);
-    if (unit->request->tuned) {
-        *may_decline =
-            assumptions_hoist(unit, copy, &region->tile, !unit->plan->synchronization.has_barriers);
-        packs_keep_in_rows(unit, copy, &region->tile);
-        if (!unit_run_function_passes(unit, copy, "adce") || !flow_prepare(unit, copy))
-            return false;
-    }
-    region->tile_function = vectorize_and_delete(unit, copy, &region->tile);
+    if (!flow_prepare(unit, region->tile_function))
+        return false;
+    region->tile_function = vectorize_and_delete(unit, region->tile_function, &region->tile);
     return region->tile_function;
 }
 
@@ -85,47 +75,6 @@ static bool gives_turn(LLVMValueRef instruction)
     return ir_calls_prefix(instruction, CALL_GIVE_TURN);
 }
 
-/* Lanes run in step and cannot wait for each other. So work-items take turns one by one, unless they call
- * sub-group functions, for which only whole sub-groups can. */
-static bool build_version_with_turns(struct unit *unit, struct region *region)
-{
-    if (!has_instruction(region->function, is_cross_lane))
-        region->tile = region->edge_tile =
-            (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
-    if (!build_edge_version(unit, region))
-        return false;
-    turns_make_resumable(unit, region);
-    return true;
-}
-
-static bool vectorize_region(struct unit *unit, struct region *region)
-{
-    const char *clean_up = unit->request->tuned ? "early-cse<memssa>,loop-mssa(licm)" : "early-cse";
-    if (!unit_run_function_passes(unit, region->function, clean_up) || !flow_prepare(unit, region->function))
-        return false;
-    region->tile = region->edge_tile = unit->plan->vector;
-    unpin_loops(unit, region->function);
-    if (has_instruction(region->function, gives_turn))
-        return build_version_with_turns(unit, region);
-    if (region->tile.lanes == 1)
-        return build_edge_version(unit, region);
-
-    region->tile = cost_choose_tile(unit, region);
-    if (region->tile.lanes == 1) {
-        unit_report(unit, NULL, "vectors would not pay here, so work-items run one at a time");
-        region->edge_tile = region->tile;
-        return vectorize_within_item(unit, region->function) && build_edge_version(unit, region);
-    }
-    bool needs_edges = !plan_is_filled_by(unit->plan, &region->tile);
-    bool may_decline = false;
-    if ((unit->request->tuned || !needs_edges) && !build_tile_version(unit, region, &may_decline))
-        return false;
-    if (needs_edges || may_decline)
-        return build_edge_version(unit, region);
-    LLVMDeleteFunction(region->function);
-    return true;
-}
-
 bool choose_vector(struct unit *unit)
 {
     unit->plan->vector = cost_choose_vector(unit);
@@ -135,20 +84,55 @@ bool choose_vector(struct unit *unit)
     return true;
 }
 
-bool vectorize_regions(struct unit *unit)
+/* Lanes run in step and cannot wait for each other. So work-items take turns one by one, unless they call
+ * sub-group functions, for which only whole sub-groups can. */
+static void choose_tiles_with_turns(struct region *region)
+{
+    if (!has_instruction(region->function, is_cross_lane))
+        region->tile = region->edge_tile =
+            (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
+}
+
+static void choose_vector_tiles(struct unit *unit, struct region *region)
+{
+    region->tile = cost_choose_tile(unit, region);
+    if (region->tile.lanes == 1) {
+        unit_report(unit, NULL, "vectors would not pay here, so work-items run one at a time");
+        region->edge_tile = region->tile;
+    } else if (unit->request->tuned || plan_is_filled_by(unit->plan, &region->tile)) {
+        region->tile_function = bridge_clone_function(region->function);
+    }
+}
+
+bool choose_tiles(struct unit *unit, struct region *region)
 {
     const struct plan *plan = unit->plan;
-    for (unsigned i = 0; i < plan->regions.count; i++) {
-        struct region *region = plan->regions.items[i];
-        LLVMSetValueName2(region->function, "", 0); /* the entry takes the kernel's name */
-        if (!vectorize_region(unit, region))
-            return false;
-        if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
-            unit->code.rows = tile_extent(&region->tile, 1);
-        unit_report(unit, NULL, "part %u of %u runs %u x %u work-items at once, as %u vectors of %u lanes",
-                    i + 1, plan->regions.count, tile_extent(&region->tile, 0), tile_extent(&region->tile, 1),
-                    region->tile.vectors, region->tile.lanes);
-    }
-    unit->kernel = NULL;
+    LLVMSetValueName2(region->function, "", 0); /* the entry takes the kernel's name */
+    if (!flow_prepare(unit, region->function))
+        return false;
+    unpin_loops(unit, region->function);
+    region->tile = region->edge_tile = plan->vector;
+    region->takes_turns = has_instruction(region->function, gives_turn);
+    if (region->takes_turns)
+        choose_tiles_with_turns(region);
+    else if (plan->vector.lanes > 1)
+        choose_vector_tiles(unit, region);
+    if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
+        unit->code.rows = tile_extent(&region->tile, 1);
+    return true;
+}
+
+bool vectorize_region(struct unit *unit, struct region *region)
+{
+    const struct tile *tile = &region->tile;
+    if (region->tile_function && !build_tile_version(unit, region))
+        return false;
+    if (region->tile_function && !region->may_decline && plan_is_filled_by(unit->plan, tile))
+        LLVMDeleteFunction(region->function);
+    else if (!build_edge_version(unit, region))
+        return false;
+    unit_report(unit, NULL, "part %u of %u runs %u x %u work-items at once, as %u vectors of %u lanes",
+                region->index + 1, unit->plan->regions.count, tile_extent(tile, 0), tile_extent(tile, 1),
+                tile->vectors, tile->lanes);
     return true;
 }

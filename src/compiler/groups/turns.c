@@ -1,5 +1,10 @@
-#include "compiler/groups/turns.h"
+/* Forward progress. A tile that goes round a waiting loop now and then gives up its turn, and the region's
+ * tiles are run in rounds until none waits.
+ *
+ * Leaves: an edge function that may return at each CALL_GIVE_TURN, and go on from there in the next round.
+ * What it needs then lies in per-item storage. */
 #include "compiler/bridge/edit.h"
+#include "compiler/groups/passes.h"
 #include <assert.h>
 #include <sys/param.h>
 
@@ -93,14 +98,15 @@ static void start_turn(struct unit *unit, struct turn *turn, LLVMValueRef frame,
     turn->counts_midway = LLVMBuildZExt(builder, LLVMBuildIsNull(builder, round, ""), type, "");
 }
 
-void turns_make_resumable(struct unit *unit, struct region *region)
+bool make_resumable(struct unit *unit, struct region *region)
 {
+    if (!region->takes_turns)
+        return true;
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef function = region->edge_function;
     LLVMTypeRef type = LLVMInt32TypeInContext(unit->context), word = LLVMInt64TypeInContext(unit->context);
     if (!unit->plan->anyone_waits)
         unit->plan->anyone_waits = plan_add_storage(unit, LLVMInt1TypeInContext(unit->context), 1, false);
-    region->takes_turns = true;
     struct list instructions = ir_instructions(unit->arena, function);
     struct storage *storage = plan_add_storage(unit, NULL, sizeof(uint64_t), true);
 
@@ -140,4 +146,5 @@ void turns_make_resumable(struct unit *unit, struct region *region)
     uint64_t item_bytes = roundup(howmany(frame_bytes, region->edge_tile.lanes), storage->alignment);
     storage->type = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), item_bytes);
     ir_replace(size, ir_integer(word, item_bytes));
+    return true;
 }

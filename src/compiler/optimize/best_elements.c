@@ -107,8 +107,6 @@ static bool replace_if_best(const struct search *search, LLVMValueRef load)
 
 bool keep_best_elements(struct unit *unit)
 {
-    if (!unit->request->tuned)
-        return true;
     const struct flow *flow = flow_describe(unit, unit->kernel);
     bool changes = false;
     for (unsigned i = 0; i < flow->loops.count; i++) {

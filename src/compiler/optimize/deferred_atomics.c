@@ -2,7 +2,7 @@
  * when an update lands. Each thread then collects its updates in a small cache, with no lock and no fight
  * over cache lines, and applies an entry when it is pushed out or the thread's range of groups ends.
  * The host must not be able to watch, and only integer operations qualify: regrouping them changes no bit. */
-#include "compiler/optimize/deferred_atomics.h"
+#include "compiler/analysis/buffer_uses.h"
 #include "compiler/analysis/objects.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
@@ -29,10 +29,11 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b)
            LLVMTypeOf(ir_access_pointer(a)) == LLVMTypeOf(ir_access_pointer(b));
 }
 
-void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
+bool mark_deferred_atomics(struct unit *unit)
 {
+    struct buffer_uses uses = buffer_uses_find(unit);
     for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
-        const struct list *accesses = &uses->accesses[argument];
+        const struct list *accesses = &uses.accesses[argument];
         bool may_wait = true;
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             may_wait =
@@ -43,6 +44,7 @@ void mark_deferred_atomics(struct unit *unit, const struct buffer_uses *uses)
         for (unsigned i = 0; may_wait && i < accesses->count; i++)
             ir_mark(accesses->items[i], MARK_DEFERRED);
     }
+    return true;
 }
 
 /* ---- The cache ---- */

@@ -60,8 +60,6 @@ static void pass_by(struct unit *unit, LLVMBasicBlockRef detour, LLVMBasicBlockR
 
 bool shorten_detours(struct unit *unit)
 {
-    if (!unit->request->tuned)
-        return true;
     FOR_EACH_BLOCK(block, unit->kernel)
         if (forwarded_to(block) && forwarded_to(block) != block)
             pass_by(unit, block, forwarded_to(block));

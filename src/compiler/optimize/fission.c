@@ -64,7 +64,7 @@ static void split(struct unit *unit, const struct loop *loop, const struct list 
 bool split_crowded_loops(struct unit *unit)
 {
     struct tile vector = cost_choose_lanes(unit);
-    if (!unit->request->tuned || vector.lanes == 1)
+    if (vector.lanes == 1)
         return true;
     const struct flow *flow = flow_describe(unit, unit->kernel);
     if (!flow->loops.count)
@@ -78,6 +78,5 @@ bool split_crowded_loops(struct unit *unit)
         split(unit, flow->loops.items[i], &parts[i]);
         has_split |= parts[i].count > 1;
     }
-    return !has_split ||
-           (unit_run_function_passes(unit, unit->kernel, "adce") && flow_prepare(unit, unit->kernel));
+    return !has_split || unit_run_function_passes(unit, unit->kernel, "adce");
 }

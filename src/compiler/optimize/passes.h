@@ -1,6 +1,6 @@
 /* The optional passes. Each changes speed alone, and any may be skipped. */
 #pragma once
-#include "compiler/unit/unit.h"
+#include "compiler/unit/plan.h"
 
 bool restore_sign_extensions(struct unit *unit);
 bool separate_objects(struct unit *unit);
@@ -10,6 +10,12 @@ bool bound_item_work(struct unit *unit);
 bool keep_best_elements(struct unit *unit);
 bool split_crowded_loops(struct unit *unit);
 bool unroll_row_walks(struct unit *unit);
-bool hint_memory_use(struct unit *unit);
+bool mark_deferred_atomics(struct unit *unit);
+bool stream_outputs(struct unit *unit);
+bool prefetch_strides(struct unit *unit);
+bool prefetch_streams(struct unit *unit);
+bool vectorize_within_item(struct unit *unit, struct region *region);
+bool assume_regular_tiles(struct unit *unit, struct region *region);
+bool keep_packs_in_rows(struct unit *unit, struct region *region);
 bool unlock_local_atomics(struct unit *unit);
 bool defer_atomics(struct unit *unit);

@@ -12,9 +12,7 @@ enum { MAX_ROUNDS = 4 };
 
 bool unroll_loops(struct unit *unit)
 {
-    for (unsigned round = 0; unit->request->tuned && round < MAX_ROUNDS; round++) {
-        if (!flow_prepare(unit, unit->kernel))
-            return false;
+    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
         const struct flow *flow = flow_describe(unit, unit->kernel);
         struct list chosen = cost_choose_full_unrolling(unit, flow);
         if (!chosen.count)
@@ -25,7 +23,7 @@ bool unroll_loops(struct unit *unit)
         if (!unit_run_function_passes(unit, unit->kernel,
                                       "loop-unroll<O0;no-partial;no-peeling;no-runtime;upperbound>,"
                                       "instsimplify,simplifycfg,sroa") ||
-            !define_unset_values(unit))
+            !define_unset_values(unit) || !flow_prepare(unit, unit->kernel))
             return false;
     }
     return true;
@@ -35,8 +33,6 @@ bool unroll_loops(struct unit *unit)
  * are loaded and transposed instead of gathered. */
 bool unroll_row_walks(struct unit *unit)
 {
-    if (!unit->request->tuned)
-        return true;
     const struct flow *flow = flow_describe(unit, unit->kernel);
     struct tile vector = cost_choose_lanes(unit);
     const struct shapes *shapes =
@@ -51,6 +47,6 @@ bool unroll_row_walks(struct unit *unit)
     return !unrolls ||
            (unit_run_function_passes(unit, unit->kernel,
                                      "loop-unroll<O0;no-partial;no-peeling;runtime>,simplifycfg") &&
-            narrow_addresses(unit) && unit_run_function_passes(unit, unit->kernel, "early-cse") &&
-            flow_prepare(unit, unit->kernel));
+            flow_prepare(unit, unit->kernel) && narrow_addresses(unit) &&
+            unit_run_function_passes(unit, unit->kernel, "early-cse"));
 }

@@ -23,7 +23,7 @@
 #define CALL_BARRIER            "__weft_barrier"            /* ends a region */
 #define CALL_PIN                "__weft_pin"                /* holds a block in its loop */
 #define CALL_PINNED_CONDITION   "__weft_pinned_condition"   /* its operand, where LLVM cannot see that */
-#define CALL_GIVE_TURN          "__weft_give_turn"          /* stays one call for the tile: groups/turns.h */
+#define CALL_GIVE_TURN          "__weft_give_turn"          /* stays one call for the tile: groups/turns.c */
 #define CALL_GIVE_TURN_MIDWAY   "__weft_give_turn_midway"   /* before the end of a trip */
 
 /* Resolved by the vectorizer. Scalar code tells work-items apart through the first two alone. */
@@ -31,7 +31,7 @@
 #define CALL_ITEM               "__weft_item"               /* i32: the item's number in the tile */
 #define CALL_ITEM_COUNT         "__weft_item_count"         /* i32 */
 #define CALL_COMMIT             "__weft_commit"             /* ends what is assumed: analysis/assumptions.h */
-#define CALL_TRANSPOSE          "__weft_transpose."         /* from a row's elements to an array: vectorize/packs.h */
+#define CALL_TRANSPOSE          "__weft_transpose."         /* from a row's elements to an array: optimize/packs.c */
 #define CALL_ROWS               "__weft_transpose.rows."
 #define CALL_COLUMNS            "__weft_transpose.columns."
 #define CALL_CROSS_LANE         "__weft_vector_"            /* among the lanes of one vector, for sub-groups */

@@ -25,6 +25,17 @@ struct synchronization {
     bool reaches_beyond_group;
 };
 
+/* Optional ways within required passes. Each has a row in the pipeline, which may be skipped. */
+enum technique {
+    TECHNIQUE_SPANNING_BOXES = 1 << 0, /* groups/place.c */
+    TECHNIQUE_INTERLEAVING = 1 << 1,   /* groups/private_arrays.c */
+    TECHNIQUE_SHARED_CODE = 1 << 2,    /* groups/regions.c */
+    TECHNIQUE_BUNDLES = 1 << 3,        /* analysis/bundles.h */
+    TECHNIQUE_BLENDED_STORES = 1 << 4, /* vectorize/memory/accesses.c */
+    TECHNIQUE_LOOK_UPS = 1 << 5,       /* vectorize/memory/tables.h */
+    TECHNIQUE_COMPACTION = 1 << 6,     /* vectorize/memory/compaction.h */
+};
+
 /* Memory that lasts from one region to the next. */
 struct storage {
     unsigned index;
@@ -42,7 +53,8 @@ struct region {
     struct list shared_stores;
 
     struct tile tile, edge_tile;
-    LLVMValueRef tile_function; /* runs a whole tile, or declines; may be NULL */
+    LLVMValueRef tile_function; /* runs a whole tile; may be NULL. Until `vectorize`, a copy of `function` */
+    bool may_decline;           /* a tile for which its assumptions fail */
     LLVMValueRef edge_function; /* runs what lies in the box of one vector; NULL if never needed */
     LLVMBasicBlockRef first_block, last_block; /* in the entry: around the loops that run those */
 };
@@ -51,6 +63,7 @@ struct plan {
     const char *name; /* of the entry function */
     struct launch_facts facts;
     struct synchronization synchronization;
+    unsigned techniques;
     bool has_streaming_stores;
     bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
     bool spans[3];      /* a box may span several groups in this dimension */
@@ -60,6 +73,11 @@ struct plan {
     struct storage *next_region;  /* the index of the region to run next, or UINT32_MAX */
     struct storage *anyone_waits; /* whether a tile has given up its turn in this round */
 };
+
+static inline bool plan_allows(const struct plan *plan, enum technique technique)
+{
+    return plan->techniques & technique;
+}
 
 struct storage *plan_add_storage(struct unit *unit, LLVMTypeRef type, unsigned alignment, bool is_per_item);
 

@@ -17,6 +17,7 @@ static struct digest kernel_identity(const struct compiled_kernel *kernel)
     const uint32_t choices[] = {kernel->index, target.isa, target.lanes, settings()->report,
                                 tiling_named(settings()->tiling)};
     digest_add(&identity, choices, sizeof choices);
+    digest_add(&identity, settings()->skip, strlen(settings()->skip));
     return identity;
 }
 
@@ -43,6 +44,7 @@ static enum build_status variant_generate(const struct compiled_kernel *kernel, 
         .tiling = recipe->tiling,
         .tuned = recipe->is_tuned,
         .report = settings()->report,
+        .skip = settings()->skip,
     };
     struct digest identity = kernel_identity(kernel);
     digest_add(&identity, recipe, recipe_size(recipe));

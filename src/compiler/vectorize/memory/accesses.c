@@ -128,7 +128,7 @@ static bool is_private_row(const struct widener *widener, const struct bundle *b
  * mask. */
 static bool stores_by_blending(const struct widener *widener, const struct bundle *bundle)
 {
-    if (masks_cheaply(widener, bundle, true))
+    if (!plan_allows(widener->unit->plan, TECHNIQUE_BLENDED_STORES) || masks_cheaply(widener, bundle, true))
         return false;
     return is_private_row(widener, bundle) ||
            (has_room(widener, bundle, (uint64_t)widener->lanes * bundle->element_size) &&

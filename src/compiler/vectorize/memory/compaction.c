@@ -1,12 +1,13 @@
 #include "compiler/vectorize/memory/compaction.h"
+#include "compiler/unit/plan.h"
 #include "compiler/vectorize/wide/lanes.h"
 #include <sys/param.h>
 
 bool compaction_is_worth_trying(const struct widener *widener, const struct rows *rows)
 {
     const struct unit *unit = widener->unit;
-    if (!unit->request->tuned || unit->request->target.isa != ISA_AVX512 || !rows->is_store ||
-        rows->length > 1 || mask_is_full(rows->mask) || !rows_share_root(rows->pointer))
+    if (!plan_allows(unit->plan, TECHNIQUE_COMPACTION) || unit->request->target.isa != ISA_AVX512 ||
+        !rows->is_store || rows->length > 1 || mask_is_full(rows->mask) || !rows_share_root(rows->pointer))
         return false;
     uint64_t size = LLVMStoreSizeOfType(unit->layout, rows->element);
     uint64_t index_size =

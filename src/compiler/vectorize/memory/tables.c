@@ -51,7 +51,7 @@ static bool can_permute(const struct shapes *shapes, const struct bundle *bundle
 {
     const struct unit *unit = shapes->unit;
     enum isa isa = unit->request->target.isa;
-    if (!unit->request->tuned || (isa != ISA_AVX512 && isa != ISA_AVX2) ||
+    if (!plan_allows(unit->plan, TECHNIQUE_LOOK_UPS) || (isa != ISA_AVX512 && isa != ISA_AVX2) ||
         shapes->tile->lanes * WORD_BYTES != isa_register_bytes(isa))
         return false;
     if (!LLVMIsALoadInst(bundle->anchor) || LLVMGetVolatile(bundle->anchor) ||

@@ -1,9 +1,10 @@
-/* Tells the caches what a tuned variant is about to do: fetches ahead where strides are too long or streams
- * too many for the hardware to follow, and streams output that would only push everything else out. Also
- * marks the atomics that may wait. */
+/* Fetches ahead where strides are too long or streams too many for the hardware to follow.
+ *
+ * Needs: narrow addresses, and the kernel's vector.
+ * Leaves: calls of llvm.prefetch before some accesses.
+ * Precondition: none, since a prefetch cannot fault. */
 #include "compiler/analysis/addresses.h"
 #include "compiler/cost/choices.h"
-#include "compiler/optimize/deferred_atomics.h"
 #include "compiler/optimize/passes.h"
 
 enum { STREAM_BYTES = 2048 }; /* accesses nearer than this are taken for one stream */
@@ -56,48 +57,26 @@ static struct list find_streams(const struct shapes *shapes)
     return streams;
 }
 
-static void prefetch_streams(const struct shapes *shapes)
+bool prefetch_strides(struct unit *unit)
 {
-    struct list streams = find_streams(shapes);
-    int64_t distance = cost_choose_stream_distance(streams.count);
-    for (unsigned i = 0; distance && i < streams.count; i++)
-        add_prefetch(shapes->unit, streams.items[i], distance);
-}
-
-static void stream_outputs(struct unit *unit, const struct buffer_uses *uses)
-{
-    LLVMMetadataRef one = LLVMValueAsMetadata(ir_int32(unit->context, 1));
-    LLVMValueRef hint = LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, &one, 1));
-    struct list stores = {.arena = unit->arena};
-    for (unsigned argument = 0; argument < MAX_TRACKED_ARGUMENTS; argument++) {
-        const struct list *accesses = &uses->accesses[argument];
-        bool is_only_written = true;
-        for (unsigned i = 0; is_only_written && i < accesses->count; i++)
-            is_only_written = LLVMIsAStoreInst(accesses->items[i]) && !LLVMIsAtomic(accesses->items[i]);
-        for (unsigned i = 0; is_only_written && i < accesses->count; i++)
-            list_push(&stores, accesses->items[i]);
-    }
-    unit->plan->has_streaming_stores = cost_affords_streaming(unit, &stores);
-    for (unsigned i = 0; unit->plan->has_streaming_stores && i < stores.count; i++)
-        ir_set_metadata(stores.items[i], "nontemporal", hint);
-}
-
-bool hint_memory_use(struct unit *unit)
-{
-    const struct plan *plan = unit->plan;
-    if (!unit->request->tuned)
-        return true;
-    struct buffer_uses uses = buffer_uses_find(unit);
-    mark_deferred_atomics(unit, &uses);
-    if (plan->vector.lanes == 1)
-        return true;
-    if (plan->facts.is_streaming && unit->request->target.isa != ISA_NEON)
-        stream_outputs(unit, &uses);
     const struct flow *flow = flow_describe(unit, unit->kernel);
-    const struct shapes *shapes = shapes_analyse(unit, flow, &plan->vector);
+    if (unit->plan->vector.lanes == 1 || !flow->loops.count)
+        return true;
+    const struct shapes *shapes = shapes_analyse(unit, flow, &unit->plan->vector);
     flow_count_trips(flow);
     for (unsigned i = 0; i < flow->loops.count; i++)
         prefetch_in_loop(shapes, flow->loops.items[i]);
-    prefetch_streams(shapes);
+    return true;
+}
+
+bool prefetch_streams(struct unit *unit)
+{
+    if (unit->plan->vector.lanes == 1)
+        return true;
+    struct list streams =
+        find_streams(shapes_analyse(unit, flow_describe(unit, unit->kernel), &unit->plan->vector));
+    int64_t distance = cost_choose_stream_distance(streams.count);
+    for (unsigned i = 0; distance && i < streams.count; i++)
+        add_prefetch(unit, streams.items[i], distance);
     return true;
 }

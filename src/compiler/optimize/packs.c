@@ -1,7 +1,16 @@
-#include "compiler/vectorize/packs.h"
+/* Code on short vectors often does the same to every element. It then needs no transposes: the elements of
+ * all lanes can stay in the order in which memory has them. A pack is one such operation, split into an
+ * instruction for each element.
+ *
+ *     a0..a3 = load           a0..a3 = load;  r0..r3 = rows(a0..a3)
+ *     bi = ai * 2      ->     si = ri * 2;    b0..b3 = columns(s0..s3)
+ *     store b0..b3            store b0..b3
+ *
+ * Vectorized, `rows` undoes the load's transpose and the store's undoes `columns`, so both pairs vanish. */
 #include "compiler/analysis/bundles.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/optimize/passes.h"
 #include "compiler/vectorize/instructions.h"
 #include <stdlib.h>
 #include <string.h>
@@ -318,10 +327,12 @@ static void pack_from(struct packer *packer, const struct bundle *loads)
         rewrite_web(packer);
 }
 
-void packs_keep_in_rows(struct unit *unit, LLVMValueRef function, const struct tile *tile)
+bool keep_packs_in_rows(struct unit *unit, struct region *region)
 {
-    const struct flow *flow = flow_describe(unit, function);
-    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
+    if (!region->tile_function)
+        return true;
+    const struct flow *flow = flow_describe(unit, region->tile_function);
+    const struct shapes *shapes = shapes_analyse(unit, flow, &region->tile);
     struct packer packer = {.unit = unit,
                             .shapes = shapes,
                             .bundles = bundles_find(shapes),
@@ -337,4 +348,5 @@ void packs_keep_in_rows(struct unit *unit, LLVMValueRef function, const struct t
             powerof2(bundle->length))
             pack_from(&packer, bundle);
     }
+    return unit_run_function_passes(unit, region->tile_function, "adce");
 }

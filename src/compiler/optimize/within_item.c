@@ -1,4 +1,9 @@
-#include "compiler/vectorize/single_item.h"
+/* Where work-items run one at a time because vectors of them would not pay, lets LLVM vectorize each one's
+ * own loops and short vectors, as in code that was written for a CPU.
+ *
+ * Needs: the region's tiles.
+ * Precondition: none. Without fast-math flags LLVM keeps the order of every sum. */
+#include "compiler/optimize/passes.h"
 #include "compiler/support/emit.h"
 #include <string.h>
 
@@ -30,8 +35,11 @@ static void offer_wide_forms(struct unit *unit, LLVMValueRef call)
         LLVMCreateStringAttribute(unit->context, VARIANTS, strlen(VARIANTS), forms, strlen(forms)));
 }
 
-bool vectorize_within_item(struct unit *unit, LLVMValueRef function)
+bool vectorize_within_item(struct unit *unit, struct region *region)
 {
+    if (region->tile.lanes > 1 || unit->plan->vector.lanes == 1 || region->takes_turns)
+        return true;
+    LLVMValueRef function = region->function;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (ir_calls_prefix(instruction, CALL_LANEWISE))
