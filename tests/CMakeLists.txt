@@ -1,7 +1,7 @@
 # Tests are found by where they lie:
 #   AREA/NAME.c        a cmocka program, build/tests/AREA_NAME, that reaches the driver through the loader
 #   unit/NAME.c        a cmocka program linked to the driver's insides
-#   passes/NAME.cl|ll  a FileCheck test, with its commands in RUN comments
+#   passes/NAME.cl|ll  a FileCheck test, with its commands in RUN comments; passes/optional has one for each optional pass
 #   fuzz/NAME.c        a libFuzzer program, build/tests/fuzz_NAME, if WEFT_SANITIZE includes fuzzer-no-link
 #   random/            the generator of random kernels, of which a quick batch is one test
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
@@ -52,7 +52,8 @@ set_target_properties(runtime_loader PROPERTIES ENABLE_EXPORTS ON)
 
 target_link_libraries(math_accuracy PRIVATE mpfr)
 
-file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll)
+file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll
+    passes/optional/*.ll)
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()
@@ -65,9 +66,11 @@ target_link_libraries(random_runner PRIVATE test_support OpenCL)
 add_executable(random_oracle random/oracle/work_items.c random/launch_file.c)
 set_target_properties(random_oracle PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(random_oracle PRIVATE test_support OpenCL -Wl,--no-as-needed m gcc_s)
-weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10
-    --driver $<TARGET_FILE:weft> --runner $<TARGET_FILE:random_runner> --oracle $<TARGET_FILE:random_oracle>
+set(random_programs
+    --driver $<TARGET_FILE:weft> --runner $<TARGET_FILE:random_runner> --oracle $<TARGET_FILE:random_oracle>)
+weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10 ${random_programs}
     --jobs 1 --failures ${PROJECT_BINARY_DIR}/random-failures)
+weft_add_test(random/bisecting ${CMAKE_CURRENT_SOURCE_DIR}/random/check-bisecting ${random_programs})
 
 # Programs that are not built with the sanitizer cannot load a driver that is.
 if(NOT WEFT_SANITIZE)
