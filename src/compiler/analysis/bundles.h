@@ -1,6 +1,10 @@
 /* A bundle is the loads, or the stores, by which each item touches one short row of memory: the parts
  * of a float4, the fields of a struct, the steps of an unrolled loop. Done together, they are a few wide
- * accesses and a transpose rather than a gather each. */
+ * accesses and a transpose rather than a gather each.
+ *
+ * Precondition of `bundles`, without which each has one member: its loads can move up to the first, or its
+ * stores down to the last. They are in one block, with nothing between them that may touch the same memory
+ * or orders it. Stores leave no gap in their row. */
 #pragma once
 #include "compiler/analysis/shapes.h"
 

@@ -1,4 +1,7 @@
-/* Chooses a target from its features alone, and turns the module into a position-independent object. */
+/* Chooses a target from its features alone, and turns the module into a position-independent object.
+ *
+ * Needs: none of Weft's own intrinsics.
+ * Leaves: the linked image in unit->result, and code.stack_bytes. */
 #include "compiler/codegen/emit.h"
 #include "compiler/bridge/back_end.h"
 #include "compiler/codegen/image.h"

@@ -1,6 +1,9 @@
 /* Keeps the back end's time linear on generated kernels. Its work on a block, and on a function's pool of
  * constants, grows with the square of their size. So long blocks are cut, and where a kernel has many
- * constants they are loaded from a table. */
+ * constants they are loaded from a table.
+ *
+ * Needs: to follow LLVM's optimizations, which would fold the loads again.
+ * Precondition: none, since the same values are computed in the same order. */
 #include "compiler/bridge/edit.h"
 #include "compiler/codegen/passes.h"
 #include "compiler/vectorize/wide/lanes.h"

@@ -5,7 +5,8 @@
  *   loads without the mask, which can fault past the end of a buffer.
  * - It folds a truncation into a masked store. If the mask then turns out to have one lane, it stores that
  *   lane's untruncated value, over the neighbours. tests/passes/llvm_masked_store.ll shows when this can go.
- */
+ *
+ * Needs: to follow every pass that makes or changes a masked access. */
 #include "compiler/codegen/passes.h"
 #include "compiler/support/ir.h"
 

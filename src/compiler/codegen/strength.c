@@ -1,5 +1,7 @@
 /* Loop strength reduction, where it pays. The back end's own run of it is turned off: it is cubic in
- * the number of loops, of which each barrier makes some. */
+ * the number of loops, of which each barrier makes some.
+ *
+ * Precondition: none beyond what LLVM's pass proves for itself. */
 #include "compiler/codegen/passes.h"
 
 enum { MAX_LOOPS_TO_REDUCE = 128 };

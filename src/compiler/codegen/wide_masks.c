@@ -4,7 +4,10 @@
  *     m = phi <8 x i1>              w = phi <8 x i32>
  *     select (and m, c), a, b  ->   select (icmp slt (and w, sext c), 0), a, b
  *
- * It runs last, since LLVM's combiner would undo it. */
+ * It runs last, since LLVM's combiner would undo it.
+ *
+ * Leaves: no phi of masks, and no logic on them, unless the target has mask registers.
+ * Precondition: none. Each word is all ones or all zeros, and a select's arms are frozen. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/codegen/passes.h"
 #include "compiler/support/emit.h"

@@ -1,5 +1,9 @@
 /* Turns memcpy, memmove and memset of a constant size into loads and stores, which vectorize: short ones
- * in line, and long ones on private memory as a loop. Others stay calls. */
+ * in line, and long ones on private memory as a loop. Others stay calls.
+ *
+ * Leaves: after `short-copies`, no short one. After `copies`, no long one on private memory either, but
+ * for moves and the clearing of a tile's arrays.
+ * Precondition: a loop copies forwards, so its two ranges must not overlap in part. */
 #include "compiler/analysis/objects.h"
 #include "compiler/groups/passes.h"
 #include "compiler/groups/private_arrays.h"

@@ -4,7 +4,10 @@
  *         for each region, in the order in which the work-items reach them
  *             for each tile of the box
  *                 if it does not fit, or the tile version declines it
- *                     for each vector of it: the edge version */
+ *                     for each vector of it: the edge version
+ *
+ * Needs: every region vectorized.
+ * Leaves: the entry as unit->kernel, plan->final_return, and no debug information. */
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/frame.h"
 #include "compiler/groups/passes.h"

@@ -1,4 +1,8 @@
-/* Puts the kernel's accesses into the form of analysis/addresses.h. */
+/* Puts the kernel's accesses into the form of analysis/addresses.h.
+ *
+ * Leaves: after `drop-hints`, no lifetime marker, assumption or prefetch. After `addresses`, a 32-bit
+ * index in each access to a small object, and in no other.
+ * Precondition: an access stays inside its object. */
 #include "compiler/analysis/addresses.h"
 #include "compiler/groups/passes.h"
 

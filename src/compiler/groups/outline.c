@@ -1,5 +1,8 @@
 /* In a kernel with very many barriers, moves the loops of each region into a function of their own. LLVM
- * takes quadratic time over one function with so many blocks. */
+ * takes quadratic time over one function with so many blocks.
+ *
+ * Needs: each region's first and last block in the entry.
+ * Precondition: a region's loops are entered only by the first, and left only for the last. */
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"

@@ -1,6 +1,11 @@
 /* Decides what a box of work-items is, and rewrites ids in terms of a position in the box.
  *
- *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0) */
+ *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0)
+ *
+ * Needs: plan->synchronization.
+ * Leaves: plan->is_flat and plan->spans, and no call for a global, local or group id.
+ * Precondition of `spanning-boxes`, by which a box holds several groups: the kernel has no barrier, wait,
+ * sub-group function or local memory. */
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>

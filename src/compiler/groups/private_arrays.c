@@ -4,7 +4,11 @@
  *
  *     array + offset  ->  array + offset * items + item * element size
  *
- * In a kernel with barriers the copies are those of the whole group, and else those of a tile. */
+ * In a kernel with barriers the copies are those of the whole group, and else those of a tile.
+ *
+ * Leaves: no alloca that is one work-item's alone.
+ * Precondition of `interleaving`: the array's address serves only its clearing and accesses that are
+ * provably aligned to their size, so that none straddles two elements. */
 #include "compiler/groups/private_arrays.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"

@@ -3,7 +3,12 @@
  * Karrenberg and Hack, "Improving Performance of OpenCL on CPUs", 2012.
  *
  * Splitting comes before vectorizing, so that each region can have a tile of its own size. Where
- * work-items may return while others go on to a barrier, each keeps a flag that says it is still there. */
+ * work-items may return while others go on to a barrier, each keeps a flag that says it is still there.
+ *
+ * Needs: the kernel's vector, and private arrays placed.
+ * Leaves: plan->regions, the storage for what crosses between them, and no barrier.
+ * Precondition of `shared-code`, which also cuts before code that many regions would each copy: all
+ * work-items arrive at the cut together, and none waits for another. */
 #include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/crossings.h"

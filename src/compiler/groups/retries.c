@@ -1,5 +1,9 @@
 /* Moves each compare-exchange retry loop into a function, which the vectorizer calls item by item. Run in
- * step, n lanes that update one place would need n rounds of n attempts. */
+ * step, n lanes that update one place would need n rounds of n attempts.
+ *
+ * Needs: MARK_RETRY, from `synchronization`.
+ * Precondition: the loop waits for nobody and has no loop inside it. Any of Weft's intrinsics in it is
+ * lanewise, or has constant operands and no effect, and so can move before it. */
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/analysis.h"

@@ -2,7 +2,11 @@
  * constants, and ids get ranges. LLVM's passes then fold guards, divisions and loop bounds.
  *
  *     load i32 (launch + 128)       ->  768
- *     i64 __weft_global_id(0)       ->  zext (i32 range(0, 768) __weft_global_id.narrow(0)) */
+ *     i64 __weft_global_id(0)       ->  zext (i32 range(0, 768) __weft_global_id.narrow(0))
+ *
+ * Needs: bound arguments, and settled meaning: variants differ from here on.
+ * Leaves: unit->plan, with its facts.
+ * Precondition: the runtime gives the variant only launches whose records have those words. */
 #include "compiler/analysis/addresses.h"
 #include "compiler/groups/passes.h"
 #include "compiler/unit/plan.h"

@@ -1,6 +1,10 @@
 /* Vectorizes each region, in up to two versions. The tile version runs several vectors at once and takes
  * the common case for granted. The edge version runs one vector, stops at the box's end, and takes all
- * that the other leaves. */
+ * that the other leaves.
+ *
+ * Needs: positions in place of ids.
+ * Leaves: after `vector`, plan->vector. After `tiles`, each region's tiles, and no pins in its loops.
+ * After `vectorize`, its tile_function, its edge_function, or both. */
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
 #include "compiler/bridge/edit.h"

@@ -1,5 +1,8 @@
 /* A buffer may lie in the application's own memory, at any address, and a cast may lead anywhere into an
- * array. So no access keeps more alignment than an element has, and none becomes an aligned vector move. */
+ * array. So no access keeps more alignment than an element has, and none becomes an aligned vector move.
+ *
+ * Needs: to follow the passes on one work-item that infer alignment or make accesses from copies.
+ * Leaves: at most an element's alignment on each load and store that is not atomic, and none on copies. */
 #include "compiler/lower/passes.h"
 #include "compiler/support/emit.h"
 #include <sys/param.h>

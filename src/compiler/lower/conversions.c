@@ -1,7 +1,10 @@
 /* x86 has no saturating conversions, and its back end does them lane by lane. So once the operands are in
  * sight, each becomes a plain conversion, and those tests that the operand's bounds do not rule out:
  *
- *     fptosi.sat(x)   ->   x is NaN ? 0 : x >= 2^31 ? INT_MAX : fptosi(x > -2^31 ? x : -2^31) */
+ *     fptosi.sat(x)   ->   x is NaN ? 0 : x >= 2^31 ? INT_MAX : fptosi(x > -2^31 ? x : -2^31)
+ *
+ * Needs: short vectors split into scalars.
+ * Leaves: no saturating conversion of a scalar. */
 #include "compiler/lower/conversions.h"
 #include "compiler/lower/passes.h"
 #include <math.h>

@@ -2,7 +2,10 @@
  *
  *     x / d     becomes     d == -1 ? -x : x / (d == 0 || d == -1 ? 1 : d)
  *
- * The new divisor depends on the old alone: it is as uniform, and folds if that becomes a constant. */
+ * The new divisor depends on the old alone: it is as uniform, and folds if that becomes a constant.
+ *
+ * Needs: nothing optimized yet, since LLVM assumes that a division does not trap.
+ * Leaves: no division or remainder that can trap. */
 #include "compiler/lower/passes.h"
 
 static bool is_safe_constant(LLVMValueRef divisor, bool is_signed)

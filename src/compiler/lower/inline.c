@@ -5,7 +5,10 @@
  * arguments decide. Working from the last call to the first keeps the blocks that are split short.
  *
  * Calls to const functions that branch wait for a later round, since equal calls can be merged and equal
- * branches cannot. That is how sin(x) and cos(x) come to share their reduction. */
+ * branches cannot. That is how sin(x) and cos(x) come to share their reduction.
+ *
+ * Needs: the library linked in.
+ * Leaves: no function but the kernel and those `noinline` ones. */
 #include "compiler/bridge/module.h"
 #include "compiler/lower/passes.h"
 #include "compiler/program/module.h"

@@ -1,6 +1,8 @@
 /* Turns printf, and the library's calls of the driver's services, into calls through the worker.
  *
  * Needs: the library linked in.
+ * Leaves: no call of printf or of a service by name.
+ *
  * Before: printf(format, <2 x float> %v)
  * After:  worker->services->print(worker, format, {{PRINT_FLOAT, 4, 2}, {PRINT_END}}, i64 %x, i64 %y)
  *

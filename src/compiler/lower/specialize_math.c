@@ -1,4 +1,8 @@
-/* Chooses among the forms that the library has for a maths function, before any of them is inlined. */
+/* Chooses among the forms that the library has for a maths function, before any of them is inlined.
+ *
+ * Needs: for `relax-math`, the calls' fast-math flags, and no library yet. For `fold-target`, the library.
+ * Leaves: a call that allows approximation calls the relaxed form, if there is one. The library's
+ * questions about the target are constants. */
 #include "compiler/lower/passes.h"
 #include "compiler/program/module.h"
 #include <string.h>

@@ -2,7 +2,11 @@
  * would take the way on which it is not set for unreachable, and drop the guard around the store.
  *
  * So all private memory starts at zero, which costs nothing once it is in registers. A variable is cleared
- * wherever it is declared. So is an array, but if that stays in memory, only once for each work-item. */
+ * wherever it is declared. So is an array, but if that stays in memory, only once for each work-item.
+ *
+ * Needs: `clear-variables` runs before any variable is promoted, and `clear-arrays` after.
+ * Leaves: no read of private memory before a write. After each `define-` row, no operand is undef or
+ * poison. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/lower/passes.h"
 #include "compiler/support/emit.h"

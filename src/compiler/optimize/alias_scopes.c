@@ -1,5 +1,9 @@
 /* Tells LLVM and the vectorizer which accesses cannot overlap, and which read what never changes. Unlike
- * `noalias`, these facts hold across barriers. */
+ * `noalias`, these facts hold across barriers.
+ *
+ * Leaves: `alias.scope` and `noalias` on each access to a known object, and `invariant.load`.
+ * Precondition: an access stays inside its object, and buffers are told apart only if the launch says that
+ * they do not overlap. What is invariant is read-only, and no other pointer may write it. */
 #include "compiler/analysis/objects.h"
 #include "compiler/optimize/passes.h"
 #include <stdio.h>

@@ -1,6 +1,10 @@
 /* Keeps the best element so far beside its index, where a loop would gather it anew on each trip:
  *
- *     if (a[i] < a[best]) best = i;   ->   if (a[i] < element) best = i, element = a[i]; */
+ *     if (a[i] < a[best]) best = i;   ->   if (a[i] < element) best = i, element = a[i];
+ *
+ * Needs: the scopes of `separate`, if the loop stores anything.
+ * Precondition: nothing in the loop may write the array or order memory. Both loads are plain and made on
+ * every trip, and their addresses differ in the index alone. */
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/optimize/passes.h"

@@ -1,7 +1,11 @@
-/* Where a kernel only adds to a buffer, or only takes minima in it, and never looks at it, nobody can tell
- * when an update lands. Each thread then collects its updates in a small cache, with no lock and no fight
- * over cache lines, and applies an entry when it is pushed out or the thread's range of groups ends.
- * The host must not be able to watch, and only integer operations qualify: regrouping them changes no bit. */
+/* Lets each thread collect atomic updates in a small cache, with no lock and no fight over cache lines. It
+ * applies an entry when that is pushed out or the thread's range of groups ends.
+ *
+ * Leaves: before vectorizing, MARK_DEFERRED on the atomics that may wait. In the entry, caches for them.
+ * Precondition: nobody can tell when an update lands. All that the kernel does with the buffer is one
+ * relaxed operation whose result it ignores, no other pointer may reach it, and the host cannot watch it.
+ * The kernel orders no access for other groups. The operation is on integers, so regrouping changes no
+ * bit. */
 #include "compiler/analysis/buffer_uses.h"
 #include "compiler/analysis/objects.h"
 #include "compiler/bridge/edit.h"

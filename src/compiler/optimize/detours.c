@@ -1,7 +1,9 @@
 /* Lets branches pass by the empty blocks that several of them share. An optimizer leaves one after
  * `if (a) continue; ...; if (b) continue;`, and LLVM then turns neither test into a select.
  *
- *     a -> empty, b;  b -> empty, join;  empty -> join     becomes     a -> join, b;  b -> join */
+ *     a -> empty, b;  b -> empty, join;  empty -> join     becomes     a -> join, b;  b -> join
+ *
+ * Precondition: the block holds only its branch, and so no phi. */
 #include "compiler/optimize/passes.h"
 #include "compiler/support/emit.h"
 

@@ -4,7 +4,9 @@
  *     for k: a += x[k] * y[k], b += x[k] * z[k]   ->   for k: a += x[k] * y[k]
  *                                                      for k: b += x[k] * z[k]
  *
- * Each new loop is a whole copy. What it does for the other sums is dead code. */
+ * Each new loop is a whole copy. What it does for the other sums is dead code.
+ *
+ * Precondition: the loop is one block with one exit and no side effect, so it can be run again. */
 #include "compiler/cost/choices.h"
 #include "compiler/optimize/passes.h"
 

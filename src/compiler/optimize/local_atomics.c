@@ -1,5 +1,8 @@
-/* One thread runs a whole group, so nothing can come between a load and a store of local memory. Once
- * work-items take their turns in vectorized code, local atomics need no lock and no fence. */
+/* Takes the locks and fences off atomics on local memory.
+ *
+ * Needs: vectorized code, in which the lanes already make their updates one after another.
+ * Leaves: plain updates, and `unordered` loads and stores.
+ * Precondition: one thread runs a whole group, so nothing can come between a load and a store. */
 #include "compiler/bridge/edit.h"
 #include "compiler/optimize/passes.h"
 #include "compiler/support/emit.h"

@@ -6,7 +6,12 @@
  *     bi = ai * 2      ->     si = ri * 2;    b0..b3 = columns(s0..s3)
  *     store b0..b3            store b0..b3
  *
- * Vectorized, `rows` undoes the load's transpose and the store's undoes `columns`, so both pairs vanish. */
+ * Vectorized, `rows` undoes the load's transpose and the store's undoes `columns`, so both pairs vanish.
+ *
+ * Needs: the region's tiles, and `bundles`.
+ * Leaves: CALL_ROWS and CALL_COLUMNS in the tile version.
+ * Precondition: a pack's instructions are alike, elementwise and in one block. None can fault or depends
+ * on a mask, since in rows a lane holds other work-items' elements. */
 #include "compiler/analysis/bundles.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"

@@ -3,7 +3,10 @@
  *
  *     ((id << 32) + (c << 32)) >> 30     becomes     sext(trunc(id) + c) << 2
  *
- * The same goes for a 32-bit counter that it has carried round a loop in 64 bits. */
+ * The same goes for a 32-bit counter that it has carried round a loop in 64 bits.
+ *
+ * Precondition: the low 32 bits of what is shifted are plainly zero, and the shift is by 32 at most. A
+ * counter's only use clears its high 32 bits. */
 #include "compiler/bridge/module.h"
 #include "compiler/optimize/passes.h"
 

@@ -1,4 +1,9 @@
-/* Unrolls the loops of a tuned variant where that lets the vectorizer do better. LLVM does the copying. */
+/* Unrolls loops where that lets the vectorizer do better: `unroll` wholly, and `row-walks` in part. LLVM
+ * does the copying.
+ *
+ * Needs: for `row-walks`, positions in place of ids.
+ * Leaves: the form that it found, with no undefined operand and, after `row-walks`, narrow addresses.
+ * Precondition: none beyond what LLVM's pass proves for itself. */
 #include "compiler/analysis/addresses.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"

@@ -1,4 +1,8 @@
-/* Widens loads and stores: chooses from the address's shape how each vector reaches its rows. */
+/* Widens loads and stores: chooses from the address's shape how each vector reaches its rows.
+ *
+ * Precondition of `blended-stores`, which loads, blends and stores in place of a masked store: no other
+ * thread sees the memory, and all lanes' places exist. So it is a row of an interleaved private array, or
+ * padded local memory. */
 #include "compiler/vectorize/memory/accesses.h"
 #include "compiler/analysis/shape_algebra.h"
 #include "compiler/vectorize/memory/compaction.h"

@@ -1,5 +1,8 @@
 /* A masked scatter often writes its active lanes side by side, as in `if (keep) out[next++] = value`. Where a
- * test at run time finds that, the lanes are pushed together and stored at once. */
+ * test at run time finds that, the lanes are pushed together and stored at once.
+ *
+ * Precondition of `compaction`: the active lanes index one root, by whole elements, and the test finds
+ * their indices consecutive. Otherwise the scatter runs. */
 #pragma once
 #include "compiler/vectorize/memory/rows.h"
 

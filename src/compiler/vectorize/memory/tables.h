@@ -1,5 +1,8 @@
 /* Looks elements up in registers: a few permutes and blends take the place of a gather. The registers hold
- * either a whole small table, or the stretch of a large one in which one vector's lanes turn out to lie. */
+ * either a whole small table, or the stretch of a large one in which one vector's lanes turn out to lie.
+ *
+ * Precondition of `look-ups`: the load is not volatile, and its object is a constant table or is padded,
+ * so that whole registers can be read from it. */
 #pragma once
 #include "compiler/analysis/bundles.h"
 #include "compiler/analysis/objects.h"
