@@ -115,6 +115,7 @@ enum {
     KERNEL_DESTRUCTOR = 64,
     KERNEL_UNOPTIMIZED = 128, /* -cl-opt-disable */
     KERNEL_DEBUG = 256,       /* -g */
+    KERNEL_WATCHES = 512, /* it has atomics or volatile accesses, so its work-items may wait for each other */
 };
 
 struct kernel_info {
@@ -133,11 +134,13 @@ struct kernel_info {
     uint64_t private_bytes; /* per work-item */
 };
 
-/* The most work-items in a group. One thread holds the private memory of them all. */
+enum { MAX_GROUP_PRIVATE_BYTES = 1 << 30 };
+
+/* The most work-items in a group. If they may wait for each other, one thread holds the private memory of
+ * all. */
 static inline uint32_t kernel_group_limit(const struct kernel_info *kernel)
 {
-    enum { MAX_GROUP_PRIVATE_BYTES = 1 << 30 };
-    if (!(kernel->flags & KERNEL_USES_GROUPS) ||
+    if (!(kernel->flags & (KERNEL_USES_GROUPS | KERNEL_WATCHES)) ||
         kernel->private_bytes <= MAX_GROUP_PRIVATE_BYTES / MAX_GROUP_ITEMS)
         return MAX_GROUP_ITEMS;
     return kernel->private_bytes < MAX_GROUP_PRIVATE_BYTES ? MAX_GROUP_PRIVATE_BYTES / kernel->private_bytes

@@ -2,11 +2,13 @@
 #include "support/support.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
-static void check_private_array(uint32_t length, const char *between)
+/* One group of the largest size that the kernel reports, which lies along `dimension`. Returns that size. */
+static size_t check_private_array(uint32_t length, const char *between, unsigned dimension)
 {
     static const char source[] = SOURCE(kernel void test(global uint * results) {
-        uint id = get_global_id(0), array[LENGTH], sum = 0;
+        uint id = get_global_id(0) + get_global_id(1), array[LENGTH], sum = 0;
         for (uint i = id % 61; i < LENGTH; i += LENGTH / 16)
             array[i] = id ^ i;
         BETWEEN;
@@ -23,7 +25,9 @@ static void check_private_array(uint32_t length, const char *between)
     uint32_t *results = malloc(items * sizeof *results);
     for (uint32_t id = 0; id < items; id++)
         results[id] = id;
-    run_kernel(kernel, RANGE(items, items), BYTES(results, items * sizeof *results));
+    struct range range = {.global = {1, 1}, .local = {1, 1}};
+    range.global[dimension] = range.local[dimension] = items;
+    run_kernel(kernel, range, BYTES(results, items * sizeof *results));
     for (uint32_t id = 0; id < items; id++) {
         uint32_t sum = 0;
         for (uint32_t i = id % 61; i < length; i += length / 16)
@@ -32,14 +36,21 @@ static void check_private_array(uint32_t length, const char *between)
     }
     free(results);
     assert_ok(clReleaseKernel(kernel));
+    return items;
 }
 
+/* The group's arrays may take 1 GiB, however it lies and whatever makes its work-items wait. */
 static void large_private_arrays_run_at_the_reported_group_size(void **state)
 {
     (void)state;
-    check_private_array(1 << 12, "barrier(CLK_LOCAL_MEM_FENCE)");
-    check_private_array(1 << 18, "barrier(CLK_LOCAL_MEM_FENCE)");
-    check_private_array(1 << 20, "");
+    check_private_array(1 << 12, "barrier(CLK_LOCAL_MEM_FENCE)", 0);
+    check_private_array(1 << 18, "barrier(CLK_LOCAL_MEM_FENCE)", 0);
+    check_private_array(60000, "barrier(CLK_LOCAL_MEM_FENCE)", 1);
+    assert_int_equal(check_private_array(1 << 20, "", 0), 4096);
+    assert_in_range(check_private_array(1 << 20, "while(atomic_or(results+id,0)!=id)", 0), 1, 256);
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    assert_in_range(usage.ru_maxrss, 1, 3 << 20);
 }
 
 /* Memory is consecutive along the second dimension, so lanes lie there, and 13 rows are padded to whole

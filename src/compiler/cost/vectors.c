@@ -82,7 +82,7 @@ static bool knows_local_size(const struct plan *plan)
     return plan->facts.local_size[0] && plan->facts.local_size[1] && plan->facts.local_size[2];
 }
 
-struct tile cost_choose_vector(struct unit *unit)
+static struct tile choose_fastest_vector(struct unit *unit)
 {
     const struct plan *plan = unit->plan;
     struct tile best = cost_choose_lanes(unit);
@@ -104,4 +104,24 @@ struct tile cost_choose_vector(struct unit *unit)
     struct tile half = shape_vector(plan, lanes / 2, best.across);
     double margin = FEWER_LANES_MARGIN * (best.across ? OTHER_AXIS_MARGIN : 1);
     return margin * fit_vector_cycles(unit, &half) < least ? half : offer_denser(unit, best);
+}
+
+/* Across a barrier each lane keeps private memory, even one that a thin group leaves idle. */
+static bool fits_in_memory(const struct unit *unit, const struct tile *vector)
+{
+    const struct plan *plan = unit->plan;
+    double slots = knows_local_size(plan) ? fit_usual_extent(plan, 0) * fit_usual_extent(plan, 1) *
+                                                fit_usual_extent(plan, 2) / fit_coverage(plan, vector, ceil)
+                                          : (double)kernel_group_limit(unit->info) * vector->lanes;
+    return slots * (double)fit_private_bytes(unit, unit->kernel) <= MAX_GROUP_PRIVATE_BYTES;
+}
+
+struct tile cost_choose_vector(struct unit *unit)
+{
+    const struct plan *plan = unit->plan;
+    struct tile vector = choose_fastest_vector(unit);
+    while (plan->synchronization.has_barriers && !plan->is_flat && vector.lanes > 1 &&
+           !fits_in_memory(unit, &vector))
+        vector = shape_vector(plan, vector.lanes / 2, vector.across);
+    return vector;
 }

@@ -4,6 +4,7 @@
 #include "compiler/program/limits.h"
 #include "compiler/program/module.h"
 #include "compiler/program/provided.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -46,7 +47,7 @@ static uint32_t builtin_flags(const char *name)
         return KERNEL_ENQUEUES;
     if (strstr(name, "barrier") || strstr(name, "work_group_") || strstr(name, "sub_group_"))
         return KERNEL_USES_GROUPS;
-    return 0;
+    return strstr(name, "atom") || strstr(name, "_pipe") ? KERNEL_WATCHES : 0;
 }
 
 static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef function, unsigned depth);
@@ -113,6 +114,8 @@ static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
         return refuse(walk, why, walk->function);
     if (LLVMIsAAllocaInst(instruction))
         visit_alloca(walk, instruction);
+    if (LLVMIsAtomic(instruction) || ir_is_volatile(instruction))
+        walk->summary->flags |= KERNEL_WATCHES;
     return !walk->failed && (!LLVMIsACallInst(instruction) || visit_call(walk, instruction));
 }
 

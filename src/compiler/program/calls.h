@@ -9,7 +9,7 @@ struct call_graph {
 };
 
 struct function_summary {
-    uint32_t flags; /* KERNEL_PRINTS, KERNEL_ENQUEUES and KERNEL_USES_GROUPS */
+    uint32_t flags; /* KERNEL_PRINTS, KERNEL_ENQUEUES, KERNEL_USES_GROUPS and KERNEL_WATCHES */
     uint64_t private_bytes;
     uint64_t instructions; /* once its callees are inlined */
     struct list callees;   /* their summaries */
