@@ -104,6 +104,7 @@ static struct shape derive_element_pointer(const struct shapes *shapes, LLVMValu
     int64_t scales[count];
     bridge_split_offset(instruction, indices, scales, &count);
     struct shape shape = *shape_of(shapes, LLVMGetOperand(instruction, 0));
+    shape.is_tested = false; /* the operand's test covers this */
     for (unsigned i = 0; i < count; i++) {
         const struct shape *index = shape_of(shapes, indices[i]);
         if (bit_width(LLVMTypeOf(indices[i])) < 64 && shape_span(shapes, index) * scales[i] > ADDRESS_SLACK)

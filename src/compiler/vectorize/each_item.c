@@ -4,7 +4,7 @@
 #include "compiler/vectorize/wide/lanes.h"
 #include <sys/param.h>
 
-enum { ITEMS_PER_TRIP = 8 };
+enum { ITEMS_PER_TRIP = 8, MAX_ADDRESS_STEPS = 2 };
 
 /* An array with an element for each item, or one column for each member of the type. */
 struct column {
@@ -71,8 +71,9 @@ struct scalar_run {
     struct column result;
 };
 
-/* An address is computed item by item too, since its index is half the size of a pointer. */
-static struct scalar_run *prepare_run(struct widener *widener, LLVMValueRef instruction)
+/* An address is computed item by item too, since its index is half the size of a pointer. Only its last steps
+ * are, or each access along a chain of pointers would repeat the whole chain. */
+static struct scalar_run *prepare_run(struct widener *widener, LLVMValueRef instruction, unsigned steps)
 {
     struct arena *arena = widener->unit->arena;
     unsigned count = LLVMGetNumOperands(instruction);
@@ -82,8 +83,8 @@ static struct scalar_run *prepare_run(struct widener *widener, LLVMValueRef inst
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         if (is_uniform(widener->shapes, operand))
             continue;
-        if (i == 0 && LLVMIsAGetElementPtrInst(operand)) {
-            run->address = prepare_run(widener, operand);
+        if (i == 0 && LLVMIsAGetElementPtrInst(operand) && steps < MAX_ADDRESS_STEPS) {
+            run->address = prepare_run(widener, operand, steps + 1);
             continue;
         }
         struct vectors vectors = wide_vectors(widener, operand);
@@ -155,7 +156,7 @@ static void run_vectors(struct widener *widener, const struct scalar_run *run, u
 struct vectors each_item_run(struct widener *widener, LLVMValueRef instruction)
 {
     LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
-    struct scalar_run *run = prepare_run(widener, instruction);
+    struct scalar_run *run = prepare_run(widener, instruction, 0);
     if (LLVMGetFirstUse(instruction))
         run->result = new_column(widener, LLVMTypeOf(instruction));
 
