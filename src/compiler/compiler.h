@@ -177,8 +177,8 @@ struct trace_options {
     bool time, verify, assembly;
 };
 
-/* How a tuned variant differs from the one that the cost model expects to be fastest: mostly in its tiles. */
-enum tiling {
+/* The ways in which a tuned variant may depart from what the cost model expects to be fastest. */
+enum tiling_option {
     TILING_ESTIMATED,
     TILING_SWITCHED, /* scalar code for vectors, or the reverse */
     TILING_ROLLED,   /* long loops over private arrays stay loops */
@@ -187,22 +187,62 @@ enum tiling {
     TILING_WIDER,    /* more vectors */
     TILING_NARROWER,
     TILING_UNROLLED, /* the reverse of TILING_ROLLED */
-    TILING_COUNT,
+    TILING_OPTION_COUNT,
 };
 
-static inline const char *tiling_name(enum tiling tiling)
+/* Four independent choices. Each is TILING_ESTIMATED or one of its own options. */
+struct tiling {
+    uint16_t tile : 4;      /* switched, wider or narrower */
+    uint16_t unrolling : 4; /* rolled or unrolled */
+    uint16_t atomics : 4;   /* direct */
+    uint16_t lanes : 4;     /* denser */
+};
+
+static inline const char *tiling_option_name(enum tiling_option option)
 {
     return (const char *[]){"estimated", "switched", "rolled",   "direct",
-                            "denser",    "wider",    "narrower", "unrolled"}[tiling];
+                            "denser",    "wider",    "narrower", "unrolled"}[option];
 }
 
-/* TILING_COUNT if there is none of that name. */
-static inline enum tiling tiling_named(const char *name)
+/* A bit for each option that is taken. */
+static inline unsigned tiling_options(struct tiling tiling)
 {
-    enum tiling tiling = TILING_ESTIMATED;
-    while (tiling < TILING_COUNT && strcmp(name, tiling_name(tiling)) != 0)
-        tiling++;
+    return (1U << tiling.tile | 1U << tiling.unrolling | 1U << tiling.atomics | 1U << tiling.lanes) &
+           ~(1U << TILING_ESTIMATED);
+}
+
+/* Takes the option in place of any other of its choice, or gives it up if it is taken. */
+static inline struct tiling tiling_toggle(struct tiling tiling, enum tiling_option option)
+{
+    enum tiling_option value = tiling_options(tiling) >> option & 1 ? TILING_ESTIMATED : option;
+    if (option == TILING_ROLLED || option == TILING_UNROLLED)
+        tiling.unrolling = value;
+    else if (option == TILING_DIRECT)
+        tiling.atomics = value;
+    else if (option == TILING_DENSER)
+        tiling.lanes = value;
+    else if (option != TILING_ESTIMATED)
+        tiling.tile = value;
     return tiling;
+}
+
+/* Reads names with commas between them. False for an unknown name, or for two options of one choice. */
+static inline bool tiling_parse(const char *text, struct tiling *tiling)
+{
+    *tiling = (struct tiling){0};
+    for (size_t length;; text += length + 1) {
+        length = strcspn(text, ",");
+        enum tiling_option option = TILING_ESTIMATED;
+        while (strncmp(text, tiling_option_name(option), length) != 0 || tiling_option_name(option)[length])
+            if (++option == TILING_OPTION_COUNT)
+                return false;
+        unsigned before = tiling_options(*tiling);
+        *tiling = tiling_toggle(*tiling, option);
+        if (before & ~tiling_options(*tiling))
+            return false;
+        if (!text[length])
+            return true;
+    }
 }
 
 struct generate_request {
@@ -214,7 +254,7 @@ struct generate_request {
      * `known_words` is not 0. Both may be NULL, for a variant that is right for all. */
     const struct launch *record;
     const uint8_t *known_words;
-    enum tiling tiling;
+    struct tiling tiling;
     bool tuned;  /* spend compile time on speed: the kernel has proved hot */
     bool report; /* describe the vectorization in the log, with source lines if built with -g */
     /* NULL, or the names of optional passes with commas between them, or "all". Other words mean nothing. */
@@ -230,7 +270,7 @@ struct code_info {
     uint32_t lanes;            /* of one vector */
     uint32_t vector_extent[3]; /* how they lie in each dimension */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
-    uint32_t challengers; /* a bit for each tiling that the estimates cannot rule out */
+    uint32_t challengers; /* a bit for each tiling option that the estimates cannot rule out */
     uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
     uint32_t most_instructions; /* that a work-item can run; 0 if there is no bound */
     uint64_t fixup_count, image_size, entry_offset;

@@ -120,7 +120,7 @@ static struct variant *hold_trial(struct compiled_kernel *compiled, struct varia
         usleep(1000);
     struct variant *challenger = incumbent->challenger;
     assert_non_null(challenger);
-    assert_int_not_equal(challenger->recipe->tiling, incumbent->recipe->tiling);
+    assert_false(recipe_equals(challenger->recipe, incumbent->recipe));
     while (incumbent->challenger)
         tuning_add_pair(compiled, challenger, incumbent_time, challenger_time);
     return challenger;
@@ -132,7 +132,7 @@ static void a_challenger_takes_over_only_if_it_is_clearly_faster(void **state)
     cl_kernel kernel = make_scale(5);
     launch(kernel, 3, true);
     struct variant *incumbent = launch(kernel, 3, false);
-    incumbent->untried_tilings = 1 << TILING_WIDER | 1 << TILING_NARROWER;
+    incumbent->code.info.challengers = 1 << TILING_WIDER | 1 << TILING_NARROWER;
     hold_trial(kernel->compiled, incumbent, 1000, 990);
     assert_ptr_equal(launch(kernel, 3, false), incumbent);
     struct variant *winner = hold_trial(kernel->compiled, incumbent, 1000, 800);
@@ -142,6 +142,66 @@ static void a_challenger_takes_over_only_if_it_is_clearly_faster(void **state)
     assert_true(recipe_equals(launch(later, 3, false)->recipe, winner->recipe));
     assert_ok(clReleaseKernel(later));
     assert_ok(clReleaseKernel(kernel));
+}
+
+static void wins_in_different_choices_combine(void **state)
+{
+    (void)state;
+    enum { DIRECT = 1 << TILING_DIRECT, DENSER = 1 << TILING_DENSER, WIDER = 1 << TILING_WIDER };
+    cl_kernel kernel = make_scale(7);
+    launch(kernel, 3, true);
+    struct variant *estimated = launch(kernel, 3, false);
+    estimated->code.info.challengers = DIRECT | DENSER | WIDER;
+    struct variant *first = hold_trial(kernel->compiled, estimated, 1000, 800);
+    assert_int_equal(tiling_options(first->recipe->tiling), DIRECT);
+    first->code.info.challengers = DIRECT | DENSER | WIDER;
+    struct variant *loser = hold_trial(kernel->compiled, first, 1000, 1200);
+    assert_int_equal(tiling_options(loser->recipe->tiling), DIRECT | DENSER);
+    struct variant *second = hold_trial(kernel->compiled, first, 1000, 800);
+    assert_int_equal(tiling_options(second->recipe->tiling), DIRECT | WIDER);
+    assert_ptr_equal(launch(kernel, 3, false), second);
+
+    /* No option is tried twice, by the winner or by those that it beat. */
+    second->code.info.challengers = DIRECT | DENSER | WIDER;
+    for (struct variant **variant = (struct variant *[]){estimated, first, second, NULL}; *variant;
+         variant++) {
+        tuning_seek_challenger(kernel->compiled, *variant, (uint64_t)1000 * SECOND);
+        assert_false(kernel->compiled->is_tuning || (*variant)->challenger);
+    }
+
+    /* A later program starts from both wins, and may give up one and keep the other. */
+    cl_kernel later = make_scale(7);
+    struct variant *stored = launch(later, 3, false);
+    assert_true(recipe_equals(stored->recipe, second->recipe));
+    launch(later, 3, false);
+    stored->code.info.challengers = DIRECT;
+    assert_int_equal(tiling_options(hold_trial(later->compiled, stored, 1000, 800)->recipe->tiling), WIDER);
+    assert_ok(clReleaseKernel(later));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void tilings_are_read_from_lists_of_names(void **state)
+{
+    (void)state;
+    struct tiling tiling;
+    for (enum tiling_option option = 0; option < TILING_OPTION_COUNT; option++) {
+        assert_true(tiling_parse(tiling_option_name(option), &tiling));
+        assert_int_equal(tiling_options(tiling), option ? 1 << option : 0);
+    }
+    assert_true(tiling_parse("denser,narrower,direct,unrolled", &tiling));
+    assert_true(tiling.tile == TILING_NARROWER && tiling.unrolling == TILING_UNROLLED &&
+                tiling.atomics == TILING_DIRECT && tiling.lanes == TILING_DENSER);
+    static const char *const bad[] = {"",
+                                      "auto",
+                                      "wide",
+                                      "widerr",
+                                      "wider,",
+                                      ",wider",
+                                      "wider,wider",
+                                      "wider,direct,switched",
+                                      "rolled,unrolled"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(tiling_parse(bad[i], &tiling));
 }
 
 static void a_few_heavy_pairs_outweigh_many_light_ones(void **state)
@@ -316,6 +376,8 @@ int main(void)
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
         cmocka_unit_test(a_challenger_takes_over_only_if_it_is_clearly_faster),
+        cmocka_unit_test(wins_in_different_choices_combine),
+        cmocka_unit_test(tilings_are_read_from_lists_of_names),
         cmocka_unit_test(a_few_heavy_pairs_outweigh_many_light_ones),
         cmocka_unit_test(a_child_that_was_forked_during_tuning_tunes_for_itself),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),

@@ -16,8 +16,8 @@ static const char usage[] =
     "  --options TEXT      build options, as for clBuildProgram\n"
     "  --kernel NAME       only this kernel\n"
     "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
-    "  --tiling NAME       of a tuned variant: estimated, switched, rolled, direct, denser, wider,\n"
-    "                      narrower or unrolled\n"
+    "  --tiling NAMES      of a tuned variant: estimated, switched, rolled, direct, denser, wider,\n"
+    "                      narrower or unrolled; or several, as in denser,wider\n"
     "  --lanes N           1, 2, 4 ... 64 work-items in a vector\n"
     "  --tuned             compile as for a kernel that has proved hot\n"
     "\n"
@@ -75,11 +75,12 @@ static enum isa parse_isa(const char *text)
     quit("unknown instruction set '%s'", text);
 }
 
-static enum tiling parse_tiling(const char *text)
+static struct tiling parse_tiling(const char *text)
 {
-    if (tiling_named(text) == TILING_COUNT)
-        quit("there is no tiling '%s'", text);
-    return tiling_named(text);
+    struct tiling tiling;
+    if (!tiling_parse(text, &tiling))
+        quit("there is no tiling '%s': a name is unknown, or two exclude each other", text);
+    return tiling;
 }
 
 static void list_passes(void)

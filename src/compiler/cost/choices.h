@@ -11,7 +11,7 @@ struct tile cost_choose_lanes(struct unit *unit);
 struct tile cost_choose_vector(struct unit *unit);
 
 /* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster.
- * Notes in the code's `challengers` the other tilings that might prove better. */
+ * Notes in the code's `challengers` the tiling options that might prove better. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);
 
 /* Whether a usual box has work-items for most lanes of this vector. */

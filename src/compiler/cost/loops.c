@@ -94,9 +94,9 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
     struct unrolling unrolled = plan_unrolling(unit, flow, USEFUL_UNROLLED_SIZE);
     bool is_large = unrolled.growth > rolled.growth + USEFUL_UNROLLED_SIZE;
     if (unrolled.growth > rolled.growth + DOUBTFUL_UNROLLED_SIZE)
-        unit->code.challengers |= 1 << (is_large ? TILING_UNROLLED : TILING_ROLLED) | 1 << TILING_ESTIMATED;
-    enum tiling tiling = unit->request->tiling;
-    return tiling == TILING_ROLLED || (is_large && tiling != TILING_UNROLLED) ? rolled.loops : unrolled.loops;
+        unit->code.challengers |= 1 << (is_large ? TILING_UNROLLED : TILING_ROLLED);
+    enum tiling_option option = unit->request->tiling.unrolling;
+    return option == TILING_ROLLED || (is_large && option != TILING_UNROLLED) ? rolled.loops : unrolled.loops;
 }
 
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)

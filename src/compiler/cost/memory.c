@@ -42,6 +42,6 @@ bool cost_affords_atomic_cache(struct unit *unit)
     const uint64_t *size = unit->plan->facts.global_size;
     if (size[0] && size[1] && size[2] && size[0] * size[1] * size[2] < LEAST_ITEMS_FOR_ATOMIC_CACHE)
         return false;
-    unit->code.challengers |= 1 << TILING_DIRECT | 1 << TILING_ESTIMATED;
-    return unit->request->tiling != TILING_DIRECT;
+    unit->code.challengers |= 1 << TILING_DIRECT;
+    return unit->request->tiling.atomics != TILING_DIRECT;
 }

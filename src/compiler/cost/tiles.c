@@ -89,8 +89,8 @@ static struct tile resize_tile(const struct tile_search *search, const struct ti
     return *tile;
 }
 
-/* Writes the tile of each tiling. One that is not worth trying gets the estimated tile. */
-static void list_tilings(const struct tile_search *search, struct tile tiles[TILING_COUNT])
+/* Writes the tile of each option. One that is not worth trying gets the estimated tile. */
+static void list_tiles(const struct tile_search *search, struct tile tiles[TILING_OPTION_COUNT])
 {
     const struct plan *plan = search->unit->plan;
     const struct estimate *single = &search->single;
@@ -99,7 +99,7 @@ static void list_tilings(const struct tile_search *search, struct tile tiles[TIL
     if (!plan->is_flat && !search->unit->request->target.lanes)
         slowdown = SCALAR_MARGIN * estimate_tile(search->unit, search->flow, &scalar).cycles_per_item *
                    fit_coverage(plan, &plan->vector, ceil) / search->least_cycles;
-    for (unsigned i = 0; i < TILING_COUNT; i++)
+    for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         tiles[i] = slowdown < 1 ? scalar : search->best;
 
     double doubt =
@@ -134,11 +134,11 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
              side_by_side /= 2)
             consider_tile(&search, vectors, side_by_side);
 
-    struct tile tiles[TILING_COUNT];
-    list_tilings(&search, tiles);
+    struct tile tiles[TILING_OPTION_COUNT];
+    list_tiles(&search, tiles);
     LLVMDeleteFunction(search.flow->function);
-    for (unsigned i = 0; i < TILING_COUNT; i++)
+    for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         if (tile_items(&tiles[i]) != tile_items(&tiles[TILING_ESTIMATED]))
-            unit->code.challengers |= 1 << i | 1 << TILING_ESTIMATED;
-    return tiles[unit->request->tiling];
+            unit->code.challengers |= 1 << i;
+    return tiles[unit->request->tiling.tile];
 }

@@ -70,8 +70,8 @@ static struct tile offer_denser(struct unit *unit, struct tile vector)
     for (; lanes > vector.lanes; lanes /= 2) {
         struct tile denser = shape_vector(unit->plan, lanes, vector.across);
         if (fit_coverage(unit->plan, &denser, ceil) >= LEAST_DENSER_COVERAGE) {
-            unit->code.challengers |= 1 << TILING_DENSER | 1 << TILING_ESTIMATED;
-            return unit->request->tiling == TILING_DENSER ? denser : vector;
+            unit->code.challengers |= 1 << TILING_DENSER;
+            return unit->request->tiling.lanes == TILING_DENSER ? denser : vector;
         }
     }
     return vector;

@@ -14,10 +14,10 @@ static struct digest kernel_identity(const struct compiled_kernel *kernel)
 {
     struct digest identity = kernel->executable->identity;
     struct target target = kernel->executable->target;
-    const uint32_t choices[] = {kernel->index, target.isa, target.lanes, settings()->report,
-                                tiling_named(settings()->tiling)};
+    const uint32_t choices[] = {kernel->index, target.isa, target.lanes, settings()->report};
     digest_add(&identity, choices, sizeof choices);
-    digest_add(&identity, settings()->skip, strlen(settings()->skip));
+    digest_add_text(&identity, settings()->skip);
+    digest_add_text(&identity, settings()->tiling);
     return identity;
 }
 
@@ -53,6 +53,15 @@ static enum build_status variant_generate(const struct compiled_kernel *kernel, 
     return status;
 }
 
+static void report(const struct compiled_kernel *kernel, const struct recipe *recipe, const char *log)
+{
+    char options[sizeof ", narrower" * TILING_OPTION_COUNT] = "", *end = options;
+    for (unsigned rest = tiling_options(recipe->tiling); rest; rest &= rest - 1)
+        end = stpcpy(stpcpy(end, end == options ? ", " : ","), tiling_option_name(__builtin_ctz(rest)));
+    (void)fprintf(stderr, "weft: kernel %s, %s variant%s:\n%s", kernel->name,
+                  recipe->is_tuned ? "tuned" : "baseline", options, log);
+}
+
 struct variant *variant_create(const struct compiled_kernel *kernel, struct recipe *recipe, bool only_cached,
                                char **log)
 {
@@ -62,9 +71,7 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
     if (variant)
         status = variant_generate(kernel, recipe, only_cached, &code, log);
     if (*log && settings()->report)
-        (void)fprintf(stderr, "weft: kernel %s, %s variant%s%s:\n%s", kernel->name,
-                      recipe->is_tuned ? "tuned" : "baseline", recipe->tiling ? ", " : "",
-                      recipe->tiling ? tiling_name(recipe->tiling) : "", *log);
+        report(kernel, recipe, *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
@@ -77,7 +84,6 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
         return NULL;
     }
     variant->recipe = recipe;
-    variant->untried_tilings = variant->code.info.challengers & ~(1U << recipe->tiling);
     return variant;
 }
 

@@ -10,7 +10,8 @@ struct known_word {
 
 /* One block with no pointer in it, so that it can be compared, hashed and stored as bytes. */
 struct recipe {
-    uint16_t is_tuned, tiling;
+    uint16_t is_tuned;
+    struct tiling tiling;
     uint32_t word_count;
     struct known_word words[];
 };

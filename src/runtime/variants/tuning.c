@@ -3,8 +3,8 @@
  * A kernel starts on its baseline variant, which is quick to compile. Once that is hot, a tuned variant
  * is made for the fields that have never changed. If that one stays hot, fields that alternate between a
  * few values get a variant for each. The last variant that the cap allows knows no field at all.
- * A variant that knows all it can, and stays hot, then has other tilings of itself tried against it one by
- * one. */
+ * A variant that knows all it can, and stays hot, then has the options of its tiling tried one by one.
+ * Each challenger differs from it in one choice, so that wins add up. */
 #include "runtime/variants/tuning.h"
 #include "runtime/variants/generate.h"
 #include "runtime/variants/kernel_job.h"
@@ -21,15 +21,16 @@ enum {
     COMPILES_TO_REPAY = 3, /* a tuned variant runs this many compile times before it is refined */
 };
 
-/* The same before a tiling is tried: later if that tends to gain less, or to take longer to compile. */
-static const unsigned compiles_before_trial[TILING_COUNT] = {
+/* The same before an option is tried: later if that tends to gain less, or to take longer to compile.
+ * TILING_ESTIMATED stands for giving up an option that won in an earlier process. */
+static const unsigned compiles_before_trial[TILING_OPTION_COUNT] = {
     [TILING_ESTIMATED] = 12, [TILING_SWITCHED] = 1, [TILING_ROLLED] = 1,    [TILING_DIRECT] = 1,
     [TILING_DENSER] = 3,     [TILING_WIDER] = 12,   [TILING_NARROWER] = 12, [TILING_UNROLLED] = 24,
 };
 
 static bool is_tiling_fixed(void)
 {
-    return tiling_named(settings()->tiling) < TILING_COUNT;
+    return tiling_parse(settings()->tiling, &(struct tiling){0});
 }
 
 bool tuning_may_specialize(const struct compiled_kernel *kernel)
@@ -60,7 +61,7 @@ static struct recipe *next_recipe(struct compiled_kernel *kernel, const struct l
                                 : recipe_general(true, launch->narrow);
     pthread_mutex_unlock(&kernel->history_lock);
     if (recipe && is_tiling_fixed())
-        recipe->tiling = tiling_named(settings()->tiling);
+        tiling_parse(settings()->tiling, &recipe->tiling);
     if (recipe && (!current || recipe_rank(recipe) > recipe_rank(current->recipe)))
         return recipe;
     free(recipe);
@@ -158,20 +159,21 @@ static void add_challenger(const struct kernel_job *job)
 
 void tuning_seek_challenger(struct compiled_kernel *kernel, struct variant *variant, uint64_t nanoseconds)
 {
-    unsigned untried = variant->untried_tilings;
+    unsigned untried = variant->code.info.challengers & ~variant->tried_options;
     if (!untried || !variant_is_final(variant) || variant->challenger || is_tiling_fixed())
         return;
-    enum tiling tiling = __builtin_ctz(untried);
-    uint64_t compiles = compiles_before_trial[tiling];
+    enum tiling_option option = __builtin_ctz(untried);
+    bool is_taken = tiling_options(variant->recipe->tiling) >> option & 1;
+    uint64_t compiles = compiles_before_trial[is_taken ? TILING_ESTIMATED : option];
     if ((variant->heat += nanoseconds) <
             compiles * max_u64(variant->code.info.compile_time, UNTRUSTED_HEAT) ||
         !tuning_begin(kernel))
         return;
     variant->heat = 0;
-    variant->untried_tilings &= ~(1U << tiling);
+    variant->tried_options |= 1U << option;
     struct recipe *recipe = variant->challenger ? NULL : recipe_copy(variant->recipe);
     if (recipe)
-        recipe->tiling = tiling;
+        recipe->tiling = tiling_toggle(recipe->tiling, option);
     if (recipe &&
         kernel_job_start(BACKGROUND_LATER, (struct kernel_job){add_challenger, kernel, variant, recipe}))
         return;
@@ -189,7 +191,7 @@ void tuning_add_pair(struct compiled_kernel *kernel, struct variant *challenger,
         !atomic_compare_exchange_strong(&challenger->incumbent->challenger, &on_trial, NULL) ||
         outcome == TRIAL_LOST)
         return;
-    challenger->untried_tilings = atomic_exchange(&challenger->incumbent->untried_tilings, 0);
+    challenger->tried_options = atomic_exchange(&challenger->incumbent->tried_options, ~0U);
     challenger->has_won = challenger->incumbent->has_lost = true;
     recipes_add(kernel, challenger->recipe);
 }

@@ -13,7 +13,7 @@ struct variant {
     atomic_bool is_final;  /* no variant that knows more will be made for the launches that it fits */
     _Atomic uint64_t heat; /* nanoseconds that it has run since something was last compiled to better it */
 
-    atomic_uint untried_tilings;        /* a bit for each that is still to be tried against it */
+    atomic_uint tried_options; /* a bit for each tiling option tried against it, or one that it beat */
     struct variant *_Atomic challenger; /* the one that is on trial against it now */
     struct variant *incumbent;          /* if it is a challenger: the variant that it was made to challenge */
     struct trial trial;                 /* against that one */
