@@ -2,14 +2,15 @@
 pkg_check_modules(HWLOC REQUIRED hwloc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c runtime/*.c devices/*.c util/*.c)
-add_library(weft-objects OBJECT ${sources})
+add_library(weft-objects OBJECT ${sources} compiler/targets.c)
 target_include_directories(weft-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${HWLOC_INCLUDE_DIRS})
 target_compile_definitions(weft-objects PRIVATE
     WEFT_VERSION="${PROJECT_VERSION}"
     [[CL_API_ENTRY=__attribute__((visibility("default")))]])
 
 # Machine code from weftc is used only by a driver that was built from the same interfaces.
-file(GLOB interfaces abi/*.h compiler/compiler.h runtime/variants/native.h runtime/variants/recipe.h)
+file(GLOB interfaces abi/*.h compiler/compiler.h compiler/target.h compiler/targets.c
+    runtime/variants/native.h runtime/variants/recipe.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${interfaces})
 foreach(interface IN LISTS interfaces)
     file(READ ${interface} text)

@@ -4,6 +4,9 @@
 /* Any of SLEEF's functions. */
 #define SLEEF_PREFIX "Sleef_"
 
+/* Makes strings of the lists below. */
+#define IMPORT_NAME(name) #name,
+
 /* What LLVM's back ends call where an instruction set lacks an operation. Each is exact or correctly rounded,
  * so it agrees with LLVM's folding of constants. `long long` has 128 bits, and `long double` too. */
 /* clang-format off */

@@ -1,6 +1,7 @@
 # libweft-compiler.so. It holds its own Clang, LLVM and libstdc++, and exports one symbol.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX "/targets\\.c$") # the driver holds the table, and passes a row
 add_library(weft-compiler SHARED ${sources})
 target_include_directories(weft-compiler PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(weft-compiler SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)

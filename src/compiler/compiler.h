@@ -2,6 +2,7 @@
  * result can be stored and used by another process. */
 #pragma once
 #include "abi/launch.h"
+#include "compiler/target.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -11,29 +12,6 @@ struct blob {
     void *data;
     size_t size;
 };
-
-enum isa { ISA_SSE42, ISA_AVX2, ISA_AVX512, ISA_NEON };
-
-enum { MAX_LANES = 64, WIDEST_USUAL_SUB_GROUP = 16 };
-
-/* What to generate code for. */
-struct target {
-    enum isa isa;
-    unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to MAX_LANES */
-};
-
-static inline unsigned isa_register_bytes(enum isa isa)
-{
-    return isa == ISA_AVX512 ? 64 : isa == ISA_AVX2 ? 32 : 16;
-}
-
-/* The size of a sub-group, unless the kernel requires another. Sub-groups are runs of linear ids. */
-static inline unsigned target_sub_group_size(struct target target)
-{
-    if (target.lanes > 1)
-        return target.lanes < WIDEST_USUAL_SUB_GROUP ? target.lanes : WIDEST_USUAL_SUB_GROUP;
-    return isa_register_bytes(target.isa) / sizeof(float);
-}
 
 /* ---- Programs: portable IR, before any builtin is linked ---- */
 

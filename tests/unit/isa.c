@@ -50,9 +50,10 @@ static void this_machine_is_served(void **state)
     (void)state;
     assert_true(host_is_supported());
 #ifdef __x86_64__
-    assert_true(host_isa() >= (__builtin_cpu_supports("x86-64-v4")   ? ISA_AVX512
-                               : __builtin_cpu_supports("x86-64-v3") ? ISA_AVX2
-                                                                     : ISA_SSE42));
+    const char *least = __builtin_cpu_supports("x86-64-v4")   ? "avx512"
+                        : __builtin_cpu_supports("x86-64-v3") ? "avx2"
+                                                              : "sse4.2";
+    assert_true(isa_runs(host_isa(), isa_named(least)));
 #endif
 }
 

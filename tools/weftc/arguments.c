@@ -15,7 +15,7 @@ static const char usage[] =
     "  -o, --output FILE   write a program binary that runs without the compiler library\n"
     "  --options TEXT      build options, as for clBuildProgram\n"
     "  --kernel NAME       only this kernel\n"
-    "  --isa NAME          sse4.2, avx2, avx512 or neon; by default this machine's\n"
+    "  --isa NAME          one of the instruction sets below; by default this machine's\n"
     "  --tiling NAMES      of a tuned variant: estimated, switched, rolled, direct, denser, wider,\n"
     "                      narrower or unrolled; or several, as in denser,wider\n"
     "  --lanes N           1, 2, 4 ... 64 work-items in a vector\n"
@@ -65,14 +65,19 @@ void quit(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-static enum isa parse_isa(const char *text)
+static _Noreturn void print_usage(void)
 {
-    static const char *const names[] = {
-        [ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512", [ISA_NEON] = "neon"};
-    for (enum isa isa = ISA_SSE42; isa <= ISA_NEON; isa++)
-        if (strcmp(text, names[isa]) == 0)
-            return isa;
-    quit("unknown instruction set '%s'", text);
+    printf("%s\nInstruction sets:", usage);
+    for (const struct isa *isa = isas; isa->name; isa++)
+        printf(" %s", isa->name);
+    exit(puts("") < 0);
+}
+
+static const struct isa *parse_isa(const char *text)
+{
+    if (!isa_named(text))
+        quit("unknown instruction set '%s'", text);
+    return isa_named(text);
 }
 
 static struct tiling parse_tiling(const char *text)
@@ -184,7 +189,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'd': facts->distinct = true; break;
     case 'P': facts->padded = true; break;
     case 's': facts->streaming = true; break;
-    case 'h': exit(fputs(usage, stdout) < 0);
+    case 'h': print_usage();
     default: quit("see --help");
     }
     /* clang-format on */

@@ -40,18 +40,18 @@ FOR_FLOAT_TYPES(DEFINE_REDIRECT)
     }
 
 #define DIRECTED(TO, FROM, suffix) __weft_lanewise_from_##FROM##suffix##_##TO
-#define DEFINE_INEXACT(TO, FROM, DEFINE_STEP)                           \
-    DEFINE_STEP(TO, FROM)                                               \
-    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtz)(FROM x);                \
-    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtp)(FROM x);                \
-    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtn)(FROM x);                \
-    INLINE TO round_to_##TO(FROM x, enum rounding rounding)             \
-    {                                                                   \
-        if (rounding == TO_NEAREST_EVEN || !__weft_target_has_avx512()) \
-            return step_to_##TO(x, rounding);                           \
-        return rounding == TOWARD_ZERO ? DIRECTED(TO, FROM, _rtz)(x)    \
-               : rounding == UPWARD    ? DIRECTED(TO, FROM, _rtp)(x)    \
-                                       : DIRECTED(TO, FROM, _rtn)(x);   \
+#define DEFINE_INEXACT(TO, FROM, DEFINE_STEP)                                         \
+    DEFINE_STEP(TO, FROM)                                                             \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtz)(FROM x);                              \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtp)(FROM x);                              \
+    PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtn)(FROM x);                              \
+    INLINE TO round_to_##TO(FROM x, enum rounding rounding)                           \
+    {                                                                                 \
+        if (rounding == TO_NEAREST_EVEN || !__weft_target_has_directed_conversions()) \
+            return step_to_##TO(x, rounding);                                         \
+        return rounding == TOWARD_ZERO ? DIRECTED(TO, FROM, _rtz)(x)                  \
+               : rounding == UPWARD    ? DIRECTED(TO, FROM, _rtp)(x)                  \
+                                       : DIRECTED(TO, FROM, _rtn)(x);                 \
     }
 
 #define DEFINE_ALWAYS_EXACT(FROM) DEFINE_EXACT(float, FROM) DEFINE_EXACT(double, FROM)

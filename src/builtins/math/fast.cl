@@ -32,7 +32,7 @@ OVERLOAD float native_log2(float x)
 /* The 11-bit estimates take subnormals for 0, as half_ functions may. */
 OVERLOAD float half_recip(float x)
 {
-    return __weft_target_has_avx512() ? LANEWISE(rcp)(x) : 1 / x;
+    return __weft_target_has_fine_estimates() ? LANEWISE(rcp)(x) : 1 / x;
 }
 
 OVERLOAD float half_rsqrt(float x)

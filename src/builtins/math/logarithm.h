@@ -13,7 +13,7 @@ INLINE struct reduced reduce_normal_for_log(real x)
  * the rest is finite. Below 0 the exponent is a NaN. So logarithms need no special cases of their own. */
 INLINE struct reduced reduce_for_log(real x)
 {
-    if (__weft_target_has_avx512()) {
+    if (__weft_target_has_exponent_instructions()) {
         real mantissa = LANEWISE(getmant)(x);
         return (struct reduced){LANEWISE(getexp)(x) - LANEWISE(getexp)(mantissa), mantissa - 1};
     }

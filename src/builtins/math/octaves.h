@@ -14,6 +14,6 @@ struct reduced {
     real exponent, rest;
 };
 
-/* With AVX-512, a table in two registers divides each octave, and the polynomials are half as long. */
-#define HAS_TABLES __weft_target_has_avx512()
+/* Where a table in two registers divides each octave, the polynomials are half as long. */
+#define HAS_TABLES __weft_target_has_math_tables()
 #define TABLE_ENTRIES PICK(32, 16)

@@ -186,7 +186,7 @@ static inline real emulate_scale(real x, real n)
 /* x 2^n, for an integer n whose half gives a normal number. The result may overflow or underflow. */
 INLINE real scale(real x, real n)
 {
-    return __weft_target_has_avx512() ? LANEWISE(scalef)(x, n) : emulate_scale(x, n);
+    return __weft_target_has_exponent_instructions() ? LANEWISE(scalef)(x, n) : emulate_scale(x, n);
 }
 
 /* The exponent field of `bits`, without an integer conversion, which AVX2 lacks for 64 bits. */
@@ -207,5 +207,5 @@ static inline real emulate_exponent(real x)
 /* floor(log2(|x|)), as logb gives it. */
 INLINE real exponent_of(real x)
 {
-    return __weft_target_has_avx512() ? LANEWISE(getexp)(x) : emulate_exponent(x);
+    return __weft_target_has_exponent_instructions() ? LANEWISE(getexp)(x) : emulate_exponent(x);
 }

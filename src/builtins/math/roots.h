@@ -10,18 +10,19 @@ INLINE real refine_inverse_root(real estimate, real root)
     real miss = mul_add(-half_root, estimate, 0.5f);
     if (IS_DOUBLE)
         miss = mul_add(mul_add(miss, 2.5f, 1.5f), miss * miss, miss);
-    else if (!__weft_target_has_avx512())
+    else if (!__weft_target_has_fine_estimates())
         miss = mul_add(1.5f * miss, miss, miss);
     return mul_add(estimate, miss, estimate);
 }
 
 INLINE real inverse_root(real x)
 {
-    if (!(IS_DOUBLE ? __weft_target_has_avx512() : __weft_target_has_estimates() && __weft_target_has_fma()))
+    if (!(IS_DOUBLE ? __weft_target_has_fine_estimates()
+                    : __weft_target_has_estimates() && __weft_target_has_fma()))
         return 1 / square_root(x);
     real estimate = LANEWISE(rsqrt)(x), root = x * estimate;
     real result = refine_inverse_root(estimate, root);
-    if (__weft_target_has_avx512())
+    if (__weft_target_has_fine_estimates())
         return is_nan(root) ? estimate : result;
     if (RARELY(!(root < INFINITY)))
         result = 1 / square_root(x);
@@ -31,7 +32,7 @@ INLINE real inverse_root(real x)
 /* For a normal x. A double's is quicker from the estimate, and still exact where it can be. */
 INLINE real nearly_rounded_root(real x)
 {
-    if (!IS_DOUBLE || !__weft_target_has_avx512())
+    if (!IS_DOUBLE || !__weft_target_has_fine_estimates())
         return square_root(x);
     real estimate = LANEWISE(rsqrt)(x), half_inverse = 0.5f * estimate, root = x * estimate;
     real miss = mul_add(-root, half_inverse, 0.5f);

@@ -14,16 +14,6 @@
 enum { STACK_MARGIN_BYTES = 16 << 10 };
 enum { MAX_BLOCKS_FOR_COSTLY_PASSES = 1000 };
 
-/* The names are of the psABI's feature levels, which are tuned for no one model. */
-static const struct machine {
-    const char *triple, *level, *features;
-} machines[] = {
-    [ISA_SSE42] = {"x86_64-unknown-linux-gnu", "x86-64-v2", ""},
-    [ISA_AVX2] = {"x86_64-unknown-linux-gnu", "x86-64-v3", "+fast-gather"},
-    [ISA_AVX512] = {"x86_64-unknown-linux-gnu", "x86-64-v4", "-prefer-256-bit"},
-    [ISA_NEON] = {"aarch64-unknown-linux-gnu", "generic", "+neon"},
-};
-
 static void register_targets(void)
 {
     static const char *const options[] = {
@@ -48,10 +38,10 @@ LLVMTargetMachineRef create_target_machine(const struct generate_request *reques
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_targets);
-    const struct machine *machine = &machines[request->target.isa];
+    const struct isa *isa = request->target.isa;
     LLVMTargetRef target = NULL;
-    LLVMGetTargetFromTriple(machine->triple, &target, NULL);
-    return LLVMCreateTargetMachine(target, machine->triple, machine->level, machine->features,
+    LLVMGetTargetFromTriple(isa->triple, &target, NULL);
+    return LLVMCreateTargetMachine(target, isa->triple, isa->cpu ?: "", isa->features ?: "",
                                    request->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess,
                                    LLVMRelocPIC, LLVMCodeModelSmall);
 }
@@ -61,13 +51,6 @@ static void prepare_function(struct unit *unit, LLVMValueRef function)
     function_set_text(function, "warn-stack-size", "0"); /* which adds it to job->frame_bytes */
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
-}
-
-static bool is_listed(const char *const *names, const char *name)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
 }
 
 static bool is_wanted(void *data, const char *pass)
@@ -81,7 +64,7 @@ static bool is_wanted(void *data, const char *pass)
     const struct unit *unit = data;
     bool affords_costly =
         unit->request->tuned && LLVMCountBasicBlocks(unit->kernel) <= MAX_BLOCKS_FOR_COSTLY_PASSES;
-    return !is_listed(never, pass) && (affords_costly || !is_listed(costly, pass));
+    return !has_name(never, pass) && (affords_costly || !has_name(costly, pass));
 }
 
 static LLVMMemoryBufferRef run_back_end(struct unit *unit, LLVMModuleRef module, LLVMCodeGenFileType type)

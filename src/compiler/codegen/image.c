@@ -6,22 +6,17 @@
 #include <stdio.h>
 #include <string.h>
 
-#define IMPORT_NAME(name) #name,
-
 struct linking {
     struct unit *unit;
     struct list fixups;
     bool failed;
 };
 
-static bool can_import(enum isa isa, const char *name)
+static bool can_import(const struct isa *isa, const char *name)
 {
-    static const char *const x86[] = {RUNTIME_IMPORTS(IMPORT_NAME) X86_IMPORTS(IMPORT_NAME) NULL};
-    static const char *const aarch64[] = {RUNTIME_IMPORTS(IMPORT_NAME) AARCH64_IMPORTS(IMPORT_NAME) NULL};
-    const char *const *known = isa == ISA_NEON ? aarch64 : x86;
-    while (*known && strcmp(*known, name) != 0)
-        known++;
-    return *known || has_prefix(name, SLEEF_PREFIX);
+    static const char *const common[] = {RUNTIME_IMPORTS(IMPORT_NAME) NULL};
+    return has_name(common, name) || (isa->imports && has_name(isa->imports, name)) ||
+           has_prefix(name, SLEEF_PREFIX);
 }
 
 static void on_error(void *data, const char *text)
@@ -38,7 +33,7 @@ static void on_address(void *data, uint64_t offset, const char *import, int64_t 
     *fixup = (struct code_fixup){.offset = offset, .addend = addend};
     (void)snprintf(fixup->import, sizeof fixup->import, "%s", import);
     list_push(&linking->fixups, fixup);
-    if (*import && !can_import(linking->unit->request->target.isa, import))
+    if (*import && !can_import(unit_isa(linking->unit), import))
         on_error(data, job_format(linking->unit->job, "nothing defines '%s'", import));
 }
 

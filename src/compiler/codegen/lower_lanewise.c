@@ -16,52 +16,6 @@
 
 enum { MOST_OPERANDS = 2 };
 
-/* Operands of AVX-512 instructions. */
-enum { CURRENT_ROUNDING = 4, ROUND_DOWNWARD = 9, ROUND_UPWARD = 10, ROUND_TOWARD_ZERO = 11 };
-enum { NO_MODE, ONE_UP_OR_NAN = 0xC, THREE_QUARTERS_UP_OR_NAN = 0xF, SMALLER_MAGNITUDE = 2 };
-
-/* What an instruction takes besides the primitive's own operands. */
-enum { TAKES_MASK = 1, TAKES_ROUNDING = 2, TAKES_TABLE = 4 };
-
-#define AVX512(stem) ISA_AVX512, "llvm.x86.avx512." stem ".ps.512", "llvm.x86.avx512." stem ".pd.512"
-#define SITOFP "llvm.x86.avx512.sitofp.round."
-#define UITOFP "llvm.x86.avx512.uitofp.round."
-
-static const struct instruction {
-    const char *stem;
-    enum isa isa;
-    const char *for_float, *for_double;
-    unsigned takes, mode;
-} instructions[] = {
-    {"scalef_", AVX512("mask.scalef"), TAKES_MASK | TAKES_ROUNDING, NO_MODE},
-    {"getexp_", AVX512("mask.getexp"), TAKES_MASK | TAKES_ROUNDING, NO_MODE},
-    {"getmant_", AVX512("mask.getmant"), TAKES_MASK | TAKES_ROUNDING, THREE_QUARTERS_UP_OR_NAN},
-    {"significand_", AVX512("mask.getmant"), TAKES_MASK | TAKES_ROUNDING, ONE_UP_OR_NAN},
-    {"range_", AVX512("mask.range"), TAKES_MASK | TAKES_ROUNDING, SMALLER_MAGNITUDE},
-    {"lookup_", AVX512("vpermi2var"), TAKES_TABLE, NO_MODE},
-    {"rcp_", AVX512("rcp14"), TAKES_MASK, NO_MODE},
-    {"rsqrt_", AVX512("rsqrt14"), TAKES_MASK, NO_MODE},
-    {"from_int_", ISA_AVX512, SITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING, NO_MODE},
-    {"from_uint_", ISA_AVX512, UITOFP "v16f32.v16i32", NULL, TAKES_ROUNDING, NO_MODE},
-    {"from_long_", ISA_AVX512, SITOFP "v8f32.v8i64", SITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
-    {"from_ulong_", ISA_AVX512, UITOFP "v8f32.v8i64", UITOFP "v8f64.v8i64", TAKES_ROUNDING, NO_MODE},
-    {"from_double_", ISA_AVX512, "llvm.x86.avx512.mask.cvtpd2ps.512", NULL, TAKES_MASK | TAKES_ROUNDING,
-     NO_MODE},
-    {"rsqrt_", ISA_AVX2, "llvm.x86.avx.rsqrt.ps.256", NULL, 0, NO_MODE},
-    {"rsqrt_", ISA_SSE42, "llvm.x86.sse.rsqrt.ps", NULL, 0, NO_MODE},
-};
-
-/* These deterministic families give a lane the same bits whatever its neighbours hold. The plain
- * entry points do not. */
-static const struct {
-    const char *family, *suffix;
-} sleef_names[] = {
-    [ISA_SSE42] = {"cinz", "sse4"},
-    [ISA_AVX2] = {"finz", "avx2"},
-    [ISA_AVX512] = {"finz", "avx512f"},
-    [ISA_NEON] = {"finz", "advsimd"},
-};
-
 /* One call on its way to be lowered. */
 struct site {
     LLVMValueRef call;
@@ -72,22 +26,21 @@ struct site {
 
 static struct site describe_site(struct unit *unit, LLVMValueRef call)
 {
-    enum isa isa = unit->request->target.isa;
+    const struct isa *isa = unit_isa(unit);
     LLVMTypeRef element = ir_element_type(LLVMTypeOf(call));
     bool is_double = LLVMGetTypeKind(element) == LLVMDoubleTypeKind;
     LLVMTypeRef operand = ir_element_type(LLVMTypeOf(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1)));
     bool is_wide = is_double || LLVMStoreSizeOfType(unit->layout, operand) == sizeof(double);
-    unsigned lanes = isa_register_bytes(isa) / (is_wide ? sizeof(double) : sizeof(float));
+    unsigned lanes = isa->register_bytes / (is_wide ? sizeof(double) : sizeof(float));
     struct site site = {.call = call, .register_type = LLVMVectorType(element, lanes)};
 
     char function[16], accuracy[4];
-    if (sscanf(ir_callee_name(call), CALL_SLEEF "%15[a-z]_%3s", function, accuracy) == 2)
-        site.callee = job_format(unit->job, "Sleef_%s_%s%c%u_%s%s", sleef_names[isa].family, function,
-                                 is_double ? 'd' : 'f', lanes, accuracy, sleef_names[isa].suffix);
+    if (isa->sleef_family && sscanf(ir_callee_name(call), CALL_SLEEF "%15[a-z]_%3s", function, accuracy) == 2)
+        site.callee = job_format(unit->job, "Sleef_%s_%s%c%u_%s%s", isa->sleef_family, function,
+                                 is_double ? 'd' : 'f', lanes, accuracy, isa->sleef_suffix);
     const char *name = ir_callee_name(call) + strlen(CALL_LANEWISE);
-    for (size_t i = 0; i < COUNT_OF(instructions); i++) {
-        const struct instruction *entry = &instructions[i];
-        if (entry->isa == isa && has_prefix(name, entry->stem)) {
+    for (const struct lanewise_instruction *entry = isa->instructions; entry && entry->stem; entry++) {
+        if (has_prefix(name, entry->stem)) {
             site.callee = is_double ? entry->for_double : entry->for_float;
             site.takes = entry->takes;
             site.mode = entry->mode;
@@ -96,12 +49,12 @@ static struct site describe_site(struct unit *unit, LLVMValueRef call)
     return site;
 }
 
-static unsigned rounding_in_name(const char *name)
+static unsigned rounding_in_name(const struct isa *isa, const char *name)
 {
-    return strstr(name, "_rtn_")   ? ROUND_DOWNWARD
-           : strstr(name, "_rtp_") ? ROUND_UPWARD
-           : strstr(name, "_rtz_") ? ROUND_TOWARD_ZERO
-                                   : CURRENT_ROUNDING;
+    return strstr(name, "_rtn_")   ? isa->roundings.downward
+           : strstr(name, "_rtp_") ? isa->roundings.upward
+           : strstr(name, "_rtz_") ? isa->roundings.toward_zero
+                                   : isa->roundings.current;
 }
 
 /* `count` lanes of two equal vectors, from `first` on, starting over when they run out. */
@@ -156,7 +109,8 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
         arguments[count++] = LLVMConstAllOnes(LLVMIntTypeInContext(unit->context, lanes));
     }
     if (site->takes & TAKES_ROUNDING)
-        arguments[count++] = ir_int32(unit->context, rounding_in_name(ir_callee_name(site->call)));
+        arguments[count++] =
+            ir_int32(unit->context, rounding_in_name(unit_isa(unit), ir_callee_name(site->call)));
     LLVMValueRef result = ir_build_call(unit->builder, site->callee, site->register_type, arguments, count);
     /* Like the primitive, SLEEF touches no memory that the kernel could see. */
     ir_add_attribute(LLVMGetCalledValue(result), LLVMAttributeFunctionIndex, "memory", 0);

@@ -53,7 +53,7 @@ static void fence(struct unit *unit, LLVMValueRef instruction)
 
 bool fence_masked_accesses(struct unit *unit)
 {
-    if (unit->request->target.isa != ISA_AVX512)
+    if (!unit_isa(unit)->misfolds_masked_accesses)
         return true;
     FOR_EACH_FUNCTION(function, unit->module)
         FOR_EACH_BLOCK(block, function)

@@ -114,7 +114,7 @@ static void widen_in_function(struct unit *unit, LLVMValueRef function)
 
 bool widen_masks(struct unit *unit)
 {
-    if (unit->request->target.isa == ISA_AVX512 || unit->code.lanes == 1)
+    if (unit_isa(unit)->has_mask_registers || unit->code.lanes == 1)
         return true;
     if (!unit_run_passes(unit, "function(unreachableblockelim)"))
         return false;

@@ -114,7 +114,7 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
             continue;
         int64_t step = llabs(address_step(shapes->flow, loop, pointer));
         int64_t size = (int64_t)LLVMStoreSizeOfType(shapes->unit->layout, ir_access_type(instruction));
-        int64_t row_bytes = MIN(MAX_ROW_LENGTH * size, isa_register_bytes(shapes->unit->request->target.isa));
+        int64_t row_bytes = MIN(MAX_ROW_LENGTH * size, unit_isa(shapes->unit)->register_bytes);
         if (step && powerof2(step))
             count = MAX(count, row_bytes / step);
     }

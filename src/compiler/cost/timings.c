@@ -5,11 +5,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* For a target that gives none of its own. */
+enum { TYPICAL_SPARE_REGISTERS = 14 };
+static const struct timings TYPICAL = {
+    .simple = {0.3, 2, 0, 1},
+    .arithmetic = {0.45, 4.5, 0, 1},
+    .division = {5, 18, 0, 1},
+    .integer_division = {12, 30, 0, 8},
+    .shuffle = 0.7,
+    .gathered_lane = 1.5,
+    .far_gathered_lane = 2.2,
+};
+
 static const struct timing FREE = {0};
-static const struct timing SIMPLE = {0.3, 2, 0, 1};
-static const struct timing ARITHMETIC = {0.45, 4.5, 0, 1};
-static const struct timing DIVISION = {5, 18, 0, 1};
-static const struct timing INTEGER_DIVISION = {12, 30, 0, 8};
 static const struct timing LIBRARY_CALL = {30, 40, 0, 12};
 static const struct timing SCALAR_ACCESS = {0.45, 5, 0, 1};
 static const struct timing STRETCH = {6, 35, 0, 24}; /* finding and loading one, and the gather beside it */
@@ -17,18 +25,20 @@ static const struct timing LOCAL_ATOMIC = {1.2, 6, 0, 1};
 static const struct timing GLOBAL_ATOMIC = {20, 20, 0, 1};
 
 static const double CONTENDED_ATOMIC_CYCLES = 200;
-static const double GATHER_CYCLES_PER_LANE = 1.5;
 static const double NEW_RUN_CYCLES = 30;
-static const double FAR_GATHER_CYCLES_PER_LANE = 2.2;
 static const double FAR_GATHER_LATENCY = 60;               /* that of its slowest lane */
 static const double GUESS_SIZE = 8, MASK_SHUFFLE_SIZE = 5; /* in instructions */
 static const double VECTOR_ACCESS_LATENCY = 8;
-static const double SHUFFLE_CYCLES = 0.7;
 static const double FAR_WINDOW_CYCLES = 2; /* a vector of global memory seldom comes from the first cache */
+
+static const struct timings *timings_of(const struct unit *unit)
+{
+    return unit_isa(unit)->timings ?: &TYPICAL;
+}
 
 static double register_bytes(const struct unit *unit)
 {
-    return isa_register_bytes(unit->request->target.isa);
+    return unit_isa(unit)->register_bytes;
 }
 
 double timing_registers(const struct unit *unit, LLVMTypeRef type, unsigned lanes)
@@ -36,14 +46,13 @@ double timing_registers(const struct unit *unit, LLVMTypeRef type, unsigned lane
     if (!LLVMTypeIsSized(type))
         return 0;
     if (ir_is_integer(type) && LLVMGetIntTypeWidth(type) == 1)
-        return unit->request->target.isa == ISA_AVX512 ? 0.25 : 1;
+        return unit_isa(unit)->has_mask_registers ? 0.25 : 1;
     return ceil((double)LLVMStoreSizeOfType(unit->layout, type) * lanes / register_bytes(unit));
 }
 
 double timing_register_count(const struct unit *unit)
 {
-    enum isa isa = unit->request->target.isa;
-    return isa == ISA_AVX512 || isa == ISA_NEON ? 29 : 14;
+    return unit_isa(unit)->spare_registers ?: TYPICAL_SPARE_REGISTERS;
 }
 
 static bool is_local(LLVMValueRef pointer)
@@ -52,21 +61,21 @@ static bool is_local(LLVMValueRef pointer)
     return space == SPACE_LOCAL || space == SPACE_PRIVATE;
 }
 
-static struct timing time_call(LLVMValueRef call)
+static struct timing time_call(const struct timings *timings, LLVMValueRef call)
 {
     if (ir_calls_prefix(call, "llvm.sqrt"))
-        return DIVISION;
+        return timings->division;
     if (ir_calls_prefix(call, "llvm.") || ir_calls_prefix(call, CALL_LANEWISE))
-        return ir_is_integer(LLVMTypeOf(call)) ? SIMPLE : ARITHMETIC;
+        return ir_is_integer(LLVMTypeOf(call)) ? timings->simple : timings->arithmetic;
     if (ir_calls_prefix(call, CALL_CROSS_LANE))
-        return DIVISION;
+        return timings->division;
     return ir_calls_prefix(call, INTRINSIC_PREFIX) &&
                    (!bridge_has_side_effects(call) || !LLVMGetNumArgOperands(call))
                ? FREE
                : LIBRARY_CALL;
 }
 
-static struct timing time_operation(LLVMValueRef instruction)
+static struct timing time_operation(const struct timings *timings, LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMPHI:
@@ -86,15 +95,15 @@ static struct timing time_operation(LLVMValueRef instruction)
     case LLVMUIToFP:
     case LLVMFPToSI:
     case LLVMFPToUI:
-        return ARITHMETIC;
+        return timings->arithmetic;
     case LLVMFDiv:
-        return DIVISION;
+        return timings->division;
     case LLVMSDiv:
     case LLVMUDiv:
     case LLVMSRem:
     case LLVMURem:
         return LLVMIsAConstant(LLVMGetOperand(instruction, 1)) ? (struct timing){2, 8, 0, 5}
-                                                               : INTEGER_DIVISION;
+                                                               : timings->integer_division;
     case LLVMLoad:
     case LLVMStore:
         return SCALAR_ACCESS;
@@ -102,9 +111,9 @@ static struct timing time_operation(LLVMValueRef instruction)
     case LLVMAtomicCmpXchg:
         return is_local(LLVMGetOperand(instruction, 0)) ? LOCAL_ATOMIC : GLOBAL_ATOMIC;
     case LLVMCall:
-        return time_call(instruction);
+        return time_call(timings, instruction);
     default:
-        return SIMPLE;
+        return timings->simple;
     }
 }
 
@@ -118,10 +127,10 @@ static double new_run_cycles(const struct shapes *shapes, LLVMValueRef access)
 
 struct timing timing_scalar(const struct shapes *shapes, LLVMValueRef instruction)
 {
-    struct timing timing = time_operation(instruction);
+    struct timing timing = time_operation(timings_of(shapes->unit), instruction);
     if (ir_access_pointer(instruction))
         timing.issue += new_run_cycles(shapes, instruction);
-    if (timing.issue <= SIMPLE.issue)
+    if (timing.issue <= timings_of(shapes->unit)->simple.issue)
         return (struct timing){timing.issue * 0.7, timing.latency / 2, 0, timing.size};
     return timing;
 }
@@ -138,7 +147,7 @@ static bool runs_lane_by_lane(LLVMValueRef instruction)
 struct timing timing_vector(const struct shapes *shapes, LLVMValueRef instruction)
 {
     unsigned lanes = shapes->tile->lanes;
-    struct timing timing = time_operation(instruction);
+    struct timing timing = time_operation(timings_of(shapes->unit), instruction);
     if (LLVMIsAAtomicRMWInst(instruction) && is_uniform(shapes, LLVMGetOperand(instruction, 0)))
         return (struct timing){5, 12, is_local(LLVMGetOperand(instruction, 0)) ? 1 : CONTENDED_ATOMIC_CYCLES,
                                10};
@@ -176,10 +185,11 @@ static double count_transposing_shuffles(const struct shapes *shapes, const stru
 
 static struct timing time_gather(const struct shapes *shapes, const struct bundle *bundle)
 {
+    const struct timings *timings = timings_of(shapes->unit);
     double lanes = shapes->tile->lanes;
     double shuffles = count_transposing_shuffles(shapes, bundle);
-    double cycles = lanes * (is_local(bundle->pointer) ? GATHER_CYCLES_PER_LANE : FAR_GATHER_CYCLES_PER_LANE);
-    return (struct timing){cycles + shuffles * SHUFFLE_CYCLES,
+    double cycles = lanes * (is_local(bundle->pointer) ? timings->gathered_lane : timings->far_gathered_lane);
+    return (struct timing){cycles + shuffles * timings->shuffle,
                            cycles + (is_local(bundle->pointer) ? VECTOR_ACCESS_LATENCY : FAR_GATHER_LATENCY),
                            0, bundle->length > 1 ? 2 * lanes + shuffles : 4};
 }
@@ -197,6 +207,7 @@ static double window_cycles(const struct shapes *shapes, const struct bundle *bu
 
 static struct timing time_windows(const struct shapes *shapes, const struct bundle *bundle, bool is_masked)
 {
+    const struct timings *timings = timings_of(shapes->unit);
     const struct shape *shape = shape_of(shapes, bundle->pointer);
     double registers = registers_per_column(shapes, bundle) * bundle->length;
     double windows = count_windows(shapes, bundle);
@@ -213,18 +224,19 @@ static struct timing time_windows(const struct shapes *shapes, const struct bund
         (shape->kind == SHAPE_GUESSED ? GUESS_SIZE : 0) + (reorders_mask ? MASK_SHUFFLE_SIZE * windows : 0);
     return (struct timing){
         .issue = windows * window_cycles(shapes, bundle, last && windows <= 2 * registers) +
-                 shuffles * SHUFFLE_CYCLES + extra * SIMPLE.issue,
+                 shuffles * timings->shuffle + extra * timings->simple.issue,
         .latency = VECTOR_ACCESS_LATENCY + shuffles / 2,
         .once = last ? new_run_cycles(shapes, bundle->anchor) : 0,
         .size = windows + shuffles + extra,
     };
 }
 
-static struct timing time_look_up(const struct bundle *bundle, struct table_plan table)
+static struct timing time_look_up(const struct timings *timings, const struct bundle *bundle,
+                                  struct table_plan table)
 {
     double permutes = table.pieces * bundle->length;
-    struct timing timing = {permutes * (SHUFFLE_CYCLES + SIMPLE.issue), VECTOR_ACCESS_LATENCY, table.pieces,
-                            3 * permutes};
+    struct timing timing = {permutes * (timings->shuffle + timings->simple.issue), VECTOR_ACCESS_LATENCY,
+                            table.pieces, 3 * permutes};
     if (table.is_stretch)
         timing =
             (struct timing){timing.issue + STRETCH.issue, STRETCH.latency, 0, timing.size + STRETCH.size};
@@ -235,7 +247,8 @@ struct timing timing_bundle(const struct shapes *shapes, const struct bundle *bu
 {
     if (!shape_has_base(shape_of(shapes, bundle->pointer))) {
         struct table_plan table = table_plan(shapes, bundle);
-        return table.pieces ? time_look_up(bundle, table) : time_gather(shapes, bundle);
+        return table.pieces ? time_look_up(timings_of(shapes->unit), bundle, table)
+                            : time_gather(shapes, bundle);
     }
     bool is_masked = shapes->divergence[flow_node_of(shapes->flow, bundle->anchor)->index].is_partial;
     bool is_sparse = count_windows(shapes, bundle) > masked_window_limit(shapes->tile->lanes, bundle->length);

@@ -66,7 +66,7 @@ static unsigned narrowest_arithmetic(LLVMValueRef function)
 /* More lanes fill the registers with bytes or shorts, but split the words. Only a trial tells. */
 static struct tile offer_denser(struct unit *unit, struct tile vector)
 {
-    unsigned lanes = isa_register_bytes(unit->request->target.isa) / narrowest_arithmetic(unit->kernel);
+    unsigned lanes = unit_isa(unit)->register_bytes / narrowest_arithmetic(unit->kernel);
     for (; lanes > vector.lanes; lanes /= 2) {
         struct tile denser = shape_vector(unit->plan, lanes, vector.across);
         if (fit_coverage(unit->plan, &denser, ceil) >= LEAST_DENSER_COVERAGE) {

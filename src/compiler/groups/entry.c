@@ -246,8 +246,9 @@ bool build_entry(struct unit *unit)
     LLVMValueRef taken = build_box(unit, &frame, groups.index);
     build_regions(unit, &frame);
     ir_end_loop(builder, &groups, taken, LLVMGetParam(unit->kernel, 3));
-    if (unit->plan->has_streaming_stores) /* which are weakly ordered even on x86 */
-        ir_build_intrinsic(builder, "llvm.x86.sse.sfence", LLVMVoidTypeInContext(unit->context), NULL, 0);
+    if (unit->plan->has_streaming_stores) /* which are weakly ordered */
+        ir_build_intrinsic(builder, unit_isa(unit)->streaming_fence, LLVMVoidTypeInContext(unit->context),
+                           NULL, 0);
     unit->plan->final_return = LLVMBuildRetVoid(builder);
     frame_resolve(unit, &frame);
     return true;

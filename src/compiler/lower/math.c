@@ -22,7 +22,7 @@ static bool allows_rewrites(LLVMValueRef function)
 
 static LLVMValueRef build_multiply_add(struct unit *unit, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 {
-    if (unit->request->target.isa == ISA_SSE42)
+    if (!unit_isa(unit)->has_fma)
         return LLVMBuildFAdd(unit->builder, LLVMBuildFMul(unit->builder, a, b, ""), c, "");
     return ir_build_intrinsic(unit->builder, "llvm.fma", LLVMTypeOf(a), (LLVMValueRef[]){a, b, c}, 3);
 }

@@ -77,10 +77,13 @@ static void allow_hoisting(LLVMValueRef primitive)
 /* Answers the questions of builtins/math/target.h, so that the inliner copies only the paths that run. */
 bool fold_target_queries(struct unit *unit)
 {
-    enum isa isa = unit->request->target.isa;
-    answer(unit, CALL_TARGET_HAS "fma", isa != ISA_SSE42);
-    answer(unit, CALL_TARGET_HAS "estimates", isa != ISA_NEON);
-    answer(unit, CALL_TARGET_HAS "avx512", isa == ISA_AVX512);
+    const struct isa *isa = unit_isa(unit);
+    answer(unit, CALL_TARGET_HAS "fma", isa->has_fma);
+    answer(unit, CALL_TARGET_HAS "estimates", isa->has_estimates);
+    answer(unit, CALL_TARGET_HAS "fine_estimates", isa->has_fine_estimates);
+    answer(unit, CALL_TARGET_HAS "exponent_instructions", isa->has_exponent_instructions);
+    answer(unit, CALL_TARGET_HAS "math_tables", isa->has_math_tables);
+    answer(unit, CALL_TARGET_HAS "directed_conversions", isa->has_directed_conversions);
     FOR_EACH_FUNCTION(function, unit->module)
         if (LLVMIsDeclaration(function) && strstr(ir_name(function), CALL_LANEWISE))
             allow_hoisting(function);

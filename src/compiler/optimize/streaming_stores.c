@@ -9,8 +9,7 @@
 
 bool stream_outputs(struct unit *unit)
 {
-    if (unit->plan->vector.lanes == 1 || !unit->plan->facts.is_streaming ||
-        unit->request->target.isa == ISA_NEON)
+    if (unit->plan->vector.lanes == 1 || !unit->plan->facts.is_streaming || !unit_isa(unit)->streaming_fence)
         return true;
     struct buffer_uses uses = buffer_uses_find(unit);
     struct list stores = {.arena = unit->arena};

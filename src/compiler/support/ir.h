@@ -27,6 +27,7 @@ enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, S
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 bool has_prefix(const char *text, const char *prefix);
+bool has_name(const char *const *names, const char *name); /* `names` ends in NULL */
 
 const char *ir_name(LLVMValueRef value);
 

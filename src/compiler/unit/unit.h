@@ -26,6 +26,11 @@ struct unit {
     struct job *job;
 };
 
+static inline const struct isa *unit_isa(const struct unit *unit)
+{
+    return unit->request->target.isa;
+}
+
 /* Logs why the kernel cannot be compiled. Returns false, which a pass passes on. */
 __attribute__((format(printf, 2, 3))) bool unit_fail(struct unit *unit, const char *format, ...);
 

@@ -15,10 +15,9 @@ static bool is_remainder(LLVMOpcode opcode)
     return opcode == LLVMSRem || opcode == LLVMURem;
 }
 
-/* Other sets cannot both convert and multiply 64-bit lanes. */
 static bool has_long_arithmetic(const struct unit *unit, unsigned width)
 {
-    return width == 64 && unit->request->target.isa == ISA_AVX512;
+    return width == 64 && unit_isa(unit)->has_long_arithmetic;
 }
 
 bool division_needs_help(const struct unit *unit, LLVMValueRef instruction)

@@ -51,9 +51,9 @@ bool host_is_supported(void)
     return host_level() >= 2;
 }
 
-enum isa host_isa(void)
+const struct isa *host_isa(void)
 {
-    return host_level() == 4 ? ISA_AVX512 : host_level() == 3 ? ISA_AVX2 : ISA_SSE42;
+    return isa_named(host_level() == 4 ? "avx512" : host_level() == 3 ? "avx2" : "sse4.2");
 }
 
 #else
@@ -63,9 +63,9 @@ bool host_is_supported(void)
     return true;
 }
 
-enum isa host_isa(void)
+const struct isa *host_isa(void)
 {
-    return ISA_NEON;
+    return isa_named("neon");
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Which instruction set the CPU has. Feature bits alone decide, whoever made it. */
 #pragma once
-#include "compiler/compiler.h"
+#include "compiler/target.h"
+#include <stdint.h>
 
 /* The words of CPUID that matter, each 0 if the CPU lacks its leaf. */
 struct x86_features {
@@ -15,4 +16,4 @@ unsigned x86_level(struct x86_features features);
 bool host_is_supported(void);
 
 /* The widest that this CPU has, or else the least that Weft can generate. */
-enum isa host_isa(void);
+const struct isa *host_isa(void);

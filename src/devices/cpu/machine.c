@@ -11,27 +11,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20, MACHINE_ID_SIZE = 33 };
 
 static struct machine found;
 
-static const char *isa_name(enum isa isa)
+static const struct isa *choose_isa(void)
 {
-    static const char *const names[] = {
-        [ISA_SSE42] = "sse4.2", [ISA_AVX2] = "avx2", [ISA_AVX512] = "avx512", [ISA_NEON] = "neon"};
-    return names[isa];
-}
-
-static enum isa choose_isa(void)
-{
-    enum isa best = host_isa();
-    for (enum isa cap = ISA_SSE42; cap < best && best != ISA_NEON && settings()->isa; cap++)
-        if (!strcasecmp(settings()->isa, isa_name(cap)))
-            return cap;
-    return best;
+    const struct isa *cap = isa_named(settings()->isa);
+    return isa_runs(host_isa(), cap) ? cap : host_isa();
 }
 
 static unsigned count_cpus(uint64_t quota)
@@ -119,8 +108,7 @@ static void identify_processor(void)
     char model[128] = "CPU", id[MACHINE_ID_SIZE] = "";
     read_machine_id(id);
     read_cpuinfo("model name", model, sizeof model);
-    snprintf(the_processor.name, sizeof the_processor.name, "%s (%s)", model,
-             isa_name(machine()->target.isa));
+    snprintf(the_processor.name, sizeof the_processor.name, "%s (%s)", model, machine()->target.isa->name);
     snprintf(the_processor.identity, sizeof the_processor.identity, "Weft %s %s", id, model);
     the_processor.megahertz = read_megahertz();
 }

@@ -6,7 +6,8 @@
 /* What the code was made by and for. */
 struct stamp {
     struct digest release;
-    struct target target;
+    char isa[16];
+    uint64_t lanes;
 };
 
 static struct digest this_release(void)
@@ -19,7 +20,8 @@ static struct digest this_release(void)
 
 struct blob native_pack(const struct native_code *native)
 {
-    struct stamp stamp = {this_release(), native->target};
+    struct stamp stamp = {this_release(), .lanes = native->target.lanes};
+    strncpy(stamp.isa, native->target.isa->name, sizeof stamp.isa - 1);
     struct container container = {0};
     container.sections[SECTION_KEY] = (struct blob){&stamp, sizeof stamp};
     container.sections[SECTION_DESCRIPTION] = native->description;
@@ -53,7 +55,7 @@ static bool parts_add_up(const struct native_code *native)
     return true;
 }
 
-bool native_read(struct native_code *native, struct blob bytes, enum isa isa)
+bool native_read(struct native_code *native, struct blob bytes, const struct isa *isa)
 {
     struct container container;
     struct stamp stamp;
@@ -61,10 +63,11 @@ bool native_read(struct native_code *native, struct blob bytes, enum isa isa)
         container.sections[SECTION_KEY].size != sizeof stamp)
         return false;
     memcpy(&stamp, container.sections[SECTION_KEY].data, sizeof stamp);
-    *native = (struct native_code){stamp.target, container.sections[SECTION_DESCRIPTION],
+    stamp.isa[sizeof stamp.isa - 1] = 0;
+    struct target target = {isa_named(stamp.isa), stamp.lanes};
+    *native = (struct native_code){target, container.sections[SECTION_DESCRIPTION],
                                    container.sections[SECTION_RECIPES]};
-    bool can_run = stamp.target.isa == isa || (stamp.target.isa < isa && isa != ISA_NEON);
-    return can_run && digest_equals(stamp.release, this_release()) && parts_add_up(native);
+    return isa_runs(isa, target.isa) && digest_equals(stamp.release, this_release()) && parts_add_up(native);
 }
 
 const struct native_variant *native_next(const struct native_code *native,

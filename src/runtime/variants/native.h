@@ -19,8 +19,8 @@ struct native_code {
 /* Its data is NULL if memory ran out. */
 struct blob native_pack(const struct native_code *native);
 
-/* Points `native` into `bytes`. False unless this release made them, for an instruction set within `isa`. */
-bool native_read(struct native_code *native, struct blob bytes, enum isa isa);
+/* Points `native` into `bytes`. False unless this release made them, for a target that `isa` runs. */
+bool native_read(struct native_code *native, struct blob bytes, const struct isa *isa);
 
 /* The first for NULL, and NULL after the last. */
 const struct native_variant *native_next(const struct native_code *native,

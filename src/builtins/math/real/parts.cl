@@ -49,7 +49,7 @@ INLINE real nearest_normal_exponent(real n)
 
 OVERLOAD real ldexp(real x, int n)
 {
-    if (__weft_target_has_avx512())
+    if (__weft_target_has_exponent_instructions())
         return scale(x, n);
     /* The largest step comes last. If an earlier one has to round, the result is 0 anyway. */
     real last = nearest_normal_exponent(n);

@@ -99,11 +99,11 @@ static void move_regular(struct widener *widener, const struct bundle *bundle, s
     }
 }
 
-/* Only AVX-512 masks every access for free. AVX2 can mask a load of words at little cost. */
+/* A masked load costs little wherever there is one. */
 static bool masks_cheaply(const struct widener *widener, const struct bundle *bundle, bool is_store)
 {
     return rows_have_masked_access(widener->unit, bundle->element_size) &&
-           (!is_store || widener->unit->request->target.isa == ISA_AVX512);
+           (!is_store || unit_isa(widener->unit)->has_cheap_masked_stores);
 }
 
 /* Whether the bundle indexes an object whose padding is as long as the tile's rows and `excess` bytes. */

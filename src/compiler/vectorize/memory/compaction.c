@@ -6,15 +6,15 @@
 bool compaction_is_worth_trying(const struct widener *widener, const struct rows *rows)
 {
     const struct unit *unit = widener->unit;
-    if (!plan_allows(unit->plan, TECHNIQUE_COMPACTION) || unit->request->target.isa != ISA_AVX512 ||
-        !rows->is_store || rows->length > 1 || mask_is_full(rows->mask) || !rows_share_root(rows->pointer))
+    if (!plan_allows(unit->plan, TECHNIQUE_COMPACTION) || !unit_isa(unit)->has_compress || !rows->is_store ||
+        rows->length > 1 || mask_is_full(rows->mask) || !rows_share_root(rows->pointer))
         return false;
     uint64_t size = LLVMStoreSizeOfType(unit->layout, rows->element);
     uint64_t index_size =
         LLVMStoreSizeOfType(unit->layout, ir_element_type(LLVMTypeOf(LLVMGetOperand(rows->pointer, 1))));
     /* LLVM miscompiles a compress that it has to split: it stores the upper half as if that were aligned. */
     return size >= sizeof(uint32_t) &&
-           MAX(size, index_size) * widener->lanes <= isa_register_bytes(ISA_AVX512) &&
+           MAX(size, index_size) * widener->lanes <= unit_isa(unit)->register_bytes &&
            LLVMStoreSizeOfType(unit->layout, LLVMGetGEPSourceElementType(rows->pointer)) == size;
 }
 

@@ -17,8 +17,8 @@ bool rows_share_root(LLVMValueRef pointers)
 
 bool rows_have_masked_access(const struct unit *unit, uint64_t element_size)
 {
-    enum isa isa = unit->request->target.isa;
-    return isa == ISA_AVX512 || (isa == ISA_AVX2 && element_size >= sizeof(uint32_t));
+    unsigned least = unit_isa(unit)->least_masked_bytes;
+    return least && element_size >= least;
 }
 
 static unsigned padded_length(const struct rows *rows)
@@ -147,9 +147,8 @@ static LLVMValueRef lane_pointers(struct widener *widener, const struct rows *ro
 /* There is a scatter instruction too, but it is no faster than a store for each lane. */
 static bool has_gather_instruction(const struct widener *widener, const struct rows *rows)
 {
-    enum isa isa = widener->unit->request->target.isa;
     return !rows->is_store && rows->length == 1 && (element_size(widener, rows) >= 4 || rows->is_padded) &&
-           (isa == ISA_AVX512 || isa == ISA_AVX2);
+           unit_isa(widener->unit)->has_gather;
 }
 
 /* An element smaller than a word comes with the bytes after it. */

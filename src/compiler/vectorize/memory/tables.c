@@ -7,22 +7,17 @@
 #include "compiler/vectorize/wide/lanes.h"
 #include <sys/param.h>
 
-enum { WORD_BYTES = 4, MAX_PERMUTES_AVX512 = 8, MAX_PERMUTES_AVX2 = 4, MAX_STRETCH_REGISTERS = 4 };
-_Static_assert(MAX_PERMUTES_AVX512 * 2 * 64 <= READABLE_PADDING, "a table is read in full");
-
-static bool has_two_source_permute(const struct unit *unit)
-{
-    return unit->request->target.isa == ISA_AVX512;
-}
+enum { WORD_BYTES = 4, MAX_PERMUTES = 8, MAX_STRETCH_REGISTERS = 4 };
+_Static_assert(MAX_PERMUTES * 2 * MAX_REGISTER_BYTES <= READABLE_PADDING, "a table is read in full");
 
 static unsigned registers_per_piece(const struct unit *unit)
 {
-    return has_two_source_permute(unit) ? 2 : 1;
+    return unit_isa(unit)->permutes_two_registers ? 2 : 1;
 }
 
 static uint64_t piece_bytes(const struct unit *unit)
 {
-    return (uint64_t)isa_register_bytes(unit->request->target.isa) * registers_per_piece(unit);
+    return (uint64_t)unit_isa(unit)->register_bytes * registers_per_piece(unit);
 }
 
 static LLVMValueRef root_of(const struct bundle *bundle)
@@ -50,9 +45,9 @@ static uint64_t index_unit(const struct unit *unit, const struct bundle *bundle)
 static bool can_permute(const struct shapes *shapes, const struct bundle *bundle)
 {
     const struct unit *unit = shapes->unit;
-    enum isa isa = unit->request->target.isa;
-    if (!plan_allows(unit->plan, TECHNIQUE_LOOK_UPS) || (isa != ISA_AVX512 && isa != ISA_AVX2) ||
-        shapes->tile->lanes * WORD_BYTES != isa_register_bytes(isa))
+    const struct isa *isa = unit_isa(unit);
+    if (!plan_allows(unit->plan, TECHNIQUE_LOOK_UPS) || !isa->permute ||
+        shapes->tile->lanes * WORD_BYTES != isa->register_bytes)
         return false;
     if (!LLVMIsALoadInst(bundle->anchor) || LLVMGetVolatile(bundle->anchor) ||
         !LLVMIsAGetElementPtrInst(bundle->pointer) || LLVMGetNumOperands(bundle->pointer) != 2)
@@ -74,7 +69,7 @@ static struct table_plan plan_whole_table(const struct unit *unit, const struct 
         (!starts_inside && bundle->offset % bundle->element_size))
         return (struct table_plan){0};
     uint64_t bytes = starts_inside ? reach : size;
-    unsigned most = has_two_source_permute(unit) ? MAX_PERMUTES_AVX512 : MAX_PERMUTES_AVX2;
+    unsigned most = unit_isa(unit)->permutes_two_registers ? MAX_PERMUTES : MAX_PERMUTES / 2;
     if (bytes > most * piece_bytes(unit) / howmany(bundle->length, 2))
         return (struct table_plan){0};
     return (struct table_plan){howmany(bytes, piece_bytes(unit)), false, starts_inside ? bundle->offset : 0};
@@ -158,7 +153,7 @@ struct look_up table_locate(struct widener *widener, const struct bundle *bundle
 }
 
 struct table {
-    LLVMValueRef registers[2 * MAX_PERMUTES_AVX512];
+    LLVMValueRef registers[2 * MAX_PERMUTES];
     unsigned pieces;
 };
 
@@ -191,13 +186,14 @@ static LLVMValueRef pick_words(struct widener *widener, const struct table *tabl
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef type = LLVMTypeOf(indices);
-    if (count == 1 && has_two_source_permute(widener->unit))
-        return ir_build_intrinsic(builder, "llvm.x86.avx512.vpermi2var.d.512", type,
+    const struct isa *isa = unit_isa(widener->unit);
+    if (count == 1 && isa->permutes_two_registers)
+        return ir_build_intrinsic(builder, isa->permute, type,
                                   (LLVMValueRef[]){table->registers[2 * (size_t)first], indices,
                                                    table->registers[2 * (size_t)first + 1]},
                                   3);
     if (count == 1)
-        return ir_build_intrinsic(builder, "llvm.x86.avx2.permd", type,
+        return ir_build_intrinsic(builder, isa->permute, type,
                                   (LLVMValueRef[]){table->registers[first], indices}, 2);
     LLVMValueRef low = pick_words(widener, table, indices, first, count / 2);
     if (first + count / 2 >= table->pieces)
@@ -224,7 +220,7 @@ void table_read(struct widener *widener, const struct look_up *look_up, LLVMType
         LLVMValueRef shifts =
             LLVMBuildAnd(builder, LLVMBuildMul(builder, indices, ir_integer(type, 8 * (uint64_t)size), ""),
                          ir_integer(type, 31), "");
-        LLVMValueRef words = pick_words(widener, &table, word_indices, 0, MAX_PERMUTES_AVX512);
+        LLVMValueRef words = pick_words(widener, &table, word_indices, 0, MAX_PERMUTES);
         columns[column] = LLVMBuildBitCast(
             builder, LLVMBuildTrunc(builder, LLVMBuildLShr(builder, words, shifts, ""), bits, ""),
             wide_type(widener, element), "");

@@ -17,7 +17,7 @@ static unsigned segment_length(const struct unit *unit, const LLVMValueRef *vect
 {
     unsigned lanes = ir_element_count(LLVMTypeOf(vectors[0]));
     uint64_t size = LLVMStoreSizeOfType(unit->layout, ir_element_type(LLVMTypeOf(vectors[0])));
-    return unit->request->target.isa == ISA_AVX512 || count == 2 ? lanes : MIN(lanes, SEGMENT_BYTES / size);
+    return unit_isa(unit)->has_full_shuffles || count == 2 ? lanes : MIN(lanes, SEGMENT_BYTES / size);
 }
 
 /* Deals the vectors' segments out to them in turn, so that each place in the vectors holds rows of its own.

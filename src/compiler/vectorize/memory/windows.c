@@ -110,7 +110,7 @@ LLVMValueRef windows_load(struct widener *widener, const struct scattering *scat
 static bool is_whole_register(const struct widener *widener, LLVMValueRef vector)
 {
     return LLVMStoreSizeOfType(widener->unit->layout, LLVMTypeOf(vector)) >=
-           isa_register_bytes(widener->unit->request->target.isa);
+           unit_isa(widener->unit)->register_bytes;
 }
 
 /* A streaming store must be aligned. */
@@ -118,7 +118,7 @@ static void stream(struct widener *widener, LLVMValueRef original, LLVMValueRef 
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef word = LLVMInt64TypeInContext(widener->unit->context);
-    unsigned alignment = isa_register_bytes(widener->unit->request->target.isa);
+    unsigned alignment = unit_isa(widener->unit)->register_bytes;
     LLVMValueRef excess = LLVMBuildAnd(builder, LLVMBuildPtrToInt(builder, pointer, word, ""),
                                        ir_integer(word, alignment - 1), "");
     struct choice choice = choice_begin(widener, LLVMBuildIsNull(builder, excess, ""));
