@@ -30,7 +30,7 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
 
     cl_int status = submit_holding(to, type, memory);
     if (status != CL_SUCCESS)
-        mappings_remove(&memory->mappings, place->box.data);
+        mappings_remove(&memory->mappings, place->box.data, flags & MAP_WRITE_FLAGS, NULL);
     return status;
 }
 
@@ -85,12 +85,13 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         return status;
     if (memobj->type == CL_MEM_OBJECT_PIPE)
         return FAIL(memobj->context, CL_INVALID_MEM_OBJECT, "a pipe is never mapped");
-    if (!mappings_remove(&memobj->mappings, mapped_ptr))
+    struct mapping before;
+    if (!mappings_remove(&memobj->mappings, mapped_ptr, true, &before))
         return FAIL(memobj->context, CL_INVALID_VALUE, "%p is not a mapping of this memory object",
                     mapped_ptr);
 
     status = submit_holding(&to, CL_COMMAND_UNMAP_MEM_OBJECT, memobj);
     if (status != CL_SUCCESS)
-        mappings_add(&memobj->mappings, &(struct box){.data = mapped_ptr}, false);
+        mappings_add(&memobj->mappings, &before.box, before.writes);
     return status;
 }

@@ -121,9 +121,29 @@ static void a_map_is_refused_just_when_a_byte_would_be_written_twice(void **stat
         assert_ok(clReleaseMemObject(views[view]));
 }
 
+static void a_failed_map_undoes_only_itself(void **state)
+{
+    (void)state;
+    cl_int status;
+    cl_mem buffer = make_buffer(64, NULL);
+    cl_event failed = clCreateUserEvent(context, NULL);
+    assert_ok(clSetUserEventStatus(failed, -1));
+    assert_null(clEnqueueMapBuffer(queue, buffer, true, CL_MAP_WRITE, 0, 64, 1, &failed, NULL, NULL));
+    void *written = clEnqueueMapBuffer(queue, buffer, true, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, &status);
+    assert_ok(status);
+    assert_null(clEnqueueMapBuffer(queue, buffer, true, CL_MAP_READ, 0, 64, 1, &failed, NULL, NULL));
+    assert_null(clEnqueueMapBuffer(queue, buffer, true, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, &status));
+    assert_status(status, CL_INVALID_OPERATION);
+    assert_ok(clEnqueueUnmapMemObject(queue, buffer, written, 0, NULL, NULL));
+    assert_status(clEnqueueUnmapMemObject(queue, buffer, written, 0, NULL, NULL), CL_INVALID_VALUE);
+    assert_ok(clFinish(queue) | clReleaseEvent(failed) | clReleaseMemObject(buffer));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_map_is_refused_just_when_a_byte_would_be_written_twice)};
+        cmocka_unit_test(a_map_is_refused_just_when_a_byte_would_be_written_twice),
+        cmocka_unit_test(a_failed_map_undoes_only_itself),
+    };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -119,13 +119,17 @@ enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, 
     return outcome;
 }
 
-bool mappings_remove(struct mappings *mappings, const void *pointer)
+bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefers_writer,
+                     struct mapping *before)
 {
     pthread_mutex_lock(&mappings->root->lock);
     struct mapping *mapping = find(mappings, pointer);
     bool is_out = mapping;
     if (is_out) {
-        end_writing(mappings->root, mapping);
+        if (before)
+            *before = *mapping;
+        if (prefers_writer || mapping->count == 1)
+            end_writing(mappings->root, mapping);
         mappings->count--;
         if (!--mapping->count)
             forget(mappings, mapping);
@@ -140,7 +144,7 @@ void mappings_destroy(struct mappings *mappings)
     while (mappings->count) {
         const struct mapping *any =
             mappings->others ? *(struct mapping **)mappings->others : &mappings->first;
-        mappings_remove(mappings, any->box.data);
+        mappings_remove(mappings, any->box.data, true, NULL);
     }
     pthread_mutex_destroy(&mappings->lock);
 }

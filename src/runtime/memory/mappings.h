@@ -32,7 +32,9 @@ void mappings_init(struct mappings *mappings, const struct mappings *parent);
 enum map_outcome { MAP_ADDED, MAP_OVERLAPS, MAP_NO_MEMORY };
 enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes);
 
-/* False if the pointer is not out. Of several maps at one pointer, the one that writes goes first. */
-bool mappings_remove(struct mappings *mappings, const void *pointer);
+/* False if the pointer is not out. Of several maps at one pointer, the one that writes goes first or last.
+ * `before` may be NULL, and gets a copy of what was there. */
+bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefers_writer,
+                     struct mapping *before);
 
 void mappings_destroy(struct mappings *mappings);
