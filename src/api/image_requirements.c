@@ -22,6 +22,18 @@ static bool can_exist(const cl_image_desc *desc, size_t pixel_size, const size_t
            image_size(image) <= limit;
 }
 
+/* A side that is left open can be no longer than the pitches allow. */
+static void fit_open_sides(const cl_image_desc *desc, size_t pixel_size, size_t sides[SIDE_COUNT])
+{
+    size_t rows = desc->image_height ? sides[SIDE_HEIGHT] : 1;
+    size_t row_limit = desc->image_row_pitch ?: desc->image_slice_pitch / rows;
+    if (!desc->image_width && row_limit)
+        sides[SIDE_WIDTH] = min_u64(sides[SIDE_WIDTH], row_limit / pixel_size ?: 1);
+    size_t row_pitch = desc->image_row_pitch ?: sides[SIDE_WIDTH] * pixel_size;
+    if (!desc->image_height && desc->image_slice_pitch)
+        sides[SIDE_HEIGHT] = min_u64(sides[SIDE_HEIGHT], desc->image_slice_pitch / row_pitch ?: 1);
+}
+
 static size_t longest_side(const cl_image_desc *desc, cl_mem_object_type type, size_t pixel_size,
                            enum image_side wanted)
 {
@@ -33,6 +45,8 @@ static size_t longest_side(const cl_image_desc *desc, cl_mem_object_type type, s
         size_t limit = image_side_limit(type, side) ?: 1;
         sides[side] = min_u64(image_desc_side(desc, side) ?: limit, limit);
     }
+    sides[wanted] = 1;
+    fit_open_sides(&typed, pixel_size, sides);
     size_t longest = 0, too_long = image_side_limit(type, wanted) + 1;
     while (too_long - longest > 1) {
         sides[wanted] = (longest + too_long) / 2;
@@ -44,20 +58,6 @@ static size_t longest_side(const cl_image_desc *desc, cl_mem_object_type type, s
     return longest;
 }
 
-/* Here the type and the sides of `desc` may be 0. */
-static cl_int answer_longest_side(const struct info_request *request, const cl_image_desc *desc,
-                                  size_t pixel_size, enum image_side wanted)
-{
-    size_t longest = SIZE_MAX;
-    for (cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D; type <= CL_MEM_OBJECT_IMAGE1D_BUFFER; type++)
-        if ((type == desc->image_type || !desc->image_type) && image_side_limit(type, wanted))
-            longest = min_u64(longest, longest_side(desc, type, pixel_size, wanted));
-    if (longest == SIZE_MAX || desc->num_samples)
-        return FAIL(request->context, CL_INVALID_IMAGE_DESCRIPTOR,
-                    "image_desc names no type of image that has this side, or has samples");
-    return INFO(request, cl_uint, longest);
-}
-
 /* This call has no CL_INVALID_IMAGE_SIZE. */
 static cl_int check_desc(cl_context context, const cl_image_desc *desc, struct image_descriptor *image)
 {
@@ -67,6 +67,42 @@ static cl_int check_desc(cl_context context, const cl_image_desc *desc, struct i
     cl_int status =
         FIRST_ERROR(check_image_type(context, desc), describe_shape(context, &shape, has_pitches, image));
     return status == CL_INVALID_IMAGE_SIZE ? CL_INVALID_IMAGE_DESCRIPTOR : status;
+}
+
+/* Checks the smallest image that `desc` allows. One open side is made long enough for the mip levels. */
+static cl_int check_open_desc(cl_context context, cl_image_desc desc, cl_mem_object_type type,
+                              enum image_side wanted, struct image_descriptor image)
+{
+    size_t *sides[] = {&desc.image_width, &desc.image_height, &desc.image_depth, &desc.image_array_size};
+    size_t length = 1ULL << (min_u64(desc.num_mip_levels ?: 1, 32) - 1);
+    desc.image_type = type;
+    *sides[wanted] = 0;
+    for (enum image_side side = 0; side < SIDE_COUNT; side++)
+        if (!*sides[side]) {
+            *sides[side] = min_u64(length, image_side_limit(type, side));
+            length = 1;
+        }
+    return check_desc(context, &desc, &image);
+}
+
+/* Here the type and the sides of `desc` may be 0. The first type that has the side is the roomiest. */
+static cl_int answer_longest_side(const struct info_request *request, const cl_image_desc *desc,
+                                  bool has_format, struct image_descriptor image, enum image_side wanted)
+{
+    size_t longest = SIZE_MAX, pixel_size = has_format ? image.pixel.size : MAX_PIXEL_SIZE;
+    for (cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D; type <= CL_MEM_OBJECT_IMAGE1D_BUFFER; type++) {
+        if ((desc->image_type && type != desc->image_type) || !image_side_limit(type, wanted))
+            continue;
+        cl_int status =
+            longest == SIZE_MAX ? check_open_desc(request->context, *desc, type, wanted, image) : CL_SUCCESS;
+        if (status != CL_SUCCESS)
+            return status;
+        longest = min_u64(longest, longest_side(desc, type, pixel_size, wanted));
+    }
+    if (longest == SIZE_MAX)
+        return FAIL(request->context, CL_INVALID_IMAGE_DESCRIPTOR,
+                    "image_desc names no type of image that has this side");
+    return INFO(request, cl_uint, longest);
 }
 
 /* Without a format, `image` has pixels of one byte, which suit any pitch. */
@@ -118,6 +154,5 @@ cl_int clGetImageRequirementsInfoEXT(cl_context context, const cl_mem_properties
     cl_uint side = name - CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT; /* the names are in the order of the sides */
     if (side >= SIDE_COUNT)
         return answer_layout(&request, name, format, desc, image);
-    return answer_longest_side(&request, desc ?: &(cl_image_desc){0},
-                               format ? image.pixel.size : MAX_PIXEL_SIZE, side);
+    return answer_longest_side(&request, desc ?: &(cl_image_desc){0}, format, image, side);
 }

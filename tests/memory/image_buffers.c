@@ -153,12 +153,38 @@ static void the_longest_side_is_the_last_that_fits(void **state)
     assert_status(ask(&words, NULL, CL_IMAGE_REQUIREMENTS_SIZE_EXT, &answer), CL_INVALID_VALUE);
 }
 
+static void open_sides_keep_within_the_pitches(void **state)
+{
+    (void)state;
+    size_t tallest, answer;
+    assert_ok(clGetDeviceInfo(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof tallest, &tallest, NULL));
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, .image_height = SIZE_MAX, .image_row_pitch = 64};
+    assert_int_equal(requirement(&words, &desc, CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT), tallest);
+    desc = (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 1, .num_mip_levels = 5};
+    assert_int_equal(requirement(&words, &desc, CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT), tallest);
+    desc = (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, .image_row_pitch = 64, .image_slice_pitch = 640};
+    assert_int_equal(requirement(&words, &desc, CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT), 16);
+    assert_int_equal(requirement(&words, &desc, CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT), 10);
+
+    static const cl_image_desc invalid[] = {
+        {CL_MEM_OBJECT_IMAGE2D, .image_width = 1 << 30},
+        {CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_row_pitch = 131},
+        {CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_row_pitch = 16},
+        {CL_MEM_OBJECT_IMAGE2D, .num_mip_levels = 40},
+        {.num_samples = 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(invalid); i++)
+        assert_status(ask(&words, &invalid[i], CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT, &answer),
+                      CL_INVALID_IMAGE_DESCRIPTOR);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_find_the_pixels_at_the_pitches),
         cmocka_unit_test(alignments_are_those_that_creation_demands),
         cmocka_unit_test(the_longest_side_is_the_last_that_fits),
+        cmocka_unit_test(open_sides_keep_within_the_pitches),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }
