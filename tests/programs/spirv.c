@@ -43,7 +43,8 @@ static void run_on_pattern(cl_program program, const char *name, cl_int data[ITE
 static void kernels_do_what_their_source_does(void **state)
 {
     (void)state;
-    static const char *const names[] = {"arithmetic", "memory", "atomics", "groups"};
+    static const char *const names[] = {"arithmetic", "memory", "atomics",   "groups",
+                                        "addresses",  "signs",  "two_copies"};
     static struct output source, module;
     capture("cat '" FIXTURES "families.cl'", &source);
     capture("clang-22 --target=spirv64 -cl-std=CL2.0 -O0 -c -o - '" FIXTURES "families.cl'", &module);

@@ -170,6 +170,76 @@ static void undefined_results_are_the_same_for_constants(void **state)
     }
 }
 
+static void constants_that_do_not_fold_are_computed(void **state)
+{
+    (void)state;
+    assert_gives(
+        MODULE(.annotations = "OpDecorate %most SaturatedConversion OpDecorate %up FPRoundingMode RTP "
+                              "OpDecorate %ids BuiltIn GlobalInvocationId",
+               .declarations = "%huge = OpConstant %float 1e20 %some = OpConstant %float 1.5 "
+                               "%most = OpSpecConstantOp %char ConvertFToS %huge "
+                               "%up = OpSpecConstantOp %int ConvertFToS %some "
+                               "%wider = OpSpecConstantOp %int UConvert %most "
+                               "%sum = OpSpecConstantOp %int IAdd %up %wider "
+                               "%three = OpTypeVector %long 3 %to_three = OpTypePointer Input %three "
+                               "%ids = OpVariable %to_three Input "
+                               "%first = OpSpecConstantOp %input InBoundsAccessChain %ids %c0",
+               .body = "%a = OpLoad %long %first %b = OpUConvert %int %a %r = OpIAdd %int %b %sum"),
+        x + 129);
+}
+
+static void a_constant_chain_follows_its_types(void **state)
+{
+    (void)state;
+    assert_gives(MODULE(.declarations =
+                            "%box = OpTypeStruct %int %char %to_box = OpTypePointer CrossWorkgroup %box "
+                            "%bytes = OpTypePointer CrossWorkgroup %char %one = OpConstant %long 1 "
+                            "%nine = OpConstant %char 9 %first = OpConstantComposite %box %c3 %nine "
+                            "%v = OpVariable %to_box CrossWorkgroup %first "
+                            "%p = OpSpecConstantOp %bytes InBoundsPtrAccessChain %v %c0 %one",
+                        .body = "%b = OpLoad %char %p %r = OpUConvert %int %b"),
+                 9);
+}
+
+/* Taken apart member by member, these would build for hours. */
+#define LARGE_TYPES                                                                         \
+    "%n = OpConstant %int 50000 %row = OpTypeArray %int %n %box = OpTypeStruct %char %row " \
+    "%to_row = OpTypePointer Function %row %to_int = OpTypePointer Function %int "          \
+    "%zeros = OpConstantNull %row %empty = OpConstantNull %box "
+
+static void large_values_are_values(void **state)
+{
+    (void)state;
+    assert_gives(
+        MODULE(.declarations = LARGE_TYPES, .variables = "%v = OpVariable %to_row Function %zeros",
+               .body =
+                   "%p = OpAccessChain %to_int %v %x OpStore %p %c3 %old = OpLoad %row %v "
+                   "%new = OpCompositeInsert %row %x %old 7 %newer = OpCompositeInsert %row %c2 %new 8 "
+                   "%boxed = OpCompositeInsert %box %newer %empty 1 OpStore %v %zeros "
+                   "%changed = OpCompositeInsert %box %c1 %boxed 1 9 "
+                   "%taken = OpCompositeExtract %row %changed 1 OpStore %v %taken "
+                   "%a = OpLoad %int %p %b = OpCompositeExtract %int %old 7 "
+                   "%c = OpCompositeExtract %int %boxed 1 9 %d = OpIAdd %int %a %b %r = OpIAdd %int %d %c"),
+        x == 7   ? 10
+        : x == 8 ? 2
+        : x == 9 ? 4
+                 : 3);
+}
+
+static void debug_information_refuses_nothing(void **state)
+{
+    (void)state;
+    size_t size;
+    char *module = assemble((struct parts){0}, "", &size);
+    /* A source language, and a DebugTypePointer's storage class, that no grammar has. */
+    uint32_t quirks[] = {3 << 16 | 3,  999, 1,   5 << 16 | 11, 900, 0, 0,   0,
+                         8 << 16 | 12, 2,   901, 900,          3,   2, ~0U, 0};
+    strcpy((char *)(quirks + 5), "DebugInfo");
+    memcpy(module + size, quirks, sizeof quirks);
+    assert_gives(clCreateProgramWithIL(context, module, size + sizeof quirks, NULL), x);
+    free(module);
+}
+
 static void a_local_variable_starts_anew_in_each_group(void **state)
 {
     (void)state;
@@ -391,6 +461,17 @@ static void what_would_be_dropped_is_refused(void **state)
         {{.declarations = "%v = OpVariable %ints CrossWorkgroup OpStore %v %c1"}, "Store"},
         {{.ending = "OpDecorate %c1 SpecId 1"}, "Decorate"},
         {KERNEL_WITH("OpTypePointer Function %int"), "parameter 0"},
+        {KERNEL_WITH("OpTypePointer Generic %int"), "parameter 0"},
+        {{.declarations = "%longs = OpTypePointer CrossWorkgroup %long",
+          .body = "%p = OpPtrAccessChain %longs %out %x %r = OpCopyObject %int %x"},
+         "the indices reach"},
+        {{.body = "OpGroupWaitEvents %c3 %c1 %out %r = OpCopyObject %int %x"}, "must be Workgroup"},
+        {{.body = "%r = OpGroupAsyncCopy %int %c3 %out %out %c1 %c1 %c0"}, "must be Workgroup"},
+        {{.declarations = LARGE_TYPES "%f = OpTypeFunction %row"}, "4096 bytes"},
+        {{.declarations = LARGE_TYPES,
+          .body = "%odd = OpIEqual %bool %x %c1 %a = OpCompositeInsert %row %x %zeros 0 "
+                  "%b = OpSelect %row %odd %a %zeros %r = OpCompositeExtract %int %b 0"},
+         "4096 bytes"},
         {KERNEL_WITH("OpTypeEvent"), "parameter 0"},
     };
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
@@ -416,6 +497,10 @@ int main(void)
         cmocka_unit_test(work_groups_fold_narrow_integers),
         cmocka_unit_test(constants_are_computed_as_instructions_are),
         cmocka_unit_test(undefined_results_are_the_same_for_constants),
+        cmocka_unit_test(constants_that_do_not_fold_are_computed),
+        cmocka_unit_test(a_constant_chain_follows_its_types),
+        cmocka_unit_test(large_values_are_values),
+        cmocka_unit_test(debug_information_refuses_nothing),
         cmocka_unit_test(a_local_variable_starts_anew_in_each_group),
         cmocka_unit_test(decorations_come_through_ids_and_groups),
         cmocka_unit_test(a_max_byte_offset_limits_the_argument),

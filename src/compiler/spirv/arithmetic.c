@@ -289,7 +289,10 @@ static LLVMValueRef count_bits(struct reader *reader)
 static LLVMValueRef fold_vector(struct reader *reader, LLVMOpcode opcode)
 {
     LLVMValueRef vector = llvm_at(reader, 0);
-    require(reader, ir_element_type(LLVMTypeOf(vector)) == integer_type(reader, 1));
+    LLVMTypeRef element = ir_element_type(LLVMTypeOf(vector));
+    require(reader, ir_is_integer(element));
+    if (element != integer_type(reader, 1)) /* Clang passes on the operand of OpenCL C's any or all */
+        vector = LLVMBuildICmp(reader->builder, LLVMIntSLT, vector, LLVMConstNull(LLVMTypeOf(vector)), "");
     return ir_is_vector(LLVMTypeOf(vector)) ? fold_components(reader, opcode, vector) : vector;
 }
 

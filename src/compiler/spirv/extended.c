@@ -161,7 +161,7 @@ static const struct {
     [OpenCLstd_Prefetch] = {"prefetch", "Uu"},
 };
 
-const char *instruction_set(struct reader *reader)
+static const char *instruction_set(struct reader *reader)
 {
     const struct instruction *set = definition_of(reader, word_at(reader, 0));
     return set->opcode == SpvOpExtInstImport ? (const char *)set->operands : "";

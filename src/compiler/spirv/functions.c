@@ -59,8 +59,6 @@ void declare_function(struct reader *reader, unsigned position)
     while (entity->parameters.count < LLVMCountParams(function)) {
         const struct instruction *parameter = instruction_at(reader, ++position);
         unsigned index = entity->parameters.count;
-        if (parameter->opcode == SpvOpLine || parameter->opcode == SpvOpNoLine)
-            continue;
         if (parameter->opcode != SpvOpFunctionParameter ||
             type_of(reader, parameter->type)->llvm != LLVMTypeOf(LLVMGetParam(function, index)))
             reject(reader, "the parameters do not fit the function's type");
@@ -117,7 +115,7 @@ static bool has_no_effect(struct reader *reader)
     case SpvOpAssumeTrueKHR:
         return true;
     default:
-        return is_non_semantic(reader);
+        return false;
     }
 }
 
@@ -166,8 +164,7 @@ unsigned define_function(struct reader *reader, unsigned position)
     for (; instruction_at(reader, end)->opcode != SpvOpFunctionEnd; end++) {
         reader->current = instruction_at(reader, end);
         if (reader->current->opcode != SpvOpLabel) {
-            if (!unread.count && reader->current->opcode != SpvOpFunctionParameter &&
-                !is_non_semantic(reader))
+            if (!unread.count && reader->current->opcode != SpvOpFunctionParameter)
                 reject(reader, "it lies outside any block");
             continue;
         }
@@ -189,6 +186,8 @@ unsigned define_function(struct reader *reader, unsigned position)
         if (reader->current->opcode == SpvOpPhi)
             complete_phi(reader);
     }
+    reader->current = instruction_at(reader, position);
+    keep_large_values_in_memory(reader);
     return end;
 }
 

@@ -161,8 +161,15 @@ static LLVMValueRef broadcast(struct reader *reader)
     return call_group(reader, "work_group_broadcast", "su", arguments, count > 3 ? 4 : 1 + count);
 }
 
+static void require_work_group(struct reader *reader)
+{
+    if (constant_at(reader, 0) != SpvScopeWorkgroup)
+        reject(reader, "the execution scope must be Workgroup");
+}
+
 static LLVMValueRef start_copy(struct reader *reader)
 {
+    require_work_group(reader);
     struct value arguments[] = {pointer_at(reader, 1), pointer_at(reader, 2),
                                 number(resize(reader, llvm_at(reader, 3), 64)),
                                 number(resize(reader, llvm_at(reader, 4), 64)), value_at(reader, 5)};
@@ -171,6 +178,7 @@ static LLVMValueRef start_copy(struct reader *reader)
 
 static LLVMValueRef wait_for_copies(struct reader *reader)
 {
+    require_work_group(reader);
     struct value arguments[] = {value_at(reader, 1), generic_pointer(reader, pointer_at(reader, 2))};
     return call_builtin(reader, "wait_group_events", "s", result_type(reader), arguments, 2);
 }

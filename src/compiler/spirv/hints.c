@@ -1,7 +1,7 @@
 #include "compiler/spirv/hints.h"
+#include "compiler/spirv/parse.h"
+#include "compiler/support/ir.h"
 #include "util/common.h"
-#include <spirv/unified1/spirv.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* Each capability brings nothing but a run of decorations, none of which changes a result. */
@@ -26,20 +26,65 @@ static bool is_hint(const uint32_t *instruction, size_t length)
     return opcode >= SpvOpAliasDomainDeclINTEL && opcode <= SpvOpAliasScopeListDeclINTEL;
 }
 
-size_t drop_unknown_hints(uint32_t *words, size_t count)
+static bool names_debug_set(const uint32_t *string, size_t length)
 {
+    const char *name = (const char *)string;
+    return memchr(name, '\0', length * sizeof *string) &&
+           (has_prefix(name, "NonSemantic.") || strstr(name, "DebugInfo") ||
+            strcmp(name, "SPIRV.debug") == 0);
+}
+
+/* `sets` gathers the ids of the instruction sets that only serve debuggers. */
+static bool is_for_debuggers(const uint32_t *instruction, size_t length, struct map *sets)
+{
+    enum { EXT_INST_WITH_FORWARD_REFS = 4433 };
+    switch (*instruction & SpvOpCodeMask) {
+    case SpvOpNop:
+    case SpvOpLine:
+    case SpvOpNoLine:
+    case SpvOpString:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+    case SpvOpMemberName:
+    case SpvOpModuleProcessed:
+        return true;
+    case SpvOpExtInstImport:
+        return length > 2 && names_debug_set(instruction + 2, length - 2) &&
+               map_add(sets, (void *)id_key(instruction[1]));
+    case SpvOpExtInst:
+    case EXT_INST_WITH_FORWARD_REFS:
+        return length > 3 && map_get(sets, id_key(instruction[3]));
+    default:
+        return false;
+    }
+}
+
+/* Returns how many of the instruction's words to keep. */
+static size_t tidy(uint32_t *instruction, size_t length, struct map *debug_sets)
+{
+    SpvOp opcode = *instruction & SpvOpCodeMask;
+    if (opcode == SpvOpTypeInt && length == 4)
+        instruction[3] = 0;
+    if (opcode == SpvOpConstantNull && length == 4 && instruction[3] == instruction[1]) {
+        *instruction -= 1 << SpvWordCountShift; /* Clang repeats the type of a null event */
+        return 3;
+    }
+    return is_hint(instruction, length) || is_for_debuggers(instruction, length, debug_sets) ? 0 : length;
+}
+
+size_t drop_unknown_hints(struct arena *arena, uint32_t *words, size_t count)
+{
+    struct map debug_sets = {.arena = arena};
     size_t dropped = 0;
     for (size_t at = SPIRV_HEADER_WORDS, length; at < count; at += length) {
         length = words[at] >> SpvWordCountShift;
         bool is_whole = length && length <= count - at;
         if (!is_whole)
             length = count - at; /* the parser says what is wrong with the rest */
-        if (is_whole && length == 4 && (words[at] & SpvOpCodeMask) == SpvOpTypeInt)
-            words[at + 3] = 0;
-        if (is_whole && is_hint(words + at, length))
-            dropped += length;
-        else
-            memmove(words + at - dropped, words + at, length * sizeof *words);
+        size_t kept = is_whole ? tidy(words + at, length, &debug_sets) : length;
+        memmove(words + at - dropped, words + at, kept * sizeof *words);
+        dropped += length - kept;
     }
     return count - dropped;
 }

@@ -196,7 +196,7 @@ static LLVMValueRef wrap_in_kernel(struct reader *reader, LLVMValueRef body, con
     return kernel;
 }
 
-/* A block's kernel starts with a generic pointer. */
+/* A block's kernel, which only its name marks and the host never sees, starts with a generic pointer. */
 static bool can_be_argument(struct reader *reader, const struct instruction *parameter, unsigned index)
 {
     const struct type *type = type_of(reader, parameter->type);
@@ -206,7 +206,7 @@ static bool can_be_argument(struct reader *reader, const struct instruction *par
                kind != SpvOpTypeSampledImage;
     unsigned space = LLVMGetPointerAddressSpace(type->llvm);
     if (space == SPACE_GENERIC)
-        return index == 0;
+        return index == 0 && strstr((const char *)(reader->current->operands + 2), "_block_invoke");
     return space != SPACE_PRIVATE ||
            has_parameter_attribute(reader, parameter->result, SpvFunctionParameterAttributeByVal);
 }

@@ -172,10 +172,45 @@ static bool has_addressable_components(struct reader *reader, const struct type 
            8 * LLVMABISizeOfType(layout, vector->element->stored);
 }
 
+static const struct type *result_pointee(struct reader *reader)
+{
+    const struct type *pointer = variable_type(reader);
+    sized(reader, pointer->element);
+    return pointer->element;
+}
+
+/* Clang writes a constant address as a chain to a byte, whose one index is an offset in bytes. Where that
+ * index would also name a member that is a byte, only the module's producer tells the two apart. */
+static bool is_byte_offset(struct reader *reader, const struct type *base)
+{
+    LLVMTypeRef byte = integer_type(reader, 8);
+    if (definition_of(reader, reader->current->result)->opcode != SpvOpSpecConstantOp ||
+        reader->current->count != 3 || result_pointee(reader)->llvm != byte ||
+        !LLVMIsNull(index_at(reader, 1)) || LLVMTypeOf(index_at(reader, 2)) != integer_type(reader, 64))
+        return false;
+    if (kind_of(base) != SpvOpTypeStruct)
+        return true;
+    uint64_t member = constant_at(reader, 2);
+    return reader->parsed.is_from_clang || member >= base->definition->count ||
+           constituent_type(reader, base, member)->llvm != byte;
+}
+
+/* Producers declare one type under several ids, so this goes by kind and size. */
+static void check_pointee(struct reader *reader, const struct type *reached)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(reader->module);
+    const struct type *stated = result_pointee(reader);
+    if (LLVMGetTypeKind(stated->stored) != LLVMGetTypeKind(stored_type(reader, reached)) ||
+        LLVMABISizeOfType(layout, stated->stored) != LLVMABISizeOfType(layout, reached->stored))
+        reject(reader, "the result does not point to the type that the indices reach");
+}
+
 static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool is_in_bounds)
 {
     struct value base = pointer_at(reader, 0);
     const struct type *type = base.type->element;
+    if (has_element && is_byte_offset(reader, type))
+        return ir_build_offset(reader->builder, base.llvm, index_at(reader, 2));
     LLVMValueRef *indices = ARENA_NEW(reader->job->arena, LLVMValueRef, reader->current->count + 1);
     unsigned count = 0;
     indices[count++] = has_element ? index_at(reader, 1) : integer(reader, 32, 0);
@@ -189,6 +224,7 @@ static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool i
         type = constituent_type(reader, type, member);
         indices[count++] = is_struct ? integer(reader, 32, member) : index_at(reader, i);
     }
+    check_pointee(reader, type);
     return LLVMBuildGEPWithNoWrapFlags(reader->builder, stored_type(reader, base.type->element), base.llvm,
                                        indices, count, "", is_in_bounds ? LLVMGEPFlagInBounds : 0);
 }

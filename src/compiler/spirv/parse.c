@@ -8,6 +8,15 @@
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
+static spv_result_t take_header(void *data, spv_endianness_t order, uint32_t magic, uint32_t version,
+                                uint32_t generator, uint32_t bound, uint32_t schema)
+{
+    enum { LLVM_BACK_END = 43 };
+    (void)order, (void)magic, (void)version, (void)bound, (void)schema;
+    ((struct parsed_module *)data)->is_from_clang = generator >> 16 == LLVM_BACK_END;
+    return SPV_SUCCESS;
+}
+
 static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t *parsed)
 {
     struct parsed_module *module = data;
@@ -66,12 +75,13 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     if (bytes.size > sizeof *words && words[0] == SpvMagicNumber && !is_known_version(words[1]))
         return job_fail(job, "the device does not support SPIR-V %u.%u", words[1] >> 16,
                         words[1] >> 8 & UINT8_MAX);
-    size_t count = drop_unknown_hints(words, bytes.size / sizeof *words);
+    size_t count = drop_unknown_hints(job->arena, words, bytes.size / sizeof *words);
 
     /* The OpenCL environments reject capabilities that extensions have since allowed. */
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
-    spv_result_t result = spvBinaryParse(context, module, words, count, NULL, take_instruction, &diagnostic);
+    spv_result_t result =
+        spvBinaryParse(context, module, words, count, take_header, take_instruction, &diagnostic);
     bool is_readable = result == SPV_SUCCESS;
     if (is_readable && validate) {
         result = spvValidateBinary(context, words, count, &diagnostic);

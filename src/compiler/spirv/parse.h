@@ -16,6 +16,7 @@ struct parsed_module {
     const char *complaint;  /* from the validator, about a rule that the reader may not depend on */
     struct map definitions; /* by id_key */
     struct map decorations; /* the same: see decorations.h */
+    bool is_from_clang;
 };
 
 static inline const void *id_key(uint32_t id)

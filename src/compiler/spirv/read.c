@@ -2,7 +2,6 @@
 #include "compiler/bridge/module.h"
 #include "compiler/spirv/spirv.h"
 #include "compiler/spirv/translate.h"
-#include <string.h>
 
 /* Those of Clang's spir64, so that modules from source and from SPIR-V link. */
 static const char triple[] = "spir64-unknown-unknown";
@@ -44,28 +43,6 @@ static void note_execution_mode(struct reader *reader, struct sections *sections
         reader->fast_math &= LLVMFastMathAllowContract;
 }
 
-bool is_non_semantic(struct reader *reader)
-{
-    switch (reader->current->opcode) {
-    case SpvOpNop:
-    case SpvOpLine:
-    case SpvOpNoLine:
-    case SpvOpString:
-    case SpvOpSource:
-    case SpvOpSourceContinued:
-    case SpvOpSourceExtension:
-    case SpvOpMemberName:
-    case SpvOpModuleProcessed:
-        return true;
-    case SpvOpExtInst: {
-        const char *set = instruction_set(reader);
-        return has_prefix(set, "NonSemantic.") || strstr(set, "DebugInfo") || strcmp(set, "SPIRV.debug") == 0;
-    }
-    default:
-        return false;
-    }
-}
-
 /* False for a type, constant or variable. An extension does nothing but allow what is judged where it is
  * used. */
 static bool read_annotation(struct reader *reader, struct sections *sections)
@@ -95,7 +72,7 @@ static bool read_annotation(struct reader *reader, struct sections *sections)
         entity_of(reader, word_at(reader, 0))->name = (const char *)(instruction->operands + 1);
         return true;
     default:
-        return screen_decoration(reader) || is_non_semantic(reader);
+        return screen_decoration(reader);
     }
 }
 
@@ -110,9 +87,12 @@ static void read_declaration(struct reader *reader, struct sections *sections)
         LLVMValueRef value = translate_constant(reader);
         if (!value)
             reject(reader, "this instruction is not supported outside a function");
-        if (!LLVMIsAConstant(value) || LLVMTypeOf(value) != result_type(reader))
+        if (LLVMTypeOf(value) != result_type(reader))
             reject(reader, "this is not supported as a constant");
-        entity_of(reader, reader->current->result)->value = bridge_fold_constant(reader->module, value);
+        struct entity *entity = entity_of(reader, reader->current->result);
+        entity->is_deferred = !LLVMIsAConstant(value);
+        if (!entity->is_deferred)
+            entity->value = bridge_fold_constant(reader->module, value);
         inherit_volatility(reader);
     }
 }
@@ -151,7 +131,7 @@ static void read_functions(struct reader *reader, unsigned first)
         reader->current = reader->parsed.instructions.items[i];
         if (reader->current->opcode == SpvOpFunction)
             i = define_function(reader, i);
-        else if (!is_non_semantic(reader))
+        else
             reject(reader, "this must come before the first function, or inside one");
     }
 }

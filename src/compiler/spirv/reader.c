@@ -1,8 +1,8 @@
 /* Looks up ids and operands. The module may not have passed the validator, so nothing here takes an id's
  * kind or an operand's presence on trust. */
-#include "compiler/spirv/reader.h"
 #include "compiler/bridge/module.h"
 #include "compiler/program/limits.h"
+#include "compiler/spirv/translate.h"
 #include <string.h>
 
 void reject(struct reader *reader, const char *format, ...)
@@ -49,17 +49,46 @@ const struct type *type_of(struct reader *reader, uint32_t id)
     return type;
 }
 
+/* Built-in variables, and constant operations that do not fold, are computed at the start of each function
+ * that uses them. Outside one, an instruction stands in. NULL for any other id. */
+static LLVMValueRef compute_at_entry(struct reader *reader, const struct instruction *definition)
+{
+    const uint32_t *variable = definition->opcode == SpvOpVariable
+                                   ? find_decoration(reader, definition->result, SpvDecorationBuiltIn)
+                                   : NULL;
+    if (!variable && !entity_of(reader, definition->result)->is_deferred)
+        return NULL;
+    const struct type *type = type_of(reader, definition->type);
+    if (!reader->function)
+        return LLVMBuildFreeze(reader->builder, LLVMGetPoison(sized(reader, type)), "");
+    if (++reader->deferred_depth > MAX_BRACKET_DEPTH)
+        reject(reader, "constant operations are nested past the limit");
+    const struct instruction *user = reader->current;
+    LLVMBasicBlockRef resumed = LLVMGetInsertBlock(reader->builder);
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(reader->function);
+    LLVMPositionBuilderBefore(reader->builder, LLVMGetBasicBlockTerminator(entry));
+    reader->current = variable ? user : definition;
+    LLVMValueRef value =
+        variable ? copy_builtin_variable(reader, type, *variable) : translate_constant(reader);
+    reader->current = user;
+    if (!--reader->deferred_depth)
+        LLVMPositionBuilderAtEnd(reader->builder, resumed);
+    return value;
+}
+
 static struct value value_of(struct reader *reader, uint32_t id)
 {
     struct entity *entity = entity_of(reader, id);
     const struct instruction *definition = definition_of(reader, id);
-    if (!entity->value || (entity->owner && entity->owner != reader->function)) {
-        entity->value = copy_builtin_variable(reader, id);
+    LLVMValueRef value = entity->value;
+    if (!value || (entity->owner && entity->owner != reader->function)) {
+        value = compute_at_entry(reader, definition);
+        entity->value = reader->function ? value : NULL;
         entity->owner = reader->function;
     }
-    if (!entity->value || definition->opcode == SpvOpFunction)
+    if (!value || definition->opcode == SpvOpFunction)
         reject(reader, "%%%u is not a value that can be used here", id);
-    return (struct value){entity->value, type_of(reader, definition->type)};
+    return (struct value){value, type_of(reader, definition->type)};
 }
 
 const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration)
@@ -92,8 +121,8 @@ LLVMValueRef llvm_at(struct reader *reader, unsigned index)
 
 static uint64_t constant_of(struct reader *reader, uint32_t id)
 {
-    LLVMValueRef value = value_of(reader, id).llvm;
-    if (!LLVMIsAConstantInt(value))
+    LLVMValueRef value = entity_of(reader, id)->value;
+    if (!value || !LLVMIsAConstantInt(value))
         reject(reader, "%%%u must be an integer constant", id);
     return bridge_constant_bits(value);
 }

@@ -29,6 +29,7 @@ struct entity {
     LLVMBasicBlockRef block; /* if it is a label */
     struct list parameters;  /* struct instruction, if it is a function */
     bool is_volatile;        /* if it is a pointer that comes from one that is decorated so */
+    bool is_deferred;        /* if it is a constant operation that does not fold */
 };
 
 struct reader {
@@ -43,6 +44,7 @@ struct reader {
     LLVMValueRef function;
     const struct instruction *current;
     LLVMFastMathFlags fast_math;
+    unsigned deferred_depth;
     jmp_buf escape;
 };
 
@@ -54,9 +56,6 @@ void require(struct reader *reader, bool types_fit);
 struct entity *entity_of(struct reader *reader, uint32_t id);
 const struct instruction *definition_of(struct reader *reader, uint32_t id);
 const struct type *type_of(struct reader *reader, uint32_t id);
-
-/* The current function's own copy, or NULL if `id` is no built-in variable. */
-LLVMValueRef copy_builtin_variable(struct reader *reader, uint32_t id);
 
 /* The values of a decoration, or NULL if `id` lacks it. */
 const uint32_t *find_decoration(struct reader *reader, uint32_t id, SpvDecoration decoration);

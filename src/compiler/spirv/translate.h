@@ -25,20 +25,23 @@ void screen_execution_mode(struct reader *reader);
 bool screen_decoration(struct reader *reader); /* false if it is no decoration */
 void screen_result(struct reader *reader);
 
-/* Whether the current instruction only serves debuggers. */
-bool is_non_semantic(struct reader *reader);
-
 /* False if the instruction declares no type. */
 bool declare_type(struct reader *reader);
 const struct type *constituent_type(struct reader *reader, const struct type *composite, uint64_t index);
 
 bool is_volatile_member(struct reader *reader, const struct type *composite, uint32_t index);
 
+LLVMValueRef copy_builtin_variable(struct reader *reader, const struct type *pointer, SpvBuiltIn variable);
 void declare_variable(struct reader *reader);
 void align_variable(struct reader *reader, LLVMValueRef variable); /* once all constants are known */
 
 /* Makes the current instruction's result volatile if it is a pointer that comes from a volatile one. */
 void inherit_volatility(struct reader *reader);
+
+/* Whether it is an array or struct of more than MAX_VALUE_BYTES. */
+bool is_large(struct reader *reader, LLVMTypeRef type);
+_Noreturn void refuse_large_value(struct reader *reader);
+void keep_large_values_in_memory(struct reader *reader); /* those of the current function */
 
 /* `position` is that of an OpFunction among the instructions. */
 void declare_function(struct reader *reader, unsigned position);
@@ -47,9 +50,6 @@ LLVMValueRef function_of(struct reader *reader, uint32_t id);
 
 /* "work_group" or "sub_group", for an execution scope. */
 const char *group_at(struct reader *reader, unsigned index);
-
-/* The name of the set that the current OpExtInst belongs to. */
-const char *instruction_set(struct reader *reader);
 
 /* Names a function or variable, and gives it the linkage that its decorations ask for. */
 void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global);

@@ -55,7 +55,7 @@ static LLVMValueRef call_query(struct reader *reader, const struct query *query)
     return vector;
 }
 
-static LLVMValueRef make_copy(struct reader *reader, const struct type *pointer, SpvBuiltIn variable)
+LLVMValueRef copy_builtin_variable(struct reader *reader, const struct type *pointer, SpvBuiltIn variable)
 {
     const struct query *query = queries;
     while (query->function && query->variable != variable)
@@ -70,18 +70,4 @@ static LLVMValueRef make_copy(struct reader *reader, const struct type *pointer,
     if (LLVMTypeOf(value) != pointer->element->llvm)
         reject(reader, "built-in variable %u has the wrong type", variable);
     return in_space(reader, spill(reader, value), LLVMGetPointerAddressSpace(pointer->llvm));
-}
-
-LLVMValueRef copy_builtin_variable(struct reader *reader, uint32_t id)
-{
-    const struct instruction *definition = definition_of(reader, id);
-    const uint32_t *variable = find_decoration(reader, id, SpvDecorationBuiltIn);
-    if (!variable || definition->opcode != SpvOpVariable || !reader->function)
-        return NULL;
-    LLVMBasicBlockRef resumed = LLVMGetInsertBlock(reader->builder);
-    LLVMPositionBuilderBefore(reader->builder,
-                              LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(reader->function)));
-    LLVMValueRef copy = make_copy(reader, type_of(reader, definition->type), *variable);
-    LLVMPositionBuilderAtEnd(reader->builder, resumed);
-    return copy;
 }
