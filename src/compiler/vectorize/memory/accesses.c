@@ -146,7 +146,7 @@ static LLVMValueRef may_touch_all(struct widener *widener, const struct bundle *
 {
     LLVMBuilderRef builder = widener->builder;
     const struct shape *shape = shape_of(widener->shapes, bundle->pointer);
-    if (rows->may_rewrite || is_private_row(widener, bundle))
+    if (rows->may_rewrite || (!rows->is_store && is_private_row(widener, bundle)))
         return masks_any(builder, widener->mask.at, widener->vectors);
     if (!has_room(widener, bundle, 0) || rows->is_store)
         return masks_all(builder, widener->mask.at, widener->vectors);
