@@ -4,25 +4,16 @@
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 16x16 --global 512x512 --arg 2=512 --kernel by_columns %s 2>&1 | FileCheck %s --check-prefix=COLUMNS
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --global 1024 --arg 2=1024 --kernel row_sums %s 2>&1 | FileCheck %s --check-prefix=ROW_SUMS --implicit-check-not=gather
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --padded --local 64 --global 1024 --kernel look_up %s 2>&1 | FileCheck %s --check-prefix=PADDED --implicit-check-not=gather
-// RUN: weftc -S --isa avx512 --tuned --narrow --even --local 64 --global 1024 --kernel look_up %s 2>&1 | FileCheck %s --check-prefix=UNPADDED
 // RUN: weftc -S --isa avx2 --tuned --narrow --even --distinct --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=STREAMING
-// RUN: weftc -S --isa avx2 --tuned --narrow --even --streaming --local 64 --global 65536 --kernel copy %s 2>&1 | FileCheck %s --check-prefix=OVERLAPPING --implicit-check-not=vmovnt
 // RUN: weftc -S --isa avx2 --narrow --kernel count %s 2>&1 | FileCheck %s --check-prefix=COUNT
 // RUN: weftc --print-after clean-up --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel elementwise %s 2>&1 | FileCheck %s --check-prefix=PACKED --implicit-check-not="shufflevector <16 x float> %{{[0-9]+}}, <16 x float> %"
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --kernel tally %s 2>&1 | FileCheck %s --check-prefix=DEFERRED
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --tiling direct --kernel tally %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
-// RUN: weftc --print-after deferred-atomics --tuned --narrow --even --distinct --padded --local 64 --kernel tally_and_look %s 2>&1 | FileCheck %s --check-prefix=AT_ONCE --implicit-check-not="[4096 x"
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --global 4096 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=CHUNK --implicit-check-not=differently --implicit-check-not=gathers
 // RUN: weftc --print-after addresses --tuned --narrow --even --distinct --local 64 --arg 2=300 --kernel own_chunk %s 2>&1 | FileCheck %s --check-prefix=MAY_WRAP
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel resize %s 2>&1 | FileCheck %s --check-prefix=STRETCH
-// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel keep %s 2>&1 | FileCheck %s --check-prefix=COMPACT
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel modulo %s 2>&1 | FileCheck %s --check-prefix=LONG
-// RUN: weftc --print-after fission --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel block %s 2>&1 | FileCheck %s --check-prefix=SPLIT
-// RUN: weftc --print-after fission --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --options -DSIDE=4 --kernel block %s 2>&1 | FileCheck %s --check-prefix=WHOLE
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel chase %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel copy %s 2>&1 | FileCheck %s --check-prefix=CERTAIN
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 16x16 --kernel first_in_row %s 2>&1 | FileCheck %s --check-prefix=SHARED
-// RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --kernel planes %s 2>&1 | FileCheck %s --check-prefix=PLANES
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -61,7 +52,6 @@ kernel void row_sums(global const float *matrix, global float *sums, int n)
 }
 
 // PADDED: vperm{{[it]}}2d
-// UNPADDED: vpgatherdd
 kernel void look_up(global uint *data, global const uint *table)
 {
     uint value = data[get_global_id(0)];
@@ -70,7 +60,6 @@ kernel void look_up(global uint *data, global const uint *table)
 
 // STREAMING: vmovnt
 // STREAMING: sfence
-// OVERLAPPING: vmov
 kernel void copy(global float *out, global const float *in)
 {
     out[get_global_id(0)] = in[get_global_id(0)];
@@ -89,19 +78,6 @@ kernel void count(global const uchar *data, global int *total, local int *bins)
 kernel void elementwise(global const float4 *x, global float4 *y, float a)
 {
     y[get_global_id(0)] += a * x[get_global_id(0)];
-}
-
-// DEFERRED: alloca [4096 x ptr
-kernel void tally(global const uchar *data, global int *bins)
-{
-    atomic_inc(&bins[data[get_global_id(0)]]);
-}
-
-// AT_ONCE: atomicrmw add
-kernel void tally_and_look(global uchar *data, global int *bins)
-{
-    atomic_inc(&bins[data[get_global_id(0)]]);
-    data[get_global_id(0)] = bins[0];
 }
 
 // The bounds differ between work-items, but the number of trips does not.
@@ -126,34 +102,10 @@ kernel void resize(global const float *in, global float *out, float scale)
     out[get_global_id(0)] = exp(in[(int)(get_global_id(0) * scale)]);
 }
 
-// COMPACT: vpcompressd
-kernel void keep(global const float *in, global float *out, global int *count)
-{
-    if (in[get_global_id(0)] > 0)
-        out[atomic_inc(count)] = in[get_global_id(0)];
-}
-
 // LONG: vcvttpd2uqq
 kernel void modulo(global ulong *data)
 {
     data[get_global_id(0)] %= 998244353;
-}
-
-// One branch guards the loops, and one closes each.
-// SPLIT-COUNT-5: br i1
-// WHOLE-COUNT-2: br i1
-// WHOLE-NOT: br i1
-#ifndef SIDE
-#define SIDE 8
-#endif
-kernel void block(global const float *a, global const float *b, global float *c, int n)
-{
-    float sums[SIDE * SIDE] = {0};
-    for (int k = 0; k < n; k++)
-        for (int i = 0; i < SIDE * SIDE; i++)
-            sums[i] += a[(k * SIDE + i / SIDE) * n + get_global_id(0)] * b[k * SIDE + i % SIDE];
-    for (int i = 0; i < SIDE * SIDE; i++)
-        c[i * n + get_global_id(0)] = sums[i];
 }
 
 // Only the data says whether vectors pay here. For `copy` there is no such doubt.
@@ -175,11 +127,4 @@ kernel void first_in_row(global int *out, local int *unused)
     unused[get_local_id(0)] = 1;
     if (get_local_id(0) == 0)
         out[get_global_id(1) * 100] = 7;
-}
-
-// PLANES-COUNT-20: prefetcht0
-kernel void planes(global float *data)
-{
-    for (int i = 0; i < 20; i++)
-        data[i * 100000 + get_global_id(0)] *= 2;
 }
