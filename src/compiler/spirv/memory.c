@@ -179,15 +179,18 @@ static const struct type *result_pointee(struct reader *reader)
     return pointer->element;
 }
 
-/* Clang writes a constant address as a chain to a byte, whose one index is an offset in bytes. Where that
- * index would also name a member that is a byte, only the module's producer tells the two apart. */
+/* Clang writes a constant address as a chain whose one index counts bytes, and whose result points to a byte
+ * or has the base's type. Where the chain is also valid as it stands, only the producer tells the two apart.
+ */
 static bool is_byte_offset(struct reader *reader, const struct type *base)
 {
     LLVMTypeRef byte = integer_type(reader, 8);
     if (definition_of(reader, reader->current->result)->opcode != SpvOpSpecConstantOp ||
-        reader->current->count != 3 || result_pointee(reader)->llvm != byte ||
-        !LLVMIsNull(index_at(reader, 1)) || LLVMTypeOf(index_at(reader, 2)) != integer_type(reader, 64))
+        reader->current->count != 3 || !LLVMIsNull(index_at(reader, 1)) ||
+        LLVMTypeOf(index_at(reader, 2)) != integer_type(reader, 64))
         return false;
+    if (result_pointee(reader)->llvm != byte)
+        return result_pointee(reader) == base;
     if (kind_of(base) != SpvOpTypeStruct)
         return true;
     uint64_t member = constant_at(reader, 2);
