@@ -1,6 +1,7 @@
 /* The one path by which a command is enqueued or recorded. */
 #include "api/submit.h"
 #include "api/handles.h"
+#include "runtime/core/queue_faults.h"
 #include "runtime/core/wait.h"
 
 cl_int check_host_queue(cl_command_queue queue)
@@ -60,7 +61,7 @@ static cl_int enqueue_and_wait(const struct submission *to, struct command *comm
     if (status != CL_SUCCESS)
         return status;
     status = wait_for_event(event);
-    cl_int fault = take_fault(event);
+    cl_int fault = faults_take(event);
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         status = FAIL(event->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                       "the command did not run, because an event in its wait list failed");

@@ -1,6 +1,7 @@
 /* Binary semaphores, and the commands that signal them and wait for them. */
 #include "runtime/commands/semaphore.h"
 #include "runtime/core/error.h"
+#include "runtime/core/queue_faults.h"
 #include <stdlib.h>
 
 /* The caller gets the list's hold. */
@@ -77,7 +78,7 @@ static void pass_faults(struct command *command, cl_event event)
 {
     struct semaphore_command *own = (struct semaphore_command *)command;
     for (cl_uint i = 0; command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR && i < own->count; i++)
-        own->held[i].gate->fault = schedule_fault_before(event);
+        own->held[i].gate->fault = faults_before(event);
 }
 
 static cl_int run(struct command *command, struct execution *execution)

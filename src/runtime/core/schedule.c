@@ -3,14 +3,11 @@
 #include "devices/cpu/workers.h"
 #include "runtime/core/backlog.h"
 #include "runtime/core/callbacks.h"
+#include "runtime/core/callers.h"
 #include "runtime/core/error.h"
 #include "runtime/core/event.h"
+#include "runtime/core/queue_faults.h"
 #include "util/clock.h"
-#include "util/spare.h"
-#include "util/thread.h"
-#include <unistd.h>
-
-enum { STALL_TIME = 5 * MILLISECOND };
 
 void schedule_init(struct schedule *schedule, cl_command_queue queue)
 {
@@ -41,85 +38,11 @@ cl_event schedule_first_ready(const struct schedule *schedule)
     return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
 }
 
-/* ---- Commands that call the application ---- */
-
-static cl_event first_ready_call(const struct schedule *schedule)
-{
-    const struct list *list = &schedule->ready_calls;
-    return list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct _cl_event, ready_link);
-}
-
-/* Spare threads may still be counted when their queue is idle, and a forked child has none of them. */
-static void forget_spares_after_fork(struct schedule *schedule)
-{
-    if (schedule->generation == process_generation)
-        return;
-    schedule->generation = process_generation;
-    schedule->callers = schedule->free_callers = 0;
-    schedule->expects_spare = false;
-}
-
-static bool has_free_caller(struct schedule *schedule)
-{
-    forget_spares_after_fork(schedule);
-    return schedule->free_callers;
-}
-
-/* Whether no thread takes the next call for a while. Unlocks meanwhile. */
-static bool calls_stall(struct schedule *schedule)
-{
-    uint64_t next = first_ready_call(schedule)->number;
-    pthread_mutex_unlock(&schedule->lock);
-    usleep(STALL_TIME / MICROSECOND);
-    pthread_mutex_lock(&schedule->lock);
-    return first_ready_call(schedule) && first_ready_call(schedule)->number == next;
-}
-
-/* Once every CPU has a call, one thread stands by, since those calls may all be blocked. */
-static void run_calls(void *queue)
-{
-    struct schedule *schedule = &((cl_command_queue)queue)->schedule;
-    thread_is_private = false;
-    pthread_mutex_lock(&schedule->lock);
-    while (first_ready_call(schedule)) {
-        bool is_crowded = schedule->callers - schedule->free_callers > schedule->queue->device->cpus.count;
-        if (is_crowded && schedule->free_callers > 1)
-            break;
-        if (is_crowded && !calls_stall(schedule))
-            continue;
-        schedule->free_callers--;
-        schedule_run(schedule, first_ready_call(schedule), URGENCY_NOW);
-        schedule->free_callers++;
-    }
-    schedule->callers--;
-    schedule->free_callers--;
-    schedule_unlock(schedule, URGENCY_NOW);
-    object_drop(&schedule->queue->object);
-}
-
-/* Calls that no thread will come for become ordinary commands, which fail. Returns whether any did. */
-static bool start_caller(struct schedule *schedule)
-{
-    if (spare_start(run_calls, schedule->queue)) {
-        object_hold(&schedule->queue->object);
-        schedule->callers++;
-        schedule->free_callers++;
-        return false;
-    }
-    for (cl_event call; !schedule->callers && (call = first_ready_call(schedule));) {
-        list_remove(&call->ready_link);
-        list_append(&schedule->ready, &call->ready_link);
-        call->is_call = false;
-        call->lacks_thread = true;
-    }
-    return true;
-}
-
 /* ---- Calling for threads ---- */
 
 void schedule_unlock(struct schedule *schedule, enum urgency urgency)
 {
-    if (first_ready_call(schedule) && !has_free_caller(schedule) && start_caller(schedule))
+    if (!list_is_empty(&schedule->ready_calls) && callers_start(schedule))
         urgency = URGENCY_NOW;
     bool needs_worker = urgency != URGENCY_NONE && !list_is_empty(&schedule->ready);
     bool joins_backlog = needs_worker && !schedule->is_in_backlog;
@@ -136,36 +59,10 @@ void schedule_unlock(struct schedule *schedule, enum urgency urgency)
         callbacks_hand_over();
 }
 
-static void run_and_call_back(void *queue)
-{
-    struct schedule *schedule = &((cl_command_queue)queue)->schedule;
-    pthread_mutex_lock(&schedule->lock);
-    schedule->expects_spare = false;
-    if (schedule_first_ready(schedule))
-        schedule_run(schedule, schedule_first_ready(schedule), URGENCY_NOW);
-    schedule_unlock(schedule, schedule_first_ready(schedule) ? URGENCY_NOW : URGENCY_NONE);
-    object_drop(&schedule->queue->object);
-    callbacks_call_here();
-}
-
-/* A worker may not call callbacks, so a lone command that has some is answered sooner by a spare thread. */
-static bool start_spare_for_callbacks(struct schedule *schedule)
-{
-    forget_spares_after_fork(schedule);
-    cl_event ready = schedule_first_ready(schedule);
-    if (!ready || !ready->callbacks || schedule->expects_spare || schedule->queue->device->parent ||
-        schedule->unfinished.next != schedule->unfinished.previous ||
-        !spare_start(run_and_call_back, schedule->queue))
-        return false;
-    object_hold(&schedule->queue->object);
-    schedule->expects_spare = true;
-    return true;
-}
-
 void schedule_flush(struct schedule *schedule)
 {
     pthread_mutex_lock(&schedule->lock);
-    schedule_unlock(schedule, start_spare_for_callbacks(schedule) ? URGENCY_NONE : URGENCY_NOW);
+    schedule_unlock(schedule, callers_start_for_callbacks(schedule) ? URGENCY_NONE : URGENCY_NOW);
 }
 
 /* ---- Becoming ready ---- */
@@ -195,12 +92,8 @@ static void count_down(cl_event event)
 static void meet(struct dependency *dependency, cl_int status)
 {
     cl_event dependent = dependency->dependent;
-    cl_event source = dependency->source;
-    if (source->fault.status) {
-        dependent->fault = fault_merge(&dependent->context->failures, dependent->fault, source->fault);
-        if (source->schedule == dependent->schedule)
-            dependent->covered = fault_numbers_merge(dependent->covered, source->covered);
-    }
+    if (dependency->source->fault.status)
+        faults_inherit(dependent, dependency->source);
     dependency->source = NULL;
     dependent->has_failed_input |= status < 0 && dependency->passes_failure;
     count_down(dependent);
@@ -285,12 +178,8 @@ static void take_place(struct schedule *schedule, cl_event event, cl_uint wait_c
         event->dependencies[wait_count].source = schedule->barrier;
         event->unmet += attach(&event->dependencies[wait_count]);
     }
-    if (schedule->barrier_fault.status) {
-        struct failures *failures = &event->context->failures;
-        schedule->barrier_fault = fault_merge(failures, schedule->barrier_fault, (struct fault){0});
-        event->fault = fault_merge(failures, event->fault, schedule->barrier_fault);
-        event->covered = fault_numbers_merge(event->covered, schedule->barrier_covered);
-    }
+    if (schedule->barrier_fault.status)
+        faults_inherit_from_barriers(event);
     if (event->type == CL_COMMAND_BARRIER)
         schedule->barrier = event;
     event->number = schedule->next_number++;
@@ -387,11 +276,8 @@ static void leave_place(struct schedule *schedule, cl_event event)
     list_remove(&event->unfinished_link);
     if (schedule->barrier == event)
         schedule->barrier = NULL;
-    if (event->type == CL_COMMAND_BARRIER && event->fault.status) {
-        schedule->barrier_fault =
-            fault_merge(&event->context->failures, event->fault, schedule->barrier_fault);
-        schedule->barrier_covered = fault_numbers_merge(schedule->barrier_covered, event->covered);
-    }
+    if (event->type == CL_COMMAND_BARRIER && event->fault.status)
+        faults_keep_from_barrier(event);
     cl_event oldest = schedule_oldest(schedule);
     if (oldest && oldest->waits_for_turn) {
         oldest->waits_for_turn = false;
@@ -418,42 +304,6 @@ static cl_int execute(cl_event event)
     mark_time(event, MOMENT_COMPLETED);
     event->times[MOMENT_ENDED] = execution.end_time ? execution.end_time : event->times[MOMENT_COMPLETED];
     return status;
-}
-
-/* `status` is the command's own. */
-static void settle_fault(struct schedule *schedule, cl_event event, cl_int status)
-{
-    bool was_clear = schedule->fault_count == schedule->faults_reported;
-    if (status == CL_SUCCESS && !event->fault.status && was_clear)
-        return;
-    struct failures *failures = &event->context->failures;
-    struct fault own = status != CL_SUCCESS ? fault_create(failures, status) : (struct fault){0};
-    event->fault = fault_merge(failures, own, event->fault);
-    event->fault.status = status ?: event->fault.status;
-
-    struct fault known = fault_merge(failures, schedule->fault, (struct fault){0});
-    if (status != CL_SUCCESS || event->fault.slots & ~known.slots) {
-        schedule->fault = fault_merge(failures, event->fault, known);
-        schedule->fault.status = event->fault.status;
-        struct fault_numbers number = {.newest = ++schedule->fault_count, .recent = 1};
-        event->covered = fault_numbers_merge(event->covered, number);
-        schedule->last_faulty = max_u64(schedule->last_faulty, event->number);
-    }
-    if (event->reports_queue && schedule->fault_count != schedule->faults_reported) {
-        event->fault = schedule->fault;
-        event->covered.all_up_to = schedule->fault_count;
-    }
-}
-
-struct fault schedule_fault_before(cl_event event)
-{
-    struct schedule *schedule = event->schedule;
-    pthread_mutex_lock(&schedule->lock);
-    bool follows_fault = event->reports_queue && schedule->fault_count != schedule->faults_reported;
-    struct fault fault = fault_merge(&event->context->failures, event->fault,
-                                     follows_fault ? schedule->fault : (struct fault){0});
-    pthread_mutex_unlock(&schedule->lock);
-    return fault;
 }
 
 /* An inspector either finds the command gone, or is seen here and waited for. */
@@ -483,7 +333,7 @@ void schedule_run(struct schedule *schedule, cl_event event, enum urgency urgenc
 
     pthread_mutex_lock(&schedule->lock);
     schedule->running--;
-    settle_fault(schedule, event, is_skipped && event->has_handle ? CL_SUCCESS : status);
+    faults_settle(event, is_skipped && event->has_handle ? CL_SUCCESS : status);
     struct dependency *foreign = finish(event, status);
     leave_place(schedule, event);
     if (foreign) {

@@ -62,9 +62,6 @@ void schedule_flush(struct schedule *schedule);
 /* False if its status was already set. */
 bool schedule_complete_user_event(cl_event event, cl_int status);
 
-/* The unreported failures that a running command comes after. */
-struct fault schedule_fault_before(cl_event event);
-
 /* ---- For the threads that run commands. These are called with the lock held. ---- */
 
 /* NULL if there is none. */

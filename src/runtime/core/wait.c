@@ -1,5 +1,6 @@
 /* Waiting for commands, by running them where possible. */
 #include "runtime/core/wait.h"
+#include "runtime/core/queue_faults.h"
 #include "util/clock.h"
 #include "util/thread.h"
 
@@ -90,30 +91,6 @@ cl_int wait_for_event(cl_event event)
     return event->status;
 }
 
-static void note_reported(struct schedule *schedule, struct fault_numbers numbers)
-{
-    for (uint64_t rest = numbers.recent; rest; rest &= rest - 1) {
-        uint64_t place = numbers.newest - __builtin_ctzll(rest) - schedule->faults_reported - 1;
-        if (place < 64)
-            schedule->reported_early |= UINT64_C(1) << place;
-    }
-    for (; schedule->faults_reported < numbers.all_up_to || schedule->reported_early & 1;
-         schedule->reported_early >>= 1)
-        schedule->faults_reported++;
-}
-
-cl_int take_fault(cl_event event)
-{
-    if (!event->fault.status)
-        return CL_SUCCESS;
-    struct schedule *schedule = event->schedule;
-    pthread_mutex_lock(&schedule->lock);
-    note_reported(schedule, event->covered);
-    fault_mark_reported(&event->context->failures, event->fault);
-    pthread_mutex_unlock(&schedule->lock);
-    return event->fault.status;
-}
-
 cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault)
 {
     /* A callback may release the application's references meanwhile. */
@@ -125,7 +102,7 @@ cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault)
     cl_int worst = *fault = CL_COMPLETE;
     for (cl_uint i = 0; i < count; i++) {
         worst = events[i]->status < 0 ? events[i]->status : worst;
-        *fault = take_fault(events[i]) ?: *fault;
+        *fault = faults_take(events[i]) ?: *fault;
         object_drop(&events[i]->object);
     }
     return worst;
@@ -154,10 +131,8 @@ cl_int wait_for_queue(cl_command_queue queue, bool takes_fault)
     }
     cl_int fault = schedule->fault_count != faults_reported ? schedule->fault.status : CL_SUCCESS;
     /* The failure of a command that another thread has enqueued meanwhile is left for that one's wait. */
-    if (fault && takes_fault && schedule->last_faulty < end) {
-        note_reported(schedule, (struct fault_numbers){.all_up_to = schedule->fault_count});
-        fault_mark_reported(&queue->context->failures, schedule->fault);
-    }
+    if (fault && takes_fault && schedule->last_faulty < end)
+        faults_take_all(schedule);
     schedule_unlock(schedule, URGENCY_SOON);
     return fault;
 }

@@ -6,10 +6,6 @@
 /* Returns the event's final status. */
 cl_int wait_for_event(cl_event event);
 
-/* The status of a command that failed by itself and that a finished event is or comes after, or CL_SUCCESS.
- * The caller is to report it. */
-cl_int take_fault(cl_event event);
-
 /* Returns CL_COMPLETE, or the status of one that failed. Also takes their faults. */
 cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault);
 

@@ -10,11 +10,6 @@ enum {
     GROUPS_PER_CPU = 4, /* so that stealing can even out the load */
 };
 
-size_t ndrange_group_limit(const struct kernel_info *kernel)
-{
-    return kernel_group_limit(kernel);
-}
-
 struct range_fault ndrange_check_global(const struct ndrange *range)
 {
     size_t items = 1, end;
@@ -52,7 +47,7 @@ struct range_fault ndrange_check_local(const struct ndrange *range, const struct
                                         "the local size must divide the global size unless the program is "
                                         "built for OpenCL C 2.0 or later"};
     }
-    if (local[0] * local[1] * local[2] > ndrange_group_limit(kernel))
+    if (local[0] * local[1] * local[2] > kernel_group_limit(kernel))
         return (struct range_fault){CL_INVALID_WORK_GROUP_SIZE,
                                     "a group is larger than CL_KERNEL_WORK_GROUP_SIZE"};
     if (kernel->required_sub_group_count && !has_required_sub_groups(local, kernel))
@@ -128,7 +123,7 @@ void ndrange_choose_local_size(struct ndrange *range, const struct kernel_info *
         choose_for_sub_groups(range, kernel);
         return;
     }
-    size_t limit = ndrange_group_limit(kernel), wanted = wanted_group_items(range, limit, cpu_count);
+    size_t limit = kernel_group_limit(kernel), wanted = wanted_group_items(range, limit, cpu_count);
     size_t wanted_row = range->global_size[1] > 1 ? min_u64(wanted, PREFERRED_ROW_ITEMS) : wanted;
     bool must_divide = kernel->flags & (KERNEL_UNIFORM_GROUPS | KERNEL_USES_GROUPS);
     local[0] = max_u64(1, choose_row(range->global_size[0], wanted_row, limit, must_divide));

@@ -6,9 +6,6 @@
 
 /* In the ranges that these take, the offset is 0 and the sizes are 1 past work_dim. */
 
-/* The most work-items that a group of this kernel may have. */
-size_t ndrange_group_limit(const struct kernel_info *kernel);
-
 /* The rule that a range breaks. The code is CL_SUCCESS if there is none. */
 struct range_fault {
     cl_int code;

@@ -181,7 +181,7 @@ static void *service_default_queue(struct worker *worker)
 
 static uint32_t service_group_limit(struct worker *worker, uint64_t kernel_index)
 {
-    return ndrange_group_limit(grid_of(worker)->kernel->executable->kernels[kernel_index].info);
+    return kernel_group_limit(grid_of(worker)->kernel->executable->kernels[kernel_index].info);
 }
 
 static uint32_t service_sub_group_size(struct worker *worker)

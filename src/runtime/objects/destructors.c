@@ -49,7 +49,6 @@ bool destructors_run(struct destructors *list, struct object *owner)
         return true;
     }
     list->handover.call = take_over;
-    callback_thread_start(); /* again, in the child of a fork */
     callback_post(&list->handover);
     callbacks_hand_over();
     return false;
