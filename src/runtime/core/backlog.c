@@ -10,7 +10,8 @@ enum {
 
 /* Taken before any schedule's lock. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
-static struct list schedules = {&schedules, &schedules}; /* by priority, and then in turn */
+static struct list schedules = {&schedules, &schedules};    /* by priority, and then in turn */
+static struct list registered = {&registered, &registered}; /* those of all queues */
 static _Atomic enum hint top_priority = HINT_LOW;
 
 static struct schedule *schedule_at(struct list *link)
@@ -119,16 +120,39 @@ void backlog_add(struct schedule *schedule)
     unlock_backlog();
 }
 
-void backlog_remove(struct schedule *schedule)
+void backlog_register(struct schedule *schedule)
 {
     lock_backlog();
+    list_append(&registered, &schedule->registered_link);
+    unlock_backlog();
+}
+
+void backlog_unregister(struct schedule *schedule)
+{
+    lock_backlog();
+    list_remove(&schedule->registered_link);
     list_remove(&schedule->backlog_link);
     unlock_backlog();
 }
 
-/* The parent's commands are not the child's to run. */
+/* A queue looks idle a moment before the thread that completed its last command has left it in order. A
+ * thread that locks an idle queue after this changes nothing that the child needs. */
+static void settle_before_fork(void)
+{
+    lock_backlog();
+    for (struct list *link = registered.next; link != &registered; link = link->next) {
+        struct schedule *schedule = CONTAINER_OF(link, struct schedule, registered_link);
+        pthread_mutex_lock(&schedule->lock);
+        pthread_mutex_unlock(&schedule->lock);
+    }
+}
+
+/* The parent's commands are not the child's to run, and its threads hold no lock there. */
 static void forget_after_fork(void)
 {
+    for (struct list *link = registered.next; link != &registered; link = link->next)
+        CONTAINER_OF(link, struct schedule, registered_link)->lock =
+            (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     while (!list_is_empty(&schedules))
         unlist(schedule_at(schedules.next));
     unlock_backlog();
@@ -137,5 +161,5 @@ static void forget_after_fork(void)
 AT_LOAD static void open_backlog(void)
 {
     workers_set_source(run_commands);
-    pthread_atfork(lock_backlog, unlock_backlog, forget_after_fork);
+    pthread_atfork(settle_before_fork, unlock_backlog, forget_after_fork);
 }

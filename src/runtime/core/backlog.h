@@ -4,6 +4,8 @@
 #pragma once
 #include "runtime/core/schedule.h"
 
-/* Both are called without the schedule's lock. */
+/* All are called without the schedule's lock. These two begin and end a queue's life. */
+void backlog_register(struct schedule *schedule);
+void backlog_unregister(struct schedule *schedule);
+
 void backlog_add(struct schedule *schedule);
-void backlog_remove(struct schedule *schedule);

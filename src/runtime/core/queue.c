@@ -20,7 +20,7 @@ static void destroy(struct object *object)
     list_remove(&queue->context_link);
     pthread_mutex_unlock(&queue->context->lock);
 
-    backlog_remove(&queue->schedule);
+    backlog_unregister(&queue->schedule);
     schedule_destroy(&queue->schedule);
     object_drop(&queue->device->object);
     object_drop(&queue->context->object);
@@ -40,6 +40,7 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     queue->flags = flags;
     queue->priority = queue->throttle = HINT_MEDIUM;
     schedule_init(&queue->schedule, queue);
+    backlog_register(&queue->schedule);
     pthread_mutex_lock(&context->lock);
     list_append(&context->queues, &queue->context_link);
     pthread_mutex_unlock(&context->lock);

@@ -33,9 +33,9 @@ struct schedule {
     struct fault barrier_fault; /* of finished barriers, which later commands come after */
     struct fault_numbers barrier_covered;
 
-    /* The backlog's. The link is guarded by its lock. */
+    /* The backlog's. The links are guarded by its lock. */
     bool is_in_backlog;
-    struct list backlog_link;
+    struct list backlog_link, registered_link;
     uint64_t number_at_last_look;
     unsigned idle_looks;
 };

@@ -1,0 +1,44 @@
+/* A fork at a moment that only the driver's insides can bring about. */
+#define range pool_range /* the test support has a struct of the same name */
+#include "runtime/core/queue.h"
+#include "util/thread.h"
+#undef range
+#undef COUNT_OF
+#include "support/child.h"
+#include <unistd.h>
+
+static struct latch is_locked;
+
+/* As a worker does that is preempted just after it has completed the queue's last command. */
+static void *hold_lock(void *unused)
+{
+    pthread_mutex_lock(&queue->schedule.lock);
+    latch_open(&is_locked);
+    usleep(100000);
+    pthread_mutex_unlock(&queue->schedule.lock);
+    return unused;
+}
+
+static void use_queue(void)
+{
+    alarm(10);
+    assert_ok(clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL) | clFinish(queue));
+}
+
+static void an_idle_queue_that_was_locked_works_in_the_child(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip();
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, hold_lock, NULL), 0);
+    latch_wait(&is_locked, 0, 0);
+    assert_true(succeeds_in_child(use_queue));
+    pthread_join(thread, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(an_idle_queue_that_was_locked_works_in_the_child)};
+    return cmocka_run_group_tests(tests, open_device, close_device);
+}
