@@ -358,10 +358,13 @@ static void groups_that_wait_and_fit_once_fit_again(void)
     cl_mem buffer = make_buffer(sizeof turn, &turn);
     assert_ok(clSetKernelArg(pair, 0, sizeof buffer, &buffer) | clSetKernelArg(pair, 1, sizeof turn, &turn));
     leave_address_space(1500 << 20);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 4; i++) {
         assert_ok(enqueue_range(pair, RANGE(2, 1)) | clFinish(queue));
+        if (i == 1) /* a lone group runs in its thread's own workspace, which must not stay in the way */
+            assert_ok(enqueue_range(pair, RANGE(1, 1)) | clFinish(queue));
+    }
     assert_ok(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof turn, &turn, 0, NULL, NULL));
-    assert_int_equal(turn, 8);
+    assert_int_equal(turn, 9);
 }
 
 static void a_pending_marker_keeps_no_freed_memory(void)

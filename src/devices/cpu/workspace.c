@@ -6,14 +6,16 @@
 #include "util/thread.h"
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
     SERVICE_STACK = 256 << 10, /* for printf and its kin, and for the host's signal handlers */
     GUARD_BYTES = 64 << 10,
     SIZE_STEP = 256 << 10,
-    MOST_OWN_STACK = 4 << 20,       /* the size of an unlimited stack is only a hope */
-    MOST_BORROWED_STACK = 32 << 10, /* of the application's: what any call of a library may take */
-    MOST_KEPT_RESERVE = 2 << 20,    /* for each thread that it serves */
+    MOST_OWN_STACK = 4 << 20,         /* the size of an unlimited stack is only a hope */
+    MOST_BORROWED_STACK = 32 << 10,   /* of the application's: what any call of a library may take */
+    MOST_KEPT_RESERVE = 2 << 20,      /* for each thread that it serves */
+    MOST_KEPT_UNDER_LIMIT = 16 << 20, /* by a thread, if the address space has a limit */
     RECLAIMABLE_BYTES = 256 << 20,
 };
 
@@ -21,6 +23,7 @@ enum {
 struct area {
     char *mapping;
     size_t stack_bytes, scratch_bytes;
+    bool is_lent; /* by a reserve */
 };
 
 struct workspace {
@@ -158,7 +161,7 @@ AT_LOAD static void unmap_when_threads_end(void)
 /* False if the machine could never hold it. */
 static bool size_area(struct area *area, size_t stack_bytes, size_t scratch_bytes)
 {
-    *area = (struct area){NULL, round_up(stack_bytes, SIZE_STEP), round_up(scratch_bytes, SIZE_STEP)};
+    *area = (struct area){NULL, round_up(stack_bytes, SIZE_STEP), round_up(scratch_bytes, SIZE_STEP), false};
     return max_u64(stack_bytes, scratch_bytes) <= machine()->memory_bytes;
 }
 
@@ -271,6 +274,21 @@ static void take_over(void *data)
     call->has_run = workspace_run(call->stack_bytes, call->scratch_bytes, call->function, call->data);
 }
 
+/* Under a limit on address space, what an idle thread keeps is what the next launch or buffer lacks. */
+static void trim_own_area(size_t used_bytes)
+{
+    struct rlimit limit;
+    if (used_bytes > MOST_KEPT_UNDER_LIMIT && !own.area.is_lent && getrlimit(RLIMIT_AS, &limit) == 0 &&
+        limit.rlim_cur != RLIM_INFINITY) {
+        unmap(own.area);
+        own.area = (struct area){0};
+    } else if (used_bytes > RECLAIMABLE_BYTES) {
+        /* The kernel may take so many pages back when it is short. Until it does, using them costs no fault.
+         */
+        madvise(own.area.mapping + GUARD_BYTES, own.area.stack_bytes + own.area.scratch_bytes, MADV_FREE);
+    }
+}
+
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data)
 {
     const struct area *area = &own.area;
@@ -291,10 +309,7 @@ bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function 
     else
         workspace_call(data, scratch, function);
     restore_float_state(saved);
-
-    /* The kernel may take so many pages back when it is short. Until it does, using them costs no fault. */
-    if (stack_bytes + scratch_bytes > RECLAIMABLE_BYTES)
-        madvise(area->mapping + GUARD_BYTES, area->stack_bytes + area->scratch_bytes, MADV_FREE);
+    trim_own_area(stack_bytes + scratch_bytes);
     return true;
 }
 
@@ -310,7 +325,7 @@ bool workspace_run_in_reserve(struct workspace_reserve *reserve, size_t stack_by
             index = (index + 1) % reserve->count;
         struct area usual = own.area;
         own.area = (struct area){reserve->mapping + index * share_bytes(reserve), reserve->stack_bytes,
-                                 reserve->scratch_bytes};
+                                 reserve->scratch_bytes, true};
         mprotect(own.area.mapping, GUARD_BYTES, PROT_NONE);
         has_run = workspace_run(stack_bytes, scratch_bytes, function, data);
         own.area = usual;

@@ -8,7 +8,7 @@ typedef void workspace_function(void *data, void *scratch);
 
 /* Calls `function` with at least `stack_bytes` of stack plus room for the driver's services, in the default
  * floating-point mode, and restores the caller's. `scratch` is `scratch_bytes` of page-aligned memory, which
- * is kept for the next call. Calls do not nest. False if memory or a thread could not be had.
+ * is usually kept for the next call. Calls do not nest. False if memory or a thread could not be had.
  *
  * Collectors, profilers and unwinders expect the application's threads on their own stacks. So unless the
  * call needs little and there is room, such a thread waits while a spare one makes it. */
