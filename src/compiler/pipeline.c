@@ -242,7 +242,7 @@ static enum build_status generate(struct job *job, void *data)
     unit->context = job->context;
     unit->builder = LLVMCreateBuilderInContext(job->context);
     unit->machine = create_target_machine(request);
-    unit->layout = LLVMCreateTargetDataLayout(unit->machine);
+    unit->layout = create_data_layout(unit);
     bool succeeded = run_pipeline(unit);
     LLVMDisposeBuilder(unit->builder);
     LLVMDisposeTargetData(unit->layout);

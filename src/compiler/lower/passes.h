@@ -30,3 +30,9 @@ bool relax_alignment(struct unit *unit);
 
 /* Clang takes any function for convergent, which pins each call to its place. This frees one. */
 void allow_motion(LLVMValueRef call);
+
+/* `constant`, with zero for each part that is undefined. */
+LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant);
+
+/* The host's layout, but with spir64's alignment of i128, so that every structure keeps its offsets. */
+LLVMTargetDataRef create_data_layout(const struct unit *unit);

@@ -37,6 +37,16 @@ static void retarget_function(struct unit *unit, LLVMValueRef function)
                 retarget_call(unit, instruction);
 }
 
+LLVMTargetDataRef create_data_layout(const struct unit *unit)
+{
+    LLVMTargetDataRef host = LLVMCreateTargetDataLayout(unit->machine);
+    char *text = LLVMCopyStringRepOfTargetData(host);
+    LLVMTargetDataRef layout = LLVMCreateTargetData(job_format(unit->job, "%s-i128:64", text));
+    LLVMDisposeMessage(text);
+    LLVMDisposeTargetData(host);
+    return layout;
+}
+
 bool retarget(struct unit *unit)
 {
     char *triple = LLVMGetTargetMachineTriple(unit->machine);
