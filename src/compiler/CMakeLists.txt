@@ -37,7 +37,7 @@ if(NOT WEFT_SANITIZE)
     target_link_options(weft-compiler PRIVATE LINKER:--no-undefined)
 endif()
 
-# support/fork_safe_locks.c and support/overrides.c replace these, and the bridge the last two.
+# support/fork_safe_locks.c and support/overrides.c replace these, and the bridge those of llvm::.
 foreach(symbol
         pthread_mutex_lock pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock
         pthread_once __cxa_guard_acquire __cxa_guard_release
@@ -45,6 +45,9 @@ foreach(symbol
         _ZN5clang22isStackNearlyExhaustedEv
         _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE
         _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE
+        _ZN4llvm29ConstantFoldBinaryInstructionEjPNS_8ConstantES1_
+        _ZN4llvm27ConstantFoldCastInstructionEjPNS_8ConstantEPNS_4TypeE
+        _ZN4llvm12ConstantExpr17getExtractElementEPNS_8ConstantES2_PNS_4TypeE
         _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
     target_link_options(weft-compiler PRIVATE LINKER:--wrap=${symbol})
 endforeach()

@@ -1,4 +1,5 @@
 #include "compiler/bridge/clang.h"
+#include "compiler/bridge/folding.h"
 #include "compiler/bridge/swizzles.h"
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
@@ -218,6 +219,7 @@ LLVMModuleRef bridge_run_clang(const clang_run *run, LLVMContextRef context)
     llvm::raw_string_ostream stream(log);
     DiagnosticOptions plain;
     DiagnosticsEngine early(DiagnosticIDs::create(), plain, new TextDiagnosticPrinter(stream, plain));
+    const UnfoldedPoison unfolded;
     CompilerInstance clang;
     EmitModule action(*run, *llvm::unwrap(context));
     bool built = CompilerInvocation::CreateFromArgs(clang.getInvocation(),

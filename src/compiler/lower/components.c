@@ -65,11 +65,31 @@ static void store_component(struct unit *unit, LLVMValueRef store, LLVMValueRef 
         LLVMSetAlignment(part, LLVMGetAlignment(store));
 }
 
+static bool is_insertion_into(LLVMValueRef vector, LLVMValueRef old)
+{
+    return LLVMIsAInsertElementInst(vector) && LLVMGetOperand(vector, 0) == old;
+}
+
+/* Leaves the builder in a block that runs before `store` if `condition` holds. */
+static void branch_before(LLVMBuilderRef builder, LLVMValueRef store, LLVMValueRef condition)
+{
+    LLVMBasicBlockRef rest = ir_open_before(builder, store), guarded = ir_add_block(builder);
+    LLVMBuildCondBr(builder, condition, guarded, rest);
+    LLVMPositionBuilderAtEnd(builder, guarded);
+    LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, rest));
+}
+
 /* False if the store changes every component. */
 static bool store_changes(struct unit *unit, LLVMValueRef store, LLVMValueRef old)
 {
     LLVMValueRef vector = LLVMGetOperand(store, 0);
-    if (LLVMIsAInsertElementInst(vector) && LLVMGetOperand(vector, 0) == old) {
+    /* What remove_poison makes of a subscript into a vector of 3. */
+    if (LLVMIsASelectInst(vector) && !ir_is_vector(LLVMTypeOf(LLVMGetOperand(vector, 0))) &&
+        LLVMGetOperand(vector, 2) == old && is_insertion_into(LLVMGetOperand(vector, 1), old)) {
+        branch_before(unit->builder, store, LLVMGetOperand(vector, 0));
+        vector = LLVMGetOperand(vector, 1);
+    }
+    if (is_insertion_into(vector, old)) {
         store_component(unit, store, LLVMGetOperand(vector, 2), LLVMGetOperand(vector, 1));
         return true;
     }
@@ -103,15 +123,17 @@ static bool may_have_neighbours(const struct unit *unit, LLVMValueRef store)
 
 bool separate_components(struct unit *unit)
 {
-    FOR_EACH_FUNCTION(function, unit->module)
-        FOR_EACH_BLOCK(block, function)
-            FOR_EACH_INSTRUCTION(store, block) {
-                if (!LLVMIsAStoreInst(store) || !may_have_neighbours(unit, store))
-                    continue;
-                bool is_shared = ir_pointer_space(ir_access_pointer(store)) != SPACE_PRIVATE;
-                LLVMPositionBuilderBefore(unit->builder, store);
-                if (store_changes(unit, store, is_shared ? find_old_value(store) : NULL))
-                    LLVMInstructionEraseFromParent(store);
-            }
+    FOR_EACH_FUNCTION(function, unit->module) {
+        struct list instructions = ir_instructions(unit->arena, function);
+        for (unsigned i = 0; i < instructions.count; i++) {
+            LLVMValueRef store = LLVMIsAStoreInst(instructions.items[i]);
+            if (!store || !may_have_neighbours(unit, store))
+                continue;
+            bool is_shared = ir_pointer_space(ir_access_pointer(store)) != SPACE_PRIVATE;
+            LLVMPositionBuilderBefore(unit->builder, store);
+            if (store_changes(unit, store, is_shared ? find_old_value(store) : NULL))
+                LLVMInstructionEraseFromParent(store);
+        }
+    }
     return true;
 }

@@ -4,7 +4,8 @@
  * Needs:  nothing optimized yet.
  * Leaves: no promise of the producer's on any instruction or parameter, be it of wrapping, ranges, aliasing
  *         or finite values. Shifts and vector indices wrap round, and conversions saturate. What LLVM later
- *         states again, it has proved. */
+ *         states again, it has proved. No undefined operand, but in the vectors that are stored or built on,
+ *         where separate_components reads it as "leave this component alone". */
 #include "compiler/bridge/edit.h"
 #include "compiler/lower/conversions.h"
 #include "compiler/lower/passes.h"
@@ -37,10 +38,51 @@ static void wrap_operand(LLVMBuilderRef builder, LLVMValueRef instruction, unsig
                                    : LLVMBuildURem(builder, operand, ir_integer(type, count), ""));
 }
 
+/* A vector of 3 is indexed as one of 4, whose last reads as 0 and cannot be written. */
+static void define_subscript(LLVMBuilderRef builder, LLVMValueRef access)
+{
+    unsigned last = LLVMGetNumOperands(access) - 1;
+    LLVMValueRef vector = LLVMGetOperand(access, 0);
+    unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector));
+    wrap_operand(builder, access, last, count == 3 ? 4 : count);
+    LLVMValueRef index = LLVMGetOperand(access, last);
+    if (count != 3 || LLVMGetIntTypeWidth(LLVMTypeOf(index)) == 1)
+        return;
+    LLVMValueRef exists = LLVMBuildICmp(builder, LLVMIntNE, index, ir_integer(LLVMTypeOf(index), 3), "");
+    LLVMValueRef otherwise = LLVMIsAInsertElementInst(access) ? vector : LLVMConstNull(LLVMTypeOf(access));
+    if (LLVMIsNull(exists)) {
+        ir_replace(access, otherwise);
+    } else if (!LLVMIsAConstantInt(exists)) {
+        LLVMValueRef copy = LLVMInstructionClone(access);
+        LLVMInsertIntoBuilder(builder, copy);
+        ir_replace(access, LLVMBuildSelect(builder, exists, copy, otherwise, ""));
+    }
+}
+
+/* A shuffle that shortens a vector reads an undefined operand only for the `hi` or `odd` of a vector of 3. */
+static bool may_have_placeholders(LLVMValueRef instruction)
+{
+    if (LLVMIsAShuffleVectorInst(instruction))
+        return LLVMGetNumMaskElements(instruction) >=
+               LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+    return LLVMIsAInsertElementInst(instruction) || LLVMIsAStoreInst(instruction);
+}
+
+static void define_operands(struct unit *unit, LLVMValueRef instruction)
+{
+    bool has_placeholders = may_have_placeholders(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (LLVMIsAConstant(operand) && !(has_placeholders && ir_is_vector(LLVMTypeOf(operand))))
+            LLVMSetOperand(instruction, i, without_gaps(unit, operand));
+    }
+}
+
 static void define(struct unit *unit, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMPositionBuilderBefore(builder, instruction);
+    define_operands(unit, instruction);
     if (is_conversion(instruction)) {
         conversion_define(builder, instruction);
         return;
@@ -57,8 +99,7 @@ static void define(struct unit *unit, LLVMValueRef instruction)
         break;
     case LLVMExtractElement:
     case LLVMInsertElement:
-        wrap_operand(builder, instruction, LLVMGetNumOperands(instruction) - 1,
-                     LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
+        define_subscript(builder, instruction);
         break;
     case LLVMSIToFP:
     case LLVMUIToFP:

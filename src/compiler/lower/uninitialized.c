@@ -52,7 +52,8 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
         LLVMValueRef variable = started_variable(instruction);
         if (variable)
             LLVMPositionBuilderBefore(builder, place);
-        if (variable && holds_array(LLVMGetAllocatedType(variable)))
+        if (variable &&
+            (ir_constant_operand(variable, 0) != 1 || holds_array(LLVMGetAllocatedType(variable))))
             build_clearing(unit, variable, true);
         else if (variable && is_structure(LLVMGetAllocatedType(variable)))
             build_clearing(unit, variable, false); /* a union's other members may lie in its padding */
@@ -64,8 +65,7 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
     }
 }
 
-/* C++ leaves the padding in a constant undefined, and the rest of a union. */
-static LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
+LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
 {
     if (LLVMIsUndef(constant))
         return LLVMConstNull(LLVMTypeOf(constant));
@@ -84,6 +84,7 @@ static LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
 
 bool clear_variables(struct unit *unit)
 {
+    /* C++ leaves the padding in a constant undefined, and the rest of a union. */
     FOR_EACH_GLOBAL(variable, unit->module)
         if (LLVMIsGlobalConstant(variable) && LLVMGetFirstUse(variable) && !LLVMIsDeclaration(variable))
             LLVMSetInitializer(variable, without_gaps(unit, LLVMGetInitializer(variable)));
