@@ -92,6 +92,64 @@ static void counts_and_subscripts_wrap(void **state)
     assert_results("__builtin_assume(n > 0); result = n > 0;", 0, 0);
 }
 
+static void constant_operands_give_the_same_values(void **state)
+{
+    (void)state;
+    assert_results("result = id + 7 / 0 + 5 % 0 + 20U / 0U;", 0, id + 27);
+    assert_results("long a[4] = {0}; a[2 / 0] = id; result = a[2];", 0, id);
+    assert_results("const int zero = 0; result = id > 9 / zero;", 0, id > 9);
+    assert_results("result = INT_MIN / -1 + (long)(INT_MIN % -1);", 0, INT32_MIN);
+    assert_results("result = as_long((int2)(8, 9) / (int2)(2, 0));", 0, (9LL << 32) + 4);
+    assert_results("result = (1 << 33) + (64 >> -30) + ((int2)1 << (int2)(35, 0)).x;", 0, 2 + 16 + 8);
+    assert_results("result = __builtin_convertvector((float2)(1e20f, 1), int2).x + (long)(char)300.0f;", 0,
+                   INT32_MAX + 44LL);
+    assert_results("const int4 c = (int4)(1, 2, 3, 4); result = c[5] * 10 + (c + c)[-2] + id;", 0, 26 + id);
+    assert_results("uchar8 v = 0; v.odd[7] = n; result = as_long(v) + v.odd[11];", 7, (7LL << 56) + 7);
+}
+
+static void a_vector_of_3_has_no_fourth_component(void **state)
+{
+    (void)state;
+    static const char *const stores[] = {"V.hi.y = 9", "V.odd[1] = 9", "V.hi[n] = 9", "V[n + 2] = 9",
+                                         "V[7]++"};
+    static const char *const places[] = {
+        "ushort4 all = (ushort4)(1, 2, 3, 4); ushort3 own = all.xyz;\n#define V own\n#define ALL "
+        "(ushort4)(own, 4)\n",
+        "out[id] = 0x4000300020001;\n#define V ((global ushort3 *)out)[id]\n#define ALL out[id]\n",
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(stores); i++) {
+        char statements[256];
+        snprintf(statements, sizeof statements, "%s %s; result = as_long(ALL) + V.hi[n] + V.odd.y;",
+                 places[i % 2], stores[i / 2]);
+        assert_results(statements, 1, 0x4000300020001);
+    }
+    assert_results("out[id] = 0; ((global ushort3 *)out)[id][id] = n; result = out[id];", 7,
+                   id % 4 == 3 ? 0 : 7LL << id % 4 * 16);
+    assert_results("int3 v = id; int2 w = v.hi + n; result = w.x * w.y;", 2, 2 * id + 4);
+    assert_results("int4 v = (int4)(1, id, 3, 4); result = v.wzy.hi.x + v.wzy.odd[0] + v.wzy.hi.y;", 0,
+                   id + 3);
+}
+
+static void wide_integers_keep_their_offsets(void **state)
+{
+    (void)state;
+    assert_results("_Pragma(\"pack(8)\") struct { long a; long long b; long c; } s[2];"
+                   "s[n].b = id; s[n].c = 1000; result = ((long *)s)[5] + ((long *)s)[id % 2 + 6];",
+                   1, id + id % 2 * 1000);
+    assert_results("_Pragma(\"pack(8)\") constant struct { long a; long long b; } s[] = {{1, 2}, {3, 4}};"
+                   "result = ((constant long *)s)[id % 6] * 10 + s[n].b;",
+                   1, (id % 3 == 2 ? 0 : id % 6 - id % 6 / 3 + 1) * 10 + 4);
+}
+
+/* Whether it is cleared again is settled before the variants part. */
+static void an_array_that_is_declared_again_keeps_its_elements(void **state)
+{
+    (void)state;
+    assert_results("for (int i = 0; i < n; i++) { int a[4]; result += a[n % 4]; a[n % 4] = id + i; }", 3,
+                   2 * id + 1);
+    assert_results("for (int i = 0; i < n; i++) { int a[4]; result += a[3]; a[3] = id + i; }", 3, 0);
+}
+
 static void relaxed_maths_keeps_infinities(void **state)
 {
     (void)state;
@@ -246,6 +304,17 @@ static void a_swizzle_may_have_a_subscript(void **state)
         "-cl-std=CLC++2021",
         "auto set = [](auto &v, int i) { v.odd[i] = 7; }; uchar8 v = 0; set(v, id); result = as_long(v);", 0,
         7LL << (id % 4 * 16 + 8));
+    static const char *const stores[] = {
+        "(n++, v.odd)[id] = 7;",
+        "uchar8 *p = &v; ((p++)->odd = (uchar4)0)[id] = 7; v *= (uchar)(p - &v);",
+        "v.odd = (uchar4)255; (++v.odd.xyzw)[id] = 7;",
+        "v = [](auto i) { struct S { int i; uchar8 w; int x = w.odd[i] = 7; }; return S{i}.w; }(id);",
+    };
+    for (size_t i = 0; i < COUNT_OF(stores); i++) {
+        char statements[256];
+        snprintf(statements, sizeof statements, "uchar8 v = 0; %s result = as_long(v);", stores[i]);
+        assert_results_with("-cl-std=CLC++2021 -w", statements, 0, 7LL << (id % 4 * 16 + 8));
+    }
 }
 
 static void an_endless_loop_that_nobody_enters_does_no_harm(void **state)
@@ -321,6 +390,10 @@ int main(void)
         cmocka_unit_test(a_choice_keeps_its_zero),
         cmocka_unit_test(an_inactive_lane_stores_nothing),
         cmocka_unit_test(counts_and_subscripts_wrap),
+        cmocka_unit_test(constant_operands_give_the_same_values),
+        cmocka_unit_test(a_vector_of_3_has_no_fourth_component),
+        cmocka_unit_test(wide_integers_keep_their_offsets),
+        cmocka_unit_test(an_array_that_is_declared_again_keeps_its_elements),
         cmocka_unit_test(relaxed_maths_keeps_infinities),
         cmocka_unit_test(casts_may_alias),
         cmocka_unit_test(unset_elements_are_zero),
