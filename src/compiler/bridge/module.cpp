@@ -101,6 +101,12 @@ void bridge_move_body(LLVMValueRef from, LLVMValueRef to)
     unwrap<Function>(to)->splice(unwrap<Function>(to)->end(), unwrap<Function>(from));
 }
 
+void bridge_move_to_end(LLVMValueRef function)
+{
+    auto &functions = unwrap<Function>(function)->getParent()->getFunctionList();
+    functions.splice(functions.end(), functions, unwrap<Function>(function)->getIterator());
+}
+
 void bridge_merge_into_predecessor(LLVMBasicBlockRef block)
 {
     MergeBlockIntoPredecessor(unwrap(block));

@@ -26,6 +26,9 @@ void bridge_replace_handle_types(LLVMModuleRef module);
 /* Moves the blocks of `from` to the end of `to`. */
 void bridge_move_body(LLVMValueRef from, LLVMValueRef to);
 
+/* Makes `function` the last of its module. */
+void bridge_move_to_end(LLVMValueRef function);
+
 void bridge_merge_into_predecessor(LLVMBasicBlockRef block);
 
 /* Inlines `call`, and passes each call that this brought in to `visit`, first to last. */

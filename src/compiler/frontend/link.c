@@ -1,5 +1,6 @@
 /* Links compiled programs and libraries into one. */
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/lifetimes.h"
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
 #include <llvm-c/Comdat.h>
@@ -58,7 +59,10 @@ static enum build_status link_inputs(struct job *job, void *data)
         return BUILD_OK;
     }
     LLVMModuleRef module = link_range(job, inputs, linking->request->input_count);
-    return module ? module_write(job, module, linking->result) : BUILD_FAILED;
+    if (!module)
+        return BUILD_FAILED;
+    order_lifetime_kernels(job, module);
+    return module_write(job, module, linking->result);
 }
 
 enum build_status link_programs(const struct link_request *request, struct build_result *result)
