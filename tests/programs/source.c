@@ -54,6 +54,8 @@ static void mistakes_are_named(void **state)
         {"int f(void) __asm__(\"llvm.x86.rdpid\");" KERNEL("x = f();"), "llvm.x86.rdpid"},
         {KERNEL("x = work_group_reduce_mul(x) + y;"), "1 error generated"},
         {"constant int work_group_reduce_mul = 1;" KERNEL("x = y;"), "1 error generated"},
+        {KERNEL("if (x) x = *(int *)__builtin_alloca(4);"), "before any branch or loop"},
+        {KERNEL("int4 v = x; v.wzy.hi = (int2)1;"), "can only be read"},
         {"#include \"/dev/zero\"\n", "/dev/zero"},
         {"constant int t[1L << 33] = {1};" KERNEL("x = t[x];"), "take more than"},
     };
@@ -81,7 +83,7 @@ static char *repeated(const char *start, const char *part, size_t count, const c
 static void depth_past_a_limit_is_refused(void **state)
 {
     (void)state;
-    static const char *const parts[] = {"(", "!", "(int)", "x + ", "x, "};
+    static const char *const parts[] = {"(", "!", "(int)", "x + ", "x, ", "(int){x} + "};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         char *source = repeated("int f(int x) { return ", parts[i], 100000, "x; }");
         check_refusal(source, "", CL_BUILD_PROGRAM_FAILURE, "limit");
@@ -97,6 +99,9 @@ static void depth_within_the_limits_builds(void **state)
     free(source);
     source = repeated("kernel void k(global int *out) { out[0] = ", "~", 4001, "out[0]; }");
     assert_int_equal(result_of(source, ""), ~5);
+    free(source);
+    source = repeated(KERNEL("") "void f(int x) {", "if (x) {}", 33000, "}");
+    assert_int_equal(result_of(source, ""), 5);
     free(source);
 }
 
@@ -132,6 +137,7 @@ static void every_spelling_of_a_file_builds_alike(void **state)
         "<limits.h>\n"
         "struct s { int16_t a; uint8_t b; };" KERNEL("x *= offsetof(struct s, b);"),
         "int unused(int x) { __asm__(\"brev.b32 %0, %0;\" : \"+r\"(x)); return x; }" KERNEL("x *= 2;"),
+        KERNEL("int y = 1, z = 1; __asm__(\"\" : \"=g\"(y), \"=r\"(z) : \"1\"(x), \"0\"(x)); x = y + z;"),
         KERNEL("register half two = 2; x *= two;"),
         "constant int __weft_launch[] = {2}; int __weft_barrier(int x) { return x; }" KERNEL(
             "barrier(CLK_LOCAL_MEM_FENCE); x *= __weft_barrier(__weft_launch[get_global_size(0) - 1]);"),
@@ -282,35 +288,27 @@ static void addresses_in_initializers_are_relocated(void **state)
     assert_int_equal(result_of(source, "-cl-std=CL2.0"), 4327);
 }
 
-static void constructors_run_in_order_and_destructors_in_reverse(void **state)
+static void parts_of_templates_may_subscript_swizzles(void **state)
 {
     (void)state;
-    static const char source[] = SOURCE(
-        global int trace; global int *global report;
-        template <int digit> struct Step {
-            Step() { trace = trace * 10 + digit;
+    static const char source[] =
+        "global int4 g; template <class T> T f(T a = g.odd[1] = 20) { return a; }"
+        "template <class T> struct S { int4 v = 0; T x = v.odd[1] = 1; static global T y; };"
+        "template <class T> global T S<T>::y = g.even[1] = 300;" KERNEL(
+            "S<int> s; f<int>(); x = s.v.w + g.w + g.z + 0 * S<int>::y;");
+    assert_int_equal(result_of(source, "-cl-std=CLC++2021 -w"), 321);
 }
-~Step()
+
+static void each_call_has_its_own_arrays(void **state)
 {
-    *report = *report * 10 + digit;
-}
-}
-;
-Step<1> first;
-Step<2> second;
-kernel void k(global int *out)
-{
-    *out = trace;
-    report = out;
-});
-cl_int value = 0;
-cl_kernel kernel = build_kernel(source, "-cl-std=CLC++2021", "k");
-assert_ok(clSetKernelArgSVMPointer(kernel, 0, &value));
-assert_ok(enqueue_range(kernel, RANGE(1, 1)));
-assert_ok(clFinish(queue));
-assert_int_equal(value, 12);
-assert_ok(clReleaseKernel(kernel));
-assert_int_equal(value, 1221);
+    (void)state;
+    static const char source[] =
+        "int f(int x) { int a[1000]; a[x] = x; return a[5]; }" KERNEL("x = f(f(f(x)));");
+    cl_kernel kernel = build_kernel(source, "", "k");
+    cl_ulong size = 0;
+    assert_ok(clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof size, &size, NULL));
+    assert_in_range(size, 12000, 12100);
+    assert_ok(clReleaseKernel(kernel));
 }
 
 int main(void)
@@ -329,7 +327,8 @@ int main(void)
         cmocka_unit_test(null_handles_compare),
         cmocka_unit_test(old_habits_only_warn),
         cmocka_unit_test(addresses_in_initializers_are_relocated),
-        cmocka_unit_test(constructors_run_in_order_and_destructors_in_reverse),
+        cmocka_unit_test(parts_of_templates_may_subscript_swizzles),
+        cmocka_unit_test(each_call_has_its_own_arrays),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

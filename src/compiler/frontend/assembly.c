@@ -12,29 +12,31 @@ static bool is_empty_assembly(LLVMValueRef instruction)
     return !length || strspn(text, " \t\r\n") >= length;
 }
 
-/* An output has the value of the input that is tied to it: "=r,0" is what Clang makes of "+r"(x). NULL if
- * another output lies in memory, or the types differ. */
-static LLVMValueRef tied_inputs(LLVMBuilderRef builder, LLVMValueRef call, char *constraints)
+struct output {
+    bool is_in_memory;
+    unsigned index; /* among the call's operands if so, and else among its results */
+};
+
+/* False if the types differ. */
+static bool set_output(LLVMBuilderRef builder, LLVMValueRef call, struct output output, LLVMValueRef input,
+                       LLVMValueRef *result)
 {
     LLVMTypeRef type = LLVMTypeOf(call);
-    bool has_several = LLVMGetTypeKind(type) == LLVMStructTypeKind;
-    LLVMValueRef result = LLVMConstNull(type);
-    if (strstr(constraints, "=*"))
-        return NULL;
-    unsigned operand = 0;
-    for (char *next; (next = strsep(&constraints, ",")) && *next != '~'; operand += *next != '=') {
-        char *end;
-        unsigned output = strtoul(next, &end, 10);
-        if (end == next)
-            continue;
-        LLVMValueRef input = LLVMGetOperand(call, operand);
-        if (LLVMTypeOf(input) != (has_several ? LLVMStructGetTypeAtIndex(type, output) : type))
-            return NULL;
-        result = has_several ? LLVMBuildInsertValue(builder, result, input, output, "") : input;
+    if (output.is_in_memory) {
+        LLVMSetAlignment(LLVMBuildStore(builder, input, LLVMGetOperand(call, output.index)), 1);
+        type = LLVMGetTypeAttributeValue(
+            LLVMGetCallSiteEnumAttribute(call, output.index + 1, ir_attribute_kind("elementtype")));
+    } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        type = LLVMStructGetTypeAtIndex(type, output.index);
+        if (type == LLVMTypeOf(input))
+            *result = LLVMBuildInsertValue(builder, *result, input, output.index, "");
+    } else {
+        *result = input;
     }
-    return result;
+    return type == LLVMTypeOf(input);
 }
 
+/* An output has the value of the input that is tied to it: "=r,0" is what Clang makes of "+r"(x). */
 static void remove_call(struct job *job, LLVMBuilderRef builder, LLVMValueRef call)
 {
     size_t length;
@@ -43,13 +45,24 @@ static void remove_call(struct job *job, LLVMBuilderRef builder, LLVMValueRef ca
     LLVMPositionBuilderBefore(builder, call);
     if (strstr(constraints, "~{memory}"))
         LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
-    if (LLVMGetFirstUse(call)) {
-        LLVMValueRef result = tied_inputs(builder, call, constraints);
-        if (result)
-            ir_replace(call, result);
-    } else {
-        LLVMInstructionEraseFromParent(call);
+    bool has_result = LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
+    LLVMValueRef result = has_result ? LLVMConstNull(LLVMTypeOf(call)) : NULL;
+    struct output *outputs = ARENA_NEW(job->arena, struct output, length);
+    unsigned output_count = 0, operands = 0, results = 0;
+    for (char *next; (next = strsep(&constraints, ",")) && *next != '~';) {
+        char *end;
+        size_t tied = strtoul(next, &end, 10);
+        if (*next == '=')
+            outputs[output_count++] =
+                (struct output){next[1] == '*', next[1] == '*' ? operands++ : results++};
+        else if (end == next || tied >= output_count)
+            operands++;
+        else if (!set_output(builder, call, outputs[tied], LLVMGetOperand(call, operands++), &result))
+            return;
     }
+    if (has_result)
+        LLVMReplaceAllUsesWith(call, result);
+    LLVMInstructionEraseFromParent(call);
 }
 
 bool remove_empty_assembly(struct job *job, LLVMModuleRef module)

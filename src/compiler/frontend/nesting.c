@@ -22,9 +22,6 @@ static const char *take_punctuation(struct nesting *nesting, char first)
     } else {
         level->operators++;
     }
-    /* A function's body ends its declaration as a semicolon would. */
-    if (first == '}' && nesting->depth == 0)
-        nesting->levels[0].operators = 0;
     return level->operators > MAX_EXPRESSION_OPERATORS ? "an expression has more operators than the limit"
                                                        : NULL;
 }
@@ -43,6 +40,10 @@ const char *nesting_take_token(struct nesting *nesting, const char *punctuation)
     const char *error = nesting_count_token(nesting);
     if (!error && punctuation)
         error = take_punctuation(nesting, *punctuation);
+    /* No expression goes on with a word after a brace, so a statement or a declaration has ended. */
+    if (!error && !punctuation && nesting->follows_brace)
+        nesting->levels[nesting->depth].operators = nesting->levels[nesting->depth].outer_operators;
+    nesting->follows_brace = punctuation && *punctuation == '}';
     nesting->follows_assignment = punctuation && strcmp(punctuation, "=") == 0;
     return error;
 }

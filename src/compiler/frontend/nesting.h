@@ -7,7 +7,7 @@
 struct nesting {
     unsigned tokens;
     unsigned depth;
-    bool follows_assignment;
+    bool follows_assignment, follows_brace;
     struct nesting_level {
         unsigned operators;       /* in the unfinished expressions up to this bracket */
         unsigned outer_operators; /* those of them that are outside it */

@@ -7,13 +7,16 @@
 #include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 #include <string.h>
+#include <sys/param.h>
+
+enum { LARGEST_VECTOR_BYTES = 128 };
 
 struct walk {
     struct call_graph *graph;
     LLVMValueRef function;
     struct function_summary *summary;
     unsigned depth;
-    uint64_t callee_private_bytes;
+    uint64_t callee_small_bytes; /* the most that one callee has */
     bool failed;
 };
 
@@ -74,8 +77,8 @@ static bool visit_call(struct walk *walk, LLVMValueRef call)
         return false;
     walk->summary->flags |= summary->flags;
     walk->summary->instructions += summary->instructions;
-    if (summary->private_bytes > walk->callee_private_bytes)
-        walk->callee_private_bytes = summary->private_bytes;
+    walk->summary->array_bytes += summary->array_bytes;
+    walk->callee_small_bytes = MAX(walk->callee_small_bytes, summary->small_bytes);
     list_push(&walk->summary->callees, summary);
     return true;
 }
@@ -98,8 +101,8 @@ static void visit_alloca(struct walk *walk, LLVMValueRef variable)
 {
     LLVMValueRef count = LLVMGetOperand(variable, 0);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(walk->function));
-    walk->summary->private_bytes +=
-        LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
+    uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
+    *(size > LARGEST_VECTOR_BYTES ? &walk->summary->array_bytes : &walk->summary->small_bytes) += size;
 }
 
 static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
@@ -138,7 +141,7 @@ static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef
         FOR_EACH_INSTRUCTION(instruction, block)
             if (!visit_instruction(&walk, instruction))
                 return NULL;
-    summary->private_bytes += walk.callee_private_bytes;
+    summary->small_bytes += walk.callee_small_bytes;
     summary->is_complete = true;
     return summary;
 }

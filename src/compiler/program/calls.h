@@ -10,7 +10,8 @@ struct call_graph {
 
 struct function_summary {
     uint32_t flags; /* KERNEL_PRINTS, KERNEL_ENQUEUES, KERNEL_USES_GROUPS and KERNEL_WATCHES */
-    uint64_t private_bytes;
+    /* Private memory. Each call has its own copy of an array, while small variables end up in registers. */
+    uint64_t array_bytes, small_bytes;
     uint64_t instructions; /* once its callees are inlined */
     struct list callees;   /* their summaries */
     struct list local_variables;

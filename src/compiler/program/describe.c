@@ -178,7 +178,7 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
     if (variables.count)
         info->local_bytes = round_up(lay_out_local_memory(job->arena, description->module, &variables).size,
                                      LOCAL_MEMORY_ALIGNMENT);
-    info->private_bytes = summary->private_bytes;
+    info->private_bytes = summary->array_bytes + summary->small_bytes;
     info->flags = summary->flags | marked_flags(kernel);
     info->name = add_text(description, ir_name(kernel));
     info->attributes = add_text(description, describe_attributes(job, kernel, info));

@@ -105,6 +105,8 @@ const char *why_not_compiled(LLVMValueRef instruction)
     case LLVMAlloca:
         if (!LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
             return "private memory has no fixed size in";
+        if (LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(instruction)))
+            return "__builtin_alloca must come before any branch or loop, unlike that in";
         return LLVMGetAlignment(instruction) > MAX_VARIABLE_ALIGNMENT ? overaligned : NULL;
     case LLVMFRem:
         if (!mangled_real(ir_element_type(LLVMTypeOf(instruction))))
