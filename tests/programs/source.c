@@ -56,6 +56,7 @@ static void mistakes_are_named(void **state)
         {"constant int work_group_reduce_mul = 1;" KERNEL("x = y;"), "1 error generated"},
         {KERNEL("if (x) x = *(int *)__builtin_alloca(4);"), "before any branch or loop"},
         {KERNEL("int4 v = x; v.wzy.hi = (int2)1;"), "can only be read"},
+        {KERNEL("x = __builtin_allow_sanitize_check();"), "undeclared identifier"},
         {"#include \"/dev/zero\"\n", "/dev/zero"},
         {"constant int t[1L << 33] = {1};" KERNEL("x = t[x];"), "take more than"},
     };

@@ -195,6 +195,16 @@ struct EmitModule : ASTFrontendAction {
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
 
+    void ExecuteAction() override
+    {
+        // Clang crashes on a call to this that has no argument.
+        getCompilerInstance()
+            .getPreprocessor()
+            .getIdentifierInfo("__builtin_allow_sanitize_check")
+            ->clearBuiltinID();
+        ASTFrontendAction::ExecuteAction();
+    }
+
     void EndSourceFileAction() override
     {
         module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
