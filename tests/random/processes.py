@@ -12,6 +12,8 @@ CLANG = "clang-22"
 HOST_COMPILER = [CLANG, "-cc1", "-std=gnu23", "-O0", "-w", "-fwrapv", "-relaxed-aliasing", "-ffp-contract=off",
                  "-flax-vector-conversions=none", "-fno-builtin", "-mrelocation-model", "pic", "-pic-level", "2"]
 IDLE_SECONDS = 120
+VECTOR_WIDENING = re.compile(rb"convert_(short\d+Dv\d+_c|int\d+Dv\d+_[cs]|long\d+Dv\d+_[csi]|"
+                             rb"ushort\d+Dv\d+_h|uint\d+Dv\d+_[ht]|ulong\d+Dv\d+_[htj])")
 
 
 class Runner:
@@ -83,7 +85,7 @@ def compile_for_host(paths: list[Path], header: Path, quietly: bool = False) -> 
 
 def compile_to_spirv(path: Path, level: str) -> bool:
     """Leaves NAME.spv, unless Clang fails or its module cannot be trusted. It widens an integer of an odd size
-    without clearing the new bits."""
+    without clearing the new bits, and `convert_` extends a vector the wrong way if both types have one signedness."""
     module = path.with_suffix(".spv")
     try:
         clang = subprocess.run(
@@ -93,5 +95,5 @@ def compile_to_spirv(path: Path, level: str) -> bool:
     except subprocess.TimeoutExpired:
         return False
     widths = set(map(int, re.findall(rb"[ (]i(\d+) ", clang.stderr)))
-    return (clang.returncode == 0 and widths <= {1, 8, 16, 32, 64}
+    return (clang.returncode == 0 and widths <= {1, 8, 16, 32, 64} and not VECTOR_WIDENING.search(clang.stderr)
             and subprocess.run(["spirv-val", module], capture_output=True).returncode == 0)
