@@ -27,6 +27,7 @@ struct synchronization {
 
 /* Optional ways within required passes. Each has a row in the pipeline, which may be skipped. */
 enum technique {
+    NO_TECHNIQUE,
     TECHNIQUE_SPANNING_BOXES = 1 << 0, /* groups/place.c */
     TECHNIQUE_INTERLEAVING = 1 << 1,   /* groups/private_arrays.c */
     TECHNIQUE_SHARED_CODE = 1 << 2,    /* groups/regions.c */
