@@ -51,7 +51,6 @@ struct isa {
     bool has_mask_registers;       /* else a mask is a vector of words */
     unsigned least_masked_bytes;   /* the smallest element that a load or store can mask */
     bool has_cheap_masked_stores;  /* as fast as those without a mask */
-    bool has_compress;             /* it packs the active lanes of 32 or 64 bits together */
     bool misfolds_masked_accesses; /* LLVM does: see codegen/masked_accesses.c */
 
     /* Memory and shuffles. */

@@ -86,7 +86,6 @@ const struct isa isas[] = {
         .has_mask_registers = true,
         .least_masked_bytes = 1,
         .has_cheap_masked_stores = true,
-        .has_compress = true,
         .misfolds_masked_accesses = true,
         .has_gather = true,
         .has_full_shuffles = true,

@@ -88,7 +88,7 @@ def index_table_edge(scope: Scope) -> Node:
 
 
 def bend_stride(scope: Scope) -> Node:
-    """Guesses, stretches and compaction: neighbours' addresses lie evenly, or near each other."""
+    """Guesses and stretches: neighbours' addresses lie evenly, or near each other."""
     total, stride = scope.program.most("size"), scope.pick((1, 2, 2, 3, 4))
     odd = scope.pick((fixed(f"(id == {scope.program.random.randrange(total)})"), fixed("(id >= n)"),
                       fixed("(id % 16 == 15)"),
@@ -159,37 +159,6 @@ def share_vector_length(scope: Scope) -> Node | None:
               for at in places]
     return statement(BARRIER, "\n", *stores, BARRIER, "\n",
                      *(read(array, f"lid * {stride} + {k}") for k in range(stride)), "")
-
-
-def disturb_best(scope: Scope) -> Node:
-    """Best elements: the loop changes no element, always runs, and takes the candidate that it compared."""
-    type = scope.pick(ELEMENTS)
-    array = data(scope, type, 9 * scope.program.most("size"))
-    other = f"({scope.pick((array.name, route_to(scope, array)))} + id * 9)"
-    first, end = scope.pick((("0", "m"), ("0", "id % 9"), ("0", "8"), ("id % 4 ? 0 : -100000000", "id % 4 * 2")))
-    change = scope.pick(("", f"{other}[best] = k;", f"{other}[k] = {other}[k + 1];", f"{other}[m] = k;"))
-    return statement(f"{{\nglobal {type} *row = {array.name} + id * 9;\nint best = {first};\n",
-                     f"for (int k = 0; k < {end}; k++) {{\nif (row[k] {scope.pick(('<', '>='))} row[best])\n",
-                     f"    best = {scope.pick(('k', 'k', 'k + 1', 'k / 2'))};\n{change}\n}}\n", traced("best"), "}")
-
-
-def entangle_sums(scope: Scope) -> Node | None:
-    """Fission: a crowded loop has no effect but sums that do not depend on each other."""
-    if scope.loops:
-        return None
-    rows, columns = scope.pick(((4, 4), (5, 5)))
-    total = scope.program.most("size")
-    array, own = data(scope, UINT, total + 8 * rows + columns), data(scope, UINT, total)
-    names = [f"sum{i}{j}" for i in range(rows) for j in range(columns)]
-    lines = [f"sum{i}{j} += {array.name}[id + k * {rows} + {i}] * {array.name}[k + {j}];\n"
-             for i in range(rows) for j in range(columns)]
-    a, b = scope.program.random.sample(names, 2)
-    lines.insert(scope.program.random.randrange(len(lines)), scope.pick((
-        f"{a} ^= {b};\n", f"{own.name}[id] += {a};\n", f"{a} += {own.name}[id]++;\n", f"if ({a} % 5 == 0) break;\n",
-        f"{{ uint kept = {a}; {a} = {b}; {b} = kept; }}\n", f"atomic_inc(&{own.name}[0]);\n", f"trace = {a};\n")))
-    return statement(f"{{\nuint {', '.join(f'{name} = 0' for name in names)};\nfor (int k = 0; k < m; k++) {{\n",
-                     *lines,
-                     "}\n", *map(traced, names), "}")
 
 
 def break_pack(scope: Scope) -> Node:
@@ -291,5 +260,5 @@ def change_shared_value(scope: Scope) -> Node | None:
 
 
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
-               shuffle_row, shuffle_row, share_vector_length, disturb_best, entangle_sums, break_pack, mix_atomics,
+               shuffle_row, shuffle_row, share_vector_length, break_pack, mix_atomics,
                copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value, skip_endless_loop)

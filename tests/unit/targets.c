@@ -25,7 +25,6 @@ static const struct {
      "vperm"},
     {KERNEL(float, float, out[i] = sqrt(in[indices[i]]) / in[i];), "vgather"},
     {KERNEL(int, int, if (indices[i] > 0) out[i] = in[i];), "{%k"},
-    {KERNEL(int, int, if (in[i] > 0) out[atomic_inc(out) + 1] = in[i];), "vpcompress"},
     {KERNEL(float, int, out[i] = convert_float_rtp(in[i]);), "{ru-sae}"},
     {KERNEL(long, long, out[i] = in[i] / indices[i];), "vpmullq"},
     {KERNEL(float, float, out[i] = exp(in[i]) + pow(in[i], 1.7f) + fma(in[i], in[i], 3);), "vscalef"},

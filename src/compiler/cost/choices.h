@@ -23,18 +23,9 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 /* How many trips of a loop to run as one; 1 leaves it alone. */
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop);
 
-/* Lists of the phis by which values leave a loop: one list for each loop that it should be split into. */
-struct list cost_choose_loop_parts(const struct shapes *shapes, const struct loop *loop);
-
 /* How many bytes ahead of a load to prefetch; 0 for none. */
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
                                       LLVMValueRef load);
-
-/* Whether an access is one of a long run of memory that neighbouring tiles share out. */
-bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction);
-
-/* How many bytes ahead to prefetch in each of a work-item's streams; 0 if the hardware follows so many. */
-int64_t cost_choose_stream_distance(unsigned streams);
 
 /* Whether these stores should pass by the caches. They get in the way of a kernel that mostly computes. */
 bool cost_affords_streaming(struct unit *unit, const struct list *stores);

@@ -1,29 +1,10 @@
 /* The cost model's choices of what to tell the caches about a whole kernel. */
 #include "compiler/cost/choices.h"
 #include "compiler/cost/fit.h"
-#include "compiler/cost/timings.h"
 
-enum {
-    UNTRACKED_STREAMS = 16, /* more than the hardware's prefetcher follows well */
-    LEAST_ITEMS_FOR_ATOMIC_CACHE = 256,
-};
+enum { LEAST_ITEMS_FOR_ATOMIC_CACHE = 256 };
 
 static const double STREAMING_CYCLES_PER_BYTE = 0.7;
-
-bool cost_is_stream(const struct shapes *shapes, LLVMValueRef instruction)
-{
-    LLVMValueRef pointer = ir_access_pointer(instruction);
-    if (!pointer || ir_pointer_space(pointer) != SPACE_GLOBAL || ir_metadata(instruction, "nontemporal") ||
-        flow_node_of(shapes->flow, instruction)->loop)
-        return false;
-    const struct shape *shape = shape_of(shapes, pointer);
-    return shape_offset(shape, 1) > 0 && !has_distant_lanes(shape);
-}
-
-int64_t cost_choose_stream_distance(unsigned streams)
-{
-    return streams >= UNTRACKED_STREAMS ? 2 * CACHE_LINE : 0;
-}
 
 bool cost_affords_streaming(struct unit *unit, const struct list *stores)
 {

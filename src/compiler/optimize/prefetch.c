@@ -1,4 +1,4 @@
-/* Fetches ahead where strides are too long or streams too many for the hardware to follow.
+/* Fetches ahead where strides are too long for the hardware to follow.
  *
  * Needs: narrow addresses, and the kernel's vector.
  * Leaves: calls of llvm.prefetch before some accesses.
@@ -6,8 +6,6 @@
 #include "compiler/analysis/addresses.h"
 #include "compiler/cost/choices.h"
 #include "compiler/optimize/passes.h"
-
-enum { STREAM_BYTES = 2048 }; /* accesses nearer than this are taken for one stream */
 
 static void add_prefetch(struct unit *unit, LLVMValueRef access, int64_t distance)
 {
@@ -32,31 +30,6 @@ static void prefetch_in_loop(const struct shapes *shapes, const struct loop *loo
     }
 }
 
-/* One access of each run of memory that the next tile will carry on with. */
-static struct list find_streams(const struct shapes *shapes)
-{
-    struct list instructions = flow_instructions(shapes->flow, 0, shapes->flow->count);
-    struct list streams = {.arena = shapes->unit->arena};
-    struct map seen = {.arena = shapes->unit->arena};
-    LLVMTypeRef word = LLVMInt64TypeInContext(shapes->unit->context);
-    for (unsigned i = 0; i < instructions.count; i++) {
-        LLVMValueRef access = instructions.items[i];
-        int64_t offset;
-        if (!cost_is_stream(shapes, access))
-            continue;
-        LLVMValueRef row = address_split(ir_access_pointer(access), &offset);
-        struct map *offsets = map_get(&seen, row);
-        if (!offsets) {
-            offsets = ARENA_NEW(seen.arena, struct map, 1);
-            offsets->arena = seen.arena;
-            map_put(&seen, row, offsets);
-        }
-        if (map_add(offsets, ir_integer(word, (offset + STREAM_BYTES / 2) & -STREAM_BYTES)))
-            list_push(&streams, access);
-    }
-    return streams;
-}
-
 bool prefetch_strides(struct unit *unit)
 {
     const struct flow *flow = flow_describe(unit, unit->kernel);
@@ -66,17 +39,5 @@ bool prefetch_strides(struct unit *unit)
     flow_count_trips(flow);
     for (unsigned i = 0; i < flow->loops.count; i++)
         prefetch_in_loop(shapes, flow->loops.items[i]);
-    return true;
-}
-
-bool prefetch_streams(struct unit *unit)
-{
-    if (unit->plan->vector.lanes == 1)
-        return true;
-    struct list streams =
-        find_streams(shapes_analyse(unit, flow_describe(unit, unit->kernel), &unit->plan->vector));
-    int64_t distance = cost_choose_stream_distance(streams.count);
-    for (unsigned i = 0; distance && i < streams.count; i++)
-        add_prefetch(unit, streams.items[i], distance);
     return true;
 }

@@ -34,7 +34,6 @@ enum technique {
     TECHNIQUE_BUNDLES = 1 << 3,        /* analysis/bundles.h */
     TECHNIQUE_BLENDED_STORES = 1 << 4, /* vectorize/memory/accesses.c */
     TECHNIQUE_LOOK_UPS = 1 << 5,       /* vectorize/memory/tables.h */
-    TECHNIQUE_COMPACTION = 1 << 6,     /* vectorize/memory/compaction.h */
 };
 
 /* Memory that lasts from one region to the next. */

@@ -5,7 +5,6 @@
  * padded local memory. */
 #include "compiler/vectorize/memory/accesses.h"
 #include "compiler/analysis/shape_algebra.h"
-#include "compiler/vectorize/memory/compaction.h"
 #include "compiler/vectorize/memory/rows.h"
 #include "compiler/vectorize/memory/tables.h"
 #include "compiler/vectorize/wide/lanes.h"
@@ -51,8 +50,7 @@ static void move_scattered(struct widener *widener, const struct bundle *bundle,
         rows.mask = widener->mask.at[v];
         rows.pointer = pointers.at[v];
         if (!table.pieces) {
-            bool may_compact = widener_may_choose(widener) && compaction_is_worth_trying(widener, &rows);
-            (may_compact ? compaction_store : rows_move)(widener, &rows, columns->at[v]);
+            rows_move(widener, &rows, columns->at[v]);
             continue;
         }
         struct look_up look_up = table_locate(widener, bundle, table, v);

@@ -9,7 +9,7 @@
 
 enum { LEAST_LANES_PER_SHARED_ROW = 4 };
 
-bool rows_share_root(LLVMValueRef pointers)
+static bool share_root(LLVMValueRef pointers)
 {
     return LLVMIsAGetElementPtrInst(pointers) && LLVMGetNumOperands(pointers) == 2 &&
            ir_is_pointer(LLVMTypeOf(LLVMGetOperand(pointers, 0)));
@@ -191,7 +191,7 @@ static void unpack_pointers(struct widener *widener, const struct rows *rows, LL
             LLVMBuildPointerCast(builder, widener_scratch(widener), ir_element_type(LLVMTypeOf(vector)), "");
         vector = LLVMBuildSelect(builder, rows->mask, vector, wide_splat(widener, nowhere), "");
     }
-    bool has_root = rows_share_root(vector);
+    bool has_root = share_root(vector);
     unpack(widener, has_root ? LLVMGetOperand(vector, 1) : vector, pointers);
     for (unsigned i = 0; has_root && i < widener->lanes; i++)
         pointers[i] = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(vector), LLVMGetOperand(vector, 0),

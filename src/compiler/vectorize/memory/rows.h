@@ -18,9 +18,6 @@ struct rows {
     const int64_t *offsets;
 };
 
-/* Whether a vector of pointers is a getelementptr of one scalar pointer and a vector of indices. */
-bool rows_share_root(LLVMValueRef pointers);
-
 /* Whether one instruction can load or store the active lanes' elements of this size from one place. */
 bool rows_have_masked_access(const struct unit *unit, uint64_t element_size);
 

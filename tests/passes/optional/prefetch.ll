@@ -1,7 +1,7 @@
 ; A loop fetches ahead if its steps are long, unless all that it reads fits the cache.
-; RUN: weftc --only prefetch-strides --print-after prefetch-strides --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=4096 %s | FileCheck %s --check-prefix=FAR
-; RUN: weftc --only prefetch-strides --print-after prefetch-strides --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=8 %s | FileCheck %s --implicit-check-not=llvm.prefetch
-; RUN: weftc --only prefetch-strides --print-after prefetch-strides --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=4096 --arg 4=8 %s | FileCheck %s --implicit-check-not=llvm.prefetch
+; RUN: weftc --only prefetch --print-after prefetch --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=4096 %s | FileCheck %s --check-prefix=FAR
+; RUN: weftc --only prefetch --print-after prefetch --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=8 %s | FileCheck %s --implicit-check-not=llvm.prefetch
+; RUN: weftc --only prefetch --print-after prefetch --isa avx2 --lanes 8 --tuned --narrow --even --local 64 --arg 2=1 --arg 3=4096 --arg 4=8 %s | FileCheck %s --implicit-check-not=llvm.prefetch
 target triple = "spir64-unknown-unknown"
 declare i64 @_Z13get_global_idj(i32)
 
