@@ -189,12 +189,34 @@ static void set_arg(cl_kernel kernel, int index, const char *text, int step)
     if (!strncmp(text, "local:", 6))
         return CHECK(clSetKernelArg(kernel, index, (int)number(value + 1), NULL));
     enum type type = type_named(text, value - text);
-    void *scalar = &(union {
-        int64_t i;
-        double d;
-    }){0};
-    store(type, scalar, 0, value[1] == '$' ? step : number(value + 1));
-    CHECK(clSetKernelArg(kernel, index, type_sizes[type], scalar));
+    _Alignas(double) char packed[MAX_WORDS * sizeof(double)];
+    size_t count = 0; /* several values make a vector or a struct */
+    for (; value && count < MAX_WORDS; value = strchr(value + 1, ',')) {
+        char word[64] = "";
+        sscanf(value + 1, "%63[^,]", word);
+        store(type, packed, count++, word[0] == '$' ? step : number(word));
+    }
+    CHECK(clSetKernelArg(kernel, index, count * type_sizes[type], packed));
+}
+
+static void enqueue(const struct command *command, int step)
+{
+    for (int i = 0; i < command->arg_count; i++)
+        set_arg(command->kernel, i, command->args[i], step);
+    CHECK(clEnqueueNDRangeKernel(queue, command->kernel, command->dims, NULL, command->global,
+                                 command->local[0] ? command->local : NULL, 0, NULL, NULL));
+}
+
+/* Runs a kernel once, untimed. What it leaves in the arrays is the state that each pass starts from. */
+static void set_up(cl_program program, char **words)
+{
+    add_command(program, words);
+    enqueue(&commands[--command_count], 0);
+    commands[command_count] = (struct command){0};
+    CHECK(clFinish(queue));
+    for (int i = 0; i < array_count; i++)
+        if (arrays[i].checked)
+            transfer(&arrays[i], arrays[i].initial, 0);
 }
 
 /* One pass over the launches, from restored outputs. Neighbouring launches with the same
@@ -209,12 +231,8 @@ static double run_pass(void)
         while (end < command_count && commands[end].times == commands[first].times)
             end++;
         for (int step = 0; step < commands[first].times; step++)
-            for (struct command *command = commands + first; command < commands + end; command++) {
-                for (int i = 0; i < command->arg_count; i++)
-                    set_arg(command->kernel, i, command->args[i], step);
-                CHECK(clEnqueueNDRangeKernel(queue, command->kernel, command->dims, NULL, command->global,
-                                             command->local[0] ? command->local : NULL, 0, NULL, NULL));
-            }
+            for (struct command *command = commands + first; command < commands + end; command++)
+                enqueue(command, step);
     }
     CHECK(clFinish(queue));
     return now_us() - start;
@@ -293,11 +311,15 @@ int main(int argc, char **argv)
         fail("usage: bench-kernels WORKLOAD.cl REFERENCE [SECONDS [MODULE.spv]]");
     if (strstr(source, "//: options "))
         sscanf(strstr(source, "//: options "), "//: options %255[^\n]", options);
+    char *setup_source = strstr(source, "\n//: setup-source"); /* the rest is a program of its own */
+    if (setup_source)
+        *setup_source++ = 0;
 
     double start = now_us();
     open_device();
     cl_program program = built(argc > 4 ? program_from_module(argv[4]) : program_from(source), options);
     double ready = now_us() - start;
+    cl_program setup_program = setup_source ? built(program_from(setup_source), "") : program;
     for (const char *line = source; (line = strstr(line, "//: ")); line += 4) {
         char **words = split_words(line + 4);
         if (array_count == MAX_LINES || command_count == MAX_LINES)
@@ -305,6 +327,8 @@ int main(int argc, char **argv)
         start = now_us();
         if (!strcmp(words[0], "buffer") || !strcmp(words[0], "image"))
             add_array(words);
+        else if (!strcmp(words[0], "setup"))
+            set_up(setup_program, words);
         else if (!strcmp(words[0], "run") || !strcmp(words[0], "repeat")) {
             add_command(program, words);
             ready += now_us() - start;
