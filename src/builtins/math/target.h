@@ -28,7 +28,7 @@ PRIMITIVE_CONST bool __weft_target_has_directed_conversions(void);
     PRIMITIVE_CONST T __weft_lanewise_significand_##T(T x);                     \
     /* x, or plus or minus the limit if x is larger than that or a NaN. */      \
     PRIMITIVE_CONST T __weft_lanewise_range_##T(T x, T limit);                  \
-    /* All lanes name one table of 128 bytes, and the index wraps around. */    \
+    /* The table has 128 bytes, and the index wraps around. */                  \
     PRIMITIVE_CONST T __weft_lanewise_lookup_##T(constant T *table, UNSIGNED(T) index);
 
 DECLARE_INSTRUCTIONS(float)

@@ -177,10 +177,13 @@ static void find_in_block(const struct shapes *shapes, LLVMBasicBlockRef block, 
             instruction, NULL,    0, LLVMStoreSizeOfType(shapes->unit->layout, ir_access_type(instruction)),
             order++,     is_store};
         access->pointer = address_split(ir_access_pointer(instruction), &access->offset);
-        if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic)
+        bool stands_alone = LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction);
+        if (stands_alone)
             close_all(&finder);
         add_access(&finder, access,
                    !is_uniform(shapes, instruction) && has_vector_form(instruction, access->size));
+        if (stands_alone)
+            close_all(&finder);
     }
     close_all(&finder);
 }

@@ -79,11 +79,9 @@ static LLVMValueRef as_vector(struct unit *unit, LLVMValueRef value)
     return LLVMBuildInsertElement(unit->builder, empty, value, ir_int32(unit->context, 0), "");
 }
 
-/* One half of the table that `pointers` all point to. */
-static LLVMValueRef load_half_table(struct unit *unit, const struct site *site, LLVMValueRef pointers,
-                                    unsigned half)
+static LLVMValueRef load_half_table(struct unit *unit, const struct site *site, unsigned half)
 {
-    LLVMValueRef table = LLVMBuildExtractElement(unit->builder, pointers, ir_int32(unit->context, 0), "");
+    LLVMValueRef table = LLVMGetOperand(site->call, 0);
     LLVMValueRef start = LLVMBuildGEP2(unit->builder, site->register_type, table,
                                        &(LLVMValueRef){ir_int32(unit->context, half)}, 1, "");
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, site->register_type, start, "");
@@ -99,8 +97,8 @@ static LLVMValueRef build_register(struct unit *unit, const struct site *site, u
         arguments[count] =
             take_lanes(unit, as_vector(unit, LLVMGetOperand(site->call, count)), NULL, first, lanes);
     if (site->takes & TAKES_TABLE) {
-        arguments[count++] = load_half_table(unit, site, arguments[0], 1);
-        arguments[0] = load_half_table(unit, site, arguments[0], 0);
+        arguments[count++] = load_half_table(unit, site, 1);
+        arguments[0] = load_half_table(unit, site, 0);
     }
     if (site->mode)
         arguments[count++] = ir_int32(unit->context, site->mode);

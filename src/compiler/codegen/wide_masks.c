@@ -91,8 +91,9 @@ static void rewrite(struct unit *unit, struct map *words, LLVMValueRef instructi
 static void connect_phi(struct unit *unit, const struct map *words, LLVMValueRef phi)
 {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef incoming = words_of(unit, words, LLVMGetIncomingValue(phi, i));
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+        LLVMPositionBuilderBefore(unit->builder, LLVMGetBasicBlockTerminator(from));
+        LLVMValueRef incoming = words_of(unit, words, LLVMGetIncomingValue(phi, i));
         LLVMAddIncoming(map_get(words, phi), &incoming, &from, 1);
     }
 }

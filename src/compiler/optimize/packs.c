@@ -99,9 +99,8 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b)
     if (!LLVMIsAInstruction(b) || LLVMGetInstructionParent(a) != LLVMGetInstructionParent(b) ||
         !bridge_is_same_operation(a, b))
         return false;
-    unsigned intrinsic = LLVMIsAIntrinsicInst(a) ? LLVMGetIntrinsicID(LLVMGetCalledValue(a)) : 0;
-    for (unsigned i = 0; intrinsic && i < LLVMGetNumArgOperands(a); i++)
-        if (bridge_is_scalar_operand(intrinsic, i) && LLVMGetOperand(a, i) != LLVMGetOperand(b, i))
+    for (unsigned i = 0; LLVMIsACallInst(a) && i < LLVMGetNumArgOperands(a); i++)
+        if (is_shared_argument(a, i) && LLVMGetOperand(a, i) != LLVMGetOperand(b, i))
             return false;
     return true;
 }

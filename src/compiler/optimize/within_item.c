@@ -5,6 +5,7 @@
  * Precondition: none. Without fast-math flags LLVM keeps the order of every sum. */
 #include "compiler/optimize/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/vectorize/instructions.h"
 #include <string.h>
 
 #define VARIANTS "vector-function-abi-variant"
@@ -42,7 +43,7 @@ bool vectorize_within_item(struct unit *unit, struct region *region)
     LLVMValueRef function = region->function;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (ir_calls_prefix(instruction, CALL_LANEWISE))
+            if (ir_calls_prefix(instruction, CALL_LANEWISE) && !is_shared_argument(instruction, 0))
                 offer_wide_forms(unit, instruction);
     return unit_run_function_passes(unit, function,
                                     "instcombine<no-verify-fixpoint>,slp-vectorizer,loop-vectorize");

@@ -137,6 +137,13 @@ static LLVMValueRef build_vector(struct widener *widener, LLVMValueRef instructi
     }
 }
 
+bool is_shared_argument(LLVMValueRef call, unsigned index)
+{
+    if (ir_calls_prefix(call, CALL_LANEWISE))
+        return ir_is_pointer(LLVMTypeOf(LLVMGetOperand(call, index)));
+    return bridge_is_scalar_operand(LLVMGetIntrinsicID(LLVMGetCalledValue(call)), index);
+}
+
 static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction, unsigned index)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -147,8 +154,7 @@ static bool stays_scalar(const struct widener *widener, LLVMValueRef instruction
     case LLVMGetElementPtr:
         return is_uniform(widener->shapes, LLVMGetOperand(instruction, index));
     case LLVMCall:
-        return index == LLVMGetNumArgOperands(instruction) ||
-               bridge_is_scalar_operand(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)), index);
+        return index == LLVMGetNumArgOperands(instruction) || is_shared_argument(instruction, index);
     default:
         return false;
     }
