@@ -207,6 +207,41 @@ static void a_constant_chain_follows_its_types(void **state)
     "%to_row = OpTypePointer Function %row %to_int = OpTypePointer Function %int "          \
     "%zeros = OpConstantNull %row %empty = OpConstantNull %box "
 
+static void large_values_are_passed_and_selected(void **state)
+{
+    (void)state;
+    assert_gives(
+        MODULE(.declarations =
+                   "%n = OpConstant %int 65 %wider = OpTypeVector %int 16 %row = OpTypeArray %wider %n "
+                   "%zeros = OpConstantNull %row %f = OpTypeFunction %row %row "
+                   "%made = OpSpecConstantOp %row CompositeInsert %c3 %zeros 1 0",
+               .body = "%a = OpCompositeInsert %row %x %zeros 1 0 %is = OpULessThan %bool %x %c2 "
+                       "%b = OpSelect %row %is %made %a OpBranchConditional %is %then %join "
+                       "%then = OpLabel %c = OpFunctionCall %row %move %b OpBranch %join "
+                       "%join = OpLabel %d = OpPhi %row %c %then %b %start "
+                       "%e = OpCompositeExtract %int %d 1 0 %g = OpCompositeExtract %int %d 64 5 %r = OpIAdd "
+                       "%int %e %g",
+               .ending = "%move = OpFunction %row None %f %p = OpFunctionParameter %row %l = OpLabel "
+                         "%h = OpCompositeExtract %int %p 1 0 %i = OpCompositeInsert %row %h %p 64 5 "
+                         "OpReturnValue %i OpFunctionEnd"),
+        x < 2 ? 6 : x);
+    assert_gives(MODULE(.declarations = LARGE_TYPES "%unused = OpTypeFunction %row"), x);
+}
+
+static void a_large_constant_holds_a_local_address(void **state)
+{
+    (void)state;
+    assert_gives(
+        MODULE(.declarations = LARGE_TYPES
+               "%shared = OpTypePointer Workgroup %int %g = OpVariable %shared Workgroup "
+               "%pair = OpTypeStruct %shared %row %to_pair = OpTypePointer Function %pair "
+               "%to_shared = OpTypePointer Function %shared %both = OpSpecConstantComposite %pair %g %zeros",
+               .variables = "%v = OpVariable %to_pair Function",
+               .body = "OpStore %g %c3 OpStore %v %both %q = OpAccessChain %to_shared %v %c0 %p = OpLoad "
+                       "%shared %q %r = OpLoad %int %p"),
+        3);
+}
+
 static void large_values_are_values(void **state)
 {
     (void)state;
@@ -467,11 +502,18 @@ static void what_would_be_dropped_is_refused(void **state)
          "the indices reach"},
         {{.body = "OpGroupWaitEvents %c3 %c1 %out %r = OpCopyObject %int %x"}, "must be Workgroup"},
         {{.body = "%r = OpGroupAsyncCopy %int %c3 %out %out %c1 %c1 %c0"}, "must be Workgroup"},
-        {{.declarations = LARGE_TYPES "%f = OpTypeFunction %row"}, "4096 bytes"},
+        {{.declarations = LARGE_TYPES "%a = OpSpecConstantOp %row CompositeInsert %c1 %zeros 0"},
+         "32768 bytes"},
+        {{.declarations =
+              "%box = OpTypeStruct %short %char %char %to_box = OpTypePointer CrossWorkgroup %box "
+              "%bytes = OpTypePointer CrossWorkgroup %char %two = OpConstant %long 2 "
+              "%v = OpVariable %to_box CrossWorkgroup "
+              "%p = OpSpecConstantOp %bytes InBoundsPtrAccessChain %v %c0 %two"},
+         "64-bit index"},
         {{.declarations = LARGE_TYPES,
           .body = "%odd = OpIEqual %bool %x %c1 %a = OpCompositeInsert %row %x %zeros 0 "
                   "%b = OpSelect %row %odd %a %zeros %r = OpCompositeExtract %int %b 0"},
-         "4096 bytes"},
+         "OpSelect"},
         {KERNEL_WITH("OpTypeEvent"), "parameter 0"},
     };
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
@@ -500,6 +542,8 @@ int main(void)
         cmocka_unit_test(constants_that_do_not_fold_are_computed),
         cmocka_unit_test(a_constant_chain_follows_its_types),
         cmocka_unit_test(large_values_are_values),
+        cmocka_unit_test(large_values_are_passed_and_selected),
+        cmocka_unit_test(a_large_constant_holds_a_local_address),
         cmocka_unit_test(debug_information_refuses_nothing),
         cmocka_unit_test(a_local_variable_starts_anew_in_each_group),
         cmocka_unit_test(decorations_come_through_ids_and_groups),

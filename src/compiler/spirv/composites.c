@@ -37,7 +37,7 @@ static LLVMValueRef insert(struct reader *reader, struct value whole, uint32_t i
         return LLVMBuildInsertElement(reader->builder, whole.llvm, part, integer(reader, 32, index), "");
     if (is_large(reader, whole.type->llvm)) { /* folding would spell out every member, each time */
         if (!reader->function)
-            refuse_large_value(reader);
+            check_whole_value(reader, whole.type->llvm);
         whole.llvm = unfolded(reader, whole.llvm);
     }
     return LLVMBuildInsertValue(reader->builder, whole.llvm, to_stored(reader, part, type), index, "");

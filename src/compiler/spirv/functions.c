@@ -183,8 +183,12 @@ unsigned define_function(struct reader *reader, unsigned position)
         read_blocks_from(reader, block, &unread);
     for (unsigned i = position + 1; i < end; i++) {
         reader->current = instruction_at(reader, i);
-        if (reader->current->opcode == SpvOpPhi)
+        SpvOp opcode = reader->current->opcode;
+        if (opcode == SpvOpPhi)
             complete_phi(reader);
+        if (opcode == SpvOpPhi || opcode == SpvOpSelect || opcode == SpvOpFunctionParameter ||
+            opcode == SpvOpFunctionCall)
+            check_whole_value(reader, result_type(reader));
     }
     reader->current = instruction_at(reader, position);
     keep_large_values_in_memory(reader);

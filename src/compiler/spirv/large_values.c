@@ -1,8 +1,12 @@
 /* LLVM takes an array or struct value apart member by member, in time that grows with the square of their
- * number. So each large value gets a private variable, and its loads, stores and changes become copies. */
+ * number. So each large value gets a private variable, and its loads, stores and changes become copies.
+ * It is a value again only where it is passed, returned or selected. */
 #include "compiler/program/limits.h"
+#include "compiler/program/module.h"
 #include "compiler/spirv/translate.h"
 #include <llvm-c/Target.h>
+
+enum { MAX_SMALL_BYTES = 4096 };
 
 static uint64_t size_of(struct reader *reader, LLVMTypeRef type)
 {
@@ -11,14 +15,16 @@ static uint64_t size_of(struct reader *reader, LLVMTypeRef type)
 
 bool is_large(struct reader *reader, LLVMTypeRef type)
 {
-    return LLVMTypeIsSized(type) && size_of(reader, type) > MAX_VALUE_BYTES;
+    return LLVMTypeIsSized(type) && size_of(reader, type) > MAX_SMALL_BYTES;
 }
 
-void refuse_large_value(struct reader *reader)
+void check_whole_value(struct reader *reader, LLVMTypeRef type)
 {
-    reject(reader,
-           "a value of more than %d bytes can only be loaded, stored, built and taken apart in a function",
-           MAX_VALUE_BYTES);
+    if (LLVMTypeIsSized(type) && size_of(reader, type) > MAX_VALUE_BYTES)
+        reject(
+            reader,
+            "a value of more than %d bytes can only be loaded, stored, built and taken apart in a function",
+            MAX_VALUE_BYTES);
 }
 
 /* `homes` leads from each large value to the variable that holds it. */
@@ -49,6 +55,28 @@ static void copy(struct reader *reader, LLVMValueRef to, LLVMValueRef from, LLVM
     LLVMSetOperand(call, IS_VOLATILE, integer(reader, 1, is_volatile));
 }
 
+static void note_local(void *has_local, LLVMValueRef global)
+{
+    *(bool *)has_local |= ir_pointer_space(global) == SPACE_LOCAL;
+}
+
+/* Such a constant differs from one work-group to the next, so constant memory cannot hold it. */
+static bool holds_local_address(LLVMValueRef value)
+{
+    bool has_local = false;
+    if (LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value))
+        visit_globals(value, note_local, &has_local);
+    return has_local;
+}
+
+static LLVMValueRef member_address(struct reader *reader, LLVMTypeRef type, LLVMValueRef whole,
+                                   unsigned member)
+{
+    unsigned bits = LLVMGetTypeKind(type) == LLVMArrayTypeKind ? 64 : 32;
+    LLVMValueRef indices[] = {integer(reader, 32, 0), integer(reader, bits, member)};
+    return LLVMBuildGEP2(reader->builder, type, whole, indices, 2, "");
+}
+
 static void put(struct reader *reader, struct map *homes, LLVMValueRef to, LLVMValueRef value,
                 bool is_volatile)
 {
@@ -56,6 +84,10 @@ static void put(struct reader *reader, struct map *homes, LLVMValueRef to, LLVMV
         LLVMSetAlignment(LLVMBuildStore(reader->builder, value, to), 1);
     else if (LLVMIsNull(value) || LLVMIsUndef(value))
         copy(reader, to, NULL, LLVMTypeOf(value), is_volatile);
+    else if (holds_local_address(value))
+        for (int i = 0; i < LLVMGetNumOperands(value); i++)
+            put(reader, homes, member_address(reader, LLVMTypeOf(value), to, i), LLVMGetOperand(value, i),
+                is_volatile);
     else if (home_of(reader, homes, value) != to)
         copy(reader, to, home_of(reader, homes, value), LLVMTypeOf(value), is_volatile);
 }
@@ -64,13 +96,52 @@ static void put(struct reader *reader, struct map *homes, LLVMValueRef to, LLVMV
 static LLVMValueRef part_address(struct reader *reader, struct map *homes, LLVMValueRef whole,
                                  LLVMValueRef user)
 {
-    LLVMValueRef indices[] = {integer(reader, 32, 0), integer(reader, 32, *LLVMGetIndices(user))};
-    if (LLVMGetTypeKind(LLVMTypeOf(whole)) == LLVMArrayTypeKind)
-        indices[1] = integer(reader, 64, *LLVMGetIndices(user));
-    return LLVMBuildGEP2(reader->builder, LLVMTypeOf(whole), home_of(reader, homes, whole), indices, 2, "");
+    return member_address(reader, LLVMTypeOf(whole), home_of(reader, homes, whole), *LLVMGetIndices(user));
 }
 
-static void rewrite(struct reader *reader, struct map *homes, LLVMValueRef instruction)
+/* The builder is where the value has just become known. */
+static void store_whole(struct reader *reader, struct map *homes, LLVMValueRef value)
+{
+    check_whole_value(reader, LLVMTypeOf(value));
+    LLVMBuildStore(reader->builder, value, home_of(reader, homes, value));
+}
+
+/* Loads the instruction's large operands from their homes, and stores a large result in its own. */
+static void keep_whole(struct reader *reader, struct map *homes, LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        check_whole_value(reader, LLVMTypeOf(operand));
+        if (!is_large(reader, LLVMTypeOf(operand)) || !LLVMIsAInstruction(operand))
+            continue;
+        LLVMValueRef place = instruction;
+        if (LLVMIsAPHINode(instruction)) {
+            LLVMBasicBlockRef from = LLVMGetIncomingBlock(instruction, i);
+            place = LLVMGetBasicBlockTerminator(from);
+            int first = 0; /* a block that comes twice must bring one value */
+            while (LLVMGetIncomingBlock(instruction, first) != from)
+                first++;
+            if (first < i) {
+                LLVMSetOperand(instruction, i, LLVMGetOperand(instruction, first));
+                continue;
+            }
+        }
+        LLVMPositionBuilderBefore(reader->builder, place);
+        LLVMSetOperand(
+            instruction, i,
+            LLVMBuildLoad2(reader->builder, LLVMTypeOf(operand), home_of(reader, homes, operand), ""));
+    }
+    if (!is_large(reader, LLVMTypeOf(instruction)))
+        return;
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    LLVMPositionBuilderBefore(reader->builder, next);
+    store_whole(reader, homes, instruction);
+}
+
+/* False if the instruction is still needed. */
+static bool rewrite(struct reader *reader, struct map *homes, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(reader->builder, instruction);
     LLVMValueRef first = LLVMGetOperand(instruction, 0);
@@ -103,8 +174,10 @@ static void rewrite(struct reader *reader, struct map *homes, LLVMValueRef instr
         break;
     }
     default:
-        refuse_large_value(reader);
+        keep_whole(reader, homes, instruction);
+        return false;
     }
+    return true;
 }
 
 /* A run of insertions needs one variable, not one each. */
@@ -137,9 +210,16 @@ void keep_large_values_in_memory(struct reader *reader)
                 map_put(&homes, next,
                         home_of(reader, &homes, can_change_in_place(next) ? LLVMGetOperand(next, 0) : next));
         }
+    LLVMPositionBuilderBefore(reader->builder,
+                              LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(reader->function)));
+    for (LLVMValueRef next = LLVMGetFirstParam(reader->function); next; next = LLVMGetNextParam(next))
+        if (is_large(reader, LLVMTypeOf(next)))
+            store_whole(reader, &homes, next);
+    struct list replaced = {.arena = reader->job->arena};
     for (unsigned i = 0; i < found.count; i++)
-        rewrite(reader, &homes, found.items[i]);
-    for (LLVMValueRef old; (old = list_pop(&found));) {
+        if (rewrite(reader, &homes, found.items[i]))
+            list_push(&replaced, found.items[i]);
+    for (LLVMValueRef old; (old = list_pop(&replaced));) {
         if (LLVMGetFirstUse(old))
             LLVMReplaceAllUsesWith(old, LLVMGetPoison(LLVMTypeOf(old)));
         LLVMInstructionEraseFromParent(old);

@@ -180,8 +180,8 @@ static const struct type *result_pointee(struct reader *reader)
 }
 
 /* Clang writes a constant address as a chain whose one index counts bytes, and whose result points to a byte
- * or has the base's type. Where the chain is also valid as it stands, only the producer tells the two apart.
- */
+ * or has the base's type. Where the chain is also valid as it stands, only Clang's name in the header tells
+ * the two apart, and tools that rewrite a module drop that. */
 static bool is_byte_offset(struct reader *reader, const struct type *base)
 {
     LLVMTypeRef byte = integer_type(reader, 8);
@@ -194,8 +194,17 @@ static bool is_byte_offset(struct reader *reader, const struct type *base)
     if (kind_of(base) != SpvOpTypeStruct)
         return true;
     uint64_t member = constant_at(reader, 2);
-    return reader->parsed.is_from_clang || member >= base->definition->count ||
-           constituent_type(reader, base, member)->llvm != byte;
+    if (reader->parsed.is_from_clang || member >= base->definition->count ||
+        constituent_type(reader, base, member)->llvm != byte)
+        return true;
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(reader->module);
+    unsigned other = LLVMElementAtOffset(layout, base->stored, member);
+    if (LLVMOffsetOfElement(layout, base->stored, member) != member &&
+        (reader->parsed.is_linked || LLVMOffsetOfElement(layout, base->stored, other) == member))
+        reject(reader,
+               "a 64-bit index into a struct may count members or, as Clang's does, bytes: give a member "
+               "a 32-bit index, and link Clang's modules with clLinkProgram");
+    return false;
 }
 
 /* Producers declare one type under several ids, so this goes by kind and size. */

@@ -11,9 +11,10 @@
 static spv_result_t take_header(void *data, spv_endianness_t order, uint32_t magic, uint32_t version,
                                 uint32_t generator, uint32_t bound, uint32_t schema)
 {
-    enum { LLVM_BACK_END = 43 };
+    enum { LINKER = 17, LLVM_BACK_END = 43 };
     (void)order, (void)magic, (void)version, (void)bound, (void)schema;
     ((struct parsed_module *)data)->is_from_clang = generator >> 16 == LLVM_BACK_END;
+    ((struct parsed_module *)data)->is_linked = generator >> 16 == LINKER;
     return SPV_SUCCESS;
 }
 

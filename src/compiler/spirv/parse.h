@@ -13,10 +13,10 @@ struct instruction {
 
 struct parsed_module {
     struct list instructions;
-    const char *complaint;  /* from the validator, about a rule that the reader may not depend on */
-    struct map definitions; /* by id_key */
-    struct map decorations; /* the same: see decorations.h */
-    bool is_from_clang;
+    const char *complaint;         /* from the validator, about a rule that the reader may not depend on */
+    struct map definitions;        /* by id_key */
+    struct map decorations;        /* the same: see decorations.h */
+    bool is_from_clang, is_linked; /* spirv-link hides who made its inputs */
 };
 
 static inline const void *id_key(uint32_t id)

@@ -40,8 +40,8 @@ void inherit_volatility(struct reader *reader);
 
 /* Whether it is an array or struct of more than MAX_VALUE_BYTES. */
 bool is_large(struct reader *reader, LLVMTypeRef type);
-_Noreturn void refuse_large_value(struct reader *reader);
-void keep_large_values_in_memory(struct reader *reader); /* those of the current function */
+void check_whole_value(struct reader *reader, LLVMTypeRef type); /* one that cannot be kept in memory */
+void keep_large_values_in_memory(struct reader *reader);         /* those of the current function */
 
 /* `position` is that of an OpFunction among the instructions. */
 void declare_function(struct reader *reader, unsigned position);

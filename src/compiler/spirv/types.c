@@ -92,9 +92,6 @@ static LLVMTypeRef function_type(struct reader *reader)
     LLVMTypeRef *parameters = ARENA_NEW(reader->job->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         parameters[i] = sized(reader, type_of(reader, word_at(reader, i + 1)));
-    for (unsigned i = 0; i <= count; i++)
-        if (is_large(reader, type_of(reader, word_at(reader, i))->llvm))
-            refuse_large_value(reader);
     const struct type *result = type_of(reader, word_at(reader, 0));
     return LLVMFunctionType(kind_of(result) == SpvOpTypeVoid ? result->llvm : sized(reader, result),
                             parameters, count, false);
