@@ -94,6 +94,8 @@ enum {
     KERNEL_UNOPTIMIZED = 128, /* -cl-opt-disable */
     KERNEL_DEBUG = 256,       /* -g */
     KERNEL_WATCHES = 512, /* it has atomics or volatile accesses, so its work-items may wait for each other */
+    KERNEL_LENIENT =
+        1024, /* from a binary of the first release, where only KERNEL_USES_GROUPS limited a group */
 };
 
 struct kernel_info {
@@ -118,8 +120,8 @@ enum { MAX_GROUP_PRIVATE_BYTES = 1 << 30 };
  * all. */
 static inline uint32_t kernel_group_limit(const struct kernel_info *kernel)
 {
-    if (!(kernel->flags & (KERNEL_USES_GROUPS | KERNEL_WATCHES)) ||
-        kernel->private_bytes <= MAX_GROUP_PRIVATE_BYTES / MAX_GROUP_ITEMS)
+    uint32_t waits = KERNEL_USES_GROUPS | (kernel->flags & KERNEL_LENIENT ? 0 : KERNEL_WATCHES);
+    if (!(kernel->flags & waits) || kernel->private_bytes <= MAX_GROUP_PRIVATE_BYTES / MAX_GROUP_ITEMS)
         return MAX_GROUP_ITEMS;
     return kernel->private_bytes < MAX_GROUP_PRIVATE_BYTES ? MAX_GROUP_PRIVATE_BYTES / kernel->private_bytes
                                                            : 1;

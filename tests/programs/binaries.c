@@ -56,6 +56,28 @@ static void a_binary_of_the_first_release_still_runs(void **state)
     check_rotation(read_bytes(FIXTURES "rotate-0.1.0.bin"), GROUP);
 }
 
+static void later_refusals_spare_a_binary(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"late_alloca",        "aligned_private", "aligned_local",
+                                        "unlisted_intrinsic", "beside_alias",    "large_and_atomic"};
+    cl_program program = from_bytes(read_bytes(FIXTURES "lenient-0.1.0.bin"), CL_SUCCESS);
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        cl_kernel kernel = make_kernel(program, names[i]);
+        size_t items = strcmp(names[i], "large_and_atomic") == 0 ? 4096 : 1;
+        int values[] = {1, 0};
+        run_kernel(kernel, RANGE(items, items), ARRAY(values));
+        assert_int_equal(values[1], 7);
+        assert_ok(clReleaseKernel(kernel));
+    }
+    cl_kernel kernel = make_kernel(program, "too_wide");
+    assert_ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL));
+    assert_status(enqueue_range(kernel, RANGE(8192, 8192)), CL_INVALID_WORK_ITEM_SIZE);
+    assert_ok(clReleaseKernel(kernel));
+    assert_ok(clReleaseProgram(program));
+}
+
 static void a_binary_runs_like_its_source(void **state)
 {
     (void)state;
@@ -132,6 +154,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_of_the_first_release_still_runs),
+        cmocka_unit_test(later_refusals_spare_a_binary),
         cmocka_unit_test(a_binary_runs_like_its_source),
         cmocka_unit_test(any_damage_is_refused),
         cmocka_unit_test(machine_code_serves_the_named_launch_and_others),

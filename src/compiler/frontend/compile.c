@@ -154,6 +154,7 @@ static enum build_status compile(struct job *job, void *data)
     FOR_EACH_FUNCTION(function, module)
         settle_function(function, compilation);
     compilation->result->file_list = join_paths(&compilation->paths);
+    mark_strict(module);
     return module_write(job, module, compilation->result);
 }
 

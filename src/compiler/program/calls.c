@@ -17,7 +17,7 @@ struct walk {
     struct function_summary *summary;
     unsigned depth;
     uint64_t callee_small_bytes; /* the most that one callee has */
-    bool failed;
+    bool is_strict, failed;
 };
 
 static const char *shown_name(struct job *job, LLVMValueRef global)
@@ -65,9 +65,10 @@ static bool visit_call(struct walk *walk, LLVMValueRef call)
     struct function_summary *known = map_get(&walk->graph->summaries, callee);
     if (known && !known->is_complete)
         return refuse(walk, "OpenCL forbids recursion, such as this call to", callee);
-    const char *why = !known && LLVMIsDeclaration(callee)
-                          ? why_not_provided(walk->graph->job, &walk->graph->libraries, callee)
-                          : NULL;
+    bool is_new_import = !known && LLVMIsDeclaration(callee);
+    const char *why = is_new_import ? why_not_defined(callee) : NULL;
+    if (!why && is_new_import && walk->is_strict)
+        why = why_not_provided(walk->graph->job, &walk->graph->libraries, callee);
     if (why)
         return refuse(walk, why, callee);
     if (walk->depth == MAX_CALL_DEPTH)
@@ -88,7 +89,9 @@ static void visit_variable(void *data, LLVMValueRef global)
     struct walk *walk = data;
     if (!LLVMIsAGlobalVariable(global))
         return;
-    const char *why = why_not_placed(global);
+    if (LLVMIsDeclaration(global))
+        refuse(walk, "use of undefined variable", global);
+    const char *why = walk->is_strict ? why_not_placed(global) : NULL;
     if (why)
         refuse(walk, why, global);
     if (ir_pointer_space(global) == SPACE_LOCAL) {
@@ -102,7 +105,8 @@ static void visit_alloca(struct walk *walk, LLVMValueRef variable)
     LLVMValueRef count = LLVMGetOperand(variable, 0);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(walk->function));
     uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
-    *(size > LARGEST_VECTOR_BYTES ? &walk->summary->array_bytes : &walk->summary->small_bytes) += size;
+    bool is_array = walk->is_strict && size > LARGEST_VECTOR_BYTES; /* a binary keeps its limit on groups */
+    *(is_array ? &walk->summary->array_bytes : &walk->summary->small_bytes) += size;
 }
 
 static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
@@ -112,7 +116,9 @@ static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
     if (++walk->summary->instructions > MAX_KERNEL_INSTRUCTIONS)
         return refuse(walk, "there are more instructions than the limit once calls are inlined into",
                       walk->function);
-    const char *why = why_not_compiled(instruction);
+    if (LLVMIsAAllocaInst(instruction) && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+        return refuse(walk, "private memory has no fixed size in", walk->function);
+    const char *why = walk->is_strict ? why_not_compiled(instruction) : NULL;
     if (why)
         return refuse(walk, why, walk->function);
     if (LLVMIsAAllocaInst(instruction))
@@ -132,7 +138,11 @@ static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef
     summary->callees.arena = summary->local_variables.arena = arena;
     summary->flags = LLVMIsDeclaration(function) ? builtin_flags(builtin_name(function)) : 0;
     map_put(&graph->summaries, function, summary);
-    struct walk walk = {.graph = graph, .function = function, .summary = summary, .depth = depth};
+    struct walk walk = {.graph = graph,
+                        .function = function,
+                        .summary = summary,
+                        .depth = depth,
+                        .is_strict = is_strict(function)};
     if (!bridge_materialize(function)) {
         refuse(&walk, "the IR is damaged in", function);
         return NULL;

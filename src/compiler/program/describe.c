@@ -132,7 +132,7 @@ static uint32_t marked_flags(LLVMValueRef kernel)
            (function_has_text(kernel, MARK_DESTRUCTOR, "") ? KERNEL_DESTRUCTOR | KERNEL_HIDDEN : 0) |
            (function_has_text(kernel, MARK_UNOPTIMIZED, "") ? KERNEL_UNOPTIMIZED : 0) |
            (has_lines && !function_has_text(kernel, MARK_LINES_ONLY, "") ? KERNEL_DEBUG : 0) |
-           (is_block_kernel(kernel) ? KERNEL_HIDDEN : 0);
+           (is_block_kernel(kernel) ? KERNEL_HIDDEN : 0) | (is_strict(kernel) ? 0 : KERNEL_LENIENT);
 }
 
 static bool check_required_sizes(struct job *job, const char *name, const struct kernel_info *info)
@@ -143,7 +143,8 @@ static bool check_required_sizes(struct job *job, const char *name, const struct
                         size, MAX_LANES);
     const uint32_t *local = info->required_local_size;
     double items = (double)local[0] * local[1] * local[2];
-    if ((local[0] || local[1] || local[2]) && (items < 1 || items > kernel_group_limit(info)))
+    if (!(info->flags & KERNEL_LENIENT) && (local[0] || local[1] || local[2]) &&
+        (items < 1 || items > kernel_group_limit(info)))
         return job_fail(
             job, "'%s' requires work-groups of %u x %u x %u, and its groups can have 1 to %u work-items",
             name, local[0], local[1], local[2], kernel_group_limit(info));
@@ -189,7 +190,7 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
 static bool describe_kernels(struct description *description, struct program_info *program)
 {
     FOR_EACH_LINKED(alias, LLVMGetFirstGlobalAlias(description->module), LLVMGetNextGlobalAlias)
-    if (LLVMGetTypeKind(LLVMGlobalGetValueType(alias)) == LLVMFunctionTypeKind)
+    if (LLVMIsAFunction(LLVMAliasGetAliasee(alias)) && is_strict(LLVMAliasGetAliasee(alias)))
         return job_fail(description->job, "the device does not support aliases of functions, such as '%s'",
                         ir_name(alias));
     FOR_EACH_FUNCTION(function, description->module)

@@ -55,6 +55,18 @@ LLVMTypeRef handle_type(LLVMContextRef context, const char *name, size_t length)
     return LLVMPointerTypeInContext(context, is_image ? SPACE_CONSTANT : SPACE_GLOBAL);
 }
 
+void mark_strict(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function))
+            LLVMAddTargetDependentFunctionAttr(function, MARK_STRICT, "");
+}
+
+bool is_strict(LLVMValueRef function)
+{
+    return function_has_text(function, MARK_STRICT, "");
+}
+
 const char *builtin_name(LLVMValueRef function)
 {
     const char *name = ir_name(function);

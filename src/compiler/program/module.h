@@ -9,6 +9,13 @@
 #define MARK_LINES_ONLY "weft-lines-only" /* its source lines do not come from -g */
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 
+/* Marks each function that this release compiles. The first release marked none and refused less. Its
+ * binaries are held to its own rules, so a refusal that is added later needs a new value of this mark. */
+#define MARK_STRICT "weft-strict"
+
+void mark_strict(LLVMModuleRef module);
+bool is_strict(LLVMValueRef function);
+
 /* Metadata of a kernel, beside Clang's. */
 #define REQUIRED_SUB_GROUP_COUNT "weft_sub_group_count"
 

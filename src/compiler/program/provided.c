@@ -61,9 +61,16 @@ const char *why_not_provided(struct job *job, struct map *libraries, LLVMValueRe
     if (strcmp(name, "__translate_sampler_initializer") == 0)
         return first && ir_is_integer(first) && ir_is_pointer(result) ? NULL : misdeclared;
     LLVMValueRef definition = find_builtin(job, libraries, name);
-    if (!definition)
-        return "call to undefined function";
-    return has_same_types(declaration, definition) ? NULL : misdeclared;
+    return definition && has_same_types(declaration, definition) ? NULL : misdeclared;
+}
+
+const char *why_not_defined(LLVMValueRef declaration)
+{
+    const char *name = builtin_name(declaration);
+    bool is_defined = LLVMGetIntrinsicID(declaration) || find_intrinsic(declaration) ||
+                      strcmp(name, "printf") == 0 || strcmp(name, "__translate_sampler_initializer") == 0 ||
+                      builtin_module_find(name).bitcode;
+    return is_defined ? NULL : "call to undefined function";
 }
 
 static const char *why_not_represented(LLVMTypeRef type)
@@ -103,8 +110,6 @@ const char *why_not_compiled(LLVMValueRef instruction)
     case LLVMVAArg:
         return "OpenCL has no variable arguments, such as those of";
     case LLVMAlloca:
-        if (!LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
-            return "private memory has no fixed size in";
         if (LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(instruction)))
             return "__builtin_alloca must come before any branch or loop, unlike that in";
         return LLVMGetAlignment(instruction) > MAX_VARIABLE_ALIGNMENT ? overaligned : NULL;
@@ -124,8 +129,6 @@ const char *why_not_compiled(LLVMValueRef instruction)
 
 const char *why_not_placed(LLVMValueRef variable)
 {
-    if (LLVMIsDeclaration(variable))
-        return "use of undefined variable";
     bool is_local = ir_pointer_space(variable) == SPACE_LOCAL;
     return is_local && LLVMGetAlignment(variable) > MAX_VARIABLE_ALIGNMENT ? overaligned : NULL;
 }
