@@ -2,9 +2,41 @@
 #include "api/memory_checks.h"
 #include "api/places.h"
 
-static cl_int submit_holding(const struct submission *to, cl_command_type type, cl_mem memory)
+struct map_command {
+    struct command command;
+    struct mappings *mappings;
+    const void *pointer;
+    bool writes;
+    uint64_t ticket;
+};
+
+static cl_int run_map(struct command *command, struct execution *execution)
 {
-    struct command *command = command_create_empty(type);
+    (void)command, (void)execution;
+    return CL_SUCCESS;
+}
+
+static void cancel_map(struct command *command, cl_event event)
+{
+    (void)event;
+    const struct map_command *map = (struct map_command *)command;
+    mappings_cancel(map->mappings, map->pointer, map->writes, map->ticket);
+}
+
+/* For a map that does not block. One that does is removed by its own call if it fails. */
+static struct command *create_map(cl_command_type type, struct map_command fields)
+{
+    static const struct command_ops ops = {.run = run_map, .skip = cancel_map};
+    struct map_command *map = command_create(&ops, type, sizeof *map);
+    if (!map)
+        return NULL;
+    fields.command = map->command;
+    *map = fields;
+    return &map->command;
+}
+
+static cl_int submit_holding(const struct submission *to, struct command *command, cl_mem memory)
+{
     if (command)
         command_hold(command, &memory->object);
     return submit(to, command);
@@ -21,16 +53,19 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
 {
     cl_mem memory = place->memory;
     memory_begin_use(memory);
-    enum map_outcome outcome = mappings_add(&memory->mappings, &place->box, flags & MAP_WRITE_FLAGS);
+    struct map_command map = {
+        .mappings = &memory->mappings, .pointer = place->box.data, .writes = flags & MAP_WRITE_FLAGS};
+    enum map_outcome outcome = mappings_add(map.mappings, &place->box, map.writes, &map.ticket);
     if (outcome == MAP_OVERLAPS)
         return FAIL(memory->context, CL_INVALID_OPERATION,
                     "part of the region is already mapped for writing");
     if (outcome == MAP_NO_MEMORY)
         return FAIL_NO_MEMORY(memory->context);
 
-    cl_int status = submit_holding(to, type, memory);
+    cl_int status =
+        submit_holding(to, to->blocking ? command_create_empty(type) : create_map(type, map), memory);
     if (status != CL_SUCCESS)
-        mappings_remove(&memory->mappings, place->box.data, flags & MAP_WRITE_FLAGS, NULL);
+        mappings_remove(map.mappings, map.pointer, map.writes, NULL);
     return status;
 }
 
@@ -90,8 +125,8 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         return FAIL(memobj->context, CL_INVALID_VALUE, "%p is not a mapping of this memory object",
                     mapped_ptr);
 
-    status = submit_holding(&to, CL_COMMAND_UNMAP_MEM_OBJECT, memobj);
+    status = submit_holding(&to, command_create_empty(CL_COMMAND_UNMAP_MEM_OBJECT), memobj);
     if (status != CL_SUCCESS)
-        mappings_add(&memobj->mappings, &before.box, before.writes);
+        mappings_add(&memobj->mappings, &before.box, before.writes, NULL);
     return status;
 }

@@ -139,11 +139,46 @@ static void a_failed_map_undoes_only_itself(void **state)
     assert_ok(clFinish(queue) | clReleaseEvent(failed) | clReleaseMemObject(buffer));
 }
 
+static void fail_behind(cl_event gate)
+{
+    assert_ok(clSetUserEventStatus(gate, -1));
+    assert_status(clFinish(queue), CL_OUT_OF_RESOURCES);
+}
+
+/* Its pointer may be unmapped before it fails, after that, or never. A later map is not disturbed. */
+static void a_cancelled_map_does_not_count(void **state)
+{
+    (void)state;
+    enum { BEFORE, AFTER, NEVER };
+    for (int unmapped = BEFORE; unmapped <= NEVER; unmapped++) {
+        cl_int status;
+        cl_uint count;
+        cl_mem buffer = make_buffer(64, NULL);
+        cl_event gate = clCreateUserEvent(context, NULL);
+        void *pointer = clEnqueueMapBuffer(queue, buffer, false, CL_MAP_WRITE, 0, 64, 1, &gate, NULL, NULL);
+        if (unmapped == BEFORE)
+            assert_ok(clEnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL));
+        else
+            fail_behind(gate);
+        if (unmapped == AFTER)
+            assert_ok(clEnqueueUnmapMemObject(queue, buffer, pointer, 0, NULL, NULL));
+        clEnqueueMapBuffer(queue, buffer, false, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, &status);
+        assert_ok(status);
+        if (unmapped == BEFORE)
+            fail_behind(gate);
+        assert_ok(clFinish(queue));
+        assert_ok(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT, sizeof count, &count, NULL));
+        assert_int_equal(count, 1);
+        assert_ok(clReleaseEvent(gate) | clReleaseMemObject(buffer));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_is_refused_just_when_a_byte_would_be_written_twice),
         cmocka_unit_test(a_failed_map_undoes_only_itself),
+        cmocka_unit_test(a_cancelled_map_does_not_count),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

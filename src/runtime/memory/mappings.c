@@ -75,7 +75,7 @@ static struct mapping *insert(struct mappings *mappings, char *pointer)
     struct mapping *mapping = mappings->first.count ? malloc(sizeof *mapping) : &mappings->first;
     if (!mapping)
         return NULL;
-    *mapping = (struct mapping){.box.data = pointer};
+    *mapping = (struct mapping){.box.data = pointer, .settled = mappings->root->last_ticket};
     if (mapping == &mappings->first || tsearch(mapping, &mappings->others, compare_addresses))
         return mapping;
     free(mapping);
@@ -111,12 +111,27 @@ static enum map_outcome add_locked(struct mappings *mappings, const struct box *
     return MAP_ADDED;
 }
 
-enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes)
+enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes, uint64_t *ticket)
 {
     pthread_mutex_lock(&mappings->root->lock);
     enum map_outcome outcome = add_locked(mappings, box, writes);
+    if (ticket)
+        *ticket = ++mappings->root->last_ticket;
     pthread_mutex_unlock(&mappings->root->lock);
     return outcome;
+}
+
+void mappings_cancel(struct mappings *mappings, const void *pointer, bool writes, uint64_t ticket)
+{
+    pthread_mutex_lock(&mappings->root->lock);
+    struct mapping *mapping = find(mappings, pointer);
+    if (mapping && ticket > mapping->settled) {
+        if (writes)
+            end_writing(mappings->root, mapping);
+        mapping->failed++;
+        mappings->count--;
+    }
+    pthread_mutex_unlock(&mappings->root->lock);
 }
 
 bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefers_writer,
@@ -128,9 +143,13 @@ bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefer
     if (is_out) {
         if (before)
             *before = *mapping;
-        if (prefers_writer || mapping->count == 1)
+        if (prefers_writer || mapping->count == mapping->failed + 1)
             end_writing(mappings->root, mapping);
-        mappings->count--;
+        if (mapping->count == mapping->failed)
+            mapping->failed--;
+        else
+            mappings->count--;
+        mapping->settled = mappings->root->last_ticket;
         if (!--mapping->count)
             forget(mappings, mapping);
     }
@@ -141,7 +160,7 @@ bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefer
 void mappings_destroy(struct mappings *mappings)
 {
     /* An object may be released while it is mapped, and its root must not remember it. */
-    while (mappings->count) {
+    while (mappings->first.count || mappings->others) {
         const struct mapping *any =
             mappings->others ? *(struct mapping **)mappings->others : &mappings->first;
         mappings_remove(mappings, any->box.data, true, NULL);
