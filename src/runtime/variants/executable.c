@@ -3,6 +3,7 @@
 #include "devices/cpu/machine.h"
 #include "runtime/store/compile.h"
 #include "runtime/store/compiler_library.h"
+#include "runtime/variants/prepare.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,7 +71,8 @@ static bool add_native_variant(struct executable *executable, const struct nativ
     char *log = NULL;
     bool is_loaded = code_load(&variant->code, native_blob(native), kernel->name, &log);
     free(log);
-    variant->is_final = !compiler_is_available();
+    variant->is_final = !compiler_is_available() || !variants_may_tune(kernel);
+    variant->tried_options = variant->is_final ? ~0U : 0;
     variants_add(kernel, variant);
     return variant->recipe && is_loaded;
 }

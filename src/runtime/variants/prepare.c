@@ -19,7 +19,7 @@ static bool specializes(const char *mode)
     return strcmp(settings()->specialize, mode) == 0;
 }
 
-static bool may_tune(const struct compiled_kernel *kernel)
+bool variants_may_tune(const struct compiled_kernel *kernel)
 {
     return !specializes("off") && !(kernel->info->flags & KERNEL_UNOPTIMIZED);
 }
@@ -54,14 +54,14 @@ static bool add_variant(struct compiled_kernel *kernel, struct recipe *recipe, c
     free(unwanted);
     if (!variant)
         return false;
-    variant->is_final = !may_tune(kernel);
+    variant->is_final = !variants_may_tune(kernel);
     add_unless_present(kernel, variant);
     return true;
 }
 
 static struct blob stored_recipes(struct compiled_kernel *kernel)
 {
-    if (!may_tune(kernel) || kernel->has_stale_recipes)
+    if (!variants_may_tune(kernel) || kernel->has_stale_recipes)
         return (struct blob){0};
     struct blob *loaded = kernel->stored_recipes ? NULL : malloc(sizeof *loaded);
     if (loaded) {
@@ -95,7 +95,7 @@ static void add_best_stored(struct compiled_kernel *kernel, const struct launch 
 static bool add_cached(struct compiled_kernel *kernel, const struct launch *launch)
 {
     add_best_stored(kernel, launch);
-    if (specializes("first") && may_tune(kernel) && compiler_is_available())
+    if (specializes("first") && variants_may_tune(kernel) && compiler_is_available())
         return false;
     return variants_select(kernel, launch) || add_variant(kernel, baseline_for(kernel, launch), NULL);
 }
@@ -119,7 +119,7 @@ bool variants_prepare(struct compiled_kernel *kernel, const struct launch *launc
     if (compiler_open(log) != BUILD_OK)
         return false;
     long_lock_take(&kernel->compile_lock);
-    if (specializes("first") && may_tune(kernel))
+    if (specializes("first") && variants_may_tune(kernel))
         tuning_run_now(kernel, launch);
     bool is_ready = variants_select(kernel, launch) || add_variant(kernel, baseline_for(kernel, launch), log);
     long_lock_release(&kernel->compile_lock);

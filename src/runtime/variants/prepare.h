@@ -2,6 +2,9 @@
 #pragma once
 #include "runtime/variants/compiled_kernel.h"
 
+/* False under WEFT_SPECIALIZE=off or -cl-opt-disable. */
+bool variants_may_tune(const struct compiled_kernel *kernel);
+
 /* Starts to compile the baseline variant if there is a CPU to spare. */
 void variants_compile_ahead(struct compiled_kernel *kernel);
 
