@@ -11,7 +11,7 @@ enum {
 /* Taken before any schedule's lock. */
 static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static struct list schedules = {&schedules, &schedules};    /* by priority, and then in turn */
-static struct list registered = {&registered, &registered}; /* those of all queues */
+static struct list registered = {&registered, &registered}; /* every schedule */
 static _Atomic enum hint top_priority = HINT_LOW;
 
 static struct schedule *schedule_at(struct list *link)
@@ -147,12 +147,14 @@ static void settle_before_fork(void)
     }
 }
 
-/* The parent's commands are not the child's to run, and its threads hold no lock there. */
+/* The parent's commands are not the child's to run, and its threads neither hold a lock nor wait there. */
 static void forget_after_fork(void)
 {
-    for (struct list *link = registered.next; link != &registered; link = link->next)
-        CONTAINER_OF(link, struct schedule, registered_link)->lock =
-            (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    for (struct list *link = registered.next; link != &registered; link = link->next) {
+        struct schedule *schedule = CONTAINER_OF(link, struct schedule, registered_link);
+        schedule->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+        schedule->completed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    }
     while (!list_is_empty(&schedules))
         unlist(schedule_at(schedules.next));
     unlock_backlog();

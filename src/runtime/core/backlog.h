@@ -4,7 +4,7 @@
 #pragma once
 #include "runtime/core/schedule.h"
 
-/* All are called without the schedule's lock. These two begin and end a queue's life. */
+/* All are called without the schedule's lock. These two begin and end a schedule's life. */
 void backlog_register(struct schedule *schedule);
 void backlog_unregister(struct schedule *schedule);
 

@@ -13,7 +13,6 @@ static void destroy(struct object *object)
     shared_memory_destroy(&context->shared_memory);
     storage_remove_owner(context->page_owner);
     schedule_destroy(&context->user_events);
-    pthread_mutex_destroy(&context->lock);
     free(context);
 }
 
@@ -25,7 +24,6 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count,
     if (!context)
         return NULL;
     object_init(&context->object, OBJECT_CONTEXT, destroy);
-    pthread_mutex_init(&context->lock, NULL);
     list_init(&context->queues);
     schedule_init(&context->user_events, NULL);
     context->devices = (cl_device_id *)(context + 1);

@@ -18,10 +18,12 @@ void schedule_init(struct schedule *schedule, cl_command_queue queue)
     list_init(&schedule->ready);
     list_init(&schedule->ready_calls);
     list_init(&schedule->backlog_link);
+    backlog_register(schedule);
 }
 
 void schedule_destroy(struct schedule *schedule)
 {
+    backlog_unregister(schedule);
     pthread_cond_destroy(&schedule->completed);
     pthread_mutex_destroy(&schedule->lock);
 }

@@ -7,7 +7,6 @@ void compiled_kernel_init(struct compiled_kernel *kernel, struct executable *exe
     const struct kernel_info *info = (const struct kernel_info *)info_at(program, program->kernels) + index;
     *kernel = (struct compiled_kernel){
         .executable = executable, .info = info, .name = info_at(program, info->name), .index = index};
-    pthread_mutex_init(&kernel->history_lock, NULL);
 }
 
 void compiled_kernel_finish(struct compiled_kernel *kernel)
@@ -18,7 +17,6 @@ void compiled_kernel_finish(struct compiled_kernel *kernel)
     }
     recipes_free(kernel->stored_recipes);
     free(kernel->history);
-    pthread_mutex_destroy(&kernel->history_lock);
 }
 
 void variants_add(struct compiled_kernel *kernel, struct variant *variant)

@@ -17,7 +17,7 @@ struct compiled_kernel {
     struct blob *_Atomic stored_recipes; /* NULL until they have been read */
     atomic_bool has_stale_recipes;       /* the code for one of them was missing */
 
-    pthread_mutex_t history_lock; /* guards the next */
+    struct long_lock history_lock; /* guards the next */
     struct history *history;
 
     atomic_bool is_requested; /* its baseline has been asked for ahead of need */
