@@ -37,8 +37,28 @@ static void an_idle_queue_that_was_locked_works_in_the_child(void **state)
     pthread_join(thread, NULL);
 }
 
+static void use_context(void)
+{
+    alarm(10);
+    assert_ok(clSetUserEventStatus(clCreateUserEvent(context, NULL), CL_COMPLETE));
+    assert_non_null(clCreateCommandQueueWithProperties(context, device, NULL, NULL));
+}
+
+static void a_context_that_was_locked_works_in_the_child(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED)
+        skip();
+    long_lock_take(&context->lock);
+    assert_true(succeeds_in_child(use_context));
+    long_lock_release(&context->lock);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(an_idle_queue_that_was_locked_works_in_the_child)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_idle_queue_that_was_locked_works_in_the_child),
+        cmocka_unit_test(a_context_that_was_locked_works_in_the_child),
+    };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -369,6 +369,27 @@ static int tear_down(void **state)
     return close_device(state);
 }
 
+static void unoptimized_code_from_weftc_is_not_tuned(void **state)
+{
+    (void)state;
+    static unsigned char bytes[1 << 20];
+    static const char command[] =
+        "cd \"$XDG_CACHE_HOME\" && '" BUILD_FOLDER "/weftc' -o plain.bin '" TESTS_FOLDER
+        "/programs/fixtures/rotate.cl' --options=-cl-opt-disable && cat plain.bin";
+    FILE *pipe = popen(command, "r"); /* NOLINT(bugprone-command-processor,cert-env33-c): a fixed command */
+    assert_non_null(pipe);
+    size_t size = fread(bytes, 1, sizeof bytes, pipe);
+    assert_int_equal(pclose(pipe), 0);
+    cl_program program =
+        clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char *[]){bytes}, NULL, NULL);
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "rotate_group");
+    assert_non_null(kernel->compiled->variants);
+    for (const struct variant *variant = kernel->compiled->variants; variant; variant = variant->next)
+        assert_true(variant_is_final(variant) && !(variant->code.info.challengers & ~variant->tried_options));
+    assert_ok(clReleaseKernel(kernel) | clReleaseProgram(program));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -382,6 +403,7 @@ int main(void)
         cmocka_unit_test(a_child_that_was_forked_during_tuning_tunes_for_itself),
         cmocka_unit_test(baselines_know_a_few_image_formats_and_then_none),
         cmocka_unit_test(the_integers_of_a_struct_are_known_and_guarded),
+        cmocka_unit_test(unoptimized_code_from_weftc_is_not_tuned),
         cmocka_unit_test(the_record_tells_the_truth),
         cmocka_unit_test(only_straight_code_has_a_bound_on_its_work),
     };
