@@ -225,6 +225,17 @@ static void large_values_are_passed_and_selected(void **state)
                          "%h = OpCompositeExtract %int %p 1 0 %i = OpCompositeInsert %row %h %p 64 5 "
                          "OpReturnValue %i OpFunctionEnd"),
         x < 2 ? 6 : x);
+    assert_gives(
+        MODULE(.declarations = LARGE_TYPES,
+               .body =
+                   "%a = OpCompositeInsert %row %x %zeros 0 %is = OpULessThan %bool %x %c3 %b = OpSelect "
+                   "%row %is %zeros %a "
+                   "OpBranch %loop %loop = OpLabel %p = OpPhi %row %b %start %q %loop %q = OpPhi %row %zeros "
+                   "%start %p %loop "
+                   "%i = OpPhi %int %c0 %start %j %loop %j = OpIAdd %int %i %c1 %more = OpULessThan %bool %i "
+                   "%x "
+                   "OpBranchConditional %more %loop %end %end = OpLabel %r = OpCompositeExtract %int %p 0"),
+        x < 3 || x % 2 ? 0 : x);
     assert_gives(MODULE(.declarations = LARGE_TYPES "%unused = OpTypeFunction %row"), x);
 }
 
@@ -510,10 +521,10 @@ static void what_would_be_dropped_is_refused(void **state)
               "%v = OpVariable %to_box CrossWorkgroup "
               "%p = OpSpecConstantOp %bytes InBoundsPtrAccessChain %v %c0 %two"},
          "64-bit index"},
-        {{.declarations = LARGE_TYPES,
-          .body = "%odd = OpIEqual %bool %x %c1 %a = OpCompositeInsert %row %x %zeros 0 "
-                  "%b = OpSelect %row %odd %a %zeros %r = OpCompositeExtract %int %b 0"},
-         "OpSelect"},
+        {{.declarations = LARGE_TYPES "%f = OpTypeFunction %void %row",
+          .ending = "%g = OpFunction %void None %f %p = OpFunctionParameter %row %l = OpLabel OpReturn "
+                    "OpFunctionEnd"},
+         "OpFunctionParameter"},
         {KERNEL_WITH("OpTypeEvent"), "parameter 0"},
     };
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {

@@ -186,8 +186,7 @@ unsigned define_function(struct reader *reader, unsigned position)
         SpvOp opcode = reader->current->opcode;
         if (opcode == SpvOpPhi)
             complete_phi(reader);
-        if (opcode == SpvOpPhi || opcode == SpvOpSelect || opcode == SpvOpFunctionParameter ||
-            opcode == SpvOpFunctionCall)
+        if (opcode == SpvOpFunctionParameter || opcode == SpvOpFunctionCall)
             check_whole_value(reader, result_type(reader));
     }
     reader->current = instruction_at(reader, position);

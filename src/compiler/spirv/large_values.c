@@ -1,6 +1,6 @@
 /* LLVM takes an array or struct value apart member by member, in time that grows with the square of their
  * number. So each large value gets a private variable, and its loads, stores and changes become copies.
- * It is a value again only where it is passed, returned or selected. */
+ * It is a value again only where it is passed or returned. */
 #include "compiler/program/limits.h"
 #include "compiler/program/module.h"
 #include "compiler/spirv/translate.h"
@@ -114,30 +114,35 @@ static void keep_whole(struct reader *reader, struct map *homes, LLVMValueRef in
         check_whole_value(reader, LLVMTypeOf(operand));
         if (!is_large(reader, LLVMTypeOf(operand)) || !LLVMIsAInstruction(operand))
             continue;
-        LLVMValueRef place = instruction;
-        if (LLVMIsAPHINode(instruction)) {
-            LLVMBasicBlockRef from = LLVMGetIncomingBlock(instruction, i);
-            place = LLVMGetBasicBlockTerminator(from);
-            int first = 0; /* a block that comes twice must bring one value */
-            while (LLVMGetIncomingBlock(instruction, first) != from)
-                first++;
-            if (first < i) {
-                LLVMSetOperand(instruction, i, LLVMGetOperand(instruction, first));
-                continue;
-            }
-        }
-        LLVMPositionBuilderBefore(reader->builder, place);
         LLVMSetOperand(
             instruction, i,
             LLVMBuildLoad2(reader->builder, LLVMTypeOf(operand), home_of(reader, homes, operand), ""));
     }
     if (!is_large(reader, LLVMTypeOf(instruction)))
         return;
-    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    LLVMPositionBuilderBefore(reader->builder, LLVMGetNextInstruction(instruction));
+    store_whole(reader, homes, instruction);
+}
+
+static LLVMValueRef copy_of(struct reader *reader, struct map *homes, LLVMValueRef value)
+{
+    LLVMValueRef variable = ir_build_variable(reader->builder, LLVMTypeOf(value));
+    put(reader, homes, variable, value, false);
+    return variable;
+}
+
+/* The value arrives in a variable of its own, since another phi may still need the one in its home. */
+static void rewrite_phi(struct reader *reader, struct map *homes, LLVMValueRef phi)
+{
+    LLVMValueRef arriving = ir_build_variable(reader->builder, LLVMTypeOf(phi)), next = phi;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMPositionBuilderBefore(reader->builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)));
+        put(reader, homes, arriving, LLVMGetIncomingValue(phi, i), false);
+    }
     while (LLVMIsAPHINode(next))
         next = LLVMGetNextInstruction(next);
     LLVMPositionBuilderBefore(reader->builder, next);
-    store_whole(reader, homes, instruction);
+    copy(reader, home_of(reader, homes, phi), arriving, LLVMTypeOf(phi), false);
 }
 
 /* False if the instruction is still needed. */
@@ -154,6 +159,15 @@ static bool rewrite(struct reader *reader, struct map *homes, LLVMValueRef instr
     case LLVMStore:
         put(reader, homes, LLVMGetOperand(instruction, 1), first, LLVMGetVolatile(instruction));
         break;
+    case LLVMPHI:
+        rewrite_phi(reader, homes, instruction);
+        break;
+    case LLVMSelect: {
+        LLVMValueRef yes = copy_of(reader, homes, LLVMGetOperand(instruction, 1));
+        LLVMValueRef no = copy_of(reader, homes, LLVMGetOperand(instruction, 2));
+        copy(reader, home, LLVMBuildSelect(reader->builder, first, yes, no, ""), type, false);
+        break;
+    }
     case LLVMFreeze:
         put(reader, homes, home, first, false);
         break;
