@@ -37,7 +37,7 @@ if(NOT WEFT_SANITIZE)
     target_link_options(weft-compiler PRIVATE LINKER:--no-undefined)
 endif()
 
-# support/fork_safe_locks.c and support/overrides.c replace these, and the bridge those of llvm::.
+# support/fork_safe_locks.c and support/overrides.c replace these, and the bridge the rest.
 foreach(symbol
         pthread_mutex_lock pthread_mutex_unlock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_rwlock_unlock
         pthread_once __cxa_guard_acquire __cxa_guard_release
@@ -46,6 +46,7 @@ foreach(symbol
         _ZN5clang7CodeGen13CodeGenModule14getNullPointerEPN4llvm11PointerTypeENS_8QualTypeE
         _ZN4llvm13TargetExtType3getERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE
         _ZN4llvm29ConstantFoldBinaryInstructionEjPNS_8ConstantES1_
+        _ZN5clang14BinaryOperator6CreateERKNS_10ASTContextEPNS_4ExprES5_NS_18BinaryOperatorKindENS_8QualTypeENS_13ExprValueKindENS_14ExprObjectKindENS_14SourceLocationENS_17FPOptionsOverrideE
         _ZN4llvm27ConstantFoldCastInstructionEjPNS_8ConstantEPNS_4TypeE
         _ZN4llvm12ConstantExpr17getExtractElementEPNS_8ConstantES2_PNS_4TypeE
         _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
