@@ -130,6 +130,36 @@ static void a_vector_of_3_has_no_fourth_component(void **state)
                    id + 3);
 }
 
+static void the_fourth_component_reads_as_zero(void **state)
+{
+    (void)state;
+    static const char *const reads[] = {
+        "int4 w = v.hi.xyxy + 1; result = w.y + w.z;",
+        "int4 w = (&v)->odd.yyxx + 1; result = w.x + w.z + 1;",
+        "int4 w = (n++, (v + 0).hi).xyxy + 1; result = w.w + w.x;",
+        "const int3 c = (int3)(1, 2, 3); const int2 h = c.hi; const int y = h.y; result = h.x + y + 2;",
+        "const int2 h = ((int3)(1, 5, 3)).odd; int2 copy = h; result = copy.x + copy.y;",
+        "int4 w = (int4)(v.zyx.hi, 2, 2); int2 a[] = {v.zyx.hi}; result = w.x + w.y + a[0].y + 4;",
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(reads); i++) {
+        char statements[256];
+        snprintf(statements, sizeof statements, "int3 v = (int3)(n, 2, 3); %s", reads[i / 2]);
+        assert_results_with(i % 2 ? "-w -cl-std=CLC++2021" : "-w", statements, 1, 5);
+    }
+}
+
+static void true_has_all_bits_in_a_constant_vector(void **state)
+{
+    (void)state;
+    assert_results("const char4 c = (char4)(2, 0, 2, 0) && (char4)(1, 1, 0, 0); result = as_uint(c);", 0,
+                   0xff);
+    assert_results("constant int2 c = (float2)(NAN, -0.0f) || 0.0f; result = as_long(c);", 0, UINT32_MAX);
+    assert_results_with("-w -cl-std=CLC++2021",
+                        "auto both = [](auto a) { return a && ((int2)(4, 0) || 0); };"
+                        "constexpr int2 c = both((int2)2); static_assert(c.x == -1); result = as_long(c);",
+                        0, UINT32_MAX);
+}
+
 static void wide_integers_keep_their_offsets(void **state)
 {
     (void)state;
@@ -392,6 +422,8 @@ int main(void)
         cmocka_unit_test(counts_and_subscripts_wrap),
         cmocka_unit_test(constant_operands_give_the_same_values),
         cmocka_unit_test(a_vector_of_3_has_no_fourth_component),
+        cmocka_unit_test(the_fourth_component_reads_as_zero),
+        cmocka_unit_test(true_has_all_bits_in_a_constant_vector),
         cmocka_unit_test(wide_integers_keep_their_offsets),
         cmocka_unit_test(an_array_that_is_declared_again_keeps_its_elements),
         cmocka_unit_test(relaxed_maths_keeps_infinities),

@@ -1,7 +1,8 @@
 // Works round Clang 22, which stores to `v.even[i]` as if the swizzle's components lay side by side. Here it
 // becomes `v[(int4){0, 2, 4, 6}[i]]`. tests/passes/llvm_swizzle.cl shows when this can go.
 //
-// Clang also crashes on `v.xyz.hi`, whose second component is none of v's.
+// Clang also reads past a vector of 3 for its `hi` or `odd`, and crashes on `v.xyz.hi`. Here they select from
+// a copy with a fourth component of 0.
 #include "compiler/bridge/swizzles.h"
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTMutationListener.h>
@@ -43,21 +44,44 @@ bool isSwizzledObject(const Expr *expression)
            expression->getType()->isVectorType();
 }
 
-bool reachesPastSwizzle(const ExtVectorElementExpr &swizzle)
+bool reachesPastVector(const ExtVectorElementExpr &swizzle)
 {
-    return isSwizzledObject(swizzle.getBase()) &&
-           swizzle.getBase()->getType()->castAs<VectorType>()->getNumElements() == 3 &&
+    QualType base = swizzle.getBase()->getType();
+    return (swizzle.isArrow() ? base->getPointeeType() : base)->castAs<VectorType>()->getNumElements() == 3 &&
            (swizzle.getAccessor().isStr("hi") || swizzle.getAccessor().isStr("odd"));
 }
 
-// Makes a chain of swizzles and subscripts select from a copy, if it reaches past a swizzle.
+bool reachesPastSwizzle(const ExtVectorElementExpr &swizzle)
+{
+    return isSwizzledObject(swizzle.getBase()) && reachesPastVector(swizzle);
+}
+
+Expr *paddedCopy(ASTContext &context, Expr *vector)
+{
+    SourceLocation at = vector->getExprLoc();
+    QualType type = vector->getType().getUnqualifiedType();
+    if (vector->isGLValue())
+        vector = ImplicitCastExpr::Create(context, type, CK_LValueToRValue, vector, nullptr, VK_PRValue, {});
+    SmallVector<Expr *> operands = {vector, new (context) ImplicitValueInitExpr(type)};
+    for (uint32_t component = 0; component < 4; component++) {
+        llvm::APSInt index = context.MakeIntValue(component, context.IntTy);
+        operands.push_back(ConstantExpr::Create(
+            context, IntegerLiteral::Create(context, index, context.IntTy, at), APValue(index)));
+    }
+    return new (context) ShuffleVectorExpr(
+        context, operands, context.getExtVectorType(type->castAs<VectorType>()->getElementType(), 4), at, at);
+}
+
+// Makes a chain of swizzles and subscripts select from a copy, if it reaches past a vector.
 bool selectFromCopy(ASTContext &context, Expr *part)
 {
     auto *swizzle = dyn_cast<ExtVectorElementExpr>(part);
-    if (swizzle && reachesPastSwizzle(*swizzle)) {
-        Expr *base = swizzle->getBase();
-        swizzle->setBase(ImplicitCastExpr::Create(context, base->getType().getUnqualifiedType(),
-                                                  CK_LValueToRValue, base, nullptr, VK_PRValue, {}));
+    auto *comma = dyn_cast<BinaryOperator>(part);
+    if (swizzle && reachesPastVector(*swizzle)) {
+        swizzle->setBase(paddedCopy(context, vectorOf(context, *swizzle)));
+    } else if (comma && comma->isCommaOp()) {
+        if (!selectFromCopy(context, comma->getRHS()))
+            return false;
     } else if (!isa<ExtVectorElementExpr, ArraySubscriptExpr, ParenExpr>(part) ||
                !selectFromCopy(context, cast<Expr>(*part->child_begin()))) {
         return false;
@@ -108,6 +132,7 @@ Expr *wholeVector(ASTContext &context, Expr *part, Expr *&index)
 
 struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisitor {
     ASTContext *context = nullptr;
+    bool has_padded = false;
 
     void Initialize(ASTContext &given) override
     {
@@ -117,7 +142,7 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
         for (Decl *declaration : group)
-            if (!context->getDiagnostics().hasErrorOccurred())
+            if (!context->getDiagnostics().hasUnrecoverableErrorOccurred())
                 TraverseDecl(declaration);
         return true;
     }
@@ -146,8 +171,23 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
     // A template comes again for each instance.
     bool TraverseDecl(Decl *declaration) override
     {
-        return !declaration || declaration->isTemplated() ||
-               DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+        if (!declaration || declaration->isTemplated())
+            return true;
+        bool goes_on = DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+        // The value that Clang remembers may stem from a fourth component.
+        auto *variable = dyn_cast<VarDecl>(declaration);
+        if (EvaluatedStmt *known = has_padded && variable ? variable->getEvaluatedStmt() : nullptr) {
+            known->WasEvaluated = false;
+            known->Evaluated = APValue();
+        }
+        return goes_on;
+    }
+
+    // Code is made from the form that has the conversions.
+    bool TraverseInitListExpr(InitListExpr *list) override
+    {
+        return llvm::all_of((list->isSemanticForm() ? list : list->getSemanticForm())->children(),
+                            [this](Stmt *item) { return TraverseStmt(item); });
     }
 
     bool TraverseUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *) override
@@ -166,13 +206,16 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
 
     bool VisitImplicitCastExpr(ImplicitCastExpr *read) override
     {
-        if (read->getCastKind() == CK_LValueToRValue && selectFromCopy(*context, read->getSubExpr()))
+        if (read->getCastKind() == CK_LValueToRValue && selectFromCopy(*context, read->getSubExpr())) {
             read->setCastKind(CK_NoOp);
+            has_padded = true;
+        }
         return true;
     }
 
     bool VisitExtVectorElementExpr(ExtVectorElementExpr *swizzle) override
     {
+        has_padded |= swizzle->isPRValue() && selectFromCopy(*context, swizzle);
         return !reachesPastSwizzle(*swizzle) ||
                refuse(*swizzle, "'hi' and 'odd' of a swizzle of three components can only be read");
     }

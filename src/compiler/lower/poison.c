@@ -59,7 +59,8 @@ static void define_subscript(LLVMBuilderRef builder, LLVMValueRef access)
     }
 }
 
-/* A shuffle that shortens a vector reads an undefined operand only for the `hi` or `odd` of a vector of 3. */
+/* In `v.hi += 1` of a vector of 3, a shuffle that shortens v reads an undefined operand. Plain reads do not.
+ */
 static bool may_have_placeholders(LLVMValueRef instruction)
 {
     if (LLVMIsAShuffleVectorInst(instruction))
