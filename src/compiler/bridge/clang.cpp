@@ -19,20 +19,10 @@ namespace vfs = llvm::vfs;
 
 namespace
 {
-std::unique_ptr<llvm::MemoryBuffer> editedCopy(const clang_run &run, StringRef text)
-{
-    auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(text.size());
-    if (!copy)
-        llvm::report_bad_alloc_error("a source file");
-    llvm::copy(text, copy->getBufferStart());
-    run.on_text(copy->getBufferStart(), text.size());
-    return copy;
-}
-
-struct EditedFile : vfs::File {
-    const clang_run &run;
+// Unlike a mapped file, a copy can be edited.
+struct CopiedFile : vfs::File {
     std::unique_ptr<vfs::File> file;
-    EditedFile(const clang_run &editor, std::unique_ptr<vfs::File> real) : run(editor), file(std::move(real))
+    explicit CopiedFile(std::unique_ptr<vfs::File> real) : file(std::move(real))
     {
     }
 
@@ -45,7 +35,7 @@ struct EditedFile : vfs::File {
                                                                  bool) override
     {
         auto text = file->getBuffer(name, size);
-        return text ? editedCopy(run, (*text)->getBuffer()) : std::move(text);
+        return text ? llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer()) : std::move(text);
     }
 
     std::error_code close() override
@@ -75,7 +65,30 @@ struct WatchedFiles : vfs::ProxyFileSystem {
         if (found && found->isOther())
             return std::make_error_code(std::errc::operation_not_supported);
         auto file = ProxyFileSystem::openFileForRead(path);
-        return file ? std::make_unique<EditedFile>(run, std::move(*file)) : std::move(file);
+        return file ? std::make_unique<CopiedFile>(std::move(*file)) : std::move(file);
+    }
+};
+
+// A file is edited only while it is lexed, since #embed reads the same buffer.
+struct TextEditor : PPCallbacks {
+    const clang_run &run;
+    SourceManager &sources;
+    std::vector<std::pair<char *, std::string>> originals;
+    TextEditor(const clang_run &editor, SourceManager &edited) : run(editor), sources(edited)
+    {
+    }
+
+    void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
+                          SourceLocation) override
+    {
+        if (reason == LexedFileChangeReason::EnterFile) {
+            StringRef text = sources.getBufferData(file);
+            originals.emplace_back(const_cast<char *>(text.data()), text);
+            run.on_text(originals.back().first, text.size());
+        } else {
+            llvm::copy(originals.back().second, originals.back().first);
+            originals.pop_back();
+        }
     }
 };
 
@@ -114,9 +127,12 @@ struct TokenWatcher : PPCallbacks {
     void watch(Token &token)
     {
         bool is_parsed = std::exchange(parsed, preprocessor.getTokenCount()) != preprocessor.getTokenCount();
+        const char *keyword = tok::getKeywordSpelling(token.getKind());
         if (!stopped)
-            stopAt(token, is_parsed ? run.on_token(run.data, tok::getPunctuatorSpelling(token.getKind()))
-                                    : run.on_preprocessor_token(run.data));
+            stopAt(token, is_parsed
+                              ? run.on_token(run.data,
+                                             keyword ? keyword : tok::getPunctuatorSpelling(token.getKind()))
+                              : run.on_preprocessor_token(run.data));
         if (!stopped || (!is_parsed && token.isOneOf(tok::eof, tok::eod)))
             return;
         if (auto *file = static_cast<Lexer *>(preprocessor.getCurrentFileLexer()))
@@ -183,6 +199,7 @@ struct EmitModule : ASTFrontendAction {
         preprocessor.setTokenWatcher(
             [watcher = tokens.get()](const Token &token) { watcher->watch(const_cast<Token &>(token)); });
         preprocessor.addPPCallbacks(std::move(tokens));
+        preprocessor.addPPCallbacks(std::make_unique<TextEditor>(run, clang.getSourceManager()));
         preprocessor.addPPCallbacks(std::make_unique<ExtensionWatcher>(preprocessor));
         std::unique_ptr<CodeGenerator> code(CreateLLVMCodeGen(
             clang.getDiagnostics(), "program", clang.getVirtualFileSystemPtr(), clang.getHeaderSearchOpts(),
@@ -215,7 +232,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(const clang_run &run)
 {
     auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
     for (const clang_file &file : ArrayRef(run.files, run.file_count))
-        memory->addFile(file.path, 0, editedCopy(run, {file.text, file.size}));
+        memory->addFile(file.path, 0, llvm::MemoryBuffer::getMemBufferCopy({file.text, file.size}));
     auto files =
         llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<WatchedFiles>(run));
     files->pushOverlay(memory);

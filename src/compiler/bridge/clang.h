@@ -19,9 +19,10 @@ struct clang_run {
     void (*on_log)(void *data, const char *text);  /* all diagnostics, once */
     void (*on_path)(void *data, const char *path); /* a real file is looked for */
     void (*on_builtin_macro)(void *data, const char *name);
-    void (*on_text)(char *text, size_t size); /* may change a file before it is read */
-    /* Sees each token's punctuation, or NULL. A result other than NULL stops the build with that error. */
-    const char *(*on_token)(void *data, const char *punctuation);
+    void (*on_text)(char *text, size_t size); /* may change a file before it is lexed */
+    /* Sees each keyword and punctuator, and NULL for other tokens. A result stops the build with that error.
+     */
+    const char *(*on_token)(void *data, const char *spelling);
     const char *(*on_preprocessor_token)(void *data); /* the same, for one that the parser does not get */
 };
 
