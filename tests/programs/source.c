@@ -106,6 +106,63 @@ static void depth_within_the_limits_builds(void **state)
     free(source);
 }
 
+static void commas_are_operators_only_in_statements(void **state)
+{
+    (void)state;
+    char *source = repeated("#define JOIN(n) e##n\n#define NAME(n) JOIN(n)\nenum e {", "NAME(__COUNTER__),",
+                            33000, "last };" KERNEL("x = last;"));
+    assert_int_equal(result_of(source, "-w"), 33000);
+    free(source);
+    source = repeated("constant int a[][33001]{{", "1,", 33000, "2}};" KERNEL("x = a[0][x * 6600];"));
+    assert_int_equal(result_of(source, "-cl-std=CLC++2021"), 2);
+    free(source);
+    static const char *const starts[] = {"struct s { auto f(int x) -> int {", "void f(int x) { do {",
+                                         "void f(int x) { int a[] = {[&] {"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        source = repeated(starts[i], "x = 1, ", 17000, "x;");
+        check_refusal(source, "-cl-std=CLC++2021", CL_BUILD_PROGRAM_FAILURE, "limit");
+        free(source);
+    }
+}
+
+static void names_and_attributes_change_no_result(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {
+        "int llvm(int i) { static int used[] = {4, 10}; return used[i]; }" KERNEL("x = llvm(x - 4);"),
+        "int weft(int i) { static constant int program_data[] = {4, 5}; return program_data[i]; }"
+        "global int g = 5;" KERNEL("x = g + weft(x - 4);"),
+        "kernel void llvm(global int *p) { local int a[9]; a[*p] = 10; barrier(1); *p = a[5]; }" KERNEL(
+            "llvm(out); x = *out;"),
+        "global char c = 1; global int a __attribute__((section(\"s\"), aligned(1))) = 9;" KERNEL(
+            "x = a + c;"),
+        "__attribute__((const)) int get(global int *p) { return *p; }" KERNEL(
+            "x = get(out); *out = 2; x *= get(out);"),
+        "__attribute__((pure)) int set(int *p) { return *p = 10; }" KERNEL("(void)set(&x);"),
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_int_equal(result_of(sources[i], "-cl-std=CL2.0"), 10);
+    cl_kernel kernel = build_kernel("kernel void llvm(global int *p) { *p = 7; }", "", "llvm");
+    cl_int value[] = {0};
+    run_kernel(kernel, RANGE(1, 1), ARRAY(value));
+    assert_int_equal(value[0], 7);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void an_embedded_file_keeps_every_byte(void **state)
+{
+    (void)state;
+    static const char bytes[] = "\x1A\xEF\xBB\xBF\0\7";
+    char path[] = "/tmp/weft-bytes-XXXXXX", options[64];
+    int file = mkstemp(path);
+    assert_true(write(file, bytes, sizeof bytes) == sizeof bytes && close(file) == 0);
+    (void)sprintf(options, "-w -DPATH=<%s>", path);
+    static const char source[] = "#include PATH\nconstant uchar d[] = {\n#embed PATH\n};" KERNEL(
+        "x = d[x] + d[x - 1] + d[x - 4] + d[x - 5];");
+    assert_int_equal(result_of(source, options), 7 + 0xEF + 0x1A);
+    assert_int_equal(unlink(path), 0);
+}
+
 static void calls_that_multiply_past_the_limit_are_refused(void **state)
 {
     (void)state;
@@ -318,6 +375,9 @@ int main(void)
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(depth_past_a_limit_is_refused),
         cmocka_unit_test(depth_within_the_limits_builds),
+        cmocka_unit_test(commas_are_operators_only_in_statements),
+        cmocka_unit_test(names_and_attributes_change_no_result),
+        cmocka_unit_test(an_embedded_file_keeps_every_byte),
         cmocka_unit_test(calls_that_multiply_past_the_limit_are_refused),
         cmocka_unit_test(every_spelling_of_a_file_builds_alike),
         cmocka_unit_test(each_piece_and_header_may_come_from_a_file),

@@ -159,7 +159,7 @@ static void set_apart(struct unit *unit, LLVMValueRef global)
 {
     if (LLVMIsDeclaration(global) || strchr(ir_name(global), '.'))
         return;
-    const char *name = job_format(unit->job, "%s.own", ir_name(global));
+    const char *name = job_format(unit->job, "own.%s", ir_name(global));
     LLVMSetValueName2(global, name, strlen(name));
 }
 

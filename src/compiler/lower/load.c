@@ -47,6 +47,20 @@ static void make_internal(LLVMValueRef global)
         LLVMSetLinkage(global, LLVMInternalLinkage);
 }
 
+/* What `const` and `pure` promise. This is the last moment to tell the program's functions from the
+ * library's, which keep their word. */
+static void drop_promises(LLVMValueRef function)
+{
+    static const char *const promises[] = {"memory", "willreturn"};
+    for (size_t i = 0; i < COUNT_OF(promises); i++) {
+        unsigned kind = ir_attribute_kind(promises[i]);
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+        FOR_EACH_USE(use, function)
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, kind);
+    }
+}
+
 static void drop_the_rest(struct unit *unit, const struct map *reached, const struct list *kernels)
 {
     for (unsigned id = 0; id < kernels->count; id++)
@@ -59,6 +73,8 @@ static void drop_the_rest(struct unit *unit, const struct map *reached, const st
     FOR_EACH_FUNCTION(function, unit->module) {
         if (!LLVMIsDeclaration(function) || !map_get(reached, function))
             replace_address(unit, function, 0);
+        if (!LLVMIsDeclaration(function))
+            drop_promises(function);
         if (!map_get(reached, function))
             LLVMDeleteFunction(function);
         else
@@ -91,8 +107,10 @@ bool load_kernel(struct unit *unit)
     if (!unit->request->report)
         LLVMStripModuleDebugInfo(unit->module);
 
-    /* No name in the library or the C runtime has a dot, so the kernel cannot be taken for one. */
-    const char *name = job_format(unit->job, "%s.kernel", ir_name(unit->kernel));
+    /* No name in the library or the C runtime has a dot, so the kernel cannot be taken for one. Nor may it
+     * look like an intrinsic. */
+    const char *name = ir_name(unit->kernel);
+    name = job_format(unit->job, "%s.kernel", strcmp(name, "llvm") == 0 ? "source.llvm" : name);
     LLVMSetValueName2(unit->kernel, name, strlen(name));
     return true;
 }

@@ -28,6 +28,7 @@ LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value, const char *
 static struct placed_variable *place(struct variable_layout *layout, LLVMValueRef variable)
 {
     uint64_t size = variable_size(variable);
+    LLVMSetSection(variable, ""); /* which would change the alignment, and is gone when code is made */
     uint64_t alignment = LLVMPreferredAlignmentOfGlobal(layout_of(variable), variable);
     if (size >= CACHE_LINE && alignment < CACHE_LINE)
         alignment = CACHE_LINE;
