@@ -139,6 +139,7 @@ static void the_fourth_component_reads_as_zero(void **state)
         "int4 w = (n++, (v + 0).hi).xyxy + 1; result = w.w + w.x;",
         "const int3 c = (int3)(1, 2, 3); const int2 h = c.hi; const int y = h.y; result = h.x + y + 2;",
         "const int2 h = ((int3)(1, 5, 3)).odd; int2 copy = h; result = copy.x + copy.y;",
+        "int4 w = (v.hi = (int2)2).xyxy; result = w.y + w.w + 1 + v.hi.y;", /* what was assigned */
         "int4 w = (int4)(v.zyx.hi, 2, 2); int2 a[] = {v.zyx.hi}; result = w.x + w.y + a[0].y + 4;",
     };
     for (size_t i = 0; i < 2 * COUNT_OF(reads); i++) {

@@ -56,13 +56,19 @@ bool reachesPastSwizzle(const ExtVectorElementExpr &swizzle)
     return isSwizzledObject(swizzle.getBase()) && reachesPastVector(swizzle);
 }
 
+Expr *valueOf(ASTContext &context, Expr *expression)
+{
+    return expression->isPRValue()
+               ? expression
+               : ImplicitCastExpr::Create(context, expression->getType().getUnqualifiedType(),
+                                          CK_LValueToRValue, expression, nullptr, VK_PRValue, {});
+}
+
 Expr *paddedCopy(ASTContext &context, Expr *vector)
 {
     SourceLocation at = vector->getExprLoc();
     QualType type = vector->getType().getUnqualifiedType();
-    if (vector->isGLValue())
-        vector = ImplicitCastExpr::Create(context, type, CK_LValueToRValue, vector, nullptr, VK_PRValue, {});
-    SmallVector<Expr *> operands = {vector, new (context) ImplicitValueInitExpr(type)};
+    SmallVector<Expr *> operands = {valueOf(context, vector), new (context) ImplicitValueInitExpr(type)};
     for (uint32_t component = 0; component < 4; component++) {
         llvm::APSInt index = context.MakeIntValue(component, context.IntTy);
         operands.push_back(ConstantExpr::Create(
@@ -216,6 +222,9 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
     bool VisitExtVectorElementExpr(ExtVectorElementExpr *swizzle) override
     {
         has_padded |= swizzle->isPRValue() && selectFromCopy(*context, swizzle);
+        // Or `(v.hi = w).xyxy` would be one shuffle, which looks like the padding of a vector of 3.
+        if (swizzle->isPRValue() && isSwizzledObject(swizzle->getBase()))
+            swizzle->setBase(valueOf(*context, swizzle->getBase()));
         return !reachesPastSwizzle(*swizzle) ||
                refuse(*swizzle, "'hi' and 'odd' of a swizzle of three components can only be read");
     }
