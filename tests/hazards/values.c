@@ -128,6 +128,7 @@ static void a_vector_of_3_has_no_fourth_component(void **state)
     assert_results("int3 v = id; int2 w = v.hi + n; result = w.x * w.y;", 2, 2 * id + 4);
     assert_results("int4 v = (int4)(1, id, 3, 4); result = v.wzy.hi.x + v.wzy.odd[0] + v.wzy.hi.y;", 0,
                    id + 3);
+    assert_results("int4 v = id; __typeof__(v.xyz.hi) w = n; result = as_long(v.xyz.hi) + w.y;", 2, id + 2);
 }
 
 static void the_fourth_component_reads_as_zero(void **state)

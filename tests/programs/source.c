@@ -355,6 +355,9 @@ static void parts_of_templates_may_subscript_swizzles(void **state)
         "template <class T> global T S<T>::y = g.even[1] = 300;" KERNEL(
             "S<int> s; f<int>(); x = s.v.w + g.w + g.z + 0 * S<int>::y;");
     assert_int_equal(result_of(source, "-cl-std=CLC++2021 -w"), 321);
+    static const char lambda[] = KERNEL(
+        "int4 v = 1; auto f = [&](auto i) { v.odd[i] += v.lo[1] + i; }; f(0); f(1L); x = v.y * 10 + v.w;");
+    assert_int_equal(result_of(lambda, "-cl-std=CLC++2021"), 24);
 }
 
 static void each_call_has_its_own_arrays(void **state)

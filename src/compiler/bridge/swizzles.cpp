@@ -8,7 +8,7 @@
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
-#include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
 
 using namespace clang;
 
@@ -189,14 +189,36 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
         return goes_on;
     }
 
+    // The body of a generic lambda is a template too.
+    bool TraverseLambdaExpr(LambdaExpr *lambda) override
+    {
+        return lambda->isGenericLambda() ? traverseAll(lambda->capture_inits())
+                                         : DynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
+    }
+
     // Code is made from the form that has the conversions.
     bool TraverseInitListExpr(InitListExpr *list) override
     {
-        return llvm::all_of((list->isSemanticForm() ? list : list->getSemanticForm())->children(),
-                            [this](Stmt *item) { return TraverseStmt(item); });
+        return traverseAll((list->isSemanticForm() ? list : list->getSemanticForm())->children());
     }
 
+    template <class Range> bool traverseAll(Range items)
+    {
+        return llvm::all_of(items, [this](Stmt *item) { return TraverseStmt(item); });
+    }
+
+    // The operands of these three are not evaluated.
     bool TraverseUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr *) override
+    {
+        return true;
+    }
+
+    bool TraverseTypeOfExprTypeLoc(TypeOfExprTypeLoc, bool) override
+    {
+        return true;
+    }
+
+    bool TraverseDecltypeTypeLoc(DecltypeTypeLoc, bool) override
     {
         return true;
     }
@@ -216,6 +238,13 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
             read->setCastKind(CK_NoOp);
             has_padded = true;
         }
+        return true;
+    }
+
+    // This reads its operand with no cast.
+    bool VisitAsTypeExpr(AsTypeExpr *read) override
+    {
+        has_padded |= selectFromCopy(*context, read->getSrcExpr());
         return true;
     }
 
