@@ -358,6 +358,9 @@ static void parts_of_templates_may_subscript_swizzles(void **state)
     static const char lambda[] = KERNEL(
         "int4 v = 1; auto f = [&](auto i) { v.odd[i] += v.lo[1] + i; }; f(0); f(1L); x = v.y * 10 + v.w;");
     assert_int_equal(result_of(lambda, "-cl-std=CLC++2021"), 24);
+    static const char shared[] =
+        KERNEL("int3 v = 7; auto f = [&](auto i) { return v.hi.x + v.hi.y + (int)i; }; x = f(1) + f(2L);");
+    assert_int_equal(result_of(shared, "-cl-std=CLC++2021"), 17);
 }
 
 static void each_call_has_its_own_arrays(void **state)

@@ -1,5 +1,5 @@
 // Works round Clang 22, which stores to `v.even[i]` as if the swizzle's components lay side by side. Here it
-// becomes `v[(int4){0, 2, 4, 6}[i]]`. tests/passes/llvm_swizzle.cl shows when this can go.
+// becomes `v[0x6420 >> (i & 3) * 4 & 15]`. tests/passes/llvm_swizzle.cl shows when this can go.
 //
 // Clang also reads past a vector of 3 for its `hi` or `odd`, and crashes on `v.xyz.hi`. Here they select from
 // a copy with a fourth component of 0.
@@ -14,19 +14,27 @@ using namespace clang;
 
 namespace
 {
+// Plain arithmetic, since Clang may check it again for a template's next instance.
 Expr *componentOf(ASTContext &context, const ExtVectorElementExpr &swizzle, Expr *index)
 {
     SourceLocation at = swizzle.getAccessorLoc();
+    QualType type = context.UnsignedLongTy;
+    auto literal = [&](uint64_t value) {
+        return IntegerLiteral::Create(context, llvm::APInt(64, value), type, at);
+    };
+    auto apply = [&](Expr *left, BinaryOperatorKind kind, Expr *right) {
+        return BinaryOperator::Create(context, left, right, kind, type, VK_PRValue, OK_Ordinary, at, {});
+    };
     SmallVector<uint32_t> components;
     swizzle.getEncodedElementAccess(components);
     if (components.size() == 3)
         components.push_back(components[0]);
-    SmallVector<Expr *> literals;
-    for (uint32_t component : components)
-        literals.push_back(IntegerLiteral::Create(context, llvm::APInt(32, component), context.IntTy, at));
-    auto *table = new (context) InitListExpr(context, at, literals, at);
-    table->setType(context.getExtVectorType(context.IntTy, literals.size()));
-    return new (context) ArraySubscriptExpr(table, index, context.IntTy, VK_PRValue, OK_Ordinary, at);
+    uint64_t digits = 0;
+    for (uint32_t component : llvm::reverse(components))
+        digits = digits << 4 | component;
+    index = ImplicitCastExpr::Create(context, type, CK_IntegralCast, index, nullptr, VK_PRValue, {});
+    Expr *shift = apply(apply(index, BO_And, literal(components.size() - 1)), BO_Mul, literal(4));
+    return apply(apply(literal(digits), BO_Shr, shift), BO_And, literal(15));
 }
 
 Expr *vectorOf(ASTContext &context, ExtVectorElementExpr &swizzle)
@@ -138,6 +146,7 @@ Expr *wholeVector(ASTContext &context, Expr *part, Expr *&index)
 
 struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisitor {
     ASTContext *context = nullptr;
+    SmallVector<Decl *> instances;
     bool has_padded = false;
 
     void Initialize(ASTContext &given) override
@@ -145,12 +154,30 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
         context = &given;
     }
 
+    void mend(Decl *declaration)
+    {
+        if (!context->getDiagnostics().hasUnrecoverableErrorOccurred())
+            TraverseDecl(declaration);
+    }
+
+    // A template shares expressions with its instances, so they wait until no more can be made. So does their
+    // code.
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
-        for (Decl *declaration : group)
-            if (!context->getDiagnostics().hasUnrecoverableErrorOccurred())
-                TraverseDecl(declaration);
+        for (Decl *declaration : group) {
+            auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (function && function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation)
+                instances.push_back(function);
+            else
+                mend(declaration);
+        }
         return true;
+    }
+
+    void HandleTranslationUnit(ASTContext &) override
+    {
+        for (Decl *instance : instances)
+            mend(instance);
     }
 
     // These parts of a template's instance come by themselves.
@@ -161,17 +188,17 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
 
     void DefaultMemberInitializerInstantiated(const FieldDecl *field) override
     {
-        HandleTopLevelDecl(DeclGroupRef(const_cast<FieldDecl *>(field)));
+        mend(const_cast<FieldDecl *>(field));
     }
 
     void DefaultArgumentInstantiated(const ParmVarDecl *parameter) override
     {
-        HandleTopLevelDecl(DeclGroupRef(const_cast<ParmVarDecl *>(parameter)));
+        mend(const_cast<ParmVarDecl *>(parameter));
     }
 
     void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override
     {
-        HandleTopLevelDecl(DeclGroupRef(variable));
+        mend(variable);
     }
 
     // A template comes again for each instance.
