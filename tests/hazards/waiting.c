@@ -1,5 +1,6 @@
 /* Work-items that wait for each other, or retry, all get to finish. */
 #include "support/support.h"
+#include <stdio.h>
 
 enum { ITEMS = 192, GROUP = 96 };
 
@@ -223,6 +224,30 @@ static void a_lock_may_follow_or_lie_beside_sub_group_functions(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* Alone, the first would toggle a bit for ever, and the second wrap round without passing its bound. */
+static void waits_may_look_like_retries_or_counting(void **state)
+{
+    (void)state;
+    static const char *const loops[] = {
+        "do { last = seen; seen = atomic_or(word, 0); atomic_cmpxchg(word, seen, seen ^ (seen < 2)); } while "
+        "(seen != last);",
+        "while (atomic_add(word, 1u << 30) <= 3u << 30) {}",
+    };
+    for (unsigned i = 0; i < COUNT_OF(loops); i++) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 "kernel void test(global uint *word) { uint last, seen = 9;"
+                 "if (get_local_id(0) == 0) { %s word[1] = 1; } else if (get_local_id(0) == 63) "
+                 "atomic_or(word, 6); }",
+                 loops[i]);
+        unsigned words[2] = {0};
+        cl_kernel kernel = build_kernel(text, "", "test");
+        run_kernel(kernel, RANGE(64, 64), ARRAY(words));
+        assert_int_equal(words[1], 1);
+        assert_ok(clReleaseKernel(kernel));
+    }
+}
+
 static void contenders_may_undo_their_attempts(void **state)
 {
     (void)state;
@@ -280,6 +305,7 @@ int main(void)
         cmocka_unit_test(a_spin_lock_admits_everyone),
         cmocka_unit_test(a_lock_may_follow_or_lie_beside_sub_group_functions),
         cmocka_unit_test(contenders_may_undo_their_attempts),
+        cmocka_unit_test(waits_may_look_like_retries_or_counting),
         cmocka_unit_test(a_retry_loop_loses_no_update),
         cmocka_unit_test(sub_groups_make_progress_in_any_order),
         cmocka_unit_test(work_items_may_poll_later_ones),

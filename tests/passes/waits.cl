@@ -137,3 +137,15 @@ kernel void waits_while_it_reads_a_nan(volatile global float *word)
         seen = *word;
     while (as_float(atomic_cmpxchg((volatile global int *)word, as_int(seen), 0x7fc00000)) != seen);
 }
+
+kernel void ends_with_batches_of_jobs(global int *next, global int *out)
+{
+    for (int job; (job = atomic_add(next, 64)) < 100000;)
+        out[job] = 1;
+}
+
+kernel void ends_when_seen_first(global int *word)
+{
+    for (int seen = *word, expected = seen + 1; seen != expected;)
+        expected = seen, seen = atomic_cmpxchg(word, expected, expected * 3);
+}

@@ -3,7 +3,7 @@
 #include "compiler/analysis/waits.h"
 #include "compiler/bridge/analysis.h"
 
-enum { MAX_DEPTH = 12 };
+enum { MAX_DEPTH = 12, MAX_STEP = 1 << 15, MAX_BOUND = 1 << 30 };
 
 static LLVMValueRef condition_of(const struct node *node)
 {
@@ -29,6 +29,7 @@ struct attempt {
     const struct loop *loop;
     LLVMValueRef exchange;
     bool succeeds;
+    bool is_past; /* the success was the last trip's, so only the header's phis tell of it */
 };
 
 /* CURRENT is what the exchanged word holds. */
@@ -103,10 +104,14 @@ static bool may_take_edge(const struct attempt *attempt, const struct node *from
 static enum knowledge evaluate_phi(const struct attempt *attempt, LLVMValueRef phi, unsigned depth)
 {
     const struct node *node = flow_node_of(attempt->flow, phi);
-    if (node == attempt->loop->header)
-        return is_fixed(attempt, LLVMGetOperand(attempt->exchange, 0), MAX_DEPTH)
-                   ? evaluate(attempt, ir_incoming_value(phi, attempt->loop->latch->block), depth)
+    if (node == attempt->loop->header) {
+        const struct attempt last = {attempt->flow, attempt->loop, attempt->exchange, attempt->succeeds,
+                                     false};
+        return attempt->succeeds == attempt->is_past &&
+                       is_fixed(attempt, LLVMGetOperand(attempt->exchange, 0), MAX_DEPTH)
+                   ? evaluate(&last, ir_incoming_value(phi, attempt->loop->latch->block), depth)
                    : UNKNOWN;
+    }
     enum knowledge agreed = UNKNOWN;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         const struct node *from = map_get(&attempt->flow->by_block, LLVMGetIncomingBlock(phi, i));
@@ -145,7 +150,7 @@ static enum knowledge evaluate(const struct attempt *attempt, LLVMValueRef value
 {
     LLVMValueRef exchange = attempt->exchange;
     value = strip_casts(value);
-    if (attempt->succeeds && value == strip_casts(LLVMGetOperand(exchange, 1)))
+    if (attempt->succeeds && !attempt->is_past && value == strip_casts(LLVMGetOperand(exchange, 1)))
         return CURRENT;
     if (LLVMIsAConstantInt(value))
         return LLVMIsNull(value) ? IS_FALSE : value == ir_integer(LLVMTypeOf(value), 1) ? IS_TRUE : UNKNOWN;
@@ -206,7 +211,9 @@ LLVMValueRef exit_awaits_success(const struct flow *flow, const struct loop *loo
     LLVMValueRef exchange = only_exchange(flow, loop);
     if (!exchange)
         return NULL;
-    const struct attempt failure = {flow, loop, exchange, false}, success = {flow, loop, exchange, true};
+    bool tests_first = node->index < flow_node_of(flow, exchange)->index;
+    const struct attempt failure = {flow, loop, exchange, false, false},
+                         success = {flow, loop, exchange, true, tests_first};
     return evaluate(&failure, LLVMGetOperand(exchange, 1), MAX_DEPTH) == CURRENT &&
                    evaluate(&success, condition_of(node), MAX_DEPTH) ==
                        truth(!loop_contains(loop, node->successors[0]))
@@ -222,15 +229,16 @@ struct counting {
     const struct loop *loop;
 };
 
-static bool is_positive(LLVMValueRef value)
+static bool is_step(LLVMValueRef value)
 {
-    return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) > 0;
+    return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) > 0 &&
+           LLVMConstIntGetSExtValue(value) <= MAX_STEP;
 }
 
 static bool is_increment(LLVMValueRef value)
 {
     return LLVMIsAAtomicRMWInst(value) && LLVMGetAtomicRMWBinOp(value) == LLVMAtomicRMWBinOpAdd &&
-           is_positive(LLVMGetOperand(value, 1));
+           is_step(LLVMGetOperand(value, 1));
 }
 
 /* Whether the loop may write to what `access` reads, other than by increments if those are `allowed`. */
@@ -270,22 +278,42 @@ static bool is_invariant(const struct counting *counting, LLVMValueRef value, un
     return true;
 }
 
-/* Whether a value rises with a counter. */
-static bool rises(const struct counting *counting, LLVMValueRef value, unsigned depth)
+/* The most that a trip adds to the counter. */
+static uint64_t step_of(const struct counting *counting, LLVMValueRef increment)
+{
+    struct object counter = object_of(counting->unit, ir_access_pointer(increment));
+    struct list instructions = loop_instructions(counting->flow, counting->loop);
+    uint64_t step = 0;
+    for (unsigned i = 0; i < instructions.count; i++) {
+        LLVMValueRef other = instructions.items[i];
+        if (!is_increment(other))
+            continue;
+        struct object object = object_of(counting->unit, ir_access_pointer(other));
+        step +=
+            other == increment || objects_may_overlap(&counter, &object) ? ir_constant_operand(other, 1) : 0;
+    }
+    return step;
+}
+
+/* By how much a value rises with a counter on each trip; 0 if it may not. */
+static double rise_of(const struct counting *counting, LLVMValueRef value, unsigned depth)
 {
     if (!depth || !loop_defines(counting->flow, counting->loop, value))
-        return false;
+        return 0;
     const struct node *node = flow_node_of(counting->flow, value);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if (is_increment(value))
         return is_invariant(counting, ir_access_pointer(value), MAX_DEPTH) &&
-               !is_disturbed(counting, value, true);
+                       !is_disturbed(counting, value, true)
+                   ? (double)step_of(counting, value)
+                   : 0;
     if (opcode == LLVMPHI && node == counting->loop->header)
-        return rises(counting, ir_incoming_value(value, counting->loop->latch->block), depth - 1);
-    bool keeps_order = opcode == LLVMZExt || opcode == LLVMSExt ||
-                       (opcode == LLVMMul && is_positive(LLVMGetOperand(value, 1))) ||
-                       (opcode == LLVMAdd && is_invariant(counting, LLVMGetOperand(value, 1), MAX_DEPTH));
-    return keeps_order && rises(counting, LLVMGetOperand(value, 0), depth - 1);
+        return rise_of(counting, ir_incoming_value(value, counting->loop->latch->block), depth - 1);
+    if (opcode == LLVMMul && is_step(LLVMGetOperand(value, 1)))
+        return ir_constant_operand(value, 1) * rise_of(counting, LLVMGetOperand(value, 0), depth - 1);
+    bool keeps_step = opcode == LLVMZExt || opcode == LLVMSExt ||
+                      (opcode == LLVMAdd && is_invariant(counting, LLVMGetOperand(value, 1), MAX_DEPTH));
+    return keeps_step ? rise_of(counting, LLVMGetOperand(value, 0), depth - 1) : 0;
 }
 
 bool exit_counts_up(const struct unit *unit, const struct flow *flow, const struct loop *loop,
@@ -299,6 +327,9 @@ bool exit_counts_up(const struct unit *unit, const struct flow *flow, const stru
     bool holds_if_first_is_less = predicate == LLVMIntULT || predicate == LLVMIntULE ||
                                   predicate == LLVMIntSLT || predicate == LLVMIntSLE;
     unsigned counter = holds_if_first_is_less != loop_contains(loop, node->successors[0]);
-    return rises(&counting, LLVMGetOperand(test, counter), MAX_DEPTH) &&
-           is_invariant(&counting, LLVMGetOperand(test, 1 - counter), MAX_DEPTH);
+    LLVMValueRef bound = LLVMGetOperand(test, 1 - counter);
+    double rise = rise_of(&counting, LLVMGetOperand(test, counter), MAX_DEPTH);
+    /* Longer steps could wrap round past all the values that lie above a bound. */
+    bool must_pass = rise == 1 || (rise && rise < MAX_BOUND && bridge_largest_value(bound) < MAX_BOUND);
+    return must_pass && is_invariant(&counting, bound, MAX_DEPTH);
 }
