@@ -212,17 +212,17 @@ static void large_values_are_passed_and_selected(void **state)
     (void)state;
     assert_gives(
         MODULE(.declarations =
-                   "%n = OpConstant %int 65 %wider = OpTypeVector %int 16 %row = OpTypeArray %wider %n "
+                   "%n = OpConstant %int 16 %wider = OpTypeVector %int 16 %row = OpTypeArray %wider %n "
                    "%zeros = OpConstantNull %row %f = OpTypeFunction %row %row "
                    "%made = OpSpecConstantOp %row CompositeInsert %c3 %zeros 1 0",
                .body = "%a = OpCompositeInsert %row %x %zeros 1 0 %is = OpULessThan %bool %x %c2 "
                        "%b = OpSelect %row %is %made %a OpBranchConditional %is %then %join "
                        "%then = OpLabel %c = OpFunctionCall %row %move %b OpBranch %join "
                        "%join = OpLabel %d = OpPhi %row %c %then %b %start "
-                       "%e = OpCompositeExtract %int %d 1 0 %g = OpCompositeExtract %int %d 64 5 %r = OpIAdd "
+                       "%e = OpCompositeExtract %int %d 1 0 %g = OpCompositeExtract %int %d 15 5 %r = OpIAdd "
                        "%int %e %g",
                .ending = "%move = OpFunction %row None %f %p = OpFunctionParameter %row %l = OpLabel "
-                         "%h = OpCompositeExtract %int %p 1 0 %i = OpCompositeInsert %row %h %p 64 5 "
+                         "%h = OpCompositeExtract %int %p 1 0 %i = OpCompositeInsert %row %h %p 15 5 "
                          "OpReturnValue %i OpFunctionEnd"),
         x < 2 ? 6 : x);
     assert_gives(
@@ -514,7 +514,11 @@ static void what_would_be_dropped_is_refused(void **state)
         {{.body = "OpGroupWaitEvents %c3 %c1 %out %r = OpCopyObject %int %x"}, "must be Workgroup"},
         {{.body = "%r = OpGroupAsyncCopy %int %c3 %out %out %c1 %c1 %c0"}, "must be Workgroup"},
         {{.declarations = LARGE_TYPES "%a = OpSpecConstantOp %row CompositeInsert %c1 %zeros 0"},
-         "32768 bytes"},
+         "256 scalars"},
+        {{.declarations =
+              "%n = OpConstant %int 257 %text = OpTypeArray %char %n %blank = OpConstantNull %text "
+              "%one = OpConstant %char 1 %a = OpSpecConstantOp %text CompositeInsert %one %blank 0"},
+         "256 scalars"},
         {{.declarations =
               "%box = OpTypeStruct %short %char %char %to_box = OpTypePointer CrossWorkgroup %box "
               "%bytes = OpTypePointer CrossWorkgroup %char %two = OpConstant %long 2 "

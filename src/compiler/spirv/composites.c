@@ -35,7 +35,7 @@ static LLVMValueRef insert(struct reader *reader, struct value whole, uint32_t i
         reject(reader, "a part does not fit its composite");
     if (kind_of(whole.type) == SpvOpTypeVector)
         return LLVMBuildInsertElement(reader->builder, whole.llvm, part, integer(reader, 32, index), "");
-    if (is_large(reader, whole.type->llvm)) { /* folding would spell out every member, each time */
+    if (is_large(whole.type->llvm)) { /* folding would spell out every member, each time */
         if (!reader->function)
             check_whole_value(reader, whole.type->llvm);
         whole.llvm = unfolded(reader, whole.llvm);

@@ -4,27 +4,44 @@
 #include "compiler/program/limits.h"
 #include "compiler/program/module.h"
 #include "compiler/spirv/translate.h"
+#include "util/common.h"
 #include <llvm-c/Target.h>
 
-enum { MAX_SMALL_BYTES = 4096 };
+enum { MAX_SMALL_SCALARS = 64 };
 
 static uint64_t size_of(struct reader *reader, LLVMTypeRef type)
 {
     return LLVMABISizeOfType(LLVMGetModuleDataLayout(reader->module), type);
 }
 
-bool is_large(struct reader *reader, LLVMTypeRef type)
+/* At least 1. It stops counting once the limit is passed. */
+static uint64_t count_scalars(LLVMTypeRef type)
 {
-    return LLVMTypeIsSized(type) && size_of(reader, type) > MAX_SMALL_BYTES;
+    uint64_t count = 0;
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMVectorTypeKind)
+        count = LLVMGetVectorSize(type);
+    else if (kind == LLVMArrayTypeKind)
+        count = min_u64(LLVMGetArrayLength2(type), MAX_VALUE_SCALARS + 1) *
+                count_scalars(LLVMGetElementType(type));
+    else if (kind == LLVMStructTypeKind)
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type) && count <= MAX_VALUE_SCALARS; i++)
+            count += count_scalars(LLVMStructGetTypeAtIndex(type, i));
+    return min_u64(max_u64(count, 1), MAX_VALUE_SCALARS + 1);
+}
+
+bool is_large(LLVMTypeRef type)
+{
+    return LLVMTypeIsSized(type) && count_scalars(type) > MAX_SMALL_SCALARS;
 }
 
 void check_whole_value(struct reader *reader, LLVMTypeRef type)
 {
-    if (LLVMTypeIsSized(type) && size_of(reader, type) > MAX_VALUE_BYTES)
+    if (count_scalars(type) > MAX_VALUE_SCALARS)
         reject(
             reader,
-            "a value of more than %d bytes can only be loaded, stored, built and taken apart in a function",
-            MAX_VALUE_BYTES);
+            "a value of more than %d scalars can only be loaded, stored, built and taken apart in a function",
+            MAX_VALUE_SCALARS);
 }
 
 /* `homes` leads from each large value to the variable that holds it. */
@@ -80,7 +97,7 @@ static LLVMValueRef member_address(struct reader *reader, LLVMTypeRef type, LLVM
 static void put(struct reader *reader, struct map *homes, LLVMValueRef to, LLVMValueRef value,
                 bool is_volatile)
 {
-    if (!is_large(reader, LLVMTypeOf(value)))
+    if (!is_large(LLVMTypeOf(value)))
         LLVMSetAlignment(LLVMBuildStore(reader->builder, value, to), 1);
     else if (LLVMIsNull(value) || LLVMIsUndef(value))
         copy(reader, to, NULL, LLVMTypeOf(value), is_volatile);
@@ -112,13 +129,13 @@ static void keep_whole(struct reader *reader, struct map *homes, LLVMValueRef in
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
         check_whole_value(reader, LLVMTypeOf(operand));
-        if (!is_large(reader, LLVMTypeOf(operand)) || !LLVMIsAInstruction(operand))
+        if (!is_large(LLVMTypeOf(operand)) || !LLVMIsAInstruction(operand))
             continue;
         LLVMSetOperand(
             instruction, i,
             LLVMBuildLoad2(reader->builder, LLVMTypeOf(operand), home_of(reader, homes, operand), ""));
     }
-    if (!is_large(reader, LLVMTypeOf(instruction)))
+    if (!is_large(LLVMTypeOf(instruction)))
         return;
     LLVMPositionBuilderBefore(reader->builder, LLVMGetNextInstruction(instruction));
     store_whole(reader, homes, instruction);
@@ -202,12 +219,12 @@ static bool can_change_in_place(LLVMValueRef instruction)
            LLVMGetInstructionParent(whole) == LLVMGetInstructionParent(instruction);
 }
 
-static bool handles_large_value(struct reader *reader, LLVMValueRef instruction)
+static bool handles_large_value(LLVMValueRef instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        if (is_large(reader, LLVMTypeOf(LLVMGetOperand(instruction, i))))
+        if (is_large(LLVMTypeOf(LLVMGetOperand(instruction, i))))
             return true;
-    return is_large(reader, LLVMTypeOf(instruction));
+    return is_large(LLVMTypeOf(instruction));
 }
 
 void keep_large_values_in_memory(struct reader *reader)
@@ -216,18 +233,18 @@ void keep_large_values_in_memory(struct reader *reader)
     struct list found = {.arena = reader->job->arena};
     FOR_EACH_BLOCK(block, reader->function)
         for (LLVMValueRef next = LLVMGetFirstInstruction(block); next; next = LLVMGetNextInstruction(next)) {
-            if (!handles_large_value(reader, next))
+            if (!handles_large_value(next))
                 continue;
             list_push(&found, next);
             LLVMPositionBuilderBefore(reader->builder, next);
-            if (is_large(reader, LLVMTypeOf(next)))
+            if (is_large(LLVMTypeOf(next)))
                 map_put(&homes, next,
                         home_of(reader, &homes, can_change_in_place(next) ? LLVMGetOperand(next, 0) : next));
         }
     LLVMPositionBuilderBefore(reader->builder,
                               LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(reader->function)));
     for (LLVMValueRef next = LLVMGetFirstParam(reader->function); next; next = LLVMGetNextParam(next))
-        if (is_large(reader, LLVMTypeOf(next)))
+        if (is_large(LLVMTypeOf(next)))
             store_whole(reader, &homes, next);
     struct list replaced = {.arena = reader->job->arena};
     for (unsigned i = 0; i < found.count; i++)

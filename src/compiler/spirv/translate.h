@@ -38,8 +38,8 @@ void align_variable(struct reader *reader, LLVMValueRef variable); /* once all c
 /* Makes the current instruction's result volatile if it is a pointer that comes from a volatile one. */
 void inherit_volatility(struct reader *reader);
 
-/* Whether it is an array or struct of more than MAX_VALUE_BYTES. */
-bool is_large(struct reader *reader, LLVMTypeRef type);
+/* Whether it is an array or struct of so many scalars that it is kept in memory. */
+bool is_large(LLVMTypeRef type);
 void check_whole_value(struct reader *reader, LLVMTypeRef type); /* one that cannot be kept in memory */
 void keep_large_values_in_memory(struct reader *reader);         /* those of the current function */
 
