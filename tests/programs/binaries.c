@@ -78,6 +78,18 @@ static void later_refusals_spare_a_binary(void **state)
     assert_ok(clReleaseProgram(program));
 }
 
+static void a_binary_may_hold_a_reserved_name(void **state)
+{
+    (void)state;
+    cl_program program = from_bytes(read_bytes(FIXTURES "reserved-0.1.0.bin"), CL_SUCCESS);
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "k");
+    int values[] = {1, 0};
+    run_kernel(kernel, RANGE(1, 1), ARRAY(values));
+    assert_int_equal(values[1], 7);
+    assert_ok(clReleaseKernel(kernel) | clReleaseProgram(program));
+}
+
 static void a_binary_runs_like_its_source(void **state)
 {
     (void)state;
@@ -155,6 +167,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_of_the_first_release_still_runs),
         cmocka_unit_test(later_refusals_spare_a_binary),
+        cmocka_unit_test(a_binary_may_hold_a_reserved_name),
         cmocka_unit_test(a_binary_runs_like_its_source),
         cmocka_unit_test(any_damage_is_refused),
         cmocka_unit_test(machine_code_serves_the_named_launch_and_others),

@@ -87,29 +87,6 @@ static unsigned count_errors(const char *log)
     return count;
 }
 
-/* Names that start with `llvm.` or `weft.` mean something to the compiler. Clang makes one for a static
- * variable of a function `llvm`, and the linker when it numbers two static functions of that name. */
-static void avoid_reserved_name(struct job *job, LLVMValueRef global)
-{
-    const char *name = ir_name(global);
-    const char *numbered =
-        LLVMGetLinkage(global) == LLVMInternalLinkage ? job_format(job, "%s.", name) : name;
-    if (!has_prefix(numbered, "llvm.") && !has_prefix(numbered, "weft."))
-        return;
-    name = job_format(job, "source.%s", name);
-    LLVMSetValueName2(global, name, strlen(name));
-}
-
-static void avoid_reserved_names(struct job *job, LLVMModuleRef module)
-{
-    FOR_EACH_GLOBAL(variable, module)
-        if (LLVMGetLinkage(variable) != LLVMAppendingLinkage)
-            avoid_reserved_name(job, variable);
-    FOR_EACH_FUNCTION(function, module)
-        if (!LLVMIsDeclaration(function))
-            avoid_reserved_name(job, function);
-}
-
 /* The hundreds of functions that Clang does not know are declared only for a program that does not build
  * without them. Others build faster, and may use the names themselves. If it fails either way, the attempt
  * with fewer errors is the one that its author meant. */

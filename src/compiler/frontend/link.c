@@ -26,8 +26,12 @@ static void keep_own_inlines(LLVMModuleRef first, LLVMModuleRef second)
 /* Halves the inputs, since each link takes time in proportion to both sides. */
 static LLVMModuleRef link_range(struct job *job, const struct blob *inputs, size_t count)
 {
-    if (count == 1)
-        return module_read(job, *inputs);
+    if (count == 1) {
+        LLVMModuleRef module = module_read(job, *inputs);
+        if (module)
+            avoid_reserved_names(job, module);
+        return module;
+    }
     LLVMModuleRef first = link_range(job, inputs, count / 2);
     LLVMModuleRef second = first ? link_range(job, inputs + count / 2, count - count / 2) : NULL;
     if (!second)

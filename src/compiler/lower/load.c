@@ -88,6 +88,7 @@ bool load_kernel(struct unit *unit)
     unit->module = module_read_lazily(unit->job, unit->request->ir);
     if (!unit->module)
         return false;
+    avoid_reserved_names(unit->job, unit->module);
     struct list kernels = {.arena = unit->arena};
     FOR_EACH_FUNCTION(function, unit->module)
         if (is_kernel(function))

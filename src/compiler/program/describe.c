@@ -251,6 +251,7 @@ static enum build_status describe(struct job *job, void *data)
     description->module = module_read_lazily(job, description->ir);
     if (!description->module)
         return BUILD_BAD_INPUT;
+    avoid_reserved_names(job, description->module);
     struct program_info program;
     memset(&program, 0, sizeof program);
     add_part(description, &program, sizeof program);

@@ -28,6 +28,27 @@ LLVMModuleRef module_read_lazily(struct job *job, struct blob ir)
     return module;
 }
 
+static void avoid_reserved_name(struct job *job, LLVMValueRef global)
+{
+    const char *name = ir_name(global);
+    const char *numbered =
+        LLVMGetLinkage(global) == LLVMInternalLinkage ? job_format(job, "%s.", name) : name;
+    if (!has_prefix(numbered, "llvm.") && !has_prefix(numbered, "weft."))
+        return;
+    name = job_format(job, "source.%s", name);
+    LLVMSetValueName2(global, name, strlen(name));
+}
+
+void avoid_reserved_names(struct job *job, LLVMModuleRef module)
+{
+    FOR_EACH_GLOBAL(variable, module)
+        if (LLVMGetLinkage(variable) != LLVMAppendingLinkage)
+            avoid_reserved_name(job, variable);
+    FOR_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function))
+            avoid_reserved_name(job, function);
+}
+
 bool module_is_well_formed(struct job *job, LLVMModuleRef module)
 {
     char *message = NULL;

@@ -29,6 +29,11 @@ const char *builtin_name(LLVMValueRef function);
 LLVMModuleRef module_read(struct job *job, struct blob ir);
 LLVMModuleRef module_read_lazily(struct job *job, struct blob ir);
 
+/* Names that start with `llvm.` or `weft.` mean something to the compiler. Clang makes one for a static
+ * variable of a function `llvm`, and the linker when it numbers two static functions of that name. The first
+ * release's binaries still have them. */
+void avoid_reserved_names(struct job *job, LLVMModuleRef module);
+
 bool module_is_well_formed(struct job *job, LLVMModuleRef module); /* logs why not */
 
 /* Checks the module, and makes it the result of a build. */
