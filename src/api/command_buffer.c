@@ -73,10 +73,10 @@ cl_int finalize_command_buffer(cl_command_buffer_khr buffer)
 {
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     bool was_finalized = buffer->is_finalized;
     buffer->is_finalized = true;
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
     if (was_finalized)
         return FAIL(buffer->context, CL_INVALID_OPERATION, "the command-buffer is already finalized");
     return CL_SUCCESS;
@@ -109,12 +109,12 @@ cl_int enqueue_command_buffer(cl_uint queue_count, cl_command_queue *queues, cl_
     if (status != CL_SUCCESS)
         return status;
 
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     const char *obstacle = !buffer->is_finalized      ? "is not finalized"
                            : buffer->incomplete_count ? "has a kernel whose arguments are not all set"
                                                       : NULL;
     struct command *replay = obstacle ? NULL : command_buffer_replay(buffer);
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
     if (obstacle)
         return FAIL(to.queue->context, CL_INVALID_OPERATION, "the command-buffer %s", obstacle);
     if (!replay || buffer->queue_count == 1)
@@ -126,11 +126,11 @@ static cl_command_buffer_state_khr state_of(cl_command_buffer_khr buffer)
 {
     if (buffer->replays && settings()->command_buffer_pending)
         return WEFT_COMMAND_BUFFER_STATE_PENDING_KHR;
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     cl_command_buffer_state_khr state = !buffer->is_finalized      ? CL_COMMAND_BUFFER_STATE_RECORDING_KHR
                                         : buffer->incomplete_count ? WEFT_COMMAND_BUFFER_STATE_FINALIZED_KHR
                                                                    : CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR;
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
     return state;
 }
 

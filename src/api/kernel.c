@@ -36,13 +36,13 @@ static cl_int create_kernel(cl_program program, const char *name, cl_kernel *ker
         return invalid_handle(OBJECT_PROGRAM);
     if (!name)
         return FAIL(program->context, CL_INVALID_VALUE, "the kernel's name is NULL");
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     struct executable *executable = usable_executable(program);
     struct compiled_kernel *compiled = executable ? executable_find(executable, name) : NULL;
     cl_int status = executable ? CL_INVALID_KERNEL_NAME : CL_INVALID_PROGRAM_EXECUTABLE;
     if (compiled)
         status = kernel_create(program, compiled, kernel);
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     if (status == CL_SUCCESS)
         variants_compile_ahead(compiled);
     return report_creation(program, status, name);
@@ -81,9 +81,9 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
     if (!object_is(program, OBJECT_PROGRAM))
         return invalid_handle(OBJECT_PROGRAM);
     cl_uint count = 0;
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     cl_int status = create_all(program, num_kernels, kernels, &count);
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     for (cl_uint i = 0; status != CL_SUCCESS && kernels && i < count; i++)
         object_release(&kernels[i]->object);
     if (status == CL_SUCCESS && num_kernels_ret)

@@ -5,14 +5,14 @@
 struct map_command {
     struct command command;
     struct mappings *mappings;
-    const void *pointer;
-    bool writes;
-    uint64_t ticket;
+    struct pending_map *pending;
 };
 
 static cl_int run_map(struct command *command, struct execution *execution)
 {
-    (void)command, (void)execution;
+    (void)execution;
+    const struct map_command *map = (struct map_command *)command;
+    mappings_end(map->mappings, map->pending, MAP_DONE);
     return CL_SUCCESS;
 }
 
@@ -20,10 +20,10 @@ static void cancel_map(struct command *command, cl_event event)
 {
     (void)event;
     const struct map_command *map = (struct map_command *)command;
-    mappings_cancel(map->mappings, map->pointer, map->writes, map->ticket);
+    mappings_end(map->mappings, map->pending, MAP_FAILED);
 }
 
-/* For a map that does not block. One that does is removed by its own call if it fails. */
+/* For a map that does not block. One that does is ended by its own call. */
 static struct command *create_map(cl_command_type type, struct map_command fields)
 {
     static const struct command_ops ops = {.run = run_map, .skip = cancel_map};
@@ -53,9 +53,8 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
 {
     cl_mem memory = place->memory;
     memory_begin_use(memory);
-    struct map_command map = {
-        .mappings = &memory->mappings, .pointer = place->box.data, .writes = flags & MAP_WRITE_FLAGS};
-    enum map_outcome outcome = mappings_add(map.mappings, &place->box, map.writes, &map.ticket);
+    struct map_command map = {.mappings = &memory->mappings};
+    enum map_outcome outcome = mappings_add(map.mappings, &place->box, flags & MAP_WRITE_FLAGS, &map.pending);
     if (outcome == MAP_OVERLAPS)
         return FAIL(memory->context, CL_INVALID_OPERATION,
                     "part of the region is already mapped for writing");
@@ -64,8 +63,8 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
 
     cl_int status =
         submit_holding(to, to->blocking ? command_create_empty(type) : create_map(type, map), memory);
-    if (status != CL_SUCCESS)
-        mappings_remove(map.mappings, map.pointer, map.writes, NULL);
+    if (status != CL_SUCCESS || to->blocking)
+        mappings_end(map.mappings, map.pending, status == CL_SUCCESS ? MAP_DONE : MAP_WITHDRAWN);
     return status;
 }
 
@@ -120,13 +119,12 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         return status;
     if (memobj->type == CL_MEM_OBJECT_PIPE)
         return FAIL(memobj->context, CL_INVALID_MEM_OBJECT, "a pipe is never mapped");
-    struct mapping before;
-    if (!mappings_remove(&memobj->mappings, mapped_ptr, true, &before))
+    if (!mappings_has(&memobj->mappings, mapped_ptr))
         return FAIL(memobj->context, CL_INVALID_VALUE, "%p is not a mapping of this memory object",
                     mapped_ptr);
 
     status = submit_holding(&to, command_create_empty(CL_COMMAND_UNMAP_MEM_OBJECT), memobj);
-    if (status != CL_SUCCESS)
-        mappings_add(&memobj->mappings, &before.box, before.writes, NULL);
+    if (status == CL_SUCCESS)
+        mappings_remove(&memobj->mappings, mapped_ptr);
     return status;
 }

@@ -98,10 +98,10 @@ cl_int update_mutable_commands(cl_command_buffer_khr buffer, cl_uint count, cons
 {
     if (!object_is(buffer, OBJECT_COMMAND_BUFFER))
         return invalid_handle(OBJECT_COMMAND_BUFFER);
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     cl_int status = FIRST_ERROR(check_update(buffer, count, types, configs),
                                 update(buffer, count, (const struct weft_mutable_dispatch_config **)configs));
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
     return status;
 }
 
@@ -111,9 +111,9 @@ cl_int get_mutable_command_info(cl_mutable_command_khr handle, cl_uint name, siz
     if (!object_is(handle, OBJECT_MUTABLE_COMMAND))
         return invalid_handle(OBJECT_MUTABLE_COMMAND);
     cl_command_buffer_khr buffer = handle->buffer;
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     struct dispatch_shape shape = dispatch_shape(command_of(handle));
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
 
     const struct info_request *request = &(struct info_request){buffer->context, size, value, size_ret};
     size_t sizes_bytes = shape.work_dim * sizeof(size_t);

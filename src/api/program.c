@@ -141,9 +141,9 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
     if (!compiler_is_available())
         return FAIL(program->context, CL_COMPILER_NOT_AVAILABLE,
                     "libweft-compiler.so is not beside the driver");
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     cl_int status = set_constant(program, spec_id, spec_size, spec_value);
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     if (status == CL_INVALID_SPEC_ID)
         return FAIL(program->context, status, "the IL has no specialization constant %u", spec_id);
     if (status == CL_INVALID_VALUE)

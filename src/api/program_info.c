@@ -136,9 +136,9 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
     if (!object_is(program, OBJECT_PROGRAM))
         return invalid_handle(OBJECT_PROGRAM);
     const struct info_request request = {NULL, param_value_size, param_value, param_value_size_ret};
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     cl_int status = answer_program(&request, program, param_name);
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     return tell_context(program, status, param_name);
 }
 
@@ -150,8 +150,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     if (!program_slot_for(program, device))
         return FAIL(program->context, CL_INVALID_DEVICE, "the device is not one of the program's");
     const struct info_request request = {NULL, param_value_size, param_value, param_value_size_ret};
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     cl_int status = answer_build(&request, program_build_for(program, device), param_name);
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     return tell_context(program, status, param_name);
 }

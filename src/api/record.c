@@ -58,7 +58,7 @@ static cl_int begin(struct recorder *recorder, RECORD_INTO, cl_uint sync_count,
     if (handle)
         return FAIL(context, CL_INVALID_VALUE, "only a kernel command has a mutable handle");
 
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     recorder->buffer = buffer;
     recorder->to =
         (struct submission){.queue = buffer->queues[recorder->queue], .recording = &recorder->built};
@@ -79,7 +79,7 @@ static cl_int append(struct recorder *recorder, cl_sync_point_khr *sync_point, c
 static cl_int unlock(struct recorder *recorder, cl_int status)
 {
     if (recorder->buffer)
-        pthread_mutex_unlock(&recorder->buffer->lock);
+        short_lock_release(&recorder->buffer->lock);
     if (recorder->built.command)
         command_destroy(recorder->built.command);
     return status;

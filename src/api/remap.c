@@ -33,7 +33,7 @@ static cl_int copy_step(cl_command_buffer_khr copy, struct step step)
 static cl_int copy_contents(cl_command_buffer_khr copy, cl_command_buffer_khr buffer)
 {
     cl_int status = CL_SUCCESS;
-    pthread_mutex_lock(&buffer->lock);
+    short_lock_take(&buffer->lock);
     copy->flags = buffer->flags;
     copy->asserts = buffer->asserts;
     copy->properties = buffer->properties;
@@ -41,7 +41,7 @@ static cl_int copy_contents(cl_command_buffer_khr copy, cl_command_buffer_khr bu
     copy->incomplete_count = buffer->incomplete_count;
     for (cl_uint i = 0; i < command_buffer_length(buffer) && status == CL_SUCCESS; i++)
         status = copy_step(copy, command_buffer_at(buffer, i));
-    pthread_mutex_unlock(&buffer->lock);
+    short_lock_release(&buffer->lock);
     return status;
 }
 

@@ -39,7 +39,7 @@ static void after_fork_in_child(void)
     opening = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
-/* Last, so that a fork waits for this before it takes any other lock. */
+/* Last, so that a fork waits for this before it takes the runtime's locks. */
 AT_LOAD_LAST static void watch_for_fork(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);

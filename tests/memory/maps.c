@@ -173,12 +173,40 @@ static void a_cancelled_map_does_not_count(void **state)
     }
 }
 
+/* Between a map and its failure, another at the same pointer is unmapped or fails. */
+static void a_cancelled_map_does_not_count_beside_another(void **state)
+{
+    (void)state;
+    enum { DONE, PENDING, REFUSED };
+    for (int other = DONE; other <= REFUSED; other++) {
+        cl_int status;
+        cl_uint count;
+        cl_mem buffer = make_buffer(64, NULL);
+        cl_command_queue second = make_queue(0);
+        cl_event gate = clCreateUserEvent(context, NULL), failed = clCreateUserEvent(context, NULL);
+        assert_ok(clSetUserEventStatus(failed, -1));
+        void *pointer = clEnqueueMapBuffer(queue, buffer, false, CL_MAP_WRITE, 0, 64, 1, &gate, NULL, NULL);
+        clEnqueueMapBuffer(second, buffer, other != PENDING, CL_MAP_READ, 0, 64, other != DONE,
+                           (cl_event *[]){NULL, &gate, &failed}[other], NULL, NULL);
+        if (other != REFUSED)
+            assert_ok(clEnqueueUnmapMemObject(second, buffer, pointer, 0, NULL, NULL));
+        fail_behind(gate);
+        clFinish(second);
+        assert_ok(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT, sizeof count, &count, NULL));
+        assert_int_equal(count, 0);
+        clEnqueueMapBuffer(queue, buffer, true, CL_MAP_WRITE, 0, 64, 0, NULL, NULL, &status);
+        assert_ok(status | clReleaseEvent(gate) | clReleaseEvent(failed) | clReleaseMemObject(buffer) |
+                  clReleaseCommandQueue(second));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_is_refused_just_when_a_byte_would_be_written_twice),
         cmocka_unit_test(a_failed_map_undoes_only_itself),
         cmocka_unit_test(a_cancelled_map_does_not_count),
+        cmocka_unit_test(a_cancelled_map_does_not_count_beside_another),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

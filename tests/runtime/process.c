@@ -270,6 +270,46 @@ static void a_forked_child_can_call_on_an_idle_queue(void)
     assert_int_equal(status, 0);
 }
 
+static cl_program shared_program;
+static cl_mem shared_buffer;
+
+static cl_int use_shared_objects(void)
+{
+    cl_uint count;
+    clSVMFree(context, clSVMAlloc(context, 0, 64, 0));
+    return clReleaseKernel(clCreateKernel(shared_program, "k", NULL)) |
+           clGetProgramInfo(shared_program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) |
+           (clEnqueueUnmapMemObject(queue, shared_buffer, &count, 0, NULL, NULL) != CL_INVALID_VALUE);
+}
+
+static void *keep_using_shared_objects(void *unused)
+{
+    while (use_shared_objects() == CL_SUCCESS)
+        continue;
+    return unused;
+}
+
+static void a_forked_child_can_use_objects_that_another_thread_was_using(void)
+{
+    if (IS_SANITIZED)
+        skip_in_child();
+    open_device(NULL);
+    shared_program = build_program("kernel void k(void) {}", "");
+    shared_buffer = make_buffer(64, NULL);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, keep_using_shared_objects, NULL), 0);
+    for (int i = 0; i < 100; i++) {
+        pid_t child = fork();
+        if (!child) {
+            alarm(10);
+            _exit(use_shared_objects() != CL_SUCCESS);
+        }
+        int status;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_int_equal(status, 0);
+    }
+}
+
 static void CL_CALLBACK end_process(cl_event event, cl_int status, void *unused)
 {
     (void)event, (void)unused;
@@ -420,6 +460,7 @@ int main(void)
         test_in_child(signals_stay_with_the_host),
         test_in_child(a_small_stack_and_another_rounding_mode_do_not_matter),
         test_in_child(a_forked_child_can_work),
+        test_in_child(a_forked_child_can_use_objects_that_another_thread_was_using),
         test_in_child(a_forked_child_can_call_on_an_idle_queue),
         test_in_child(a_forked_child_calls_the_callbacks_that_it_inherits),
         test_in_child(calls_from_atexit_work),

@@ -37,9 +37,27 @@ static void an_idle_queue_that_was_locked_works_in_the_child(void **state)
     pthread_join(thread, NULL);
 }
 
+static struct latch is_context_locked;
+static bool is_updated;
+
+/* It takes another lock inside, while the fork is waiting. */
+static void *update_slowly(void *unused)
+{
+    short_lock_take(&context->lock);
+    latch_open(&is_context_locked);
+    usleep(100000);
+    struct short_lock inner = {0};
+    short_lock_take(&inner);
+    short_lock_release(&inner);
+    is_updated = true;
+    short_lock_release(&context->lock);
+    return unused;
+}
+
 static void use_context(void)
 {
     alarm(10);
+    assert_true(is_updated);
     assert_ok(clSetUserEventStatus(clCreateUserEvent(context, NULL), CL_COMPLETE));
     assert_non_null(clCreateCommandQueueWithProperties(context, device, NULL, NULL));
 }
@@ -49,9 +67,11 @@ static void a_context_that_was_locked_works_in_the_child(void **state)
     (void)state;
     if (IS_SANITIZED)
         skip();
-    long_lock_take(&context->lock);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, update_slowly, NULL), 0);
+    latch_wait(&is_context_locked, 0, 0);
     assert_true(succeeds_in_child(use_context));
-    long_lock_release(&context->lock);
+    pthread_join(thread, NULL);
 }
 
 int main(void)

@@ -49,7 +49,6 @@ static void destroy(struct object *object)
         object_release(&handle->object);
     }
     drop_script(buffer->script);
-    pthread_mutex_destroy(&buffer->lock);
     for (cl_uint i = 0; i < buffer->queue_count; i++)
         object_drop(&buffer->queues[i]->object);
     free(buffer);
@@ -65,7 +64,7 @@ cl_command_buffer_khr command_buffer_create(cl_uint queue_count, const cl_comman
     }
     *buffer = (struct _cl_command_buffer_khr){.context = queues[0]->context,
                                               .queue_count = queue_count,
-                                              .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                                              .lock = {PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP},
                                               .script = script};
     object_init(&buffer->object, OBJECT_COMMAND_BUFFER, destroy);
     for (cl_uint i = 0; i < queue_count; i++) {

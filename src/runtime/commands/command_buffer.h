@@ -4,6 +4,7 @@
  * queues. Each runs on the CPUs of its own queue's device. */
 #pragma once
 #include "runtime/core/queue.h"
+#include "util/short_lock.h"
 
 /* Its memory belongs to its command-buffer. */
 struct _cl_mutable_command_khr {
@@ -26,7 +27,7 @@ struct _cl_command_buffer_khr {
     atomic_uint replays; /* that are in flight */
 
     /* Guards the rest. It is recursive, since an error callback may query the buffer. */
-    pthread_mutex_t lock;
+    struct short_lock lock;
     struct script *script;
     cl_mutable_command_khr handles;
     bool is_finalized;

@@ -37,7 +37,7 @@ cl_semaphore_khr semaphore_create(cl_context context, cl_device_id device)
 static cl_event hold_gate(cl_semaphore_khr semaphore, enum semaphore_side side)
 {
     cl_event gate;
-    long_lock_take(&semaphore->context->lock);
+    short_lock_take(&semaphore->context->lock);
     if (!list_is_empty(&semaphore->gates) && semaphore->ahead != side) {
         gate = take_oldest_gate(semaphore);
     } else if ((gate = event_create_user(semaphore->context))) {
@@ -45,14 +45,14 @@ static cl_event hold_gate(cl_semaphore_khr semaphore, enum semaphore_side side)
         list_append(&semaphore->gates, &gate->ready_link);
         semaphore->ahead = side;
     }
-    long_lock_release(&semaphore->context->lock);
+    short_lock_release(&semaphore->context->lock);
     return gate;
 }
 
 /* Undoes hold_gate, but for the hold, when the command could not be enqueued. */
 static void give_back_gate(cl_semaphore_khr semaphore, enum semaphore_side side, cl_event gate)
 {
-    long_lock_take(&semaphore->context->lock);
+    short_lock_take(&semaphore->context->lock);
     if (!list_is_empty(&gate->ready_link)) {
         list_remove(&gate->ready_link);
         object_drop(&gate->object);
@@ -61,7 +61,7 @@ static void give_back_gate(cl_semaphore_khr semaphore, enum semaphore_side side,
         list_append(semaphore->gates.next, &gate->ready_link);
         semaphore->ahead = side == SEMAPHORE_WAIT ? SEMAPHORE_SIGNAL : SEMAPHORE_WAIT;
     }
-    long_lock_release(&semaphore->context->lock);
+    short_lock_release(&semaphore->context->lock);
 }
 
 struct semaphore_command {

@@ -4,6 +4,7 @@
 #include "runtime/objects/destructors.h"
 #include "runtime/objects/device.h"
 #include "runtime/objects/shared_memory.h"
+#include "util/short_lock.h"
 #include "util/thread.h"
 
 typedef void context_notify(const char *message, const void *detail, size_t detail_size, void *user_data);
@@ -22,7 +23,7 @@ struct _cl_context {
     struct shared_memory shared_memory;
     struct schedule user_events;
     struct failures failures;
-    struct long_lock lock;                   /* guards the next two */
+    struct short_lock lock;                  /* guards the next two */
     struct list queues;                      /* not held */
     cl_command_queue *default_device_queues; /* one for each device, or NULL; not held */
 };

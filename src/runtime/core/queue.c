@@ -6,7 +6,7 @@
 /* Locks the context, and gives the place of the device's default queue. */
 static cl_command_queue *lock_default(cl_context context, cl_device_id device)
 {
-    long_lock_take(&context->lock);
+    short_lock_take(&context->lock);
     return &context->default_device_queues[context_device_index(context, device)];
 }
 
@@ -17,7 +17,7 @@ static void destroy(struct object *object)
     if (*place == queue)
         *place = NULL;
     list_remove(&queue->context_link);
-    long_lock_release(&queue->context->lock);
+    short_lock_release(&queue->context->lock);
 
     schedule_destroy(&queue->schedule);
     object_drop(&queue->device->object);
@@ -38,9 +38,9 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     queue->flags = flags;
     queue->priority = queue->throttle = HINT_MEDIUM;
     schedule_init(&queue->schedule, queue);
-    long_lock_take(&context->lock);
+    short_lock_take(&context->lock);
     list_append(&context->queues, &queue->context_link);
-    long_lock_release(&context->lock);
+    short_lock_release(&context->lock);
     return queue;
 }
 
@@ -57,12 +57,12 @@ static bool keep_alive(cl_command_queue queue, uint64_t amount)
 static cl_command_queue hold_next(cl_context context, const struct list *link)
 {
     cl_command_queue next = NULL;
-    long_lock_take(&context->lock);
+    short_lock_take(&context->lock);
     for (link = link->next; link != &context->queues && !next; link = link->next) {
         cl_command_queue queue = CONTAINER_OF(link, struct _cl_command_queue, context_link);
         next = keep_alive(queue, 1) ? queue : NULL;
     }
-    long_lock_release(&context->lock);
+    short_lock_release(&context->lock);
     return next;
 }
 
@@ -140,14 +140,14 @@ cl_command_queue queue_hold_default(cl_context context, cl_device_id device)
 {
     cl_command_queue queue = *lock_default(context, device);
     bool is_alive = keep_alive(queue, 1);
-    long_lock_release(&context->lock);
+    short_lock_release(&context->lock);
     return is_alive ? queue : NULL;
 }
 
 void queue_set_default(cl_command_queue queue)
 {
     *lock_default(queue->context, queue->device) = queue;
-    long_lock_release(&queue->context->lock);
+    short_lock_release(&queue->context->lock);
 }
 
 cl_command_queue queue_offer_default(cl_command_queue queue)
@@ -156,6 +156,6 @@ cl_command_queue queue_offer_default(cl_command_queue queue)
     cl_command_queue existing = keep_alive(*place, OBJECT_ONE_REFERENCE) ? *place : NULL;
     if (!existing)
         *place = queue;
-    long_lock_release(&queue->context->lock);
+    short_lock_release(&queue->context->lock);
     return existing;
 }

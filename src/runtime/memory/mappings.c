@@ -1,7 +1,13 @@
 /* Counts the maps at each pointer, and finds those for writing that overlap. */
 #include "runtime/memory/mappings.h"
+#include "util/blocks.h"
 #include <search.h>
 #include <stdlib.h>
+
+struct pending_map {
+    struct mapping *mapping; /* NULL once it is unmapped */
+    struct list link;
+};
 
 static int compare_addresses(const void *left, const void *right)
 {
@@ -56,13 +62,14 @@ static void end_writing(struct mappings *root, struct mapping *mapping)
     else if (mapping->writes)
         list_remove(&mapping->link);
     mapping->writes = false;
+    mapping->writer = NULL;
 }
 
 /* ---- Pointers ---- */
 
 static struct mapping *find(struct mappings *mappings, const void *pointer)
 {
-    if (mappings->first.count && mappings->first.box.data == pointer)
+    if (pointer && mappings->first.box.data == pointer)
         return &mappings->first;
     struct mapping **node =
         tfind(&(struct box){.data = (char *)pointer}, &mappings->others, compare_addresses);
@@ -72,98 +79,124 @@ static struct mapping *find(struct mappings *mappings, const void *pointer)
 /* NULL if memory is short. */
 static struct mapping *insert(struct mappings *mappings, char *pointer)
 {
-    struct mapping *mapping = mappings->first.count ? malloc(sizeof *mapping) : &mappings->first;
+    struct mapping *mapping = mappings->first.box.data ? malloc(sizeof *mapping) : &mappings->first;
     if (!mapping)
         return NULL;
-    *mapping = (struct mapping){.box.data = pointer, .settled = mappings->root->last_ticket};
+    *mapping = (struct mapping){.box.data = pointer};
+    list_init(&mapping->pending);
     if (mapping == &mappings->first || tsearch(mapping, &mappings->others, compare_addresses))
         return mapping;
     free(mapping);
     return NULL;
 }
 
-static void forget(struct mappings *mappings, struct mapping *mapping)
+static void forget_if_unused(struct mappings *mappings, struct mapping *mapping)
 {
-    if (mapping == &mappings->first)
+    if (mapping->done || mapping->failed || !list_is_empty(&mapping->pending))
         return;
+    if (mapping == &mappings->first) {
+        mapping->box.data = NULL;
+        return;
+    }
     tdelete(mapping, &mappings->others, compare_addresses);
     free(mapping);
 }
 
 void mappings_init(struct mappings *mappings, const struct mappings *parent)
 {
-    *mappings =
-        (struct mappings){.root = parent ? parent->root : mappings, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *mappings = (struct mappings){.root = parent ? parent->root : mappings};
     list_init(&mappings->loose_writers);
 }
 
-static enum map_outcome add_locked(struct mappings *mappings, const struct box *box, bool writes)
+static enum map_outcome add_locked(struct mappings *mappings, const struct box *box, bool writes,
+                                   struct pending_map *map)
 {
     if (writes && meets_writer(mappings->root, box))
         return MAP_OVERLAPS;
-    struct mapping *mapping = find(mappings, box->data) ?: insert(mappings, box->data);
-    if (!mapping)
+    map->mapping = find(mappings, box->data) ?: insert(mappings, box->data);
+    if (!map->mapping)
         return MAP_NO_MEMORY;
-    if (writes)
-        add_writer(mappings->root, mapping, box);
-    mapping->count++;
+    if (writes) {
+        add_writer(mappings->root, map->mapping, box);
+        map->mapping->writer = map;
+    }
+    list_append(&map->mapping->pending, &map->link);
     mappings->count++;
     return MAP_ADDED;
 }
 
-enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes, uint64_t *ticket)
+enum map_outcome mappings_add(struct mappings *mappings, const struct box *box, bool writes,
+                              struct pending_map **added)
 {
-    pthread_mutex_lock(&mappings->root->lock);
-    enum map_outcome outcome = add_locked(mappings, box, writes);
-    if (ticket)
-        *ticket = ++mappings->root->last_ticket;
-    pthread_mutex_unlock(&mappings->root->lock);
+    *added = block_allocate(sizeof **added);
+    if (!*added)
+        return MAP_NO_MEMORY;
+    short_lock_take(&mappings->root->lock);
+    enum map_outcome outcome = add_locked(mappings, box, writes, *added);
+    short_lock_release(&mappings->root->lock);
+    if (outcome != MAP_ADDED)
+        block_free(*added, sizeof **added);
     return outcome;
 }
 
-void mappings_cancel(struct mappings *mappings, const void *pointer, bool writes, uint64_t ticket)
+void mappings_end(struct mappings *mappings, struct pending_map *map, enum map_end end)
 {
-    pthread_mutex_lock(&mappings->root->lock);
-    struct mapping *mapping = find(mappings, pointer);
-    if (mapping && ticket > mapping->settled) {
-        if (writes)
+    short_lock_take(&mappings->root->lock);
+    struct mapping *mapping = map->mapping;
+    if (mapping) {
+        list_remove(&map->link);
+        if (mapping->writer == map && end != MAP_DONE)
             end_writing(mappings->root, mapping);
-        mapping->failed++;
-        mappings->count--;
+        else if (mapping->writer == map)
+            mapping->writer = NULL;
+        mapping->done += end == MAP_DONE;
+        mapping->failed += end == MAP_FAILED;
+        mappings->count -= end != MAP_DONE;
+        forget_if_unused(mappings, mapping);
     }
-    pthread_mutex_unlock(&mappings->root->lock);
+    short_lock_release(&mappings->root->lock);
+    block_free(map, sizeof *map);
 }
 
-bool mappings_remove(struct mappings *mappings, const void *pointer, bool prefers_writer,
-                     struct mapping *before)
+bool mappings_has(struct mappings *mappings, const void *pointer)
 {
-    pthread_mutex_lock(&mappings->root->lock);
-    struct mapping *mapping = find(mappings, pointer);
-    bool is_out = mapping;
-    if (is_out) {
-        if (before)
-            *before = *mapping;
-        if (prefers_writer || mapping->count == mapping->failed + 1)
-            end_writing(mappings->root, mapping);
-        if (mapping->count == mapping->failed)
-            mapping->failed--;
-        else
-            mappings->count--;
-        mapping->settled = mappings->root->last_ticket;
-        if (!--mapping->count)
-            forget(mappings, mapping);
-    }
-    pthread_mutex_unlock(&mappings->root->lock);
+    short_lock_take(&mappings->root->lock);
+    bool is_out = find(mappings, pointer);
+    short_lock_release(&mappings->root->lock);
     return is_out;
+}
+
+static void retire_one(struct mappings *mappings, struct mapping *mapping)
+{
+    if (mapping->done) {
+        mapping->done--;
+        mappings->count--;
+    } else if (!list_is_empty(&mapping->pending)) {
+        CONTAINER_OF(mapping->pending.next, struct pending_map, link)->mapping = NULL;
+        list_remove(mapping->pending.next);
+        mappings->count--;
+    } else {
+        mapping->failed--;
+    }
+    end_writing(mappings->root, mapping);
+    forget_if_unused(mappings, mapping);
+}
+
+void mappings_remove(struct mappings *mappings, const void *pointer)
+{
+    short_lock_take(&mappings->root->lock);
+    struct mapping *mapping = find(mappings, pointer);
+    if (mapping)
+        retire_one(mappings, mapping);
+    short_lock_release(&mappings->root->lock);
 }
 
 void mappings_destroy(struct mappings *mappings)
 {
     /* An object may be released while it is mapped, and its root must not remember it. */
-    while (mappings->first.count || mappings->others) {
+    while (mappings->first.box.data || mappings->others) {
         const struct mapping *any =
             mappings->others ? *(struct mapping **)mappings->others : &mappings->first;
-        mappings_remove(mappings, any->box.data, true, NULL);
+        mappings_remove(mappings, any->box.data);
     }
-    pthread_mutex_destroy(&mappings->lock);
 }

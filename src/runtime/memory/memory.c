@@ -9,7 +9,6 @@ static void memory_destroy(struct object *object)
     if (!destructors_run(&memory->destructors, object))
         return;
     mappings_destroy(&memory->mappings);
-    pthread_mutex_destroy(&memory->first_use_lock);
     storage_free(&memory->storage);
     external_memory_close(&memory->external);
     free(memory->properties);
@@ -29,8 +28,7 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
                                .flags = request->flags,
                                .data = request->data,
                                .size = request->size,
-                               .parent = parent,
-                               .first_use_lock = PTHREAD_MUTEX_INITIALIZER};
+                               .parent = parent};
     mappings_init(&memory->mappings, parent ? &parent->mappings : NULL);
     if (parent) {
         object_hold(&parent->object);
@@ -57,9 +55,9 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
 
 void memory_begin_first_use(cl_mem memory)
 {
-    pthread_mutex_lock(&memory->first_use_lock);
+    short_lock_take(&memory->first_use_lock);
     if (memory->awaits_first_use)
         storage_inherit_pages(&memory->storage);
     memory->awaits_first_use = false;
-    pthread_mutex_unlock(&memory->first_use_lock);
+    short_lock_release(&memory->first_use_lock);
 }

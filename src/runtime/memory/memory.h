@@ -5,6 +5,7 @@
 #include "runtime/core/context.h"
 #include "runtime/memory/external_memory.h"
 #include "runtime/memory/mappings.h"
+#include "util/short_lock.h"
 
 struct _cl_mem {
     struct object object;
@@ -18,7 +19,7 @@ struct _cl_mem {
     bool uses_svm;
     bool has_device_address;
     atomic_bool awaits_first_use;
-    pthread_mutex_t first_use_lock;
+    struct short_lock first_use_lock;
     struct mappings mappings;
     struct destructors destructors;
     cl_mem_properties *properties; /* from malloc, or NULL */

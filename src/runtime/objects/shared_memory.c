@@ -39,9 +39,9 @@ static void drop_record(void *record)
 
 static bool insert(struct shared_memory *memory, struct allocation *allocation)
 {
-    pthread_mutex_lock(&memory->lock);
+    short_lock_take(&memory->lock);
     bool inserted = tsearch(allocation, &memory->allocations, compare_ranges);
-    pthread_mutex_unlock(&memory->lock);
+    short_lock_release(&memory->lock);
     return inserted;
 }
 
@@ -62,27 +62,26 @@ void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, 
 
 struct object *shared_memory_take(struct shared_memory *memory, const void *pointer)
 {
-    pthread_mutex_lock(&memory->lock);
+    short_lock_take(&memory->lock);
     struct allocation *allocation = find_locked(memory, pointer);
     bool is_start = allocation && allocation->storage.data == pointer;
     if (is_start)
         tdelete(allocation, &memory->allocations, compare_ranges);
-    pthread_mutex_unlock(&memory->lock);
+    short_lock_release(&memory->lock);
     return is_start ? &((struct record *)allocation)->object : NULL;
 }
 
 bool shared_memory_find(struct shared_memory *memory, const void *pointer, struct allocation *found)
 {
-    pthread_mutex_lock(&memory->lock);
+    short_lock_take(&memory->lock);
     const struct allocation *allocation = find_locked(memory, pointer);
     if (allocation)
         *found = *allocation;
-    pthread_mutex_unlock(&memory->lock);
+    short_lock_release(&memory->lock);
     return allocation;
 }
 
 void shared_memory_destroy(struct shared_memory *memory)
 {
     tdestroy(memory->allocations, drop_record);
-    pthread_mutex_destroy(&memory->lock);
 }

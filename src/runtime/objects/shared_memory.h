@@ -3,7 +3,7 @@
 #pragma once
 #include "devices/cpu/storage.h"
 #include "runtime/objects/object.h"
-#include <pthread.h>
+#include "util/short_lock.h"
 
 /* What an application may ask about an allocation. */
 struct allocation_kind {
@@ -20,7 +20,7 @@ struct allocation {
 
 /* All zero is empty. */
 struct shared_memory {
-    pthread_mutex_t lock;
+    struct short_lock lock;
     void *allocations; /* a tsearch tree, by address */
 };
 

@@ -12,10 +12,10 @@
 
 bool build_begin(cl_program program)
 {
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     bool is_free = !program->is_building && !program->kernel_count;
     program->is_building |= is_free;
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     return is_free;
 }
 
@@ -26,9 +26,9 @@ static bool is_linkable(const struct build *build)
 
 bool build_is_linkable(cl_program program, cl_device_id device)
 {
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     bool result = is_linkable(program_build_for(program, device));
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     return result;
 }
 
@@ -67,10 +67,10 @@ static enum build_status compile(const struct build_order *order, struct build_r
 static struct blob copy_ir(cl_program input, cl_device_id device)
 {
     struct binary binary;
-    pthread_mutex_lock(&input->lock);
+    short_lock_take(&input->lock);
     const struct build *build = program_build_for(input, device);
     struct blob ir = build && !binary_read(&binary, build->binary) ? blob_copy(binary.ir) : (struct blob){0};
-    pthread_mutex_unlock(&input->lock);
+    short_lock_release(&input->lock);
     return ir;
 }
 
@@ -143,9 +143,9 @@ static enum build_status build_for_device(const struct build_order *order, cl_de
 {
     cl_program program = order->program;
     struct build *slot = program_slot_for(program, device), build = {.options = strdup(order->options)};
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     slot->status = CL_BUILD_IN_PROGRESS;
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
 
     bool has_binary = program->origin == ORIGIN_BINARY;
     enum build_status status = has_binary ? adopt_binary(slot, &build) : make_binary(order, device, &build);
@@ -176,8 +176,8 @@ enum build_status build_run(const struct build_order *order)
         if (first_failure == BUILD_OK)
             first_failure = status;
     }
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     program->is_building = false;
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     return first_failure;
 }

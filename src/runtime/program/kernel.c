@@ -16,9 +16,9 @@ static void destroy(struct object *object)
 {
     cl_kernel kernel = (cl_kernel)object;
     cl_program program = kernel->program;
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     program->kernel_count--;
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     for (uint32_t i = 0; i < kernel->arguments.count; i++)
         object_drop_weakly(kernel->arguments.bindings[i].object);
     free(kernel);
@@ -78,10 +78,10 @@ cl_int kernel_create(cl_program program, struct compiled_kernel *compiled, cl_ke
 cl_kernel kernel_clone(cl_kernel source)
 {
     cl_kernel clone = NULL;
-    pthread_mutex_lock(&source->program->lock);
+    short_lock_take(&source->program->lock);
     if (kernel_create(source->program, source->compiled, &clone) == CL_SUCCESS)
         memcpy(clone->arguments.record, source->arguments.record, arguments_size(source->compiled->info));
-    pthread_mutex_unlock(&source->program->lock);
+    short_lock_release(&source->program->lock);
     if (!clone)
         return NULL;
     clone->has_indirect_access = source->has_indirect_access;

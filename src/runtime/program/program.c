@@ -9,7 +9,6 @@ static void destroy(struct object *object)
     cl_program program = (cl_program)object;
     for (cl_uint i = 0; i < program->device_count; i++)
         program_replace_build(program, &program->builds[i], (struct build){0});
-    pthread_mutex_destroy(&program->lock);
     object_drop(&program->context->object);
     free(program->constants);
     free(program->text.data);
@@ -32,7 +31,6 @@ cl_program program_create(cl_context context, enum program_origin origin, const 
     program->origin = origin;
     program->device_count = device_count;
     program->devices = (cl_device_id *)(program->builds + device_count);
-    pthread_mutex_init(&program->lock, NULL);
     for (cl_uint i = 0; i < device_count; i++) {
         program->devices[i] = devices[i];
         program->builds[i].status = CL_BUILD_NONE;
@@ -68,13 +66,13 @@ struct executable *program_any_executable(cl_program program)
 
 void program_replace_build(cl_program program, struct build *slot, struct build build)
 {
-    pthread_mutex_lock(&program->lock);
+    short_lock_take(&program->lock);
     struct build old = *slot;
     *slot = build;
     for (cl_uint i = 0; i < program->device_count; i++)
         if (program->builds[i].executable == old.executable)
             old.executable = NULL;
-    pthread_mutex_unlock(&program->lock);
+    short_lock_release(&program->lock);
     if (old.executable)
         executable_retire(old.executable);
     free(old.options);

@@ -2,6 +2,7 @@
 #pragma once
 #include "runtime/core/context.h"
 #include "runtime/variants/executable.h"
+#include "util/short_lock.h"
 
 enum program_origin { ORIGIN_SOURCE, ORIGIN_IL, ORIGIN_BINARY, ORIGIN_LINK };
 
@@ -22,7 +23,7 @@ struct _cl_program {
     cl_uint device_count;
     cl_device_id *devices; /* of the context */
 
-    pthread_mutex_t lock; /* guards the rest. Builds do not change while there are kernels */
+    struct short_lock lock; /* guards the rest. Builds do not change while there are kernels */
     bool is_building;
     struct specialization_constant *constants; /* the IL's, of which the first `set_count` have values */
     size_t constant_count, set_count;

@@ -2,8 +2,8 @@
 #pragma once
 #include "runtime/variants/launch_cpus.h"
 #include "runtime/variants/variant.h"
+#include "util/short_lock.h"
 #include "util/thread.h"
-#include <pthread.h>
 
 struct compiled_kernel {
     struct executable *executable;
@@ -17,7 +17,7 @@ struct compiled_kernel {
     struct blob *_Atomic stored_recipes; /* NULL until they have been read */
     atomic_bool has_stale_recipes;       /* the code for one of them was missing */
 
-    struct long_lock history_lock; /* guards the next */
+    struct short_lock history_lock; /* guards the next */
     struct history *history;
 
     atomic_bool is_requested; /* its baseline has been asked for ahead of need */

@@ -40,7 +40,7 @@ bool tuning_may_specialize(const struct compiled_kernel *kernel)
 
 void tuning_observe(struct compiled_kernel *kernel, const struct launch *launch, struct variant *current)
 {
-    long_lock_take(&kernel->history_lock);
+    short_lock_take(&kernel->history_lock);
     if (!kernel->history)
         kernel->history = history_create(kernel->executable->info, kernel->info);
     if (kernel->history) {
@@ -48,18 +48,18 @@ void tuning_observe(struct compiled_kernel *kernel, const struct launch *launch,
         if (current && current->recipe->is_tuned && history_is_covered(kernel->history, current->recipe))
             current->is_final = true;
     }
-    long_lock_release(&kernel->history_lock);
+    short_lock_release(&kernel->history_lock);
 }
 
 /* What to compile for a launch that runs on `current`. NULL if nothing better is to be had. */
 static struct recipe *next_recipe(struct compiled_kernel *kernel, const struct launch *launch,
                                   const struct variant *current, enum recipe_scope scope)
 {
-    long_lock_take(&kernel->history_lock);
+    short_lock_take(&kernel->history_lock);
     struct recipe *recipe = tuning_may_specialize(kernel) && kernel->history
                                 ? recipe_for(kernel->history, launch, scope)
                                 : recipe_general(true, launch->narrow);
-    long_lock_release(&kernel->history_lock);
+    short_lock_release(&kernel->history_lock);
     if (recipe && is_tiling_fixed())
         tiling_parse(settings()->tiling, &recipe->tiling);
     if (recipe && (!current || recipe_rank(recipe) > recipe_rank(current->recipe)))
@@ -107,9 +107,9 @@ static bool is_hot(struct compiled_kernel *kernel, const struct variant *variant
         return false;
     if (variant->recipe->is_tuned)
         return heat >= COMPILES_TO_REPAY * max_u64(compile_time, UNTRUSTED_HEAT);
-    long_lock_take(&kernel->history_lock);
+    short_lock_take(&kernel->history_lock);
     bool is_trusted = kernel->history && history_launches(kernel->history) >= LAUNCHES_TO_TRUST;
-    long_lock_release(&kernel->history_lock);
+    short_lock_release(&kernel->history_lock);
     return is_trusted || heat >= UNTRUSTED_HEAT;
 }
 
