@@ -317,11 +317,33 @@ static void an_inactive_lane_stores_nothing(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
-static void a_vector_of_3_spares_the_rest_of_a_union(void **state)
+static void a_vector_of_3_spares_what_follows_it(void **state)
 {
     (void)state;
+    assert_results("int4 v = id; *(int3 *)&v = n; result = v.w + v.z;", 2, id + 2);
     assert_results("union { int3 xyz; int4 all; } u; u.all = id; u.xyz += n; result = u.all.z + u.all.w;", 5,
                    2 * id + 5);
+}
+
+static void a_returned_structure_starts_at_zero(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(
+        struct pair { int a, b; }; struct pair make(int i) {
+            struct pair p;
+            p.a = i;
+            if (i == 0)
+                p.b = 5;
+            return p;
+        } int second(struct pair p) { return p.b; } kernel void test(global int *out) {
+            for (int i = 0; i < 2; i++)
+                out[i] = second(make(i));
+        });
+    int32_t out[2] = {9, 9};
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(1, 1), ARRAY(out));
+    assert_memory_equal(out, ((int32_t[]){5, 0}), sizeof out);
+    assert_ok(clReleaseKernel(kernel));
 }
 
 static void a_swizzle_may_have_a_subscript(void **state)
@@ -433,7 +455,8 @@ int main(void)
         cmocka_unit_test(unset_elements_are_zero),
         cmocka_unit_test(constants_have_no_gaps),
         cmocka_unit_test(components_are_stored_alone),
-        cmocka_unit_test(a_vector_of_3_spares_the_rest_of_a_union),
+        cmocka_unit_test(a_vector_of_3_spares_what_follows_it),
+        cmocka_unit_test(a_returned_structure_starts_at_zero),
         cmocka_unit_test(a_swizzle_may_have_a_subscript),
         cmocka_unit_test(an_endless_loop_that_nobody_enters_does_no_harm),
         cmocka_unit_test(components_have_their_own_divisors),

@@ -224,23 +224,24 @@ static void a_lock_may_follow_or_lie_beside_sub_group_functions(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* Alone, the first would toggle a bit for ever, and the second wrap round without passing its bound. */
+/* Alone, the first would toggle a bit for ever, and the others never pass their bounds. */
 static void waits_may_look_like_retries_or_counting(void **state)
 {
     (void)state;
     static const char *const loops[] = {
-        "do { last = seen; seen = atomic_or(word, 0); atomic_cmpxchg(word, seen, seen ^ (seen < 2)); } while "
-        "(seen != last);",
+        ("do { last = seen; seen = atomic_or(word, 0); atomic_cmpxchg(word, seen, seen ^ (seen < 2)); }"
+         "while (seen != last);"),
         "while (atomic_add(word, 1u << 30) <= 3u << 30) {}",
+        "while (atom_inc((global long *)word + 1) < 1L << 62) {}",
     };
     for (unsigned i = 0; i < COUNT_OF(loops); i++) {
         char text[400];
         snprintf(text, sizeof text,
                  "kernel void test(global uint *word) { uint last, seen = 9;"
                  "if (get_local_id(0) == 0) { %s word[1] = 1; } else if (get_local_id(0) == 63) "
-                 "atomic_or(word, 6); }",
+                 "atomic_or(word, 6), atom_or((global long *)word + 1, 1L << 62); }",
                  loops[i]);
-        unsigned words[2] = {0};
+        _Alignas(8) unsigned words[4] = {0};
         cl_kernel kernel = build_kernel(text, "", "test");
         run_kernel(kernel, RANGE(64, 64), ARRAY(words));
         assert_int_equal(words[1], 1);

@@ -322,14 +322,17 @@ bool exit_counts_up(const struct unit *unit, const struct flow *flow, const stru
     const struct counting counting = {unit, flow, loop};
     LLVMValueRef test = LLVMIsAICmpInst(condition_of(node));
     LLVMIntPredicate predicate = test ? LLVMGetICmpPredicate(test) : LLVMIntEQ;
-    if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE ||
+        !ir_is_integer(LLVMTypeOf(LLVMGetOperand(test, 0))))
         return false;
     bool holds_if_first_is_less = predicate == LLVMIntULT || predicate == LLVMIntULE ||
                                   predicate == LLVMIntSLT || predicate == LLVMIntSLE;
     unsigned counter = holds_if_first_is_less != loop_contains(loop, node->successors[0]);
     LLVMValueRef bound = LLVMGetOperand(test, 1 - counter);
     double rise = rise_of(&counting, LLVMGetOperand(test, counter), MAX_DEPTH);
-    /* Longer steps could wrap round past all the values that lie above a bound. */
-    bool must_pass = rise == 1 || (rise && rise < MAX_BOUND && bridge_largest_value(bound) < MAX_BOUND);
-    return must_pass && is_invariant(&counting, bound, MAX_DEPTH);
+    /* A far bound may stand for a flag, and steps above 1 could wrap round past all the values beyond it. */
+    bool is_near = bridge_largest_value(bound) < MAX_BOUND;
+    bool may_be_near = !LLVMIsAConstant(bound) && LLVMGetIntTypeWidth(LLVMTypeOf(bound)) <= 32;
+    return rise && rise < MAX_BOUND && (is_near || (rise == 1 && may_be_near)) &&
+           is_invariant(&counting, bound, MAX_DEPTH);
 }

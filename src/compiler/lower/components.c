@@ -105,18 +105,17 @@ static bool store_changes(struct unit *unit, LLVMValueRef store, LLVMValueRef ol
     return keeps_some;
 }
 
-/* Clang stores a vector of 3 as one of 4. */
-static bool is_vector_of_own(LLVMTypeRef variable, LLVMTypeRef stored)
+static bool is_vector_of_three(LLVMTypeRef type)
 {
-    return variable == stored || (ir_is_vector(variable) && LLVMGetVectorSize(variable) == 3);
+    return ir_is_vector(type) && LLVMGetVectorSize(type) == 3;
 }
 
-/* A private vector is best stored whole, so that it can live in registers. */
+/* A private vector of 3 is best stored whole, so that it can live in registers. */
 static bool may_have_neighbours(const struct unit *unit, LLVMValueRef store)
 {
     LLVMTypeRef type = ir_access_type(store);
     LLVMValueRef variable = LLVMIsAAllocaInst(ir_access_pointer(store));
-    return ir_is_vector(type) && !(variable && is_vector_of_own(LLVMGetAllocatedType(variable), type)) &&
+    return ir_is_vector(type) && !(variable && is_vector_of_three(LLVMGetAllocatedType(variable))) &&
            LLVMSizeOfTypeInBits(unit->layout, LLVMGetElementType(type)) ==
                8 * LLVMABISizeOfType(unit->layout, LLVMGetElementType(type));
 }

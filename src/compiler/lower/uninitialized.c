@@ -9,6 +9,7 @@
  * poison. */
 #include "compiler/bridge/analysis.h"
 #include "compiler/lower/passes.h"
+#include "compiler/program/module.h"
 #include "compiler/support/emit.h"
 
 static void build_clearing(struct unit *unit, LLVMValueRef variable, bool is_provisional)
@@ -65,6 +66,22 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
     }
 }
 
+/* Clang may keep the variable that a function returns in the caller's memory. */
+static void clear_result(struct unit *unit, LLVMValueRef function)
+{
+    LLVMAttributeRef result = LLVMIsDeclaration(function) ? NULL : parameter_attribute(function, 0, "sret");
+    if (!result || holds_array(LLVMGetTypeAttributeValue(result)))
+        return;
+    LLVMValueRef place = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(place))
+        place = LLVMGetNextInstruction(place);
+    LLVMPositionBuilderBefore(unit->builder, place);
+    LLVMBuildMemSet(
+        unit->builder, LLVMGetParam(function, 0), LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
+        ir_int64(unit->context, LLVMABISizeOfType(unit->layout, LLVMGetTypeAttributeValue(result))),
+        LLVMABIAlignmentOfType(unit->layout, LLVMGetTypeAttributeValue(result)));
+}
+
 LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
 {
     if (LLVMIsUndef(constant))
@@ -88,9 +105,11 @@ bool clear_variables(struct unit *unit)
     FOR_EACH_GLOBAL(variable, unit->module)
         if (LLVMIsGlobalConstant(variable) && LLVMGetFirstUse(variable) && !LLVMIsDeclaration(variable))
             LLVMSetInitializer(variable, without_gaps(unit, LLVMGetInitializer(variable)));
-    FOR_EACH_FUNCTION(function, unit->module)
+    FOR_EACH_FUNCTION(function, unit->module) {
+        clear_result(unit, function);
         FOR_EACH_BLOCK(block, function)
             clear_in_block(unit, block);
+    }
     return true;
 }
 

@@ -84,6 +84,14 @@ static void mark_unchanging(struct unit *unit, const struct list *accesses, bool
     }
 }
 
+static bool may_write_anywhere(const struct unit *unit, LLVMValueRef instruction)
+{
+    LLVMValueRef pointer =
+        LLVMIsAMemIntrinsic(instruction) ? LLVMGetOperand(instruction, 0) : ir_access_pointer(instruction);
+    return pointer && !LLVMIsALoadInst(instruction) && ir_pointer_space(pointer) != SPACE_LOCAL &&
+           object_of(unit, pointer).kind == OBJECT_UNKNOWN;
+}
+
 bool separate_objects(struct unit *unit)
 {
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
@@ -92,14 +100,13 @@ bool separate_objects(struct unit *unit)
     bool has_unknown_writes = false;
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef access = instructions.items[i];
+        has_unknown_writes |= may_write_anywhere(unit, access);
         if (!ir_access_pointer(access))
             continue;
         struct object object = object_of(unit, ir_access_pointer(access));
         struct list *class = &members[class_of(&object, &variables)];
         class->arena = unit->arena;
         list_push(class, access);
-        has_unknown_writes |= object.kind == OBJECT_UNKNOWN && !LLVMIsALoadInst(access) &&
-                              ir_pointer_space(ir_access_pointer(access)) != SPACE_LOCAL;
     }
     for (unsigned class = 0; class <= NO_CLASS; class++) {
         bool has_scope = class != NO_CLASS && members[class].count;
