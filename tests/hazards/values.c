@@ -142,6 +142,10 @@ static void the_fourth_component_reads_as_zero(void **state)
         "const int2 h = ((int3)(1, 5, 3)).odd; int2 copy = h; result = copy.x + copy.y;",
         "int4 w = (v.hi = (int2)2).xyxy; result = w.y + w.w + 1 + v.hi.y;", /* what was assigned */
         "int4 w = (int4)(v.zyx.hi, 2, 2); int2 a[] = {v.zyx.hi}; result = w.x + w.y + a[0].y + 4;",
+        "int4 w = as_int4(v) * (int4)(0, 1, 1, 0); int a[8] = {0}; a[w.y + w.z + w.w] = 5; result = a[5];",
+        "float3 f = convert_float3(v); result = dot(*(float4 *)&f, (float4)(0, 1, 1, 7));",
+        "int *p = (int *)&v; result = p[1] + p[2] + p[3];",
+        "local int4 w[64]; w[id % 64] = 9; w[id % 64] = as_int4(v); result = w[id % 64].w + 5;",
     };
     for (size_t i = 0; i < 2 * COUNT_OF(reads); i++) {
         char statements[256];
@@ -346,6 +350,15 @@ static void a_returned_structure_starts_at_zero(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void an_empty_result_spares_the_member_beneath_it(void **state)
+{
+    (void)state;
+    assert_results_with("-cl-std=CLC++2021",
+                        "struct none {}; struct both { int x; [[no_unique_address]] none e; };"
+                        "both b{id, [] { return none{}; }()}; result = b.x;",
+                        0, id);
+}
+
 static void a_swizzle_may_have_a_subscript(void **state)
 {
     (void)state;
@@ -457,6 +470,7 @@ int main(void)
         cmocka_unit_test(components_are_stored_alone),
         cmocka_unit_test(a_vector_of_3_spares_what_follows_it),
         cmocka_unit_test(a_returned_structure_starts_at_zero),
+        cmocka_unit_test(an_empty_result_spares_the_member_beneath_it),
         cmocka_unit_test(a_swizzle_may_have_a_subscript),
         cmocka_unit_test(an_endless_loop_that_nobody_enters_does_no_harm),
         cmocka_unit_test(components_have_their_own_divisors),

@@ -105,6 +105,21 @@ static void dot_products_take_every_width(void **state)
         x < 23 ? 32700 + 3 * x : 32767);
 }
 
+static void undefined_components_are_zero(void **state)
+{
+    (void)state;
+    static const char vectors[] = "%four = OpTypeVector %float 4 %unset = OpUndef %four";
+    assert_gives(MODULE(.declarations = vectors,
+                        .body = "%f = OpConvertSToF %float %x %v = OpCompositeInsert %four %f %unset 0 "
+                                "%d = OpDot %float %v %v %r = OpConvertFToS %int %d"),
+                 x * x);
+    assert_gives(MODULE(.declarations = vectors,
+                        .body = "%f = OpConvertSToF %float %x %all = OpCompositeConstruct %four %f %f %f %f "
+                                "%v = OpVectorShuffle %four %all %unset 0 1 5 0xffffffff "
+                                "%d = OpDot %float %v %all %r = OpConvertFToS %int %d"),
+                 2 * x * x);
+}
+
 static void work_groups_fold_narrow_integers(void **state)
 {
     (void)state;
@@ -551,6 +566,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(booleans_have_addresses),
         cmocka_unit_test(dot_products_take_every_width),
+        cmocka_unit_test(undefined_components_are_zero),
         cmocka_unit_test(work_groups_fold_narrow_integers),
         cmocka_unit_test(constants_are_computed_as_instructions_are),
         cmocka_unit_test(undefined_results_are_the_same_for_constants),

@@ -52,10 +52,15 @@ bool isSwizzledObject(const Expr *expression)
            expression->getType()->isVectorType();
 }
 
+bool isVectorOfThree(QualType type)
+{
+    return type->isVectorType() && type->castAs<VectorType>()->getNumElements() == 3;
+}
+
 bool reachesPastVector(const ExtVectorElementExpr &swizzle)
 {
     QualType base = swizzle.getBase()->getType();
-    return (swizzle.isArrow() ? base->getPointeeType() : base)->castAs<VectorType>()->getNumElements() == 3 &&
+    return isVectorOfThree(swizzle.isArrow() ? base->getPointeeType() : base) &&
            (swizzle.getAccessor().isStr("hi") || swizzle.getAccessor().isStr("odd"));
 }
 
@@ -272,6 +277,9 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
     bool VisitAsTypeExpr(AsTypeExpr *read) override
     {
         has_padded |= selectFromCopy(*context, read->getSrcExpr());
+        // Or storing the result would look like storing a vector of 3.
+        if (isVectorOfThree(read->getSrcExpr()->getType()) && !isVectorOfThree(read->getType()))
+            *read->child_begin() = paddedCopy(*context, read->getSrcExpr());
         return true;
     }
 

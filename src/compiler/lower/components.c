@@ -5,7 +5,10 @@
  *
  * Precondition: nothing is written between the load and the store.
  *
- * They also store a vector of 3 as one of 4 whose last is undefined. That place is left alone too. */
+ * They also store a vector of 3 as one of 4 whose last is undefined. That place is left alone too.
+ *
+ * Leaves: 0 in every component that was undefined. LLVM would fold a sum with one, or an address, to poison.
+ */
 #include "compiler/bridge/analysis.h"
 #include "compiler/lower/passes.h"
 #include "compiler/support/emit.h"
@@ -120,6 +123,36 @@ static bool may_have_neighbours(const struct unit *unit, LLVMValueRef store)
                8 * LLVMABISizeOfType(unit->layout, LLVMGetElementType(type));
 }
 
+static void fill_gaps_of_shuffle(struct unit *unit, LLVMValueRef shuffle)
+{
+    unsigned count = LLVMGetNumMaskElements(shuffle);
+    LLVMValueRef *sources = ARENA_NEW(unit->arena, LLVMValueRef, count);
+    bool has_gaps = false;
+    for (unsigned i = 0; i < count; i++) {
+        bool is_gap = LLVMGetMaskValue(shuffle, i) == LLVMGetUndefMaskElem();
+        sources[i] = ir_int32(unit->context, is_gap ? count : i);
+        has_gaps |= is_gap;
+    }
+    if (!has_gaps)
+        return;
+    LLVMValueRef copy = LLVMInstructionClone(shuffle);
+    LLVMPositionBuilderBefore(unit->builder, shuffle);
+    LLVMInsertIntoBuilder(unit->builder, copy);
+    ir_replace(shuffle, LLVMBuildShuffleVector(unit->builder, copy, LLVMConstNull(LLVMTypeOf(copy)),
+                                               LLVMConstVector(sources, count), ""));
+}
+
+static void fill_gaps(struct unit *unit, LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        if (LLVMIsAConstant(operand) && ir_is_vector(LLVMTypeOf(operand)))
+            LLVMSetOperand(instruction, i, without_gaps(unit, operand));
+    }
+    if (LLVMIsAShuffleVectorInst(instruction))
+        fill_gaps_of_shuffle(unit, instruction);
+}
+
 bool separate_components(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
@@ -133,6 +166,9 @@ bool separate_components(struct unit *unit)
             if (store_changes(unit, store, is_shared ? find_old_value(store) : NULL))
                 LLVMInstructionEraseFromParent(store);
         }
+        FOR_EACH_BLOCK(block, function)
+            FOR_EACH_INSTRUCTION(instruction, block)
+                fill_gaps(unit, instruction);
     }
     return true;
 }

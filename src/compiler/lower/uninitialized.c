@@ -36,6 +36,13 @@ static bool holds_array(LLVMTypeRef type)
     return false;
 }
 
+/* A union's other members may lie in it, and a vector of 3 may be read as one of 4. */
+static bool may_have_padding(const struct unit *unit, LLVMTypeRef type)
+{
+    return is_structure(type) ||
+           LLVMStoreSizeOfType(unit->layout, type) < LLVMABISizeOfType(unit->layout, type);
+}
+
 /* The variable whose life an instruction starts, or NULL. */
 static LLVMValueRef started_variable(LLVMValueRef instruction)
 {
@@ -56,8 +63,8 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
         if (variable &&
             (ir_constant_operand(variable, 0) != 1 || holds_array(LLVMGetAllocatedType(variable))))
             build_clearing(unit, variable, true);
-        else if (variable && is_structure(LLVMGetAllocatedType(variable)))
-            build_clearing(unit, variable, false); /* a union's other members may lie in its padding */
+        else if (variable && may_have_padding(unit, LLVMGetAllocatedType(variable)))
+            build_clearing(unit, variable, false);
         else if (variable)
             LLVMSetAlignment(LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(variable)), variable),
                              LLVMGetAlignment(variable));
@@ -66,20 +73,22 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
     }
 }
 
-/* Clang may keep the variable that a function returns in the caller's memory. */
+/* Clang may keep the variable that a function returns in the caller's memory. A single byte may be an empty
+ * class, which can lie on top of another member. */
 static void clear_result(struct unit *unit, LLVMValueRef function)
 {
     LLVMAttributeRef result = LLVMIsDeclaration(function) ? NULL : parameter_attribute(function, 0, "sret");
-    if (!result || holds_array(LLVMGetTypeAttributeValue(result)))
+    LLVMTypeRef type = result ? LLVMGetTypeAttributeValue(result) : NULL;
+    if (!type || holds_array(type) || LLVMABISizeOfType(unit->layout, type) == 1)
         return;
     LLVMValueRef place = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
     while (LLVMIsAAllocaInst(place))
         place = LLVMGetNextInstruction(place);
     LLVMPositionBuilderBefore(unit->builder, place);
-    LLVMBuildMemSet(
-        unit->builder, LLVMGetParam(function, 0), LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
-        ir_int64(unit->context, LLVMABISizeOfType(unit->layout, LLVMGetTypeAttributeValue(result))),
-        LLVMABIAlignmentOfType(unit->layout, LLVMGetTypeAttributeValue(result)));
+    LLVMBuildMemSet(unit->builder, LLVMGetParam(function, 0),
+                    LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
+                    ir_int64(unit->context, LLVMABISizeOfType(unit->layout, type)),
+                    LLVMABIAlignmentOfType(unit->layout, type));
 }
 
 LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)
