@@ -99,7 +99,8 @@ struct shapes *shapes_analyse(struct unit *unit, const struct flow *flow, const 
 {
     struct shapes *shapes = ARENA_NEW(unit->arena, struct shapes, 1);
     *shapes = (struct shapes){
-        unit, flow, tile, {.arena = unit->arena}, ARENA_NEW(unit->arena, struct divergence, flow->count)};
+        unit, flow, tile, {.arena = unit->arena}, ARENA_NEW(unit->arena, struct divergence, flow->count),
+        NULL};
     for (unsigned first = 0, end; first < flow->count; first = end) {
         const struct loop *loop = flow->nodes[first]->loop;
         end = (loop ? loop->end->index : first) + 1;

@@ -16,6 +16,7 @@ struct shapes {
     const struct tile *tile; /* NULL to ask what is uniform in a whole group */
     struct map by_value;
     struct divergence *divergence; /* for each node */
+    struct visit *visits;          /* the same, for divergence.c alone */
 };
 
 struct shapes *shapes_analyse(struct unit *unit, const struct flow *flow, const struct tile *tile);
