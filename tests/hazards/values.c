@@ -61,6 +61,18 @@ static void conversions_saturate(void **state)
     assert_results("result = (int)1e20f + (long)(uint)-5.0f;", 0, INT32_MAX);
 }
 
+static void a_conversion_there_and_back_saturates(void **state)
+{
+    (void)state;
+    assert_results("result = (double)(int)((id - 1.0) / n);", 0,
+                   id == 0   ? INT32_MIN
+                   : id == 1 ? 0
+                             : INT32_MAX);
+    assert_results("result = (float)(uint)((id - 1.0f) / n);", 0, id <= 1 ? 0 : 1LL << 32);
+    assert_results("result = as_long((double)(int)(n / (id + 2.0)));", -1, 0);
+    assert_results("result = (float)(long)(0.75f * id * n);", -1, -(int)(3 * id / 4));
+}
+
 static void halves_overflow(void **state)
 {
     (void)state;
@@ -453,6 +465,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signed_arithmetic_wraps),
         cmocka_unit_test(conversions_saturate),
+        cmocka_unit_test(a_conversion_there_and_back_saturates),
         cmocka_unit_test(halves_overflow),
         cmocka_unit_test(a_choice_keeps_its_zero),
         cmocka_unit_test(an_inactive_lane_stores_nothing),

@@ -3,6 +3,8 @@
 // RUN: weftc --print-after conversions --kernel clamped %s 2>&1 | FileCheck %s --implicit-check-not=E0000000000000 --implicit-check-not="fcmp ord"
 // RUN: weftc --print-after conversions --kernel lets_nan_pass %s 2>&1 | FileCheck %s --check-prefix=NAN --implicit-check-not=E0000000000000
 // RUN: weftc --print-after conversions --kernel clamped_too_high %s 2>&1 | FileCheck %s --check-prefix=HIGH
+// RUN: weftc --print-after conversions --kernel there_and_back %s 2>&1 | FileCheck %s --check-prefix=BACK --implicit-check-not="= fptosi"
+// RUN: weftc --print-after conversions --kernel back_as_another_type %s 2>&1 | FileCheck %s
 
 // LOW: fcmp ogt float %{{.*}}, 0xC1E0000000000000
 // HIGH: fcmp oge float %{{.*}}, 0x41E0000000000000
@@ -11,6 +13,17 @@
 kernel void unbounded(global int *out, float x)
 {
     *out = x;
+}
+
+// BACK: call double @llvm.trunc
+kernel void there_and_back(global double *out, double x)
+{
+    *out = (int)x;
+}
+
+kernel void back_as_another_type(global float *out, double x)
+{
+    *out = (int)x;
 }
 
 kernel void clamped(global uchar *out, float x)

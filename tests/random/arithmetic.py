@@ -36,12 +36,15 @@ def overflow(scope: Scope) -> Node:
 
 
 def convert_wildly(scope: Scope) -> Node | None:
-    """Uses a conversion that is out of range as a value, or as a bound."""
+    """Uses a conversion that is out of range as a value or as a bound, or converts it back."""
     type = Type(scope.pick(("int", "int", "uint", "uint", "long", "ulong", "char", "uchar", "short", "ushort")),
                 scope.pick((1, 1, 1, 1, 2, 4)))
     result = wild_conversion(scope, type, scope.chance(0.5), 1)
     if result and type.lanes == 1 and scope.chance(0.3):
         return statement("for (int k = 0; k < 3 && k < ", result, "; k++) {\n", traced("k + 1"), "}")
+    if result and type.lanes == 1 and scope.chance(0.4):
+        real = Type(scope.pick(("float", "double")))
+        return observed(fixed(f"({real})(", result, ")"), real)
     return result and observed(result)
 
 

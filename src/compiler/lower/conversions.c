@@ -3,6 +3,8 @@
  *
  *     fptosi.sat(x)   ->   x is NaN ? 0 : x >= 2^31 ? INT_MAX : fptosi(x > -2^31 ? x : -2^31)
  *
+ * An integer that is only converted back is never made: the real is clamped and truncated, in half the time.
+ *
  * Needs: short vectors split into scalars.
  * Leaves: no saturating conversion of a scalar. */
 #include "compiler/lower/conversions.h"
@@ -143,15 +145,57 @@ static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef real, 
     return result;
 }
 
+/* The conversion's one user, if that gives a float or double of the same type back; else NULL. */
+static LLVMValueRef way_back(LLVMValueRef conversion)
+{
+    LLVMUseRef use = LLVMGetFirstUse(conversion);
+    LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(conversion, 0));
+    bool has_same_sign = is_signed_conversion(conversion) ? LLVMIsASIToFPInst(user) : LLVMIsAUIToFPInst(user);
+    return has_same_sign && LLVMTypeOf(user) == type && LLVMGetTypeKind(type) != LLVMHalfTypeKind &&
+                   LLVMGetIntTypeWidth(LLVMTypeOf(conversion)) <= 64
+               ? user
+               : NULL;
+}
+
+static LLVMValueRef build_limit(LLVMBuilderRef builder, LLVMValueRef real, LLVMRealPredicate keeps,
+                                double limit)
+{
+    LLVMValueRef constant = LLVMConstReal(LLVMTypeOf(real), limit);
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, keeps, real, constant, ""), real, constant, "");
+}
+
+static LLVMValueRef build_round_trip(LLVMBuilderRef builder, LLVMValueRef conversion)
+{
+    LLVMValueRef real = LLVMGetOperand(conversion, 0), zero = LLVMConstNull(LLVMTypeOf(real));
+    bool is_signed = is_signed_conversion(conversion);
+    double end = ldexp(1, (int)LLVMGetIntTypeWidth(LLVMTypeOf(conversion)) - is_signed);
+    LLVMValueRef whole = build_limit(builder, real, LLVMRealOGT, is_signed ? -end : 0);
+    whole = build_limit(builder, whole, LLVMRealOLT, end - 1);
+    whole = ir_build_intrinsic(builder, "llvm.trunc", LLVMTypeOf(real), &whole, 1);
+    if (!is_signed)
+        return whole;
+    /* No integer is -0. */
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, real, real, ""),
+                           LLVMBuildFAdd(builder, whole, zero, ""), zero, "");
+}
+
 bool expand_conversions(struct unit *unit)
 {
+    struct list conversions = {.arena = unit->arena};
     FOR_EACH_BLOCK(block, unit->kernel)
-        FOR_EACH_INSTRUCTION(call, block) {
-            if (!is_saturating(call) || ir_is_vector(LLVMTypeOf(call)))
-                continue;
-            LLVMPositionBuilderBefore(unit->builder, call);
+        FOR_EACH_INSTRUCTION(call, block)
+            if (is_saturating(call) && !ir_is_vector(LLVMTypeOf(call)))
+                list_push(&conversions, call);
+    for (LLVMValueRef call; (call = list_pop(&conversions));) {
+        LLVMPositionBuilderBefore(unit->builder, call);
+        if (way_back(call)) {
+            ir_replace(way_back(call), build_round_trip(unit->builder, call));
+            LLVMInstructionEraseFromParent(call);
+        } else {
             ir_replace(call, build_saturation(unit->builder, LLVMGetOperand(call, 0), LLVMTypeOf(call),
                                               is_signed_conversion(call)));
         }
+    }
     return true;
 }
