@@ -194,7 +194,11 @@ static uint64_t choose_grain(const struct launch *launch, const struct code_info
     uint64_t largest = launch_group_count(launch) / MIN_CHUNKS_PER_CPU / cpus;
     uint64_t rows = launch->group_count[0] * divide_up(code->rows, launch->local_size[1]);
     uint64_t vectors = divide_up(MIN_CHUNK_ITEMS, group_items(launch));
-    return rows && rows <= largest ? rows : vectors <= largest ? vectors : 1;
+    if (rows && rows <= largest)
+        return rows;
+    /* One lane takes as long as a whole vector, so a few large work-items are shared out once. */
+    uint64_t one_vector = divide_up(code->vector_extent[0], launch->local_size[0]);
+    return vectors <= largest ? vectors : max_u64(1, min_u64(one_vector, launch_group_count(launch) / cpus));
 }
 
 static void run_on_pool(void *data)
