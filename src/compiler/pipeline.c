@@ -96,6 +96,7 @@ static const struct pass pipeline[] = {
     {"bundles",            OPTIONAL, KERNEL, .technique = TECHNIQUE_BUNDLES},
     {"blended-stores",     OPTIONAL, KERNEL, .technique = TECHNIQUE_BLENDED_STORES},
     {"look-ups",           TUNING,   KERNEL, .technique = TECHNIQUE_LOOK_UPS},
+    {"within-item",        TUNING,   KERNEL, .technique = TECHNIQUE_WITHIN_ITEM},
 
     /* From one work-item to a range of groups. */
     {"drop-hints",         REQUIRED, KERNEL, .run = drop_hints},
@@ -110,6 +111,7 @@ static const struct pass pipeline[] = {
     {"regions",            REQUIRED, FLOW,   .run = split_regions},
     {"merge-in-regions",   OPTIONAL, REGION, .llvm = "early-cse"},
     {"hoist-in-regions",   TUNING,   REGION, .llvm = "early-cse<memssa>,loop-mssa(licm)"},
+    {"sink-in-regions",    OPTIONAL, REGION, .run_on_region = sink_into_branches},
     {"tiles",              REQUIRED, REGION, .run_on_region = choose_tiles},
     {"within-item",        TUNING,   REGION, .run_on_region = vectorize_within_item},
     {"assumptions",        TUNING,   REGION, .run_on_region = assume_regular_tiles},

@@ -14,6 +14,13 @@
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel chase %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
 // RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --padded --local 64 --tiling switched --kernel copy %s 2>&1 | FileCheck %s --check-prefix=CERTAIN
 // RUN: weftc -S --isa avx512 --tuned --narrow --even --distinct --padded --local 16x16 --kernel first_in_row %s 2>&1 | FileCheck %s --check-prefix=SHARED
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --global 4096 --arg 2=128 --kernel smooth_row %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 64 --global 4096 --arg 1=128 --kernel running_sums %s 2>&1 | FileCheck %s --check-prefix=CERTAIN
+// RUN: weftc --report --isa avx512 --tuned --narrow --even --distinct --local 16x16 --kernel row_leader %s 2>&1 | FileCheck %s --check-prefix=SWITCHED
+// RUN: weftc --print-after prefetch --report --isa avx512 --tuned --narrow --even --distinct --local 64 --global 65536 --arg 1=65536 --kernel planes %s 2>&1 | FileCheck %s --check-prefix=PLANES
+// RUN: weftc --print-after prefetch --isa avx512 --tuned --narrow --even --distinct --local 64 --global 64 --arg 1=64 --kernel planes %s 2>&1 | FileCheck %s --check-prefix=NEAR --implicit-check-not=llvm.prefetch
+// RUN: weftc --print-after packs --isa avx512 --tuned --narrow --even --distinct --local 64 --kernel forces %s 2>&1 | FileCheck %s --check-prefix=NEAR --implicit-check-not=__weft_transpose
+// RUN: weftc --only sink-in-regions --print-after sink-in-regions --narrow --local 64 --kernel clamped_neighbour %s 2>&1 | FileCheck %s --check-prefix=SUNK
 
 // The guard is gone: the first access is an unmasked one.
 // GUARDED-NOT: masked.load
@@ -127,4 +134,69 @@ kernel void first_in_row(global int *out, local int *unused)
     unused[get_local_id(0)] = 1;
     if (get_local_id(0) == 0)
         out[get_global_id(1) * 100] = 7;
+}
+
+// The lanes lie along a work-item's row, unless each step there needs the last.
+kernel void smooth_row(global const float *in, global float *out, int n)
+{
+    int row = get_global_id(0) * n;
+    float pairs[128];
+    for (int x = 1; x < n; x++)
+        pairs[x] = in[row + x - 1] + in[row + x];
+    for (int x = 2; x < n; x++)
+        out[row + x] = pairs[x - 1] * pairs[x];
+}
+
+kernel void running_sums(global float *data, int n)
+{
+    float sum = 0;
+    for (int x = 0; x < n; x++)
+        data[get_global_id(0) * n + x] = sum = 0.9f * sum + data[get_global_id(0) * n + x];
+}
+
+// One lane of each vector would work.
+kernel void row_leader(global const int *labels, global float *sums, local int *rows)
+{
+    int first = get_local_id(1) * 16;
+    rows[first + get_local_id(0)] = labels[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) != 0)
+        return;
+    for (int i = 0; i < 16 && rows[first + i]; i++)
+        sums[get_global_id(0) * 64 + rows[first + i]] += i;
+}
+
+// So many streams are fetched ahead, and each gets a long run. Planes that lie side by side are few streams.
+// PLANES-COUNT-40: call void @llvm.prefetch
+// PLANES: runs {{64|128|256}} x 1
+// NEAR: store float
+kernel void planes(global float *data, int size)
+{
+    float x = data[get_global_id(0)];
+    for (int k = 0; k < 48; k += 8)
+        for (int i = 0; i < 8; i++)
+            data[(k + i) * size + get_global_id(0)] = x *= 1.5f;
+}
+
+// Rows would save two transposes, and cost one on each trip.
+kernel void forces(global float4 *totals, global const float *masses, int count)
+{
+    float x = get_global_id(0);
+    float4 total = totals[get_global_id(0)];
+    for (int k = 0; k < count; k++)
+        total += masses[k] * (float4)(x / k, x + k, x * k, k / x);
+    totals[get_global_id(0)] = total;
+}
+
+// SUNK: define void @region.
+// SUNK: br i1
+// SUNK-NOT: define
+// SUNK: llvm.smax
+kernel void clamped_neighbour(global int *out, local int *row, int least)
+{
+    int x = get_local_id(0), left = max(x - 1, least);
+    row[x] = out[left];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (x > least)
+        out[get_global_id(0)] = row[left];
 }

@@ -59,6 +59,47 @@ kernel void ends_with_its_edges(global const int *rows, global int *visited, glo
             queue[atomic_inc(tail)] = edge;
 }
 
+kernel void ends_with_its_run(global int *labels, global int *products, int count)
+{
+    int label = labels[0];
+    for (int i = 1; i < count && label >= 0; i++)
+        if (labels[i] != label) {
+            int seen;
+            do
+                seen = atomic_add(&products[label], 0);
+            while (atomic_cmpxchg(&products[label], seen, seen * i) != seen);
+            label = labels[i];
+        }
+    labels[count] = label;
+}
+
+kernel void waits_round_a_ring(global int *flags)
+{
+    for (uchar i = 0; !flags[i]; i++)
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+    flags[300] = 1;
+}
+
+kernel void waits_for_a_whole_array(global int *flags, int count)
+{
+    for (int found = 0; found < count;) {
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        for (found = 0; found < count && flags[found]; found++) {
+        }
+    }
+    flags[count] = 1;
+}
+
+kernel void waits_for_what_a_retry_finds(global int *word)
+{
+    int seen;
+    do
+        do
+            seen = atomic_add(word, 0);
+        while (atomic_cmpxchg(word, seen, seen ^ 2) != seen);
+    while (!(seen & 1));
+}
+
 kernel void waits_for_a_free_lock(global int *lock)
 {
     int seen;

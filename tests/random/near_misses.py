@@ -259,6 +259,33 @@ def change_shared_value(scope: Scope) -> Node | None:
                      "}\n}")
 
 
+def carry_along_row(scope: Scope) -> Node | None:
+    """Lanes along a work-item's own loop: no trip reads what a recent one has stored."""
+    if scope.loops or scope.program.most("size") > 3000:
+        return None
+    type, length = scope.pick(INTEGERS), scope.pick((9, 40, 67))
+    array = data(scope, type, (length + 40) * scope.program.most("size"))
+    end, distance = scope.pick((length, f"min({length}, 9 * m)")), scope.pick((0, 1, -1, -3, -8, -17, 19))
+    return statement(f"{{\nglobal {type} *row = {array.name} + id * {length + 40} + 20;\n{type} copy[{length + 1}];\n",
+                     f"for (int k = 0; k <= {end}; k++)\n    copy[k] = row[k] * 3;\n",
+                     f"for (int k = 0; k < {end}; k++)\n    row[k] = row[k + {distance}] + (copy[k] ^ copy[k + 1]);\n}}")
+
+
+def clamp_neighbour(scope: Scope) -> Node | None:
+    """Guesses under a mask: no active work-item's index is clamped."""
+    if not may_meet(scope):
+        return None
+    count = scope.program.most("local")
+    array = scope.program.allocate("local", UINT, count + 2)
+    who = scope.pick(("lid", "lx", "ly"))
+    low, high = scope.pick(("0", "1", "m % 3")), scope.pick((str(count), "min(m, 9)", "7"))
+    at = scope.pick((f"max((int){who} - 1, {low})", f"min((int){who} + 1, {high})", f"({who} < 2 ? {low} : {who} - 2)"))
+    guard = scope.pick((f"{who} > 0", f"{who} > 2", f"{who} < 6", f"{who} & 1", f"{who} > 2 && {who} < 6"))
+    return statement(f"{{\nint near = {at};\n{BARRIER}\nif ({guard}) {{\n", read(array, f"near % {count + 2}u"),
+                     read(array, f"min(near, {count + 1})"), f"}}\n{BARRIER}\n}}")
+
+
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
+               carry_along_row, clamp_neighbour,
                shuffle_row, shuffle_row, share_vector_length, break_pack, mix_atomics,
                copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value, skip_endless_loop)

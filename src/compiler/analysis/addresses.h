@@ -14,8 +14,5 @@ enum { ADDRESS_SLACK = 1 << 25 };
  * Leaves dead code behind. */
 void addresses_rewrite(struct unit *unit, LLVMValueRef function);
 
-/* By how many bytes an address moves with each trip of `loop`, or 0 if that is no known constant. */
-int64_t address_step(const struct flow *flow, const struct loop *loop, LLVMValueRef pointer);
-
 /* Strips the constant offsets from a pointer. */
 LLVMValueRef address_split(LLVMValueRef pointer, int64_t *offset);

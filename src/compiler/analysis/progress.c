@@ -10,11 +10,6 @@ static LLVMValueRef condition_of(const struct node *node)
     return LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
 }
 
-static bool is_plain_load(LLVMValueRef value)
-{
-    return LLVMIsALoadInst(value) && !bridge_has_side_effects(value);
-}
-
 /* Whether an instruction's value follows from its operands, given that what it may read stays the same. */
 static bool is_repeatable(LLVMValueRef instruction)
 {
@@ -35,14 +30,9 @@ struct attempt {
 /* CURRENT is what the exchanged word holds. */
 enum knowledge { UNKNOWN, IS_FALSE, IS_TRUE, CURRENT };
 
-/* OpenCL C 1.x has no atomic load, so programs add 0. */
 static bool only_reads(LLVMValueRef access)
 {
-    if (!LLVMIsAAtomicRMWInst(access))
-        return LLVMIsALoadInst(access);
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
-    return (operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpOr) &&
-           LLVMGetOperand(access, 1) == LLVMConstNull(LLVMTypeOf(access));
+    return LLVMIsALoadInst(access) || is_update_by_zero(access);
 }
 
 static bool is_fixed(const struct attempt *attempt, LLVMValueRef value, unsigned depth)

@@ -141,6 +141,16 @@ static bool is_minimum_or_maximum(LLVMValueRef call)
            ir_calls_prefix(call, "llvm.umin.") || ir_calls_prefix(call, "llvm.umax.");
 }
 
+LLVMValueRef shape_clamped_operand(const struct shapes *shapes, LLVMValueRef instruction)
+{
+    unsigned first = LLVMIsASelectInst(instruction) ? 1 : 0;
+    for (unsigned i = 0; (first || is_minimum_or_maximum(instruction)) && i < 2; i++)
+        if (shape_of(shapes, LLVMGetOperand(instruction, first + i))->offsets &&
+            is_uniform(shapes, LLVMGetOperand(instruction, first + 1 - i)))
+            return LLVMGetOperand(instruction, first + i);
+    return NULL;
+}
+
 static struct shape derive_binary(const struct shapes *shapes, LLVMValueRef instruction, struct shape a)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);

@@ -3,6 +3,7 @@
 #include "compiler/analysis/waits.h"
 #include "compiler/analysis/objects.h"
 #include "compiler/analysis/progress.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
 
 struct slice {
@@ -50,6 +51,20 @@ bool signals(const struct unit *unit, LLVMValueRef instruction)
            reaches_shared_memory(unit, instruction);
 }
 
+bool is_plain_load(LLVMValueRef value)
+{
+    return LLVMIsALoadInst(value) && !bridge_has_side_effects(value);
+}
+
+bool is_update_by_zero(LLVMValueRef instruction)
+{
+    if (!LLVMIsAAtomicRMWInst(instruction))
+        return false;
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
+    return (operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpOr) &&
+           LLVMGetOperand(instruction, 1) == LLVMConstNull(LLVMTypeOf(instruction));
+}
+
 bool orders_memory(LLVMValueRef instruction)
 {
     if (LLVMIsAAtomicCmpXchgInst(instruction))
@@ -90,11 +105,21 @@ static void add_value(struct slice *slice, LLVMValueRef value)
         list_push(&slice->pending, value);
 }
 
-static void add_branches(struct slice *slice, unsigned first, unsigned end)
+/* An inner loop with one way on decides nothing beyond the phis there, however long it takes. */
+static bool is_passed_through(const struct node *branch, const struct node *target)
 {
-    for (unsigned i = first; i < end; i++)
-        if (slice->flow->nodes[i]->successor_count == 2)
-            add_value(slice, LLVMGetCondition(LLVMGetBasicBlockTerminator(slice->flow->nodes[i]->block)));
+    return !loop_contains(branch->loop, target) && branch->loop->exits.count == 1 &&
+           branch->loop->exits.items[0] != target;
+}
+
+/* Those of the nodes [first, end) that bear on `target`. */
+static void add_branches(struct slice *slice, unsigned first, unsigned end, const struct node *target)
+{
+    for (unsigned i = first; i < end; i++) {
+        const struct node *node = slice->flow->nodes[i];
+        if (node->successor_count == 2 && !(node->loop && is_passed_through(node, target)))
+            add_value(slice, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)));
+    }
 }
 
 /* The branches that may decide whether, and how often, a trip comes to `node`. */
@@ -108,7 +133,7 @@ static void add_deciding_branches(struct slice *slice, struct node *node)
     const struct node *certain = node;
     while (!loop_always_passes(slice->loop, certain))
         certain = certain->dominator;
-    add_branches(slice, certain->index, end);
+    add_branches(slice, certain->index, end, node);
 }
 
 static void add_writes_to(struct slice *slice, struct object *object)
@@ -127,11 +152,14 @@ static void add_writes_to(struct slice *slice, struct object *object)
 static void follow_read(struct slice *slice, LLVMValueRef read)
 {
     bool watches = watches_memory(slice->unit, read);
+    /* A plain read of another place on each trip walks through an array, and polls nothing. */
+    bool may_poll = slice->acquires && !(is_plain_load(read) &&
+                                         step_of_address(slice->flow, slice->loop, ir_access_pointer(read)));
     struct list objects = objects_reached(slice->unit, read);
     for (unsigned i = 0; i < objects.count; i++) {
         struct object *object = objects.items[i];
         bool has_writer = object->is_watched || overlaps_any(object, slice->written);
-        if (may_change(object) && (watches || (slice->acquires && has_writer))) {
+        if (may_change(object) && (watches || (may_poll && has_writer))) {
             slice->wait.read = read;
             slice->wait.is_beyond_group |= object_is_global(object);
         }
@@ -145,7 +173,7 @@ static void follow(struct slice *slice, LLVMValueRef instruction)
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         add_value(slice, LLVMGetOperand(instruction, i));
     if (LLVMIsAPHINode(instruction) && !node_is_header(node))
-        add_branches(slice, node->dominator->index, node->index);
+        add_branches(slice, node->dominator->index, node->index, node);
     if (bridge_has_side_effects(instruction))
         add_deciding_branches(slice, node);
     if (bridge_reads_memory(instruction) && !LLVMIsAStoreInst(instruction))
@@ -166,7 +194,7 @@ static bool add_exits(struct slice *slice)
             return false;
         add_deciding_branches(slice, node);
         if (!exit_counts_up(slice->unit, slice->flow, loop, node))
-            add_branches(slice, i, i + 1);
+            add_branches(slice, i, i + 1, node);
     }
     return true;
 }

@@ -16,6 +16,12 @@ bool watches_memory(const struct unit *unit, LLVMValueRef instruction);
 /* Whether it writes for others to see: an atomic or volatile write to shared memory. */
 bool signals(const struct unit *unit, LLVMValueRef instruction);
 
+/* Neither atomic nor volatile. */
+bool is_plain_load(LLVMValueRef value);
+
+/* OpenCL C 1.x has no atomic load, so programs add 0. */
+bool is_update_by_zero(LLVMValueRef instruction);
+
 /* Whether it is a fence, or an atomic that is more than relaxed. */
 bool orders_memory(LLVMValueRef instruction);
 

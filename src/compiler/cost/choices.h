@@ -23,9 +23,16 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 /* How many trips of a loop to run as one; 1 leaves it alone. */
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop);
 
+/* Whether each loop that walks along rows is better vectorized along its own trips. */
+bool cost_leaves_rows_to_items(const struct shapes *shapes);
+
 /* How many bytes ahead of a load to prefetch; 0 for none. */
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
                                       LLVMValueRef load);
+
+/* One access of each long run of memory that neighbouring tiles share out, if they are more than the hardware
+ * follows; else none. */
+struct list cost_find_untracked_streams(const struct shapes *shapes);
 
 /* Whether these stores should pass by the caches. They get in the way of a kernel that mostly computes. */
 bool cost_affords_streaming(struct unit *unit, const struct list *stores);

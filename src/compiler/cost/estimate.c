@@ -22,7 +22,8 @@ static const double TRIP_CYCLES = 1;
 static const double TILE_CYCLES = 3;
 static const double SPILL_CYCLES = 0.6;       /* for each register too many, for each of its uses */
 static const double MISPREDICTION_CYCLES = 4; /* of a scalar branch on data, on average */
-static const double RARE_SHARE = 0.01;
+static const double LEAST_USUAL_SHARE = 0.25; /* of a block that counts as always running */
+static const double WIDE_TRIP_FACTOR = 2;     /* a trip in vectors against a scalar one */
 static const double BLEND_CYCLES = 0.3;
 static const double MASK_TEST_LATENCY = 6;
 static const double IDLE_LANES_PER_DOUBLING = 0.12; /* in a loop that items leave at different times */
@@ -231,7 +232,8 @@ static double loop_cycles(struct estimator *estimator, const struct loop *loop)
 {
     double trips =
         loop->trips && loop->trips <= MAX_TRIPS * MAX_TRIPS ? MIN(loop->trips, MAX_TRIPS) : GUESSED_TRIPS;
-    double cycles = trips * body_cycles(estimator, loop);
+    double lanes = estimator->tile->lanes == 1 ? lanes_along_loop(estimator->shapes, loop) : 1;
+    double cycles = fmin(trips, WIDE_TRIP_FACTOR * trips / lanes + lanes / 4) * body_cycles(estimator, loop);
     LLVMValueRef test = LLVMGetBasicBlockTerminator(loop->latch->block);
     if (estimator->tile->lanes == 1 && LLVMIsConditional(test) &&
         origin_of(&estimator->traits, LLVMGetCondition(test)).dimensions)
@@ -261,13 +263,17 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     for (unsigned index = loop ? loop->header->index : 0; index < (loop ? loop->end->index : flow->count);
          index++) {
         const struct node *node = flow->nodes[index];
-        bool is_rare = estimator->traits.is_rare[index];
+        double share =
+            estimator->traits.share[index] / estimator->traits.share[loop ? loop->header->index : 0];
         if (node->loop != loop) {
-            body.inner += (is_rare ? RARE_SHARE : 1) * loop_cycles(estimator, node->loop);
+            body.inner += share * loop_cycles(estimator, node->loop);
             index = node->loop->end->index;
-        } else if (is_rare) {
-            FOR_EACH_INSTRUCTION(instruction, node->block)
-                estimator->code_size += time_instruction(estimator, instruction).size;
+        } else if (share < LEAST_USUAL_SHARE) {
+            FOR_EACH_INSTRUCTION(instruction, node->block) {
+                struct timing timing = time_instruction(estimator, instruction);
+                estimator->code_size += timing.size;
+                body.inner += share * timing.issue;
+            }
         } else {
             FOR_EACH_INSTRUCTION(instruction, node->block)
                 add_instruction(estimator, &body, instruction);

@@ -1,10 +1,11 @@
 /* The cost model's choices for single loops. */
-#include "compiler/analysis/addresses.h"
 #include "compiler/analysis/bundles.h"
 #include "compiler/analysis/objects.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/cost/choices.h"
 #include "compiler/cost/timings.h"
+#include "compiler/cost/traits.h"
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -15,8 +16,8 @@ enum {
     DOUBTFUL_UNROLLED_SIZE = 512,
     MAX_UNROLLED_GROWTH = 4096, /* of the kernel, in one round */
     MAX_UNROLLED_TRIPS = 128,
-    MAX_UNROLLED_STEPS = 12, /* of a loop with barriers */
-    MAX_ROW_WALK_SIZE = 48,
+    MAX_UNROLLED_STEPS = 12,  /* of a loop with barriers */
+    MAX_ROW_WALK_SIZE = 1280, /* once unrolled */
 
     UNCACHED_BYTES = 1 << 20,
     PREFETCH_TRIPS = 4,
@@ -102,9 +103,7 @@ struct list cost_choose_full_unrolling(struct unit *unit, const struct flow *flo
 unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loop *loop)
 {
     if (loop->header != loop->latch || loop_diverges(shapes, loop) ||
-        examine(shapes->unit, shapes->flow, loop).size > MAX_ROW_WALK_SIZE)
-        return 1;
-    if (!cost_fills_lanes(shapes->unit->plan, shapes->tile))
+        !cost_fills_lanes(shapes->unit->plan, shapes->tile))
         return 1;
     unsigned count = 1;
     FOR_EACH_INSTRUCTION(instruction, loop->header->block) {
@@ -112,13 +111,24 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
         if (!pointer || LLVMIsAtomic(instruction) || points_to_private(shapes->unit, pointer) ||
             !has_distant_lanes(shape_of(shapes, pointer)))
             continue;
-        int64_t step = llabs(address_step(shapes->flow, loop, pointer));
+        int64_t step = llabs(step_of_address(shapes->flow, loop, pointer));
         int64_t size = (int64_t)LLVMStoreSizeOfType(shapes->unit->layout, ir_access_type(instruction));
         int64_t row_bytes = MIN(MAX_ROW_LENGTH * size, unit_isa(shapes->unit)->register_bytes);
         if (step && powerof2(step))
             count = MAX(count, row_bytes / step);
     }
-    return count;
+    return count * examine(shapes->unit, shapes->flow, loop).size <= MAX_ROW_WALK_SIZE ? count : 1;
+}
+
+bool cost_leaves_rows_to_items(const struct shapes *shapes)
+{
+    flow_count_trips(shapes->flow);
+    for (unsigned i = 0; i < shapes->flow->loops.count; i++) {
+        const struct loop *loop = shapes->flow->loops.items[i];
+        if (cost_choose_row_unrolling(shapes, loop) > 1 && lanes_along_loop(shapes, loop) == 1)
+            return false;
+    }
+    return true;
 }
 
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop, LLVMValueRef load)
@@ -127,7 +137,7 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
     const struct shape *shape = shape_of(shapes, pointer);
     if (ir_pointer_space(pointer) != SPACE_GLOBAL || !shape->offsets || has_distant_lanes(shape))
         return 0;
-    int64_t step = address_step(shapes->flow, loop, pointer);
+    int64_t step = step_of_address(shapes->flow, loop, pointer);
     bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
     if (llabs(step) < FAR_STRIDE_BYTES || is_cached ||
         examine(shapes->unit, shapes->flow, loop).size > MAX_PREFETCHING_SIZE)

@@ -8,6 +8,7 @@ enum {
     TILE_PRIVATE_BYTES = 32 << 10, /* what the first cache holds */
     TILE_CODE_SIZE = 1600,         /* in instructions, for one region */
     KERNEL_CODE_SIZE = 4000,       /* for all together */
+    LONG_RUN_ITEMS = 64,           /* memory serves a longer run no faster */
 };
 
 /* How much better than the usual way another must look, given how rough the estimates are. */
@@ -15,7 +16,11 @@ static const double SCALAR_MARGIN = 1.25;
 static const double MORE_VECTORS_MARGIN = 1.03; /* for each doubling */
 static const double LARGE_CODE_MARGIN = 1.3; /* for a tile of up to LARGE_CODE_FACTOR times the usual code */
 static const double LARGE_CODE_FACTOR = 2.5;
+static const double HUGE_CODE_MARGIN = 2; /* for one of up to HUGE_CODE_FACTOR times */
+static const double HUGE_CODE_FACTOR = 8;
 static const double MORE_ROWS_MARGIN = 1.04;
+
+static const double UNTRACKED_STREAM_CYCLES = 60; /* each time that a tile comes to it */
 
 /* By how much an estimate may be wrong. How many lanes idle in a divergent loop depends on the data. */
 static const double GATHER_DOUBT = 2.5;
@@ -42,9 +47,19 @@ struct tile_search {
     struct estimate single; /* of one vector, which is also what runs the edges */
     double code_size;       /* that a tile may take */
     double most_vectors;
+    unsigned untracked_streams;
     struct tile best;
     double least_cycles;
+    double stream_cycles; /* the part of those that scalar code would wait for too */
 };
+
+static double code_margin(double excess)
+{
+    return excess <= 1                   ? 1
+           : excess <= LARGE_CODE_FACTOR ? LARGE_CODE_MARGIN
+           : excess <= HUGE_CODE_FACTOR  ? HUGE_CODE_MARGIN
+                                         : INFINITY;
+}
 
 static void consider_tile(struct tile_search *search, unsigned vectors, unsigned side_by_side)
 {
@@ -58,14 +73,17 @@ static void consider_tile(struct tile_search *search, unsigned vectors, unsigned
         vectors > 1 ? estimate_tile(search->unit, search->flow, &tile) : search->single;
     double cycles =
         share * estimate.cycles_per_item + (1 - share) * EDGE_SLOWDOWN * search->single.cycles_per_item;
-    cycles *= pow(MORE_VECTORS_MARGIN, log2(vectors));
+    double stream_cycles =
+        search->untracked_streams * UNTRACKED_STREAM_CYCLES / fmin(tile.columns, LONG_RUN_ITEMS);
+    double margin = pow(MORE_VECTORS_MARGIN, log2(vectors));
     if (!plan->synchronization.has_barriers)
-        cycles *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
-    if (vectors > 1 && estimate.code_size > search->code_size)
-        cycles *= estimate.code_size > LARGE_CODE_FACTOR * search->code_size ? INFINITY : LARGE_CODE_MARGIN;
-    if (cycles < search->least_cycles) {
+        margin *= pow(MORE_ROWS_MARGIN, log2(vectors) - log2(side_by_side));
+    if (vectors > 1)
+        margin *= code_margin(estimate.code_size / search->code_size);
+    if (margin * (cycles + stream_cycles) < search->least_cycles) {
         search->best = tile;
-        search->least_cycles = cycles;
+        search->least_cycles = margin * (cycles + stream_cycles);
+        search->stream_cycles = margin * stream_cycles;
     }
 }
 
@@ -89,16 +107,37 @@ static struct tile resize_tile(const struct tile_search *search, const struct ti
     return *tile;
 }
 
+static struct tile scalar_tile(const struct plan *plan)
+{
+    return fit_make_tile(plan, 1, 1, 1, plan->vector.across);
+}
+
+/* Of scalar code against vectors that take `cycles` for each work-item. */
+static double scalar_slowdown(struct unit *unit, const struct flow *flow, double cycles)
+{
+    const struct plan *plan = unit->plan;
+    struct tile scalar = scalar_tile(plan);
+    if (plan->is_flat || unit->request->target.lanes)
+        return INFINITY;
+    return SCALAR_MARGIN * estimate_tile(unit, flow, &scalar).cycles_per_item *
+           fit_coverage(plan, &plan->vector, ceil) / cycles;
+}
+
+/* Scalar code also compiles far sooner than gathers do. */
+static struct tile choose_baseline_tile(struct unit *unit, const struct region *region)
+{
+    const struct flow *flow = flow_describe(unit, region->function);
+    struct estimate estimate = estimate_tile(unit, flow, &unit->plan->vector);
+    return scalar_slowdown(unit, flow, estimate.cycles_per_item) < 1 ? scalar_tile(unit->plan)
+                                                                     : unit->plan->vector;
+}
+
 /* Writes the tile of each option. One that is not worth trying gets the estimated tile. */
 static void list_tiles(const struct tile_search *search, struct tile tiles[TILING_OPTION_COUNT])
 {
-    const struct plan *plan = search->unit->plan;
     const struct estimate *single = &search->single;
-    struct tile scalar = fit_make_tile(plan, 1, 1, 1, plan->vector.across);
-    double slowdown = INFINITY; /* of scalar code */
-    if (!plan->is_flat && !search->unit->request->target.lanes)
-        slowdown = SCALAR_MARGIN * estimate_tile(search->unit, search->flow, &scalar).cycles_per_item *
-                   fit_coverage(plan, &plan->vector, ceil) / search->least_cycles;
+    struct tile scalar = scalar_tile(search->unit->plan);
+    double slowdown = scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles);
     for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         tiles[i] = slowdown < 1 ? scalar : search->best;
 
@@ -117,7 +156,7 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     const struct plan *plan = unit->plan;
     const struct tile *vector = &plan->vector;
     if (!unit->request->tuned)
-        return *vector;
+        return choose_baseline_tile(unit, region);
     struct tile_search search = {.unit = unit,
                                  .code_size =
                                      fmin(TILE_CODE_SIZE, (double)KERNEL_CODE_SIZE / plan->regions.count),
@@ -125,9 +164,11 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
                                  .least_cycles = INFINITY};
     search.flow = fit_sketch(unit, region->function, vector, &search.assumes);
     search.single = estimate_tile(unit, search.flow, vector);
+    search.untracked_streams = cost_find_untracked_streams(shapes_analyse(unit, search.flow, vector)).count;
+    double code_factor = search.untracked_streams ? HUGE_CODE_FACTOR : LARGE_CODE_FACTOR;
     search.most_vectors =
         fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
-             fmin(1.5 * LARGE_CODE_FACTOR * search.code_size / search.single.code_size,
+             fmin(1.5 * code_factor * search.code_size / search.single.code_size,
                   TILE_PRIVATE_BYTES / (vector->lanes * (double)fit_private_bytes(unit, region->function))));
     for (unsigned vectors = 1; vectors <= fmax(1, search.most_vectors); vectors *= 2)
         for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;

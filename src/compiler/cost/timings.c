@@ -1,5 +1,5 @@
 #include "compiler/cost/timings.h"
-#include "compiler/analysis/addresses.h"
+#include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorize/memory/tables.h"
 #include <math.h>
@@ -121,7 +121,7 @@ static struct timing time_operation(const struct timings *timings, LLVMValueRef 
 static double new_run_cycles(const struct shapes *shapes, LLVMValueRef access)
 {
     const struct loop *loop = flow_node_of(shapes->flow, access)->loop;
-    int64_t step = loop ? llabs(address_step(shapes->flow, loop, ir_access_pointer(access))) : 0;
+    int64_t step = loop ? llabs(step_of_address(shapes->flow, loop, ir_access_pointer(access))) : 0;
     return step >= DISTANT_STRIDE_BYTES ? NEW_RUN_CYCLES : step >= FAR_STRIDE_BYTES ? FAR_WINDOW_CYCLES : 0;
 }
 

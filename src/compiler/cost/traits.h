@@ -9,9 +9,12 @@ struct origin {
 
 struct traits {
     struct map origins;
-    bool *is_rare; /* for each node: hardly any work-item comes there */
+    double *share; /* for each node: of the tiles that come there */
 };
 
 struct traits traits_find(const struct shapes *shapes);
 
 struct origin origin_of(const struct traits *traits, LLVMValueRef value);
+
+/* How many trips of one work-item's loop LLVM is likely to run at once: see optimize/within_item.c. */
+unsigned lanes_along_loop(const struct shapes *shapes, const struct loop *loop);

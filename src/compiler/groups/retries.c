@@ -3,9 +3,12 @@
  *
  * Needs: MARK_RETRY, from `synchronization`.
  * Precondition: the loop waits for nobody and has no loop inside it. Any of Weft's intrinsics in it is
- * lanewise, or has constant operands and no effect, and so can move before it. */
+ * lanewise, or has constant operands and no effect, and so can move before it. Adding 0 becomes a load only
+ * if it is relaxed and the loop has no way out but the exchange's success, which then orders all that it did.
+ */
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
@@ -37,6 +40,23 @@ static bool is_retry_loop(const struct flow *flow, const struct loop *loop)
         retries |= ir_metadata(instruction, MARK_RETRY) != NULL;
     }
     return retries;
+}
+
+static void read_without_locking(struct unit *unit, const struct flow *flow, const struct loop *loop)
+{
+    unsigned exits = 0;
+    for (unsigned i = loop->header->index; i < loop->end->index; i++)
+        exits += loop_may_leave_from(loop, flow->nodes[i]);
+    struct list instructions = loop_instructions(flow, loop);
+    for (LLVMValueRef update; exits == 1 && (update = list_pop(&instructions));) {
+        if (!is_update_by_zero(update) || orders_memory(update))
+            continue;
+        LLVMPositionBuilderBefore(unit->builder, update);
+        LLVMValueRef load = LLVMBuildLoad2(unit->builder, LLVMTypeOf(update), ir_access_pointer(update), "");
+        LLVMSetOrdering(load, LLVMAtomicOrderingMonotonic);
+        LLVMSetAlignment(load, LLVMGetAlignment(update));
+        ir_replace(update, load);
+    }
 }
 
 /* Stand-ins mean something only in the kernel, so they stay behind. */
@@ -72,8 +92,10 @@ bool outline_retries(struct unit *unit)
     struct block_set *sets = ARENA_NEW(unit->arena, struct block_set, flow->loops.count);
     unsigned count = 0;
     for (unsigned i = 0; i < flow->loops.count; i++)
-        if (is_retry_loop(flow, flow->loops.items[i]))
+        if (is_retry_loop(flow, flow->loops.items[i])) {
+            read_without_locking(unit, flow, flow->loops.items[i]);
             sets[count++] = detach(flow, flow->loops.items[i]);
+        }
     bridge_outline(unit->kernel, sets, count);
     return true;
 }

@@ -21,7 +21,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_USERS_TRIED = 8 };
+enum { MAX_USERS_TRIED = 8, GUESSED_TRIPS = 16 };
 
 struct tuple {
     LLVMValueRef at[MAX_ROW_LENGTH];
@@ -183,24 +183,35 @@ static bool is_stored_as_row(const struct packer *packer, const struct pack *pac
     return row;
 }
 
+static double frequency(const struct packer *packer, LLVMBasicBlockRef block)
+{
+    double runs = 1;
+    const struct node *node = map_get(&packer->shapes->flow->by_block, block);
+    for (const struct loop *loop = node->loop; loop; loop = loop->parent)
+        runs *= GUESSED_TRIPS;
+    return runs;
+}
+
 /* How many transposes a pack saves, or adds if negative. */
-static int savings(const struct packer *packer, const struct pack *pack)
+static double savings(const struct packer *packer, const struct pack *pack)
 {
     LLVMValueRef first = pack->members.at[0];
-    int saved = LLVMIsALoadInst(first) ? 1 : 0;
+    double runs = frequency(packer, LLVMGetInstructionParent(first));
+    double saved = LLVMIsALoadInst(first) ? runs : 0;
     for (int k = 0; !LLVMIsALoadInst(first) && k < LLVMGetNumOperands(first); k++) {
         struct tuple operands = operands_of(packer, &pack->members, k);
-        saved -= !pack_of(packer, &operands) && !is_all_uniform(packer, &operands, false);
+        if (!pack_of(packer, &operands) && !is_all_uniform(packer, &operands, false))
+            saved -= LLVMIsAPHINode(first) ? frequency(packer, LLVMGetIncomingBlock(first, k)) : runs;
     }
     bool is_needed_in_columns = false;
     for (unsigned i = 0; i < packer->length; i++) {
         FOR_EACH_USE(use, pack->members.at[i]) {
             bool is_stored = is_stored_as_row(packer, pack, LLVMGetUser(use));
-            saved += is_stored && i == 0;
+            saved += is_stored && i == 0 ? frequency(packer, LLVMGetInstructionParent(LLVMGetUser(use))) : 0;
             is_needed_in_columns |= !is_stored && !map_get(&packer->packs, LLVMGetUser(use));
         }
     }
-    return saved - is_needed_in_columns;
+    return saved - (is_needed_in_columns ? runs : 0);
 }
 
 static struct tuple build_transpose(const struct packer *packer, const char *direction,
@@ -324,7 +335,7 @@ static void pack_from(struct packer *packer, const struct bundle *loads)
     try_pack(packer, &seed);
     for (unsigned i = 0; i < packer->web.count; i++)
         grow(packer, packer->web.items[i]);
-    int saved = 0;
+    double saved = 0;
     for (unsigned i = 0; i < packer->web.count; i++)
         saved += savings(packer, packer->web.items[i]);
     if (saved > 0 && packer->web.count > 1)

@@ -11,6 +11,7 @@ bool unroll_row_walks(struct unit *unit);
 bool mark_deferred_atomics(struct unit *unit);
 bool stream_outputs(struct unit *unit);
 bool prefetch_strides(struct unit *unit);
+bool sink_into_branches(struct unit *unit, struct region *region);
 bool vectorize_within_item(struct unit *unit, struct region *region);
 bool assume_regular_tiles(struct unit *unit, struct region *region);
 bool keep_packs_in_rows(struct unit *unit, struct region *region);

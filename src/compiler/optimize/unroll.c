@@ -42,8 +42,10 @@ bool unroll_row_walks(struct unit *unit)
     struct tile vector = cost_choose_lanes(unit);
     const struct shapes *shapes =
         flow->loops.count && vector.lanes > 1 ? shapes_analyse(unit, flow, &vector) : NULL;
+    if (!shapes || cost_leaves_rows_to_items(shapes))
+        return true;
     bool unrolls = false;
-    for (unsigned i = 0; shapes && i < flow->loops.count; i++) {
+    for (unsigned i = 0; i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
         unsigned count = cost_choose_row_unrolling(shapes, loop);
         unrolls |= count > 1;
@@ -52,6 +54,6 @@ bool unroll_row_walks(struct unit *unit)
     return !unrolls ||
            (unit_run_function_passes(unit, unit->kernel,
                                      "loop-unroll<O0;no-partial;no-peeling;runtime>,simplifycfg") &&
-            flow_prepare(unit, unit->kernel) && narrow_addresses(unit) &&
+            drop_hints(unit) && flow_prepare(unit, unit->kernel) && narrow_addresses(unit) &&
             unit_run_function_passes(unit, unit->kernel, "early-cse"));
 }

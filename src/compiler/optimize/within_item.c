@@ -45,6 +45,8 @@ bool vectorize_within_item(struct unit *unit, struct region *region)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (ir_calls_prefix(instruction, CALL_LANEWISE) && !is_shared_argument(instruction, 0))
                 offer_wide_forms(unit, instruction);
+            else if (ir_calls(instruction, CALL_ITEM) || ir_calls(instruction, CALL_ITEM_COUNT))
+                ir_replace(instruction, ir_int32(unit->context, ir_calls(instruction, CALL_ITEM_COUNT)));
     return unit_run_function_passes(unit, function,
                                     "instcombine<no-verify-fixpoint>,slp-vectorizer,loop-vectorize");
 }

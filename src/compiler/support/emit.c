@@ -48,12 +48,12 @@ LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable)
     return LLVMBuildLoad2(builder, LLVMGetAllocatedType(variable), variable, "");
 }
 
-void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, bool is_for_writing)
+void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, enum prefetch_kind kind)
 {
-    enum { INTO_ALL_CACHES = 3, OF_DATA = 1 };
+    enum { INTO_OUTER_CACHES = 2, INTO_ALL_CACHES = 3, OF_DATA = 1 };
     LLVMContextRef context = LLVMGetBuilderContext(builder);
     LLVMTypeRef type = LLVMInt32TypeInContext(context);
-    LLVMValueRef arguments[] = {pointer, ir_integer(type, is_for_writing), ir_integer(type, INTO_ALL_CACHES),
+    LLVMValueRef arguments[] = {pointer, ir_integer(type, kind == PREFETCH_TO_WRITE), ir_integer(type, kind == PREFETCH_FOR_LATER ? INTO_OUTER_CACHES : INTO_ALL_CACHES),
                                 ir_integer(type, OF_DATA)};
     ir_build_intrinsic(builder, "llvm.prefetch", LLVMVoidTypeInContext(context), arguments, 4);
 }

@@ -18,7 +18,9 @@ LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTy
 
 LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable);
 
-void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, bool is_for_writing);
+/* What is for later stays out of the first cache. */
+enum prefetch_kind { PREFETCH_TO_READ, PREFETCH_TO_WRITE, PREFETCH_FOR_LATER };
+void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, enum prefetch_kind kind);
 
 /* A new block in the function in which `builder` stands. */
 LLVMBasicBlockRef ir_add_block(LLVMBuilderRef builder);

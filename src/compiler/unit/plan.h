@@ -34,6 +34,7 @@ enum technique {
     TECHNIQUE_BUNDLES = 1 << 3,        /* analysis/bundles.h */
     TECHNIQUE_BLENDED_STORES = 1 << 4, /* vectorize/memory/accesses.c */
     TECHNIQUE_LOOK_UPS = 1 << 5,       /* vectorize/memory/tables.h */
+    TECHNIQUE_WITHIN_ITEM = 1 << 6,    /* optimize/within_item.c */
 };
 
 /* Memory that lasts from one region to the next. */

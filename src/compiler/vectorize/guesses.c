@@ -1,5 +1,6 @@
 #include "compiler/vectorize/guesses.h"
 #include "compiler/analysis/shape_algebra.h"
+#include "compiler/analysis/shape_rules.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/vectorize/wide/lanes.h"
 
@@ -17,7 +18,11 @@ void guess_test_by_lanes(struct widener *widener, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = widener->builder;
     const struct wide *wide = map_get(&widener->values, instruction);
-    LLVMValueRef base = LLVMBuildFreeze(builder, lanes_extract(builder, wide->vectors.at[0], 0), "");
+    /* The first item of a clamp is often the one that is clamped, and inactive. */
+    LLVMValueRef unclamped = shape_clamped_operand(widener->shapes, instruction);
+    LLVMValueRef base = LLVMBuildFreeze(
+        builder, unclamped ? wide_base(widener, unclamped) : lanes_extract(builder, wide->vectors.at[0], 0),
+        "");
     struct vectors misses = wide_spread(widener, base, shape_of(widener->shapes, instruction));
     for (unsigned v = 0; v < widener->vectors; v++) {
         LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, misses.at[v], wide->vectors.at[v], "");

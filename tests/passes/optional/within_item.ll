@@ -1,6 +1,6 @@
-; LLVM vectorizes the code of a region whose work-items run one at a time, and not where they fill the lanes.
-; RUN: weftc --only within-item --print-after within-item --isa avx2 --tuned --narrow --even --local 64 --tiling switched %s | FileCheck %s --check-prefix=WITHIN
-; RUN: weftc --only within-item --print-after within-item --isa avx2 --tuned --narrow --even --local 64 %s | FileCheck %s --implicit-check-not="x i32>"
+; Work-items that each fill a row run one at a time, and LLVM vectorizes their loop. Not so where they fill the lanes.
+; RUN: weftc --only within-item --print-after within-item --isa avx2 --tuned --narrow --even --local 64 %s | FileCheck %s --check-prefix=WITHIN
+; RUN: weftc --only within-item --print-after within-item --isa avx2 --tuned --narrow --even --local 64 --lanes 8 %s | FileCheck %s --implicit-check-not="x i32>"
 target triple = "spir64-unknown-unknown"
 declare i64 @_Z13get_global_idj(i32)
 
