@@ -47,8 +47,10 @@ def pick_features(random: Random, without: set[str], forced: set[str]) -> set[st
 def spirv_levels(features: set[str]) -> list[str]:
     """Clang's levels of optimization at which it keeps a kernel's meaning. It stores whole vectors for components.
     Its optimizer takes conversions out of range, division by zero and stray pointers to be undefined, and merges
-    nested loops although a sub-group has to meet between them."""
+    nested loops although a sub-group has to meet between them. It also moves a critical section out of its loop, so
+    that the work-items of one sub-group would have to wait for each other."""
     is_wild = bool(features & {"wild_conversions", "wild_division"})
     if features & {"inexact", "components", "unset_arrays"} or (is_wild and "folded_literals" in features):
         return []
-    return ["-O0"] if is_wild or features & {"sub_group_jobs", "aligned_pointers"} else ["-O0", "-O2"]
+    locks_in_step = "locks" in features and bool(features & OF_SUB_GROUPS)
+    return ["-O0"] if is_wild or locks_in_step or features & {"sub_group_jobs", "aligned_pointers"} else ["-O0", "-O2"]
