@@ -8,7 +8,16 @@
  *
  * Needs: to follow every pass that makes or changes a masked access. */
 #include "compiler/codegen/passes.h"
-#include "compiler/support/ir.h"
+#include "compiler/support/emit.h"
+
+/* Further elements repeat the first ones. */
+static LLVMValueRef resize(struct unit *unit, LLVMValueRef vector, unsigned count)
+{
+    LLVMValueRef *sources = ARENA_NEW(unit->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        sources[i] = ir_int32(unit->context, i);
+    return LLVMBuildShuffleVector(unit->builder, vector, vector, LLVMConstVector(sources, count), "");
+}
 
 /* A fence costs no instruction. It takes only floating-point values. */
 static LLVMValueRef build_fence(struct unit *unit, LLVMValueRef value)
@@ -18,6 +27,8 @@ static LLVMValueRef build_fence(struct unit *unit, LLVMValueRef value)
     if (LLVMGetVectorSize(type) == 1)
         return value;
     unsigned size = (unsigned)LLVMStoreSizeOfType(unit->layout, type);
+    if (size % 2) /* LLVM's own vectorizers make vectors of any length */
+        return resize(unit, build_fence(unit, resize(unit, value, size + 1)), size);
     LLVMTypeRef fenced = size % 4 == 0 ? LLVMVectorType(LLVMFloatTypeInContext(unit->context), size / 4)
                                        : LLVMVectorType(LLVMHalfTypeInContext(unit->context), size / 2);
     bool is_pointers = ir_is_pointer(ir_element_type(type));
