@@ -268,7 +268,8 @@ def carry_along_row(scope: Scope) -> Node | None:
     end, distance = scope.pick((length, f"min({length}, 9 * m)")), scope.pick((0, 1, -1, -3, -8, -17, 19))
     return statement(f"{{\nglobal {type} *row = {array.name} + id * {length + 40} + 20;\n{type} copy[{length + 1}];\n",
                      f"for (int k = 0; k <= {end}; k++)\n    copy[k] = row[k] * 3;\n",
-                     f"for (int k = 0; k < {end}; k++)\n    row[k] = row[k + {distance}] + (copy[k] ^ copy[k + 1]);\n}}")
+                     f"for (int k = 0; k < {end}; k++)\n",
+                     f"    row[k] = row[k + {distance}] + (copy[k] ^ copy[k + 1]);\n}}")
 
 
 def clamp_neighbour(scope: Scope) -> Node | None:

@@ -33,7 +33,8 @@ struct list cost_find_untracked_streams(const struct shapes *shapes)
             stretches->arena = arena;
             map_put(&rows, row, stretches);
         }
-        if (map_add(stretches, ir_int64(shapes->unit->context, (offset + FAR_STRIDE_BYTES / 2) & -FAR_STRIDE_BYTES)))
+        if (map_add(stretches,
+                    ir_int64(shapes->unit->context, (offset + FAR_STRIDE_BYTES / 2) & -FAR_STRIDE_BYTES)))
             list_push(&streams, instructions.items[i]);
     }
     return streams.count > MAX_TRACKED_STREAMS ? streams : (struct list){0};

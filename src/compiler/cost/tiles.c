@@ -137,7 +137,8 @@ static void list_tiles(const struct tile_search *search, struct tile tiles[TILIN
 {
     const struct estimate *single = &search->single;
     struct tile scalar = scalar_tile(search->unit->plan);
-    double slowdown = scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles);
+    double slowdown =
+        scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles);
     for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         tiles[i] = slowdown < 1 ? scalar : search->best;
 

@@ -144,7 +144,8 @@ static void build_replacement(LLVMBuilderRef builder, const struct cache *cache,
     build_apply(builder, cache, index);
     LLVMBuildBr(builder, fill);
     LLVMPositionBuilderAtEnd(builder, fill);
-    ir_build_prefetch(builder, LLVMGetOperand(atomic, 0), PREFETCH_TO_WRITE); /* a locked miss would stall all else */
+    /* A locked miss would stall all else. */
+    ir_build_prefetch(builder, LLVMGetOperand(atomic, 0), PREFETCH_TO_WRITE);
     build_set(builder, cache->addresses, index, LLVMGetOperand(atomic, 0));
     build_set(builder, cache->values, index, LLVMGetOperand(atomic, 1));
 }

@@ -53,8 +53,10 @@ void ir_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, enum prefet
     enum { INTO_OUTER_CACHES = 2, INTO_ALL_CACHES = 3, OF_DATA = 1 };
     LLVMContextRef context = LLVMGetBuilderContext(builder);
     LLVMTypeRef type = LLVMInt32TypeInContext(context);
-    LLVMValueRef arguments[] = {pointer, ir_integer(type, kind == PREFETCH_TO_WRITE), ir_integer(type, kind == PREFETCH_FOR_LATER ? INTO_OUTER_CACHES : INTO_ALL_CACHES),
-                                ir_integer(type, OF_DATA)};
+    LLVMValueRef arguments[] = {
+        pointer, ir_integer(type, kind == PREFETCH_TO_WRITE),
+        ir_integer(type, kind == PREFETCH_FOR_LATER ? INTO_OUTER_CACHES : INTO_ALL_CACHES),
+        ir_integer(type, OF_DATA)};
     ir_build_intrinsic(builder, "llvm.prefetch", LLVMVoidTypeInContext(context), arguments, 4);
 }
 
