@@ -73,6 +73,22 @@ static void a_conversion_there_and_back_saturates(void **state)
     assert_results("result = (float)(long)(0.75f * id * n);", -1, -(int)(3 * id / 4));
 }
 
+/* Programs keep integers in the fourth component, and some of those are signalling NaNs. */
+static void a_copied_component_keeps_its_bits(void **state)
+{
+    (void)state;
+    static const char source[] = SOURCE(kernel void test(global float4 * out, global const float4 *in) {
+        float4 point = *in;
+        point.xyz *= (float3)(2, 3, 5);
+        *out = point;
+    });
+    uint32_t in[4] = {0, 0, 0, 0xff830201}, out[4] = {1, 1, 1, 1};
+    cl_kernel kernel = build_kernel(source, "", "test");
+    run_kernel(kernel, RANGE(1, 1), ARRAY(out), ARRAY(in));
+    assert_memory_equal(out, in, sizeof out);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void halves_overflow(void **state)
 {
     (void)state;
@@ -466,6 +482,7 @@ int main(void)
         cmocka_unit_test(signed_arithmetic_wraps),
         cmocka_unit_test(conversions_saturate),
         cmocka_unit_test(a_conversion_there_and_back_saturates),
+        cmocka_unit_test(a_copied_component_keeps_its_bits),
         cmocka_unit_test(halves_overflow),
         cmocka_unit_test(a_choice_keeps_its_zero),
         cmocka_unit_test(an_inactive_lane_stores_nothing),

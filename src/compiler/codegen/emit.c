@@ -20,6 +20,7 @@ static void register_targets(void)
         "weft",
         "-disable-lsr",                  /* see codegen/strength.c */
         "-hints-allow-reordering=false", /* or a loop's pragma would let a sum be regrouped */
+        "-slp-copyable-elements=false",  /* or a copy may become a product by 1, which changes a NaN */
         "-indvars-widen-indvars=false",  /* a 64-bit counter takes two registers where a 32-bit one takes one
                                           */
     };
