@@ -1,6 +1,7 @@
 /* Work-items that wait for each other, or retry, all get to finish. */
 #include "support/support.h"
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { ITEMS = 192, GROUP = 96 };
 
@@ -152,14 +153,26 @@ static const char handing_over[] = SOURCE(
         out[get_global_id(0)] = (*turn)++;
     });
 
+/* Alone, and then between sub-group functions that every work-item must take part in. */
 static void check_handing_over(const char *name)
 {
-    int out[ITEMS] = {0};
-    cl_kernel kernel = build_kernel(handing_over, "-cl-std=CL3.0", name);
-    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(out));
-    for (int i = 0; i < ITEMS; i++)
-        assert_int_equal(out[i], GROUP - 1 - i % GROUP);
-    assert_ok(clReleaseKernel(kernel));
+    static const char beside_sub_groups[] = SOURCE(kernel void wrapped(global int *out) {
+        uint before = sub_group_reduce_add(1);
+        WAIT(out);
+        out[get_global_id(0)] += sub_group_reduce_add(1) + before - 2 * get_sub_group_size();
+    });
+    char *text, options[64];
+    assert_true(asprintf(&text, "%s %s", handing_over, beside_sub_groups) > 0);
+    for (int is_wrapped = 0; is_wrapped < 2; is_wrapped++) {
+        int out[ITEMS] = {0};
+        snprintf(options, sizeof options, "-cl-std=CL3.0 -DWAIT=%s", name);
+        cl_kernel kernel = build_kernel(text, options, is_wrapped ? "wrapped" : name);
+        run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(out));
+        for (int i = 0; i < ITEMS; i++)
+            assert_int_equal(out[i], GROUP - 1 - i % GROUP);
+        assert_ok(clReleaseKernel(kernel));
+    }
+    free(text);
 }
 
 static void waits_of_any_shape_let_the_others_run(void **state)
@@ -199,6 +212,54 @@ static void a_spin_lock_admits_everyone(void **state)
     run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(lock), ARRAY(total));
     assert_int_equal(total[0], ITEMS * (ITEMS - 1) / 2);
     assert_ok(clReleaseKernel(kernel));
+}
+
+/* Each body leaves 0 in `result`, in groups that end with part of a sub-group. */
+static void lanes_wait_for_each_other_and_still_meet(void **state)
+{
+    (void)state;
+    static const char *const bodies[] = {
+        /* A lock in a loop, with a meeting on each trip. */
+        "for (int i = 0; i < 3; i++) { LOCK; total[0]++; UNLOCK;"
+        "  result += sub_group_reduce_add(i) - i * size; }",
+        /* The others call a function in their own branch, before they let the first lane go. */
+        "if (!lane) while (atomic_load(flag) != size - 1) {}"
+        "else { result = sub_group_non_uniform_reduce_add(1) - (size - 1); atomic_fetch_add(flag, 1); }"
+        "result += sub_group_reduce_add(1) - size;",
+        /* Lanes that skip the call of one trip do not join that of the next. */
+        "for (int i = 0; i < 4; i++) { LOCK; total[0]++; UNLOCK;"
+        "  if (lane % 2 == i % 2) result += sub_group_non_uniform_reduce_add(1) - (size + 1 - i % 2) / 2; }",
+        /* A loop of calls that has no wait of its own. */
+        "LOCK; total[0]++; UNLOCK; for (int i = 0; i < size; i++) result += sub_group_broadcast(lane, i) - "
+        "i;",
+        /* Some return while the others wait. */
+        "if (lane % 2) { atomic_fetch_add(flag, 1); return; } while (atomic_load(flag) != size / 2) {}"
+        "result = sub_group_non_uniform_reduce_add(1) - (size + 1) / 2;",
+        /* All announce themselves, and withdraw if they are not alone. */
+        "for (;;) { atomic_fetch_add(flag, 1); if (atomic_load(flag) == 1) break; atomic_fetch_sub(flag, 1); "
+        "}"
+        "atomic_fetch_sub(flag, 1); result = sub_group_reduce_add(1) - size;",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        char text[1024];
+        snprintf(text, sizeof text,
+                 "#define LOCK while (atomic_exchange(lock, 1)) {}\n#define UNLOCK atomic_store(lock, 0)\n"
+                 "kernel void test(global atomic_int *lock, global atomic_int *flags, global int *total,"
+                 "                 global int *out) {"
+                 "  global atomic_int *flag = flags + get_global_id(0) - get_sub_group_local_id();"
+                 "  int lane = get_sub_group_local_id(), size = get_sub_group_size(), result = 0;"
+                 "  %s out[get_global_id(0)] = result; }",
+                 bodies[i]);
+        enum { ODD_GROUP = 43 };
+        int lock[1] = {0}, flags[2 * ODD_GROUP] = {0}, total[1] = {0}, out[COUNT_OF(flags)] = {0};
+        cl_kernel kernel = build_kernel(text, "-cl-std=CL3.0", "test");
+        run_kernel(kernel, RANGE(COUNT_OF(out), ODD_GROUP), ARRAY(lock), ARRAY(flags), ARRAY(total),
+                   ARRAY(out));
+        for (size_t k = 0; k < COUNT_OF(out); k++)
+            assert_int_equal(out[k], 0);
+        assert_int_equal(total[0], COUNT_OF(out) * ((int[]){3, 0, 4, 1, 0, 0})[i]);
+        assert_ok(clReleaseKernel(kernel));
+    }
 }
 
 static void a_lock_may_follow_or_lie_beside_sub_group_functions(void **state)
@@ -305,6 +366,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spin_lock_admits_everyone),
         cmocka_unit_test(a_lock_may_follow_or_lie_beside_sub_group_functions),
+        cmocka_unit_test(lanes_wait_for_each_other_and_still_meet),
         cmocka_unit_test(contenders_may_undo_their_attempts),
         cmocka_unit_test(waits_may_look_like_retries_or_counting),
         cmocka_unit_test(a_retry_loop_loses_no_update),

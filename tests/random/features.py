@@ -19,8 +19,8 @@ OF_SUB_GROUPS = {"sub_groups", "sub_group_jobs", "sub_group_locks", "sub_group_t
 NEEDS = {"inexact": {"floats", "builtins"}, "host": {"svm"}, "read_back": {"svm"},
          **{name: {"groups"} for name in ("locks", "item_waits", "group_waits", *OF_SUB_GROUPS)}}
 OF_GROUPS = {"barriers", "collectives", "uneven_groups"}
-# Width 1 has other sub-groups. The work-items of a sub-group run in step, so they cannot wait for each other.
-CONFLICTS = {"inexact": OF_SUB_GROUPS, "item_waits": OF_SUB_GROUPS,
+# Width 1 has other sub-groups.
+CONFLICTS = {"inexact": OF_SUB_GROUPS,
              "divergent_return": {"collectives", "item_waits", *OF_SUB_GROUPS - {"sub_group_locks"}}}
 # What the specification leaves undefined or to the driver.
 UNPORTABLE = {"inexact", "return_before_barrier", "overflow", "wild_conversions", "wild_division", "wide_integers",
@@ -47,10 +47,8 @@ def pick_features(random: Random, without: set[str], forced: set[str]) -> set[st
 def spirv_levels(features: set[str]) -> list[str]:
     """Clang's levels of optimization at which it keeps a kernel's meaning. It stores whole vectors for components.
     Its optimizer takes conversions out of range, division by zero and stray pointers to be undefined, and merges
-    nested loops although a sub-group has to meet between them. It also moves a critical section out of its loop, so
-    that the work-items of one sub-group would have to wait for each other."""
+    nested loops although a sub-group has to meet between them."""
     is_wild = bool(features & {"wild_conversions", "wild_division"})
     if features & {"inexact", "components", "unset_arrays"} or (is_wild and "folded_literals" in features):
         return []
-    locks_in_step = "locks" in features and bool(features & OF_SUB_GROUPS)
-    return ["-O0"] if is_wild or locks_in_step or features & {"sub_group_jobs", "aligned_pointers"} else ["-O0", "-O2"]
+    return ["-O0"] if is_wild or features & {"sub_group_jobs", "aligned_pointers"} else ["-O0", "-O2"]

@@ -50,8 +50,8 @@ def pick_words(scope: Scope, count: int, space: str = "", is_of_device: bool = F
                  "device" if is_of_device else "work_group", scope.pick(("old", "fenced", "fenced", "ordered")))
 
 
-def locked_update(scope: Scope, contenders: str, may_block: bool) -> Node | None:
-    """Adds to a sum under its lock. Unless contenders may block, the winner goes on inside the loop."""
+def locked_update(scope: Scope, contenders: str) -> Node | None:
+    """Adds to a sum under its lock, after the loop that takes it or inside."""
     if scope.loops > 1:
         return None
     kind = scope.pick(("compare", "compare", "exchange", "bit", "version", "version", "ticket"))
@@ -75,7 +75,7 @@ def locked_update(scope: Scope, contenders: str, may_block: bool) -> Node | None
     section = fixed(locks.fence("acquire"), f"{sums.pointer}[", at, "] += ", value(scope, UINT, depth=1), ";\n",
                     locks.fence("release"), release, ";\n")
     first = locks.call("fetch_add", fixed(f"{count} + ", at), ", 1", "relaxed") if kind == "ticket" else fixed("0")
-    if may_block and scope.chance(0.75):
+    if scope.chance(0.6):
         loop = fixed("while (!", takes, ") {\nPAUSE;\n}\n", section)
     else:
         loop = fixed("for (bool done = false; !done;) {\nif (", takes, ") {\n", section,
@@ -84,11 +84,11 @@ def locked_update(scope: Scope, contenders: str, may_block: bool) -> Node | None
 
 
 def lock(scope: Scope) -> Node | None:
-    return locked_update(scope, scope.pick(("1", "1", "lid % 3 == 0")), scope.has("item_waits"))
+    return locked_update(scope, scope.pick(("1", "1", "lid % 3 == 0")))
 
 
 def lock_by_sub_group(scope: Scope) -> Node | None:
-    return locked_update(scope, LEADS_SUB_GROUP, True)
+    return locked_update(scope, LEADS_SUB_GROUP)
 
 
 def wait_until(scope: Scope, words: Words, at: str, least: str) -> Node:

@@ -10,6 +10,8 @@
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/choices.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/sweeps.h"
+#include "compiler/groups/turns.h"
 #include "compiler/vectorize/vectorize.h"
 
 /* Work-items outside the box return at once. Their positions break the ranges that were promised. */
@@ -74,11 +76,6 @@ static bool has_instruction(LLVMValueRef function, bool (*is_wanted)(LLVMValueRe
     return false;
 }
 
-static bool gives_turn(LLVMValueRef instruction)
-{
-    return ir_calls_prefix(instruction, CALL_GIVE_TURN);
-}
-
 bool choose_vector(struct unit *unit)
 {
     unit->plan->vector = cost_choose_vector(unit);
@@ -88,13 +85,14 @@ bool choose_vector(struct unit *unit)
     return true;
 }
 
-/* Lanes run in step and cannot wait for each other. So work-items take turns one by one, unless they call
- * sub-group functions, for which only whole sub-groups can. */
-static void choose_tiles_with_turns(struct region *region)
+/* Work-items take turns one by one, unless sub-group functions need them in vectors. */
+static bool choose_tiles_with_turns(struct unit *unit, struct region *region)
 {
-    if (!has_instruction(region->function, is_cross_lane))
-        region->tile = region->edge_tile =
-            (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
+    if (has_instruction(region->function, is_cross_lane))
+        return run_in_sweeps(unit, region->function);
+    region->tile = region->edge_tile =
+        (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
+    return true;
 }
 
 static void choose_vector_tiles(struct unit *unit, struct region *region)
@@ -118,8 +116,8 @@ bool choose_tiles(struct unit *unit, struct region *region)
     region->tile = region->edge_tile = plan->vector;
     region->takes_turns = has_instruction(region->function, gives_turn);
     if (region->takes_turns)
-        choose_tiles_with_turns(region);
-    else if (plan->vector.lanes > 1)
+        return choose_tiles_with_turns(unit, region);
+    if (plan->vector.lanes > 1)
         choose_vector_tiles(unit, region);
     if (plan->spans[1] && tile_extent(&region->tile, 1) > 1)
         unit->code.rows = tile_extent(&region->tile, 1);

@@ -3,6 +3,7 @@
  *
  * Leaves: an edge function that may return at each CALL_GIVE_TURN, and go on from there in the next round.
  * What it needs then lies in per-item storage. */
+#include "compiler/groups/turns.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
 #include <assert.h>
@@ -80,16 +81,22 @@ static LLVMBasicBlockRef leave_at_mark(struct unit *unit, LLVMValueRef mark, con
     return resumption;
 }
 
+LLVMValueRef build_next_draw(struct unit *unit, LLVMValueRef draw)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMTypeRef type = LLVMTypeOf(draw);
+    LLVMValueRef own_step = LLVMBuildMul(builder, plan_build_slot(unit), ir_integer(type, SLOT_STEP), "");
+    return LLVMBuildAdd(builder, LLVMBuildMul(builder, draw, ir_integer(type, DRAW_FACTOR), ""),
+                        LLVMBuildAdd(builder, ir_integer(type, DRAW_STEP), own_step, ""), "");
+}
+
 static void start_turn(struct unit *unit, struct turn *turn, LLVMValueRef frame, LLVMValueRef is_later_round)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
     LLVMValueRef place =
         ir_build_offset(builder, frame, ir_int64(unit->context, offsetof(struct frame_head, draw)));
-    LLVMValueRef draw =
-        LLVMBuildMul(builder, LLVMBuildLoad2(builder, type, place, ""), ir_integer(type, DRAW_FACTOR), "");
-    LLVMValueRef own_step = LLVMBuildMul(builder, plan_build_slot(unit), ir_integer(type, SLOT_STEP), "");
-    draw = LLVMBuildAdd(builder, draw, LLVMBuildAdd(builder, ir_integer(type, DRAW_STEP), own_step, ""), "");
+    LLVMValueRef draw = build_next_draw(unit, LLVMBuildLoad2(builder, type, place, ""));
     draw = LLVMBuildSelect(builder, is_later_round, draw, ir_integer(type, FIRST_DRAW), "");
     LLVMBuildStore(builder, draw, place);
     LLVMValueRef length = LLVMBuildLShr(builder, draw, ir_integer(type, 32 - TURN_BITS), "");
@@ -131,7 +138,7 @@ bool make_resumable(struct unit *unit, struct region *region)
         LLVMValueRef instruction = instructions.items[i];
         if (LLVMIsAAllocaInst(instruction)) {
             bridge_move_before(instruction, turn.marks_left);
-        } else if (ir_calls_prefix(instruction, CALL_GIVE_TURN)) {
+        } else if (gives_turn(instruction)) {
             LLVMAddCase(dispatch, ir_integer(type, next),
                         leave_at_mark(unit, instruction, &turn, frame, next));
             next++;

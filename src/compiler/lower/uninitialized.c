@@ -179,12 +179,6 @@ bool clear_arrays(struct unit *unit)
 
 bool define_unset_values(struct unit *unit)
 {
-    FOR_EACH_BLOCK(block, unit->kernel)
-        FOR_EACH_INSTRUCTION(instruction, block)
-            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-                LLVMValueRef operand = LLVMGetOperand(instruction, i);
-                if (LLVMIsUndef(operand))
-                    LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
-            }
+    ir_zero_undefined_operands(unit->kernel);
     return true;
 }

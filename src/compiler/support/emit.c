@@ -105,6 +105,24 @@ LLVMValueRef ir_end_loop(LLVMBuilderRef builder, const struct counted_loop *loop
     return branch;
 }
 
+void ir_zero_undefined_operands(LLVMValueRef function)
+{
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block)
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+                LLVMValueRef operand = LLVMGetOperand(instruction, i);
+                if (LLVMIsUndef(operand))
+                    LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
+            }
+}
+
+LLVMValueRef ir_build_set_variable(LLVMBuilderRef builder, LLVMValueRef initial)
+{
+    LLVMValueRef variable = ir_build_variable(builder, LLVMTypeOf(initial));
+    LLVMBuildStore(builder, initial, variable);
+    return variable;
+}
+
 LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from)
 {
     unsigned i = 0;

@@ -16,7 +16,9 @@ void ir_mark_pure(LLVMValueRef function);
 LLVMValueRef ir_build_pure_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
                                 LLVMValueRef *arguments, unsigned count);
 
+LLVMValueRef ir_build_set_variable(LLVMBuilderRef builder, LLVMValueRef initial);
 LLVMValueRef ir_read_variable(LLVMBuilderRef builder, LLVMValueRef variable);
+void ir_zero_undefined_operands(LLVMValueRef function);
 
 /* What is for later stays out of the first cache. */
 enum prefetch_kind { PREFETCH_TO_READ, PREFETCH_TO_WRITE, PREFETCH_FOR_LATER };

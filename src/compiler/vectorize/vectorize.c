@@ -22,13 +22,6 @@ struct emitter {
     struct map phi_variables; /* phi -> a struct wide of allocas */
 };
 
-static LLVMValueRef new_variable(LLVMBuilderRef builder, LLVMValueRef initial)
-{
-    LLVMValueRef variable = ir_build_variable(builder, LLVMTypeOf(initial));
-    LLVMBuildStore(builder, initial, variable);
-    return variable;
-}
-
 static bool carries_base(const struct shape *shape)
 {
     return shape_has_base(shape) && !shape->is_tested;
@@ -40,12 +33,12 @@ static void declare_phi(struct emitter *emitter, LLVMValueRef phi)
     const struct shape *shape = shape_of(widener->shapes, phi);
     struct wide *variables = ARENA_NEW(widener->unit->arena, struct wide, 1);
     if (carries_base(shape))
-        variables->base = new_variable(widener->builder, LLVMGetPoison(LLVMTypeOf(phi)));
+        variables->base = ir_build_set_variable(widener->builder, LLVMGetPoison(LLVMTypeOf(phi)));
     if (carries_base(shape) && shape->kind == SHAPE_GUESSED)
-        variables->holds = new_variable(widener->builder, ir_bool(widener->unit->context, false));
+        variables->holds = ir_build_set_variable(widener->builder, ir_bool(widener->unit->context, false));
     for (unsigned v = 0; shape_needs_vectors(shape) && v < widener->vectors; v++)
         variables->vectors.at[v] =
-            new_variable(widener->builder, LLVMGetPoison(wide_type(widener, LLVMTypeOf(phi))));
+            ir_build_set_variable(widener->builder, LLVMGetPoison(wide_type(widener, LLVMTypeOf(phi))));
     map_put(&emitter->phi_variables, phi, variables);
 }
 
@@ -55,7 +48,7 @@ static void declare_variables(struct emitter *emitter, const struct node *node)
     struct widener *widener = &emitter->widener;
     LLVMValueRef nobody = LLVMConstNull(LLVMTypeOf(widener->mask.at[0]));
     for (unsigned v = 0; emitter->steps[node->index].mask == MASK_COLLECTED && v < widener->vectors; v++)
-        emitter->places[node->index].mask_variables.at[v] = new_variable(widener->builder, nobody);
+        emitter->places[node->index].mask_variables.at[v] = ir_build_set_variable(widener->builder, nobody);
     if (node->block)
         FOR_EACH_PHI(phi, node->block)
             declare_phi(emitter, phi);
