@@ -46,11 +46,6 @@ LLVMValueRef address_split(LLVMValueRef pointer, int64_t *offset)
     return pointer;
 }
 
-static bool is_wide(LLVMValueRef value)
-{
-    return LLVMGetIntTypeWidth(LLVMTypeOf(value)) >= 32 && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
-}
-
 static void add_leaf(const struct rewriter *rewriter, struct address *address, LLVMValueRef value,
                      uint32_t factor)
 {
@@ -62,13 +57,14 @@ static void add_leaf(const struct rewriter *rewriter, struct address *address, L
 static void add_term(const struct rewriter *rewriter, struct address *address, LLVMValueRef value,
                      uint32_t factor, unsigned depth)
 {
-    LLVMOpcode opcode = depth < MAX_DEPTH && is_wide(value) ? LLVMGetInstructionOpcode(value) : 0;
+    LLVMOpcode opcode =
+        depth < MAX_DEPTH && ir_is_word(LLVMTypeOf(value)) ? LLVMGetInstructionOpcode(value) : 0;
     bool is_resize = opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc;
     LLVMValueRef right = opcode && LLVMIsABinaryOperator(value) ? LLVMGetOperand(value, 1) : NULL;
     uint64_t constant = LLVMIsAConstantInt(right) ? LLVMConstIntGetZExtValue(right) : 0;
     if (LLVMIsAConstantInt(value)) {
         address->constant += factor * (uint32_t)LLVMConstIntGetSExtValue(value);
-    } else if (is_resize && is_wide(LLVMGetOperand(value, 0))) {
+    } else if (is_resize && ir_is_word(LLVMTypeOf(LLVMGetOperand(value, 0)))) {
         add_term(rewriter, address, LLVMGetOperand(value, 0), factor, depth);
     } else if (opcode == LLVMAdd || opcode == LLVMSub || (opcode == LLVMOr && LLVMGetIsDisjoint(value))) {
         add_term(rewriter, address, LLVMGetOperand(value, 0), factor, depth + 1);

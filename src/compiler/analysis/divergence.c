@@ -36,8 +36,9 @@ static void reach(struct search *search, const struct node *node, const struct n
 static void lose_items(struct search *search, const struct loop *loop)
 {
     struct divergence *divergence = search->shapes->divergence;
-    for (unsigned i = loop->header->index; !loop_diverges(search->shapes, loop) && i <= loop->end->index; i++)
-        divergence[i].is_partial = true;
+    if (!loop_diverges(search->shapes, loop))
+        for (unsigned i = loop->header->index; i <= loop->end->index; i++)
+            divergence[i].is_partial = true;
     divergence[loop->end->index].loses_items = true;
     for (unsigned i = 0; i < loop->exits.count; i++) {
         struct node *exit = loop->exits.items[i];

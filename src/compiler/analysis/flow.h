@@ -5,6 +5,8 @@
 #include "compiler/support/emit.h"
 #include "compiler/unit/unit.h"
 
+enum { GUESSED_TRIPS = 16 }; /* for weighing a loop whose trips are unknown */
+
 struct loop {
     struct node *header, *end;
     struct loop *parent;

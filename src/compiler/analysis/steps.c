@@ -14,9 +14,7 @@ static bool find(struct walk *walk, LLVMValueRef value, int64_t *step);
 /* A narrower integer soon comes round again. */
 static bool can_step(LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    return ir_is_pointer(type) ||
-           (ir_is_integer(type) && LLVMGetIntTypeWidth(type) >= 32 && LLVMGetIntTypeWidth(type) <= 64);
+    return ir_is_pointer(LLVMTypeOf(value)) || ir_is_word(LLVMTypeOf(value));
 }
 
 static int64_t constant_or_zero(LLVMValueRef value)

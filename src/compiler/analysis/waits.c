@@ -117,7 +117,7 @@ static void add_branches(struct slice *slice, unsigned first, unsigned end, cons
 {
     for (unsigned i = first; i < end; i++) {
         const struct node *node = slice->flow->nodes[i];
-        if (node->successor_count == 2 && !(node->loop && is_passed_through(node, target)))
+        if (node->successor_count == 2 && !is_passed_through(node, target))
             add_value(slice, LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block)));
     }
 }

@@ -9,14 +9,15 @@
  * Needs: to follow every pass that makes or changes a masked access. */
 #include "compiler/codegen/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/vectorize/wide/lanes.h"
 
-/* Further elements repeat the first ones. */
+/* Further elements repeat the first ones: poison would spread to the byte that shares their half. */
 static LLVMValueRef resize(struct unit *unit, LLVMValueRef vector, unsigned count)
 {
-    LLVMValueRef *sources = ARENA_NEW(unit->arena, LLVMValueRef, count);
+    int sources[count];
     for (unsigned i = 0; i < count; i++)
-        sources[i] = ir_int32(unit->context, i);
-    return LLVMBuildShuffleVector(unit->builder, vector, vector, LLVMConstVector(sources, count), "");
+        sources[i] = (int)i;
+    return lanes_shuffle(unit->builder, vector, vector, sources, count);
 }
 
 /* A fence costs no instruction. It takes only floating-point values. */

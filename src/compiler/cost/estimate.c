@@ -4,13 +4,13 @@
 #include "compiler/cost/estimate.h"
 #include "compiler/analysis/bundles.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/cost/item_loops.h"
 #include "compiler/cost/timings.h"
 #include "compiler/cost/traits.h"
 #include <math.h>
 #include <sys/param.h>
 
 enum {
-    GUESSED_TRIPS = 16,
     MAX_TRIPS = 1024,
     REORDER_WINDOW = 96, /* instructions that can wait for their operands */
     WORKING_REGISTERS = 4,

@@ -4,8 +4,8 @@
 #include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/cost/choices.h"
+#include "compiler/cost/item_loops.h"
 #include "compiler/cost/timings.h"
-#include "compiler/cost/traits.h"
 #include <stdlib.h>
 #include <sys/param.h>
 

@@ -15,6 +15,3 @@ struct traits {
 struct traits traits_find(const struct shapes *shapes);
 
 struct origin origin_of(const struct traits *traits, LLVMValueRef value);
-
-/* How many trips of one work-item's loop LLVM is likely to run at once: see optimize/within_item.c. */
-unsigned lanes_along_loop(const struct shapes *shapes, const struct loop *loop);

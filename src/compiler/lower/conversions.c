@@ -118,6 +118,13 @@ static struct bounds bounds_of(LLVMValueRef value, unsigned depth)
                            arms[0].may_be_nan || arms[1].may_be_nan};
 }
 
+static LLVMValueRef build_limit(LLVMBuilderRef builder, LLVMValueRef real, LLVMRealPredicate keeps,
+                                double limit)
+{
+    LLVMValueRef constant = LLVMConstReal(LLVMTypeOf(real), limit);
+    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, keeps, real, constant, ""), real, constant, "");
+}
+
 static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef real, LLVMTypeRef type,
                                      bool is_signed)
 {
@@ -126,11 +133,9 @@ static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef real, 
         real = LLVMBuildFPExt(builder, real, LLVMFloatTypeInContext(LLVMGetTypeContext(type)), "");
     double end = ldexp(1, (int)LLVMGetIntTypeWidth(type) - is_signed);
     double start = is_signed ? -end : 0;
-    LLVMValueRef lowest = LLVMConstReal(LLVMTypeOf(real), start);
     LLVMValueRef raised = real;
     if (bounds.least < start || (bounds.may_be_nan && !is_signed))
-        raised =
-            LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGT, real, lowest, ""), real, lowest, "");
+        raised = build_limit(builder, real, LLVMRealOGT, start);
     LLVMValueRef result = LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, raised, type, "");
     if (bounds.greatest >= end) {
         LLVMValueRef is_large =
@@ -156,13 +161,6 @@ static LLVMValueRef way_back(LLVMValueRef conversion)
                    LLVMGetIntTypeWidth(LLVMTypeOf(conversion)) <= 64
                ? user
                : NULL;
-}
-
-static LLVMValueRef build_limit(LLVMBuilderRef builder, LLVMValueRef real, LLVMRealPredicate keeps,
-                                double limit)
-{
-    LLVMValueRef constant = LLVMConstReal(LLVMTypeOf(real), limit);
-    return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, keeps, real, constant, ""), real, constant, "");
 }
 
 static LLVMValueRef build_round_trip(LLVMBuilderRef builder, LLVMValueRef conversion)

@@ -21,7 +21,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_USERS_TRIED = 8, GUESSED_TRIPS = 16 };
+enum { MAX_USERS_TRIED = 8 };
 
 struct tuple {
     LLVMValueRef at[MAX_ROW_LENGTH];

@@ -10,7 +10,7 @@ bool bound_item_work(struct unit *unit);
 bool unroll_row_walks(struct unit *unit);
 bool mark_deferred_atomics(struct unit *unit);
 bool stream_outputs(struct unit *unit);
-bool prefetch_strides(struct unit *unit);
+bool prefetch_ahead(struct unit *unit);
 bool sink_into_branches(struct unit *unit, struct region *region);
 bool vectorize_within_item(struct unit *unit, struct region *region);
 bool assume_regular_tiles(struct unit *unit, struct region *region);

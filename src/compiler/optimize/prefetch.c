@@ -32,7 +32,7 @@ static void prefetch_in_loop(const struct shapes *shapes, const struct loop *loo
     }
 }
 
-bool prefetch_strides(struct unit *unit)
+bool prefetch_ahead(struct unit *unit)
 {
     const struct flow *flow = flow_describe(unit, unit->kernel);
     if (unit->plan->vector.lanes == 1)

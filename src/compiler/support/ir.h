@@ -62,6 +62,12 @@ bool ir_is_integer(LLVMTypeRef type);
 LLVMTypeRef ir_element_type(LLVMTypeRef type); /* the type itself if it is no vector */
 unsigned ir_element_count(LLVMTypeRef type);   /* 1 if it is no vector */
 
+/* An integer of 32 to 64 bits. */
+static inline bool ir_is_word(LLVMTypeRef type)
+{
+    return ir_is_integer(type) && LLVMGetIntTypeWidth(type) >= 32 && LLVMGetIntTypeWidth(type) <= 64;
+}
+
 /* The driver's services are all that a kernel calls through a pointer. */
 static inline bool ir_calls_service(LLVMValueRef instruction)
 {
