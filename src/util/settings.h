@@ -3,9 +3,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* X(kind, field, variable, default). A kind is flag, number or text. */
+/* X(kind, field, variable, default). A kind is flag, number, text or checks. */
 #define SETTINGS(X)                                  \
     X(flag, log, "WEFT_LOG", false)                  \
+    X(checks, check, "WEFT_CHECK", 0)                \
+    X(text, suppressions, "WEFT_SUPPRESSIONS", NULL) \
     X(text, isa, "WEFT_ISA", NULL)                   \
     X(number, lanes, "WEFT_LANES", 0)                \
     X(number, threads, "WEFT_THREADS", 0)            \
@@ -22,6 +24,7 @@
 typedef bool setting_flag;
 typedef uint64_t setting_number;
 typedef const char *setting_text;
+typedef unsigned setting_checks; /* a set of `enum check`, of abi/check.h */
 
 struct settings {
 #define X(kind, field, variable, fallback) setting_##kind field;
@@ -31,3 +34,8 @@ struct settings {
 
 /* Read once, on first use. A variable that is empty or malformed keeps its default. */
 const struct settings *settings(void);
+
+#define CHECK_NAMES "all, bounds, races, uninitialized, barriers, arithmetic and api"
+
+/* The checks that a list such as "bounds,races" names. False if a word in it names none. */
+bool settings_parse_checks(const char *list, setting_checks *checks);

@@ -1,0 +1,16 @@
+/* What WEFT_CHECK can ask for. A set of checks is these bits together. */
+#pragma once
+
+enum check {
+    CHECK_BOUNDS = 1 << 0,
+    CHECK_RACES = 1 << 1,
+    CHECK_UNINITIALIZED = 1 << 2,
+    CHECK_BARRIERS = 1 << 3,
+    CHECK_ARITHMETIC = 1 << 4,
+    CHECK_API = 1 << 5,
+};
+
+enum {
+    CHECKS_IN_KERNELS = CHECK_BOUNDS | CHECK_RACES | CHECK_UNINITIALIZED | CHECK_BARRIERS | CHECK_ARITHMETIC,
+    CHECKS_ALL = CHECKS_IN_KERNELS | CHECK_API,
+};

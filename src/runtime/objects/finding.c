@@ -1,0 +1,132 @@
+/* Prints each finding once, and counts them. */
+#include "runtime/objects/finding.h"
+#include "util/common.h"
+#include "util/printable.h"
+#include "util/settings.h"
+#include "util/suppressions.h"
+#include <inttypes.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *places; /* a tree of strings */
+static struct counts {
+    uint64_t errors, warnings, repeats, suppressed;
+} counts;
+
+static void write_finding(FILE *stream, const struct finding *finding)
+{
+    printable_write(stream, finding->file);
+    if (finding->line)
+        fprintf(stream, ":%u", finding->line);
+    if (finding->line && finding->column)
+        fprintf(stream, ":%u", finding->column);
+    fprintf(stream, ": %s: %s: ", finding->is_warning ? "warning" : "error", finding->kind);
+    printable_write(stream, finding->sentence);
+    fputc('\n', stream);
+    printable_write(stream, finding->details);
+    if (*finding->details && finding->details[strlen(finding->details) - 1] != '\n')
+        fputc('\n', stream);
+}
+
+static char *text_of(const struct finding *finding)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    write_finding(stream, finding);
+    fclose(stream);
+    return text;
+}
+
+static bool is_suppressed(const char *kind, const char *text)
+{
+    static struct suppression *suppressions;
+    static bool has_read;
+    if (!has_read && settings()->suppressions)
+        suppressions_read(settings()->suppressions, &suppressions);
+    has_read = true;
+    return suppressions_match(suppressions, kind, text);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* Remembers the place. Without memory for that, it is new each time. */
+static bool is_new_place(const struct finding *finding)
+{
+    char *place;
+    if (asprintf(&place, "%d %s %s:%u:%u %.*s", finding->is_warning, finding->kind, finding->file,
+                 finding->line, finding->column, (int)strcspn(finding->details, "\n"), finding->details) < 0)
+        return true;
+    char **found = (char **)tsearch(place, &places, compare_places);
+    if (found && *found == place)
+        return true;
+    free(place);
+    return !found;
+}
+
+void finding_report(const struct finding *given)
+{
+    struct finding finding = *given;
+    if (!finding.details)
+        finding.details = "";
+    char *text = text_of(&finding);
+    pthread_mutex_lock(&lock);
+    if (text && is_suppressed(finding.kind, text)) {
+        counts.suppressed++;
+    } else if (!is_new_place(&finding)) {
+        counts.repeats++;
+    } else {
+        ++*(finding.is_warning ? &counts.warnings : &counts.errors);
+        if (text) /* in one write, as other processes may share the stream */
+            fputs(text, stderr);
+        else
+            write_finding(stderr, &finding);
+    }
+    pthread_mutex_unlock(&lock);
+    free(text);
+}
+
+/* After every other destructor, which may still find something. */
+__attribute__((destructor(101))) static void print_counts(void)
+{
+    pthread_mutex_lock(&lock);
+    if (counts.errors || counts.warnings || counts.suppressed)
+        fprintf(stderr,
+                "weft: %" PRIu64 " error%s and %" PRIu64 " warning%s (%" PRIu64 " repeated, %" PRIu64
+                " suppressed)\n",
+                counts.errors, counts.errors == 1 ? "" : "s", counts.warnings,
+                counts.warnings == 1 ? "" : "s", counts.repeats, counts.suppressed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* A child reports what it finds itself. */
+static void after_fork_in_child(void)
+{
+    tdestroy(places, free);
+    places = NULL;
+    counts = (struct counts){0};
+    pthread_mutex_unlock(&lock);
+}
+
+AT_LOAD_FIRST static void watch_for_fork(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}

@@ -1,0 +1,20 @@
+/* What the checking mode has found, on its way to the user. */
+#pragma once
+#include <stdbool.h>
+
+/* Its text may be the user's, in any encoding: it is made printable here. */
+struct finding {
+    bool is_warning;
+    const char *kind; /* such as "out-of-bounds" */
+    const char *file;
+    unsigned line, column; /* each is left out if it is 0 */
+    const char *sentence;
+    /* Further lines, or NULL: source line, kernel, work-item, calls, object, the other access. They are
+     * printed as they are, so they bring their own indentation. */
+    const char *details;
+};
+
+/* Prints FILE:LINE:COLUMN: error: KIND: SENTENCE and the details, unless a suppression matches. Each place is
+ * printed once, and the count at exit. A place is a kind, a position and the first line of the details, which
+ * tells apart programs whose files have one name. Any thread may call this. */
+void finding_report(const struct finding *finding);

@@ -1,0 +1,75 @@
+#include "util/suppressions.h"
+#include "util/printable.h"
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *trim(char *text)
+{
+    for (size_t length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
+        text[--length] = '\0';
+    return text + strspn(text, " \t");
+}
+
+static bool add_line(char *line, struct suppression **list)
+{
+    line = trim(line);
+    if (!*line || *line == '#')
+        return true;
+    const char *kind = trim(strsep(&line, ":"));
+    if (!*kind || !line || !*(line = trim(line)))
+        return false;
+    size_t kind_size = strlen(kind) + 1, pattern_size = strlen(line) + sizeof "**";
+    struct suppression *added = malloc(sizeof *added + kind_size + pattern_size);
+    if (!added)
+        return false;
+    added->kind = memcpy(added + 1, kind, kind_size);
+    added->pattern = added->kind + kind_size;
+    snprintf(added->pattern, pattern_size, "*%s*", line);
+    added->next = *list;
+    *list = added;
+    return true;
+}
+
+bool suppressions_read(const char *path, struct suppression **list)
+{
+    FILE *file = fopen(path, "re");
+    bool is_sound = true;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (unsigned number = 1; file && getline(&line, &capacity, file) >= 0; number++) {
+        char *clean = printable_copy(line);
+        if (!clean || !add_line(clean, list)) {
+            fprintf(stderr, "weft: %s:%u: a suppression has the form KIND:PATTERN\n", path, number);
+            is_sound = false;
+        }
+        free(clean);
+    }
+    if (!file || ferror(file)) {
+        fprintf(stderr, "weft: cannot read the suppressions in %s: %m\n", path);
+        is_sound = false;
+    }
+    free(line);
+    if (file)
+        fclose(file);
+    return is_sound;
+}
+
+static bool occurs_in_a_line(const char *pattern, const char *text)
+{
+    char *copy = strdup(text);
+    bool occurs = false;
+    for (char *rest = copy; rest && !occurs;)
+        occurs = fnmatch(pattern, strsep(&rest, "\n"), 0) == 0;
+    free(copy);
+    return occurs;
+}
+
+bool suppressions_match(const struct suppression *list, const char *kind, const char *text)
+{
+    for (; list; list = list->next)
+        if (fnmatch(list->kind, kind, 0) == 0 && occurs_in_a_line(list->pattern, text))
+            return true;
+    return false;
+}
