@@ -14,8 +14,11 @@ cl_int check_device_type(cl_device_type type)
     bool derives_from_all = (cl_uint)(type | known) == CL_DEVICE_TYPE_ALL;
     if (!(type & known) || (type & ~known && !derives_from_all))
         return FAIL(NULL, CL_INVALID_DEVICE_TYPE, "0x%" PRIx64 " is not a set of device types", type);
-    if (!(type & (CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU)))
-        return FAIL(NULL, CL_DEVICE_NOT_FOUND, "Weft's only device is a CPU");
+    if (!(type & (CL_DEVICE_TYPE_DEFAULT | device_type())))
+        return FAIL(NULL, CL_DEVICE_NOT_FOUND, "%s",
+                    device_type() == CL_DEVICE_TYPE_CPU
+                        ? "Weft's only device is a CPU; `weft run --as-gpu` has it stand in for a GPU"
+                        : "Weft's only device has the type that WEFT_DEVICE_TYPE names");
     if (!host_is_supported())
         return FAIL(
             NULL, CL_DEVICE_NOT_FOUND,

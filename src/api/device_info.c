@@ -8,6 +8,7 @@
 #include "runtime/objects/features.h"
 #include "runtime/store/compiler_library.h"
 #include "runtime/store/digest.h"
+#include "util/settings.h"
 
 enum {
     IEEE_ARITHMETIC = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -35,7 +36,6 @@ static const struct fixed_answer {
     uint64_t value;
 } fixed_answers[] = {
 #define FIXED(name, type, value) {name, sizeof(type), value}
-    FIXED(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
     FIXED(CL_DEVICE_VENDOR_ID, cl_uint, 0), /* Weft has neither a PCI nor a Khronos vendor id */
     FIXED(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
     FIXED(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
@@ -50,8 +50,6 @@ static const struct fixed_answer {
     FIXED(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
     FIXED(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, DEVICE_QUEUE_FLAGS),
     FIXED(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    FIXED(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_GROUP_ITEMS),
-    FIXED(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, MAX_GROUP_ITEMS), /* a kernel may require the smallest */
     FIXED(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     FIXED(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(2, 0, 0)),
     FIXED(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
@@ -84,8 +82,6 @@ static const struct fixed_answer {
     FIXED(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, DEVICE_MEMORY_ALIGNMENT),
     FIXED(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_uint, CL_READ_WRITE_CACHE),
     FIXED(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cl_uint, CACHE_LINE),
-    FIXED(CL_DEVICE_LOCAL_MEM_TYPE, cl_uint, CL_GLOBAL),
-    FIXED(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, DEVICE_LOCAL_MEMORY),
     FIXED(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, DEVICE_MAX_CONSTANT_BUFFER),
     FIXED(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, ALL_SVM),
     FIXED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ALL_ATOMICS),
@@ -218,9 +214,20 @@ static cl_int answer_uuid(const struct info_request *request, cl_device_id devic
 
 static cl_int answer_machine(const struct info_request *request, cl_device_info name)
 {
+    size_t items = machine()->max_group_items;
     switch (name) {
+    case CL_DEVICE_TYPE:
+        return INFO(request, cl_device_type, device_type());
     case CL_DEVICE_NAME:
-        return info_string(request, machine_processor()->name);
+        return info_string(request, settings()->device_name ?: machine_processor()->name);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+        return INFO(request, cl_uint, device_type() == CL_DEVICE_TYPE_CPU ? CL_GLOBAL : CL_LOCAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+        return INFO(request, cl_ulong, machine()->local_memory_bytes);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return INFO(request, size_t, items);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: /* a kernel may require the smallest */
+        return INFO(request, cl_uint, items);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return INFO(request, cl_uint, machine_processor()->megahertz);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -233,9 +240,9 @@ static cl_int answer_machine(const struct info_request *request, cl_device_info 
     case WEFT_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR:
         return info_external_handle_types(request);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return INFO(request, size_t, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS, MAX_GROUP_ITEMS);
+        return INFO(request, size_t, items, items, items);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO(request, size_t, target_sub_group_size(machine()->target));
+        return INFO(request, size_t, min_u64(target_sub_group_size(machine()->target), items));
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return INFO(request, size_t, 4, 8, 16, 32, 64);
     default:
@@ -263,7 +270,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DEVICE_PLATFORM:
         return INFO(request, cl_platform_id, platform_get());
     case CL_DEVICE_VENDOR:
-        return info_string(request, "Weft");
+        return info_string(request, settings()->device_vendor);
     case CL_DEVICE_PROFILE:
         return info_profile(request);
     case CL_DEVICE_VERSION:

@@ -154,9 +154,7 @@ static cl_int find_compiled(cl_kernel kernel, cl_device_id device, const struct 
 
 static size_t sub_group_size(const struct compiled_kernel *compiled)
 {
-    const struct kernel_info *info = compiled->info;
-    return info->required_sub_group_size ? info->required_sub_group_size
-                                         : target_sub_group_size(compiled->executable->target);
+    return kernel_sub_group_size(compiled->info, compiled->executable->target);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
@@ -172,13 +170,13 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     const uint32_t *required = info->required_local_size;
     switch (param_name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return INFO(&request, size_t, kernel_group_limit(info));
+        return INFO(&request, size_t, ndrange_group_limit(info));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return INFO(&request, size_t, required[0], required[1], required[2]);
     case CL_KERNEL_LOCAL_MEM_SIZE:
         return INFO(&request, cl_ulong, arguments_local_bytes(&kernel->arguments, info));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return INFO(&request, size_t, min_u64(sub_group_size(compiled), kernel_group_limit(info)));
+        return INFO(&request, size_t, min_u64(sub_group_size(compiled), ndrange_group_limit(info)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return INFO(&request, cl_ulong, info->private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
@@ -194,7 +192,7 @@ static cl_int answer_local_size(const struct info_request *request, const struct
 {
     const uint32_t *required = compiled->info->required_local_size;
     size_t size = sub_group_size(compiled), local[3] = {count * size, 1, 1};
-    bool exists = count && count <= kernel_group_limit(compiled->info) / size;
+    bool exists = count && count <= ndrange_group_limit(compiled->info) / size;
     if (required[0]) {
         for (unsigned i = 0; i < 3; i++)
             local[i] = required[i];
@@ -239,7 +237,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
         return answer_for_input(&request, compiled, param_name, input_value_size, input_value);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-        return INFO(&request, size_t, divide_up(kernel_group_limit(info), sub_group_size(compiled)));
+        return INFO(&request, size_t, divide_up(ndrange_group_limit(info), sub_group_size(compiled)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
         return INFO(&request, size_t, info->required_sub_group_count);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:

@@ -2,6 +2,7 @@
 #include "api/builders.h"
 #include "api/handles.h"
 #include "api/kernel_argument.h"
+#include "devices/cpu/machine.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/dispatch.h"
 #include <stdlib.h>
@@ -82,10 +83,10 @@ static cl_int check_arguments(const struct proposal *proposal, const struct argu
                         name);
     }
     uint64_t local_bytes = arguments_local_bytes(arguments, proposal->compiled->info);
-    if (local_bytes > DEVICE_LOCAL_MEMORY)
+    if (local_bytes > machine()->local_memory_bytes)
         return FAIL(context, CL_OUT_OF_RESOURCES,
-                    "kernel %s needs %zu bytes of local memory, and there are %d", name, (size_t)local_bytes,
-                    DEVICE_LOCAL_MEMORY);
+                    "kernel %s needs %zu bytes of local memory, and there are %u", name, (size_t)local_bytes,
+                    machine()->local_memory_bytes);
     return CL_SUCCESS;
 }
 

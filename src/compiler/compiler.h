@@ -35,15 +35,17 @@ struct compile_request {
     const char *options;
     const struct named_text *headers; /* embedded headers */
     size_t header_count;
-    const char *extensions;  /* the device's extensions and OpenCL C features, separated by spaces */
-    unsigned device_version; /* 300 or 310 */
-    bool keeps_lines;        /* for the report, with none of the other effects of -g */
+    const char *extensions;   /* the device's extensions and OpenCL C features, separated by spaces */
+    unsigned device_version;  /* 300 or 310 */
+    bool keeps_lines;         /* for the report, with none of the other effects of -g */
+    bool ignores_gpu_options; /* those of other vendors get a warning, not an error */
 };
 
 struct link_request {
     const struct blob *inputs;
     size_t input_count;
     const char *options;
+    bool ignores_gpu_options;
 };
 
 struct build_result {
@@ -125,6 +127,11 @@ static inline uint32_t kernel_group_limit(const struct kernel_info *kernel)
         return MAX_GROUP_ITEMS;
     return kernel->private_bytes < MAX_GROUP_PRIVATE_BYTES ? MAX_GROUP_PRIVATE_BYTES / kernel->private_bytes
                                                            : 1;
+}
+
+static inline uint32_t kernel_sub_group_size(const struct kernel_info *kernel, struct target target)
+{
+    return kernel->required_sub_group_size ? kernel->required_sub_group_size : target_sub_group_size(target);
 }
 
 struct program_info {

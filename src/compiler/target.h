@@ -94,12 +94,18 @@ bool isa_runs(const struct isa *isa, const struct isa *other);
 struct target {
     const struct isa *isa;
     unsigned lanes; /* 0: the compiler chooses; 1: no vectorization; else a power of two up to MAX_LANES */
+    unsigned sub_group_size; /* 0: the usual lanes; else a power of two up to MAX_LANES */
 };
 
-/* The size of a sub-group, unless the kernel requires another. Sub-groups are runs of linear ids. */
-static inline unsigned target_sub_group_size(struct target target)
+static inline unsigned target_usual_lanes(struct target target)
 {
     if (target.lanes > 1)
         return target.lanes < WIDEST_USUAL_SUB_GROUP ? target.lanes : WIDEST_USUAL_SUB_GROUP;
     return target.isa->register_bytes / sizeof(float);
+}
+
+/* The size of a sub-group, unless the kernel requires another. Sub-groups are runs of linear ids. */
+static inline unsigned target_sub_group_size(struct target target)
+{
+    return target.sub_group_size ? target.sub_group_size : target_usual_lanes(target);
 }

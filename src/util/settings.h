@@ -4,21 +4,27 @@
 #include <stdint.h>
 
 /* X(kind, field, variable, default). A kind is flag, number, text or checks. */
-#define SETTINGS(X)                                  \
-    X(flag, log, "WEFT_LOG", false)                  \
-    X(checks, check, "WEFT_CHECK", 0)                \
-    X(text, suppressions, "WEFT_SUPPRESSIONS", NULL) \
-    X(text, isa, "WEFT_ISA", NULL)                   \
-    X(number, lanes, "WEFT_LANES", 0)                \
-    X(number, threads, "WEFT_THREADS", 0)            \
-    X(flag, pin, "WEFT_PIN", true)                   \
-    X(text, specialize, "WEFT_SPECIALIZE", "auto")   \
-    X(text, tiling, "WEFT_TILING", "auto")           \
-    X(text, skip, "WEFT_SKIP", "")                   \
-    X(flag, report, "WEFT_REPORT", false)            \
-    X(flag, symbols, "WEFT_SYMBOLS", false)          \
-    X(text, cache_folder, "WEFT_CACHE_DIR", NULL)    \
-    X(number, cache_megabytes, "WEFT_CACHE_MB", 512) \
+#define SETTINGS(X)                                       \
+    X(flag, log, "WEFT_LOG", false)                       \
+    X(checks, check, "WEFT_CHECK", 0)                     \
+    X(text, suppressions, "WEFT_SUPPRESSIONS", NULL)      \
+    X(text, isa, "WEFT_ISA", NULL)                        \
+    X(number, lanes, "WEFT_LANES", 0)                     \
+    X(number, threads, "WEFT_THREADS", 0)                 \
+    X(flag, pin, "WEFT_PIN", true)                        \
+    X(text, specialize, "WEFT_SPECIALIZE", "auto")        \
+    X(text, tiling, "WEFT_TILING", "auto")                \
+    X(text, skip, "WEFT_SKIP", "")                        \
+    X(flag, report, "WEFT_REPORT", false)                 \
+    X(flag, symbols, "WEFT_SYMBOLS", false)               \
+    X(text, cache_folder, "WEFT_CACHE_DIR", NULL)         \
+    X(number, cache_megabytes, "WEFT_CACHE_MB", 512)      \
+    X(text, device_type, "WEFT_DEVICE_TYPE", "cpu")       \
+    X(text, device_name, "WEFT_DEVICE_NAME", NULL)        \
+    X(text, device_vendor, "WEFT_DEVICE_VENDOR", "Weft")  \
+    X(number, sub_group_size, "WEFT_SUB_GROUP_SIZE", 0)   \
+    X(number, max_group_size, "WEFT_MAX_GROUP_SIZE", 0)   \
+    X(number, local_kilobytes, "WEFT_LOCAL_MEMORY_KB", 0) \
     X(flag, command_buffer_pending, "WEFT_COMMAND_BUFFER_PENDING", false)
 
 typedef bool setting_flag;

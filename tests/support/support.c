@@ -31,7 +31,7 @@ int open_device(void **state)
     (void)state;
     cl_int status;
     assert_ok(clGetPlatformIDs(1, &platform, NULL));
-    assert_ok(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+    assert_ok(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     assert_ok(status);
     queue = make_queue(0);

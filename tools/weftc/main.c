@@ -50,9 +50,10 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
         .device_version = 310,
     };
     struct build_result result;
-    enum build_status status = has_extension(arguments->path, ".ll")
-                                   ? compiler->link(&(struct link_request){&input, 1, NULL}, &result)
-                                   : compiler->compile(&request, &result);
+    enum build_status status =
+        has_extension(arguments->path, ".ll")
+            ? compiler->link(&(struct link_request){.inputs = &input, .input_count = 1}, &result)
+            : compiler->compile(&request, &result);
     finish_step(arguments, "compile", status, result.log);
     free(result.file_list.data);
     free(input.data);

@@ -21,13 +21,12 @@ static bool must_be_scalar(const struct unit *unit)
 
 struct tile cost_choose_lanes(struct unit *unit)
 {
-    unsigned lanes = target_sub_group_size(unit->request->target);
-    if (unit->plan->is_flat && unit->info->required_sub_group_size)
-        lanes = unit->info->required_sub_group_size;
-    else if (!unit->plan->is_flat && must_be_scalar(unit))
+    struct target target = unit->request->target;
+    unsigned lanes = target.lanes ?: target_usual_lanes(target);
+    if (unit->plan->is_flat)
+        lanes = kernel_sub_group_size(unit->info, target);
+    else if (must_be_scalar(unit))
         lanes = 1;
-    else if (!unit->plan->is_flat && unit->request->target.lanes)
-        lanes = unit->request->target.lanes;
     return fit_make_tile(unit->plan, lanes, 1, lanes, 0);
 }
 

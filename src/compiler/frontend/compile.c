@@ -142,7 +142,7 @@ static enum build_status compile(struct job *job, void *data)
 {
     struct compilation *compilation = data;
     compilation->job = job;
-    if (!parse_compile_options(job, compilation->request->options, &compilation->options))
+    if (!parse_compile_options(job, compilation->request, &compilation->options))
         return BUILD_BAD_OPTIONS;
     if (compilation->request->source.size > MAX_SOURCE_BYTES) {
         job_fail(job, "the source is longer than %d bytes", MAX_SOURCE_BYTES);
@@ -151,6 +151,7 @@ static enum build_status compile(struct job *job, void *data)
     LLVMModuleRef module = compilation->request->is_spirv
                                ? read_spirv(job, compilation->request, &compilation->options)
                                : read_source(compilation);
+    warn_of_ignored_options(job, &compilation->options);
     if (!module)
         return BUILD_FAILED;
     make_lifetime_kernels(job, module);

@@ -51,8 +51,9 @@ static enum build_status link_inputs(struct job *job, void *data)
 {
     const struct linking *linking = data;
     struct options options;
-    if (!parse_link_options(job, linking->request->options, &options))
+    if (!parse_link_options(job, linking->request, &options))
         return BUILD_BAD_OPTIONS;
+    warn_of_ignored_options(job, &options);
     if (linking->request->input_count == 0)
         return BUILD_BAD_INPUT;
     const struct blob *inputs = linking->request->inputs;

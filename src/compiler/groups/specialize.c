@@ -71,11 +71,8 @@ static LLVMValueRef build_group_id(struct unit *unit, unsigned dimension)
 
 static LLVMValueRef specialize_call(struct unit *unit, LLVMValueRef call)
 {
-    if (ir_calls(call, CALL_SUB_GROUP_SIZE)) {
-        unsigned required = unit->info->required_sub_group_size;
-        return ir_integer(LLVMTypeOf(call),
-                          required ? required : target_sub_group_size(unit->request->target));
-    }
+    if (ir_calls(call, CALL_SUB_GROUP_SIZE))
+        return ir_integer(LLVMTypeOf(call), kernel_sub_group_size(unit->info, unit->request->target));
     unsigned dimension = ir_constant_operand(call, 0);
     if (ir_calls(call, CALL_GLOBAL_ID))
         return build_global_id(unit, dimension);

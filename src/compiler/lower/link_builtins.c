@@ -79,7 +79,7 @@ bool link_builtins(struct unit *unit)
     bridge_replace_handle_types(library);
     if (LLVMLinkModules2(unit->module, library))
         return false;
-    if (unit->info->required_sub_group_size == 1)
+    if (kernel_sub_group_size(unit->info, unit->request->target) == 1)
         FOR_EACH_FUNCTION(function, unit->module)
             run_on_one_lane(unit, function);
     return true;

@@ -29,7 +29,7 @@ static const char *declare_wide_form(struct unit *unit, LLVMValueRef call, unsig
 static void offer_wide_forms(struct unit *unit, LLVMValueRef call)
 {
     const char *forms = declare_wide_form(unit, call, 2);
-    for (unsigned lanes = 4; lanes <= target_sub_group_size(unit->request->target); lanes *= 2)
+    for (unsigned lanes = 4; lanes <= target_usual_lanes(unit->request->target); lanes *= 2)
         forms = job_format(unit->job, "%s,%s", forms, declare_wide_form(unit, call, lanes));
     LLVMAddCallSiteAttribute(
         call, LLVMAttributeFunctionIndex,

@@ -1,6 +1,7 @@
 /* Splits and checks build options. Clang sees only those that are listed here. */
 #include "compiler/program/options.h"
 #include "compiler/program/module.h"
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -42,6 +43,12 @@ static const struct known_option {
     {0},
 };
 
+/* How the options of GPU drivers start: NVIDIA's, Intel's, AMD's, Arm's and Qualcomm's. */
+static const char *const gpu_prefixes[] = {
+    "-cl-nv-",   "-nv-",      "-cl-intel-",  "-ze-",     "-O",
+    "-fbin-",    "-fno-bin-", "-save-temps", "-cl-arm-", "-fregister-allocation=",
+    "-cl-qcom-", "-qcom-"};
+
 static bool is_space(char character)
 {
     return character && strchr(" \t\r\n\v\f", character);
@@ -80,6 +87,28 @@ static const struct known_option *find_option(const char *word)
     while (option->name && strcmp(option->name, word) != 0)
         option++;
     return option->name ? option : NULL;
+}
+
+/* Takes its value too, as in "-cl-nv-arch sm_70". */
+static bool ignore_gpu_option(const char *word, char **cursor, struct options *options)
+{
+    for (size_t i = 0; i < COUNT_OF(gpu_prefixes); i++)
+        if (has_prefix(word, gpu_prefixes[i])) {
+            while (is_space(**cursor))
+                ++*cursor;
+            if (isalnum((unsigned char)**cursor))
+                next_word(cursor);
+            list_push(&options->ignored, (void *)word);
+            return true;
+        }
+    return false;
+}
+
+void warn_of_ignored_options(struct job *job, const struct options *options)
+{
+    for (unsigned i = 0; i < options->ignored.count; i++)
+        job_log(job, "warning: ignoring '%s', which is another driver's option\n",
+                (char *)options->ignored.items[i]);
 }
 
 static bool choose_language(struct job *job, const char *name, struct options *options)
@@ -126,22 +155,28 @@ static bool take_compile_option(struct job *job, char *word, char **cursor, stru
     return job_fail(job, "unknown build option '%s'", word);
 }
 
-bool parse_compile_options(struct job *job, const char *text, struct options *options)
+bool parse_compile_options(struct job *job, const struct compile_request *request, struct options *options)
 {
-    *options = (struct options){.language = languages, .for_clang.arena = job->arena};
-    char *cursor = job_format(job, "%s", text ? text : "");
-    for (char *word = next_word(&cursor); word; word = next_word(&cursor))
+    *options =
+        (struct options){.language = languages, .for_clang.arena = job->arena, .ignored.arena = job->arena};
+    char *cursor = job_format(job, "%s", request->options ?: "");
+    for (char *word = next_word(&cursor); word; word = next_word(&cursor)) {
+        if (request->ignores_gpu_options && ignore_gpu_option(word, &cursor, options))
+            continue;
         if (!take_compile_option(job, word, &cursor, options))
             return false;
+    }
     return true;
 }
 
-bool parse_link_options(struct job *job, const char *text, struct options *options)
+bool parse_link_options(struct job *job, const struct link_request *request, struct options *options)
 {
-    *options = (struct options){0};
+    *options = (struct options){.ignored.arena = job->arena};
     bool is_for_library = false;
-    char *cursor = job_format(job, "%s", text ? text : "");
+    char *cursor = job_format(job, "%s", request->options ?: "");
     for (char *word = next_word(&cursor); word; word = next_word(&cursor)) {
+        if (request->ignores_gpu_options && ignore_gpu_option(word, &cursor, options))
+            continue;
         const struct known_option *known = find_option(word);
         if (strcmp(word, "-create-library") == 0)
             options->creates_library = true;

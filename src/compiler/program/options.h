@@ -12,10 +12,12 @@ struct language {
 
 struct options {
     const struct language *language;
-    struct list for_clang; /* strings */
+    struct list for_clang, ignored; /* strings */
     bool is_unoptimized, is_for_debugging, relaxes_math, needs_uniform_groups, creates_library;
 };
 
-/* Both log why they fail. `text` may be NULL. */
-bool parse_compile_options(struct job *job, const char *text, struct options *options);
-bool parse_link_options(struct job *job, const char *text, struct options *options);
+/* Both log why they fail. The request's options may be NULL. */
+bool parse_compile_options(struct job *job, const struct compile_request *request, struct options *options);
+bool parse_link_options(struct job *job, const struct link_request *request, struct options *options);
+
+void warn_of_ignored_options(struct job *job, const struct options *options);

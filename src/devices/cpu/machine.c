@@ -13,7 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GUESSED_CACHE_BYTES = 8 << 20, LEAST_MAX_ALLOCATION = 32 << 20, MACHINE_ID_SIZE = 33 };
+enum {
+    MAX_LOCAL_KILOBYTES = 256,
+    GUESSED_CACHE_BYTES = 8 << 20,
+    LEAST_MAX_ALLOCATION = 32 << 20,
+    MACHINE_ID_SIZE = 33
+};
 
 static struct machine found;
 
@@ -39,11 +44,19 @@ static uint64_t find_last_cache(void)
     return kibibytes ? kibibytes << 10 : GUESSED_CACHE_BYTES;
 }
 
+static unsigned lanes_or_zero(uint64_t setting)
+{
+    return is_power_of_two(setting) && setting <= MAX_LANES ? setting : 0;
+}
+
 static void examine(void)
 {
     struct cgroup_limits limits = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
-    uint64_t lanes = settings()->lanes;
-    found.target = (struct target){choose_isa(), is_power_of_two(lanes) && lanes <= MAX_LANES ? lanes : 0};
+    found.target = (struct target){choose_isa(), lanes_or_zero(settings()->lanes),
+                                   lanes_or_zero(settings()->sub_group_size)};
+    found.max_group_items = min_u64(settings()->max_group_size ?: MAX_GROUP_ITEMS, MAX_GROUP_ITEMS);
+    found.local_memory_bytes =
+        min_u64(settings()->local_kilobytes ?: MAX_LOCAL_KILOBYTES, MAX_LOCAL_KILOBYTES) << 10;
     found.cpu_count = count_cpus(limits.cpus);
     found.page_size = sysconf(_SC_PAGESIZE);
     found.memory_bytes = min_u64(sysconf(_SC_PHYS_PAGES) * found.page_size, limits.memory_bytes);

@@ -1,5 +1,6 @@
 /* Chooses local sizes and writes the head of a launch record. */
 #include "runtime/launch/ndrange.h"
+#include "devices/cpu/machine.h"
 #include "util/common.h"
 #include <string.h>
 
@@ -9,6 +10,11 @@ enum {
     WIDEST_VECTOR = 16,
     GROUPS_PER_CPU = 4, /* so that stealing can even out the load */
 };
+
+uint32_t ndrange_group_limit(const struct kernel_info *kernel)
+{
+    return min_u64(kernel_group_limit(kernel), machine()->max_group_items);
+}
 
 struct range_fault ndrange_check_global(const struct ndrange *range)
 {
@@ -32,9 +38,9 @@ static bool has_required_sub_groups(const size_t local[3], const struct kernel_i
 
 struct range_fault ndrange_check_local(const struct ndrange *range, const struct kernel_info *kernel)
 {
-    const size_t *local = range->local_size;
+    const size_t *local = range->local_size, max_items = machine()->max_group_items;
     for (unsigned i = 0; i < 3; i++) {
-        if (local[i] > MAX_GROUP_ITEMS)
+        if (local[i] > max_items)
             return (struct range_fault){CL_INVALID_WORK_ITEM_SIZE,
                                         "a local size exceeds CL_DEVICE_MAX_WORK_ITEM_SIZES"};
         if (!local[i])
@@ -47,7 +53,7 @@ struct range_fault ndrange_check_local(const struct ndrange *range, const struct
                                         "the local size must divide the global size unless the program is "
                                         "built for OpenCL C 2.0 or later"};
     }
-    if (local[0] * local[1] * local[2] > kernel_group_limit(kernel))
+    if (local[0] * local[1] * local[2] > ndrange_group_limit(kernel))
         return (struct range_fault){CL_INVALID_WORK_GROUP_SIZE,
                                     "a group is larger than CL_KERNEL_WORK_GROUP_SIZE"};
     if (kernel->required_sub_group_count && !has_required_sub_groups(local, kernel))
@@ -123,7 +129,7 @@ void ndrange_choose_local_size(struct ndrange *range, const struct kernel_info *
         choose_for_sub_groups(range, kernel);
         return;
     }
-    size_t limit = kernel_group_limit(kernel), wanted = wanted_group_items(range, limit, cpu_count);
+    size_t limit = ndrange_group_limit(kernel), wanted = wanted_group_items(range, limit, cpu_count);
     size_t wanted_row = range->global_size[1] > 1 ? min_u64(wanted, PREFERRED_ROW_ITEMS) : wanted;
     bool must_divide = kernel->flags & (KERNEL_UNIFORM_GROUPS | KERNEL_USES_GROUPS);
     local[0] = max_u64(1, choose_row(range->global_size[0], wanted_row, limit, must_divide));

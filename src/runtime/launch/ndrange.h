@@ -12,6 +12,9 @@ struct range_fault {
     const char *rule;
 };
 
+/* The most work-items in a group of this kernel, on this device. */
+uint32_t ndrange_group_limit(const struct kernel_info *kernel);
+
 struct range_fault ndrange_check_global(const struct ndrange *range);
 struct range_fault ndrange_check_local(const struct ndrange *range, const struct kernel_info *kernel);
 

@@ -1,5 +1,6 @@
 /* The calls that running kernels make: printf, enqueueing, and events. */
 #include "runtime/launch/services.h"
+#include "devices/cpu/machine.h"
 #include "runtime/launch/device_event.h"
 #include "runtime/launch/ndrange.h"
 #include "runtime/variants/executable.h"
@@ -102,7 +103,7 @@ static enum enqueue_status write_record(struct child *child, const struct enqueu
         launch_place_local(launch, &arguments[i + 1], size, &child->grid.local_bytes);
     }
     child->grid.launch = launch;
-    return unpadded <= DEVICE_LOCAL_MEMORY ? ENQUEUE_SUCCESS : ENQUEUE_OUT_OF_RESOURCES;
+    return unpadded <= machine()->local_memory_bytes ? ENQUEUE_SUCCESS : ENQUEUE_OUT_OF_RESOURCES;
 }
 
 /* Once `created` is set it is the caller's to destroy, even after a failure. */
@@ -181,7 +182,7 @@ static void *service_default_queue(struct worker *worker)
 
 static uint32_t service_group_limit(struct worker *worker, uint64_t kernel_index)
 {
-    return kernel_group_limit(grid_of(worker)->kernel->executable->kernels[kernel_index].info);
+    return ndrange_group_limit(grid_of(worker)->kernel->executable->kernels[kernel_index].info);
 }
 
 static uint32_t service_sub_group_size(struct worker *worker)

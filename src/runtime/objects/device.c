@@ -2,6 +2,7 @@
 #include "runtime/objects/device.h"
 #include "devices/cpu/machine.h"
 #include "devices/cpu/topology.h"
+#include "util/settings.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,14 @@ cl_device_id device_root(void)
     machine(); /* first, since it may use the dynamic loader and `once` is a lock */
     pthread_once(&once, count_root_cpus);
     return &root;
+}
+
+cl_device_type device_type(void)
+{
+    if (strcasecmp(settings()->device_type, "gpu") == 0)
+        return CL_DEVICE_TYPE_GPU;
+    return strcasecmp(settings()->device_type, "accelerator") == 0 ? CL_DEVICE_TYPE_ACCELERATOR
+                                                                   : CL_DEVICE_TYPE_CPU;
 }
 
 cl_device_affinity_domain device_affinity_domains(cl_device_id device)

@@ -7,7 +7,6 @@
 enum {
     DEVICE_VERSION = 310,
     DEVICE_MEMORY_ALIGNMENT = 128, /* in bytes */
-    DEVICE_LOCAL_MEMORY = 256 << 10,
     DEVICE_MAX_PARAMETER_SIZE = 4096,
     DEVICE_MAX_CONSTANT_ARGUMENTS = 512,
     DEVICE_MAX_CONSTANT_BUFFER = 64 << 20,
@@ -59,6 +58,9 @@ cl_platform_id platform_get(void);
 void platform_set_dispatch(const void *dispatch, void *dispatch_data);
 
 cl_device_id device_root(void);
+
+/* A CPU, unless WEFT_DEVICE_TYPE has it stand in for another kind. */
+cl_device_type device_type(void);
 
 /* Those that it can be partitioned by: only those inside any that it was cut from. */
 cl_device_affinity_domain device_affinity_domains(cl_device_id device);

@@ -56,6 +56,7 @@ static enum build_status compile(const struct build_order *order, struct build_r
         .header_count = order->header_count,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
         .device_version = DEVICE_VERSION,
+        .ignores_gpu_options = device_type() != CL_DEVICE_TYPE_CPU,
         .is_spirv = order->program->origin == ORIGIN_IL,
         .constants = order->program->constants,
         .constant_count = order->program->set_count,
@@ -83,8 +84,9 @@ static enum build_status link_inputs(const struct build_order *order, cl_device_
            (inputs[count] = copy_ir(order->inputs[count], device)).data)
         count++;
     enum build_status status = BUILD_NO_MEMORY;
+    const struct link_request request = {inputs, count, order->options, device_type() != CL_DEVICE_TYPE_CPU};
     if (count == order->input_count)
-        status = compile_link(&(struct link_request){inputs, count, order->options}, result);
+        status = compile_link(&request, result);
     while (count)
         free(inputs[--count].data);
     free(inputs);

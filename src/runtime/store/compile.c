@@ -136,6 +136,7 @@ static struct digest source_key(const struct compile_request *request)
     digest_add_text(&key, request->extensions);
     digest_add(&key, &request->device_version, sizeof request->device_version);
     digest_add(&key, &request->keeps_lines, sizeof request->keeps_lines);
+    digest_add(&key, &request->ignores_gpu_options, sizeof request->ignores_gpu_options);
     for (size_t i = 0; i < request->header_count; i++)
         add_named_text(&key, &request->headers[i]);
     return key;
@@ -163,6 +164,7 @@ enum build_status compile_link(const struct link_request *request, struct build_
 {
     struct digest key = cache_key("link");
     digest_add_text(&key, request->options);
+    digest_add(&key, &request->ignores_gpu_options, sizeof request->ignores_gpu_options);
     for (size_t i = 0; i < request->input_count; i++)
         digest_add(&key, request->inputs[i].data, request->inputs[i].size);
     *result = (struct build_result){0};

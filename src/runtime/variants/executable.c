@@ -81,7 +81,9 @@ static bool add_native_variant(struct executable *executable, const struct nativ
 static struct executable *create_from_native(const struct binary *binary)
 {
     struct native_code native;
-    if (!native_read(&native, binary->native, machine()->target.isa))
+    struct target wanted = machine()->target;
+    if (!native_read(&native, binary->native, wanted.isa) ||
+        (wanted.sub_group_size && wanted.sub_group_size != target_sub_group_size(native.target)))
         return NULL;
     struct executable *executable = allocate(binary->ir, blob_copy(native.description).data);
     if (!executable)

@@ -14,7 +14,7 @@ static struct digest kernel_identity(const struct compiled_kernel *kernel)
 {
     struct digest identity = kernel->executable->identity;
     struct target target = kernel->executable->target;
-    const uint32_t choices[] = {kernel->index, target.lanes, settings()->report};
+    const uint32_t choices[] = {kernel->index, target.lanes, target.sub_group_size, settings()->report};
     digest_add(&identity, choices, sizeof choices);
     digest_add_text(&identity, target.isa->name);
     digest_add_text(&identity, settings()->skip);

@@ -64,7 +64,7 @@ bool native_read(struct native_code *native, struct blob bytes, const struct isa
         return false;
     memcpy(&stamp, container.sections[SECTION_KEY].data, sizeof stamp);
     stamp.isa[sizeof stamp.isa - 1] = 0;
-    struct target target = {isa_named(stamp.isa), stamp.lanes};
+    struct target target = {.isa = isa_named(stamp.isa), .lanes = stamp.lanes};
     *native = (struct native_code){target, container.sections[SECTION_DESCRIPTION],
                                    container.sections[SECTION_RECIPES]};
     return isa_runs(isa, target.isa) && digest_equals(stamp.release, this_release()) && parts_add_up(native);
