@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set_target_properties(weftc PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 set_target_properties(weft_static PROPERTIES EXPORT_NAME static)
 install(TARGETS weft weft_static EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS weft-compiler weftc)
+install(TARGETS weft-compiler weftc weft-command)
 install(DIRECTORY include/weft TYPE INCLUDE)
 
 # A program that holds libweft.a finds the compiler library on its run path.
