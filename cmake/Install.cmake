@@ -2,15 +2,27 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set_target_properties(weftc PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+set(commands weftc weft-command)
+set(libraries weft weft-compiler ${bundled_libraries})
+add_custom_target(product)
+add_dependencies(product ${commands} ${libraries} weft_static)
+
+set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+set_target_properties(weft PROPERTIES INSTALL_RPATH $ORIGIN BUILD_RPATH $ORIGIN) # for SLEEF and hwloc, if they lie there
 set_target_properties(weft_static PROPERTIES EXPORT_NAME static)
 install(TARGETS weft weft_static EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS weft-compiler weftc weft-command)
+install(TARGETS weft-compiler ${bundled_libraries} ${commands})
 install(DIRECTORY include/weft TYPE INCLUDE)
 
 # A program that holds libweft.a finds the compiler library on its run path.
 target_link_options(weft_static INTERFACE
     "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>")
+
+# gdb finds kernels through symbols that are not exported, so stripping spares them.
+set(CMAKE_STRIP ${PROJECT_BINARY_DIR}/strip)
+file(GENERATE OUTPUT ${CMAKE_STRIP}
+    CONTENT "#!/bin/sh\nexec '${WEFT_LLVM_ROOT}/bin/llvm-strip' --wildcard '--keep-symbol=__jit_debug_*' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMinorVersion)
@@ -28,8 +40,21 @@ set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/weft)
 install(DIRECTORY docs examples DESTINATION ${documents})
 install(FILES README.md DESTINATION ${documents} OPTIONAL)
 
-# The notices of what is linked in statically, as Debian ships them.
-foreach(package llvm-22-dev libclang-22-dev libpolly-22-dev spirv-tools libxxhash-dev gcc-12-base)
-    file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-    install(FILES ${notice} DESTINATION ${documents}/notices RENAME ${package} OPTIONAL)
-endforeach()
+# The notices of what is linked in, by the linker's own account.
+if(WEFT_LLVM_ROOT STREQUAL /usr/lib/llvm-22 AND EXISTS /usr/share/doc/llvm-22-dev/copyright)
+    set(debian /)
+endif()
+set(WEFT_NOTICES_FROM "${debian}" CACHE STRING "Debian roots or conda prefixes with the notices of what is linked in")
+if(WEFT_NOTICES_FROM)
+    set(accounts "")
+    foreach(target IN LISTS commands libraries)
+        list(APPEND accounts ${PROJECT_BINARY_DIR}/${target}.members)
+        target_link_options(${target} PRIVATE LINKER:--why-extract=${PROJECT_BINARY_DIR}/${target}.members)
+    endforeach()
+    set(gather ${PROJECT_SOURCE_DIR}/packaging/notices)
+    add_custom_command(OUTPUT notices/README DEPENDS ${gather} ${commands} ${libraries} VERBATIM
+        COMMAND ${gather} notices --roots ${WEFT_NOTICES_FROM} --members ${accounts} --copied ${copied_libraries})
+    add_custom_target(weft-notices ALL DEPENDS notices/README)
+    add_dependencies(product weft-notices)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/notices DESTINATION ${documents})
+endif()

@@ -1,5 +1,6 @@
 add_executable(weftc weftc/arguments.c weftc/bundle.c weftc/facts.c weftc/files.c weftc/main.c)
 target_link_libraries(weftc PRIVATE weft-compiler weft-insides Threads::Threads)
+target_compile_definitions(weftc PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 
 # The command is build/weft. The target of that name is the driver, which Ninja then builds along with the command.
 include(GNUInstallDirs)

@@ -1,6 +1,21 @@
 # The OpenCL C library. Each .cl file becomes bitcode and then an archive of small modules;
 # the target weft-builtins embeds them all behind archive/lookup.h.
 
+add_library(weft-builtins STATIC archive/lookup.c)
+# The archive is the same for every machine, so a cross build takes that of a native one, in WEFT_NATIVE_BUILD.
+set(folder ${CMAKE_CURRENT_BINARY_DIR})
+if(CMAKE_CROSSCOMPILING)
+    set(folder ${WEFT_NATIVE_BUILD}/src/builtins)
+endif()
+set(library ${folder}/builtins.archive)
+target_include_directories(weft-builtins PUBLIC ${PROJECT_SOURCE_DIR}/src PRIVATE ${folder})
+set_source_files_properties(archive/lookup.c PROPERTIES OBJECT_DEPENDS ${library})
+# A compiler cache would not notice that the embedded file has changed.
+set_target_properties(weft-builtins PROPERTIES C_COMPILER_LAUNCHER "")
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
 add_executable(weft-pack-builtins archive/pack.c)
 target_include_directories(weft-pack-builtins PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(weft-pack-builtins SYSTEM PRIVATE ${WEFT_LLVM_ROOT}/include)
@@ -46,13 +61,6 @@ foreach(source IN LISTS sources)
     endif()
 endforeach()
 
-set(library ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
 add_custom_command(OUTPUT ${library}
     COMMAND ${CMAKE_COMMAND} -E cat ${archives} > ${library}
     DEPENDS ${archives})
-
-add_library(weft-builtins STATIC archive/lookup.c)
-target_include_directories(weft-builtins PUBLIC ${PROJECT_SOURCE_DIR}/src PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(archive/lookup.c PROPERTIES OBJECT_DEPENDS ${library})
-# A compiler cache would not notice that the embedded file has changed.
-set_target_properties(weft-builtins PROPERTIES C_COMPILER_LAUNCHER "")

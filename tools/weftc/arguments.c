@@ -20,6 +20,7 @@ static const char usage[] =
     "                      narrower or unrolled; or several, as in denser,wider\n"
     "  --lanes N           1, 2, 4 ... 64 work-items in a vector\n"
     "  --tuned             compile as for a kernel that has proved hot\n"
+    "  --version           print Weft's version\n"
     "\n"
     "  --report            say how each kernel was vectorized\n"
     "  --list-passes       list the pipeline, and say which passes are optional\n"
@@ -40,18 +41,31 @@ static const char usage[] =
     "  --streaming         whose buffers are far larger than the cache\n";
 
 static const struct option long_options[] = {
-    {"output", required_argument, NULL, 'o'}, {"options", required_argument, NULL, 'O'},
-    {"kernel", required_argument, NULL, 'k'}, {"isa", required_argument, NULL, 'i'},
-    {"lanes", required_argument, NULL, 'w'},  {"tuned", no_argument, NULL, 'u'},
-    {"report", no_argument, NULL, 'r'},       {"print-after", required_argument, NULL, 'p'},
-    {"list-passes", no_argument, NULL, 'L'},  {"skip", required_argument, NULL, 'K'},
-    {"only", required_argument, NULL, 'Y'},   {"assembly", no_argument, NULL, 'S'},
-    {"time", no_argument, NULL, 't'},         {"local", required_argument, NULL, 'l'},
-    {"global", required_argument, NULL, 'g'}, {"arg", required_argument, NULL, 'a'},
-    {"narrow", no_argument, NULL, 'n'},       {"even", no_argument, NULL, 'e'},
-    {"distinct", no_argument, NULL, 'd'},     {"padded", no_argument, NULL, 'P'},
-    {"streaming", no_argument, NULL, 's'},    {"tiling", required_argument, NULL, 'T'},
-    {"help", no_argument, NULL, 'h'},         {0},
+    {"output", required_argument, NULL, 'o'},
+    {"options", required_argument, NULL, 'O'},
+    {"kernel", required_argument, NULL, 'k'},
+    {"isa", required_argument, NULL, 'i'},
+    {"lanes", required_argument, NULL, 'w'},
+    {"tuned", no_argument, NULL, 'u'},
+    {"report", no_argument, NULL, 'r'},
+    {"print-after", required_argument, NULL, 'p'},
+    {"list-passes", no_argument, NULL, 'L'},
+    {"skip", required_argument, NULL, 'K'},
+    {"only", required_argument, NULL, 'Y'},
+    {"assembly", no_argument, NULL, 'S'},
+    {"time", no_argument, NULL, 't'},
+    {"local", required_argument, NULL, 'l'},
+    {"global", required_argument, NULL, 'g'},
+    {"arg", required_argument, NULL, 'a'},
+    {"narrow", no_argument, NULL, 'n'},
+    {"even", no_argument, NULL, 'e'},
+    {"distinct", no_argument, NULL, 'd'},
+    {"padded", no_argument, NULL, 'P'},
+    {"streaming", no_argument, NULL, 's'},
+    {"tiling", required_argument, NULL, 'T'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {0},
 };
 
 void quit(const char *format, ...)
@@ -189,6 +203,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'd': facts->distinct = true; break;
     case 'P': facts->padded = true; break;
     case 's': facts->streaming = true; break;
+    case 'V': exit(puts("weftc " WEFT_VERSION) < 0 || fflush(stdout) != 0);
     case 'h': print_usage();
     default: quit("see --help");
     }

@@ -6,9 +6,12 @@
 #include "util/library.h"
 #include "util/settings.h"
 #include <errno.h>
+#include <linux/membarrier.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Only their addresses matter here, so all are declared alike under names of our own. */
 #define DECLARE(name) void runtime_##name(void) __asm__(#name);
@@ -31,14 +34,27 @@ void *code_open_sleef(void)
 {
     static void *_Atomic sleef;
     void *opened = sleef;
-    if (!opened && (opened = library_open("libsleef.so.3")))
+    if (!opened && (opened = library_open(WEFT_SLEEF)))
         sleef = opened;
     return opened;
 }
 
+static bool is_from_sleef(const char *name)
+{
+    return strncmp(name, SLEEF_PREFIX, strlen(SLEEF_PREFIX)) == 0;
+}
+
+static const char *why_missing(const char *name)
+{
+    if (!is_from_sleef(name))
+        return "no library has this function";
+    return code_open_sleef() ? "it is not in " WEFT_SLEEF
+                             : "it needs the library " WEFT_SLEEF ", which cannot be opened";
+}
+
 static void *find_import(const char *name)
 {
-    if (strncmp(name, SLEEF_PREFIX, strlen(SLEEF_PREFIX)) == 0) {
+    if (is_from_sleef(name)) {
         void *sleef = code_open_sleef();
         return sleef ? library_function(sleef, name) : NULL;
     }
@@ -55,6 +71,17 @@ static bool explain(char **log, const char *what, const char *why)
     return false;
 }
 
+/* An Arm core may run stale instructions until it is itself interrupted or told. Cleaning the caches tells
+ * only the core that wrote them. */
+static void show_to_all_cores(char *image, size_t size)
+{
+    __builtin___clear_cache(image, image + size);
+#ifdef __aarch64__
+    syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0);
+    syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0);
+#endif
+}
+
 static bool fill_image(char *image, const struct code_info *info, const char *rest, char **log)
 {
     memcpy(image, rest + info->fixup_count * sizeof(struct code_fixup), info->image_size);
@@ -63,13 +90,13 @@ static bool fill_image(char *image, const struct code_info *info, const char *re
         memcpy(&fixup, rest + i * sizeof fixup, sizeof fixup);
         char *base = *fixup.import ? find_import(fixup.import) : image;
         if (!base)
-            return explain(log, fixup.import, "no library has this function");
+            return explain(log, fixup.import, why_missing(fixup.import));
         char *address = base + fixup.addend;
         memcpy(image + fixup.offset, (const void *)&address, sizeof address);
     }
-    __builtin___clear_cache(image, image + info->image_size);
+    show_to_all_cores(image, info->image_size);
     return mprotect(image, info->image_size, PROT_READ | PROT_EXEC) == 0 ||
-           explain(log, "making it executable", strerrordesc_np(errno));
+           explain(log, "making it executable", strerror(errno));
 }
 
 bool code_load(struct loaded_code *code, struct blob blob, const char *name, char **log)

@@ -25,7 +25,7 @@ struct hwloc {
 /* NULL if it cannot be had. */
 static hwloc_topology_t load_topology(struct hwloc *hwloc)
 {
-    void *library = library_open("libhwloc.so.15");
+    void *library = library_open(WEFT_HWLOC);
     if (!library) {
         log_line("CPUs are taken in the kernel's order: %s", dlerror());
         return NULL;

@@ -123,7 +123,7 @@ enum build_status compiler_open(char **log)
         api = get_api();
         return BUILD_OK;
     }
-    const char *why = is_installed ? dlerror() : "it is not beside the driver";
+    const char *why = is_installed ? dlerror() : LIBRARY_NAME " is not beside the driver";
     if (log && asprintf(log, "error: cannot load the compiler: %s\n", why) < 0)
         *log = NULL;
     return has_room_for_library() ? BUILD_FAILED : BUILD_NO_MEMORY;
