@@ -11,13 +11,16 @@ PEER_PACKAGES = {"intel": "intel-opencl-rt", "pocl": "pocl=7.1"}
 FAILED = math.inf
 
 
-def peer_library(name: str) -> str:
-    """Installs the peer on first use."""
+def conda_prefix(name: str, package: str) -> Path:
+    """Installs the package from conda-forge on first use."""
     prefix = PEER_FOLDER / name
     if not prefix.exists():
-        subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", PEER_PACKAGES[name]],
-                       check=True)
-    return next((prefix / "etc/OpenCL/vendors").glob("*.icd")).read_text().strip()
+        subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", package], check=True)
+    return prefix
+
+
+def peer_library(name: str) -> str:
+    return next(conda_prefix(name, PEER_PACKAGES[name]).glob("etc/OpenCL/vendors/*.icd")).read_text().strip()
 
 
 def environment(library: str, cache: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 /* The tables of commands and options, from which both the parser and the help derive. */
 #include "request.h"
+#include "driver.h"
 #include "messages.h"
 #include "util/common.h"
 #include <getopt.h>
@@ -26,7 +27,9 @@ static const struct command_option {
     const char *name, *argument, *help;
     const char *variable;
     size_t field;
+    void (*prepare)(void); /* or it does this */
 } options[] = {
+    {TAKES_PROGRAM, "as-gpu", NULL, "have the device stand in for a GPU", .prepare = driver_stand_in_for_gpu},
     {TAKES_PROGRAM, "threads", "N", "use this many workers", SETS("WEFT_THREADS")},
 };
 
@@ -68,7 +71,9 @@ static void apply(const struct command_option *option, const char *value, struct
 {
     if (!*value)
         quit("--%s needs %s", option->name, option->argument);
-    if (option->variable)
+    if (option->prepare)
+        option->prepare();
+    else if (option->variable)
         setenv(option->variable, value, true);
     else
         *(const char **)((char *)request + option->field) = value;
