@@ -8,7 +8,9 @@ add_custom_target(product)
 add_dependencies(product ${commands} ${libraries} weft_static)
 
 set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
-set_target_properties(weft PROPERTIES INSTALL_RPATH $ORIGIN BUILD_RPATH $ORIGIN) # for SLEEF and hwloc, if they lie there
+# For SLEEF and hwloc, if they lie there. The dynamic linker reads 16 bytes after the $, so with fewer Valgrind complains.
+set(beside_driver $ORIGIN/././././.)
+set_target_properties(weft PROPERTIES INSTALL_RPATH ${beside_driver} BUILD_RPATH ${beside_driver})
 set_target_properties(weft_static PROPERTIES EXPORT_NAME static)
 install(TARGETS weft weft_static EXPORT WeftTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS weft-compiler ${bundled_libraries} ${commands})

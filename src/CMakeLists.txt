@@ -33,6 +33,7 @@ target_link_libraries(weft PRIVATE ${libraries})
 target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+target_link_options(weft PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(NOT WEFT_SANITIZE)
     target_link_options(weft PRIVATE LINKER:--no-undefined)
 endif()
@@ -44,7 +45,7 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} ${compiler_flags} -print-libgcc-file
     OUTPUT_VARIABLE compiler_runtime OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 add_custom_command(OUTPUT sealed.o DEPENDS weft-objects $<TARGET_OBJECTS:weft-objects> COMMAND_EXPAND_LISTS VERBATIM
     COMMAND ${WEFT_LLVM_ROOT}/bin/ld.lld --relocatable -o sealed.o $<TARGET_OBJECTS:weft-objects> ${compiler_runtime}
-    COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-objcopy --localize-hidden sealed.o)
+    COMMAND ${WEFT_LLVM_ROOT}/bin/llvm-objcopy --localize-hidden --wildcard --localize-symbol=__jit_debug_* sealed.o)
 add_library(weft_static STATIC sealed.o)
 set_target_properties(weft_static PROPERTIES OUTPUT_NAME weft LINKER_LANGUAGE C)
 target_link_libraries(weft_static PUBLIC ${libraries})

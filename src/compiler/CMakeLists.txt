@@ -38,6 +38,10 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(weft-compiler PROPERTIES LINK_DEPENDS ${exports})
 target_link_options(weft-compiler PRIVATE -static-libstdc++ -static-libgcc
     LINKER:--version-script=${exports},--build-id,--gc-sections,--icf=all,-O2,--as-needed,-z,nodelete)
+# Some of LLVM's libraries bring DWARF that ends Valgrind 3.19.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT WEFT_SANITIZE)
+    target_link_options(weft-compiler PRIVATE LINKER:--strip-debug)
+endif()
 include(CheckCSourceCompiles)
 check_c_source_compiles("#include <features.h>\nint main(void) { _Static_assert(__GLIBC_PREREQ(2, 36), \"\"); }" GLIBC_READS_RELR)
 if(GLIBC_READS_RELR)

@@ -37,7 +37,7 @@ struct compile_request {
     size_t header_count;
     const char *extensions;   /* the device's extensions and OpenCL C features, separated by spaces */
     unsigned device_version;  /* 300 or 310 */
-    bool keeps_lines;         /* for the report, with none of the other effects of -g */
+    bool keeps_lines;         /* for the report and perf, with none of the other effects of -g */
     bool ignores_gpu_options; /* those of other vendors get a warning, not an error */
 };
 
@@ -115,6 +115,11 @@ struct kernel_info {
     uint64_t local_bytes;   /* where `local` arguments may start in worker.local_memory */
     uint64_t private_bytes; /* per work-item */
 };
+
+static inline bool kernel_is_steppable(const struct kernel_info *kernel)
+{
+    return kernel->flags & KERNEL_DEBUG && kernel->flags & KERNEL_UNOPTIMIZED;
+}
 
 enum { MAX_GROUP_PRIVATE_BYTES = 1 << 30 };
 
@@ -249,8 +254,13 @@ struct generate_request {
     struct trace_options trace;
 };
 
+/* In an object's DWARF, this starts a long string that is to become the folder of the blob's sources. */
+#define FOLDER_TO_FILL "/<weft>/sources"
+
 /* A code blob is this, its fixups, and a linked image of code and constants that runs at the start of any
- * page. */
+ * page. With debug information, two more follow: the ELF object that the image was linked from, whose
+ * sections have their offsets in it for addresses; and the sources, each a name and a text that end in NULs.
+ */
 struct code_info {
     uint64_t stack_bytes;      /* that the entry needs, not counting the driver's services */
     uint64_t item_bytes;       /* kept for each work-item across barriers */
@@ -260,7 +270,7 @@ struct code_info {
     uint32_t challengers; /* a bit for each tiling option that the estimates cannot rule out */
     uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
     uint32_t most_instructions; /* that a work-item can run; 0 if there is no bound */
-    uint64_t fixup_count, image_size, entry_offset;
+    uint64_t fixup_count, image_size, entry_offset, object_size, sources_size;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */
 };
 
@@ -274,7 +284,8 @@ struct code_fixup {
 /* A multiple of 8. */
 static inline size_t code_blob_size(const struct code_info *code)
 {
-    return sizeof *code + code->fixup_count * sizeof(struct code_fixup) + (code->image_size + 7) / 8 * 8;
+    size_t rest = code->image_size + code->object_size + code->sources_size;
+    return sizeof *code + code->fixup_count * sizeof(struct code_fixup) + (rest + 7) / 8 * 8;
 }
 
 /* How much worker.item_memory a group needs. It is padded to whole vectors, and one more. */

@@ -4,6 +4,7 @@
 #include "compiler/analysis/synchronization.h"
 #include "compiler/codegen/emit.h"
 #include "compiler/codegen/passes.h"
+#include "compiler/debug/passes.h"
 #include "compiler/groups/passes.h"
 #include "compiler/lower/passes.h"
 #include "compiler/optimize/passes.h"
@@ -39,6 +40,7 @@ struct pass {
 static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
     {"load",               REQUIRED, MODULE, .run = load_kernel},
+    {"debug-info",         REQUIRED, MODULE, .run = prepare_debug_info},
     {"program-data",       REQUIRED, MODULE, .run = place_program_data},
     {"intrinsics",         REQUIRED, MODULE, .run = lower_intrinsics},
     {"local-initializers", REQUIRED, MODULE, .run = initialize_local_variables},
@@ -60,6 +62,7 @@ static const struct pass pipeline[] = {
     {"clear-arrays",       REQUIRED, KERNEL, .run = clear_arrays},
     {"sign-extensions",    OPTIONAL, KERNEL, .run = restore_sign_extensions},
     {"settle-math",        REQUIRED, KERNEL, .run = settle_math},
+    {"directory",          REQUIRED, KERNEL, .run = finish_directory},
     {"short-copies",       REQUIRED, KERNEL, .run = expand_short_copies},
     {"scalarize",          REQUIRED, KERNEL, .llvm = "sccp," SCALARIZE ",instsimplify"},
     {"define-components",  REQUIRED, KERNEL, .run = define_unset_values},
@@ -118,9 +121,11 @@ static const struct pass pipeline[] = {
     {"packs",              TUNING,   REGION, .run_on_region = keep_packs_in_rows},
     {"vectorize",          REQUIRED, REGION, .run_on_region = vectorize_region},
     {"turns",              REQUIRED, REGION, .run_on_region = make_resumable},
+    {"own-scopes",         REQUIRED, REGION, .run_on_region = give_own_scopes},
     {"entry",              REQUIRED, MODULE, .run = build_entry},
     {"local-atomics",      OPTIONAL, MODULE, .run = unlock_local_atomics},
     {"deferred-atomics",   TUNING,   KERNEL, .run = defer_atomics},
+    {"subprograms",        REQUIRED, MODULE, .run = attach_subprograms},
     {"outline",            OPTIONAL, KERNEL, .run = outline_regions},
 
     /* To machine code. */
@@ -132,6 +137,9 @@ static const struct pass pipeline[] = {
     {"strength",           TUNING,   KERNEL, .run = reduce_strength},
     {"large-code",         OPTIONAL, MODULE, .run = tame_large_code},
     {"masked-accesses",    REQUIRED, MODULE, .run = fence_masked_accesses},
+    {"subprograms",        REQUIRED, MODULE, .run = attach_subprograms},
+    {"variables",          REQUIRED, KERNEL, .run = declare_variables},
+    {"sources",            REQUIRED, MODULE, .run = collect_sources},
     {"emit",               REQUIRED, MODULE, .run = emit_object},
 };
 /* clang-format on */
@@ -149,10 +157,11 @@ static bool is_listed(const char *list, const char *name)
     return list && (list_has_word(list, name) || list_has_word(list, "all"));
 }
 
-static bool is_wanted(const struct generate_request *request, const struct pass *pass)
+static bool is_wanted(const struct unit *unit, const struct pass *pass)
 {
-    if (pass->kind == REQUIRED)
-        return true;
+    const struct generate_request *request = unit->request;
+    if (pass->kind == REQUIRED || kernel_is_steppable(unit->info))
+        return pass->kind == REQUIRED;
     return (pass->kind == OPTIONAL || request->tuned) && !is_listed(request->skip, pass->name) &&
            (!request->only || is_listed(request->only, pass->name));
 }
@@ -209,7 +218,7 @@ static bool apply(struct unit *unit, const struct pass *pass)
 static bool run_pass(struct unit *unit, const struct pass *pass)
 {
     const struct trace_options *trace = &unit->request->trace;
-    if (is_wanted(unit->request, pass)) {
+    if (is_wanted(unit, pass)) {
         double start = trace->time ? milliseconds_now() : 0;
         if (!apply(unit, pass) || unit->job->has_errors || unit->job->is_short)
             return false;
@@ -239,7 +248,7 @@ static enum build_status generate(struct job *job, void *data)
     unit->arena = job->arena;
     unit->context = job->context;
     unit->builder = LLVMCreateBuilderInContext(job->context);
-    unit->machine = create_target_machine(request);
+    unit->machine = create_target_machine(unit);
     unit->layout = create_data_layout(unit);
     bool succeeded = run_pipeline(unit);
     LLVMDisposeBuilder(unit->builder);

@@ -1,5 +1,6 @@
 /* The checked calls that tests share. */
 #include "support/support.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -72,10 +73,23 @@ cl_program make_program(const char *source)
     return program;
 }
 
+/* WEFT_TEST_DEBUG=1 adds -g, and 2 -cl-opt-disable too. No result may change. */
+static char *with_debug_options(const char *options)
+{
+    const char *level = getenv("WEFT_TEST_DEBUG");
+    const char *added = !level ? "" : *level == '2' ? " -g -cl-opt-disable" : " -g";
+    char *joined = NULL;
+    if (options || level)
+        assert_true(asprintf(&joined, "%s%s", options ? options : "", added) >= 0);
+    return joined;
+}
+
 cl_program build_program(const char *source, const char *options)
 {
     cl_program program = make_program(source);
-    cl_int status = clBuildProgram(program, 1, &device, options, NULL, NULL);
+    char *all_options = with_debug_options(options);
+    cl_int status = clBuildProgram(program, 1, &device, all_options, NULL, NULL);
+    free(all_options);
     if (status != CL_SUCCESS) {
         char *log = build_log(program);
         print_error("%s\n", log);

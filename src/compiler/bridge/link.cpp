@@ -46,6 +46,10 @@ Error reportImage(LinkGraph &graph, const link_callbacks &callbacks)
                                  edge.getAddend() + (target.isDefined() ? target.getAddress() - start : 0));
         }
     }
+    for (Section &section : graph.sections())
+        if (section.getMemLifetime() == orc::MemLifetime::Standard && !section.empty())
+            callbacks.on_section(callbacks.data, section.getName().str().c_str(),
+                                 SectionRange(section).getStart() - start);
     for (Symbol *symbol : graph.defined_symbols())
         if (symbol->isCallable() && symbol->getScope() != Scope::Local)
             exported = symbol->getAddress();

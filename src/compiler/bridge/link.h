@@ -12,6 +12,7 @@ struct link_callbacks {
     /* The word at `offset` is to hold an address: that of `import`, or the image's if it is "", plus
      * `addend`. */
     void (*on_address)(void *data, uint64_t offset, const char *import, int64_t addend);
+    void (*on_section)(void *data, const char *name, uint64_t offset);
     void (*on_image)(void *data, const char *image, size_t size, uint64_t exported_offset); /* last */
     void (*on_error)(void *data, const char *text);
 };

@@ -35,15 +35,16 @@ static void register_targets(void)
     LLVMInitializeAArch64AsmPrinter();
 }
 
-LLVMTargetMachineRef create_target_machine(const struct generate_request *request)
+LLVMTargetMachineRef create_target_machine(const struct unit *unit)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_targets);
-    const struct isa *isa = request->target.isa;
+    const struct isa *isa = unit_isa(unit);
+    LLVMCodeGenOptLevel level = unit->request->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
     LLVMTargetRef target = NULL;
     LLVMGetTargetFromTriple(isa->triple, &target, NULL);
     return LLVMCreateTargetMachine(target, isa->triple, isa->cpu ?: "", isa->features ?: "",
-                                   request->tuned ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess,
+                                   kernel_is_steppable(unit->info) ? LLVMCodeGenLevelNone : level,
                                    LLVMRelocPIC, LLVMCodeModelSmall);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "compiler/unit/unit.h"
 
-LLVMTargetMachineRef create_target_machine(const struct generate_request *request);
+LLVMTargetMachineRef create_target_machine(const struct unit *unit);
 
 /* The last pass. It sets unit->result. */
 bool emit_object(struct unit *unit);

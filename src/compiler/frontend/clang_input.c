@@ -113,8 +113,12 @@ static struct list list_arguments(struct job *job, const struct compile_request 
     list_push(&arguments, enable_extensions(job, request->extensions));
     for (unsigned i = 0; i < options->for_clang.count; i++)
         list_push(&arguments, options->for_clang.items[i]);
-    if (request->keeps_lines || options->is_for_debugging)
-        list_push(&arguments, "-debug-info-kind=line-tables-only");
+    if (request->keeps_lines || options->is_for_debugging) {
+        bool has_variables = options->is_for_debugging && options->is_unoptimized;
+        list_push(&arguments,
+                  has_variables ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only");
+        list_push(&arguments, "-gembed-source");
+    }
     list_push(&arguments, "-I.");
     list_push(&arguments, SOURCE_PATH);
     return arguments;

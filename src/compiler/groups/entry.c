@@ -7,11 +7,10 @@
  *                     for each vector of it: the edge version
  *
  * Needs: every region vectorized.
- * Leaves: the entry as unit->kernel, plan->final_return, and no debug information. */
+ * Leaves: the entry as unit->kernel, and plan->final_return. */
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/frame.h"
 #include "compiler/groups/passes.h"
-#include <llvm-c/DebugInfo.h>
 
 /* Keeps the positions in a box far inside 32 bits. */
 enum { MAX_SPANNED_GROUPS = 1 << 16 };
@@ -237,7 +236,6 @@ static LLVMValueRef declare_entry(struct unit *unit)
 bool build_entry(struct unit *unit)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMStripModuleDebugInfo(unit->module);
     LLVMSetCurrentDebugLocation2(builder, NULL);
     unit->kernel = declare_entry(unit);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(unit->context, unit->kernel, ""));

@@ -163,6 +163,9 @@ static void build_prologue(struct cloner *cloner)
         const struct crossing *crossing = cloner->start->live.items[i];
         LLVMValueRef value =
             crossing->storage ? build_restore(unit, crossing->storage) : build_clone(cloner, crossing->value);
+        LLVMSetCurrentDebugLocation2(unit->builder, NULL); /* the line that computed it does not run again */
+        if (!crossing->storage)
+            LLVMInstructionSetDebugLoc(value, NULL);
         LLVMValueRef variable = ir_build_variable(unit->builder, LLVMTypeOf(value));
         LLVMBuildStore(unit->builder, value, variable);
         map_put(&cloner->variables, crossing->value, variable);
@@ -310,6 +313,7 @@ static bool build_region(struct splitter *splitter, const struct start *start)
     start->region->function = LLVMAddFunction(unit->module, "region", LLVMGlobalGetValueType(unit->kernel));
     LLVMPositionBuilderAtEnd(unit->builder,
                              LLVMAppendBasicBlockInContext(unit->context, start->region->function, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     build_prologue(&cloner);
     collect_nodes(&cloner);
     LLVMValueRef way_in = LLVMBuildBr(unit->builder, map_get(&cloner.blocks, start->node->block));

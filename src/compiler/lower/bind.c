@@ -10,7 +10,6 @@
 #include "compiler/program/module.h"
 #include "compiler/program/variables.h"
 #include "compiler/support/emit.h"
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static LLVMValueRef call_pure(struct unit *unit, const char *name, unsigned space, LLVMValueRef *arguments,
@@ -136,7 +135,6 @@ bool bind_arguments(struct unit *unit)
                                    LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
     ir_add_attribute(unit->kernel, LLVMAttributeFunctionIndex, "nounwind", 0);
     ir_add_attribute(unit->kernel, LLVMAttributeFunctionIndex, "convergent", 0);
-    LLVMSetSubprogram(unit->kernel, LLVMGetSubprogram(old));
 
     /* A block of its own keeps the bindings before whatever the expansion of constants adds. */
     LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(old);

@@ -7,7 +7,6 @@
 #include "compiler/program/module.h"
 #include "compiler/support/emit.h"
 #include <llvm-c/Comdat.h>
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 static bool read_call_graph(struct unit *unit, struct map *reached)
@@ -105,8 +104,6 @@ bool load_kernel(struct unit *unit)
     if (!is_read || !bridge_materialize_all(unit->module))
         return unit_fail(unit, "the program's IR is damaged");
     drop_the_rest(unit, &reached, &kernels);
-    if (!unit->request->report)
-        LLVMStripModuleDebugInfo(unit->module);
 
     /* No name in the library or the C runtime has a dot, so the kernel cannot be taken for one. Nor may it
      * look like an intrinsic. */

@@ -55,6 +55,10 @@
 #define CALL_LANEWISE           "__weft_lanewise_"
 #define CALL_SLEEF              "__weft_lanewise_sleef_"
 
+/* For stepping through a kernel: see debug/passes.h. */
+#define CALL_DIRECTORY          "__weft_directory"          /* ptr: the work-item's */
+#define CALL_LINE               "__weft_line"               /* of a directory and an i32 line */
+
 /* Metadata by which a pass tells a later one of an instruction. */
 #define MARK_CLEARING           "weft.clearing"             /* a fill that stands for a variable's being unset */
 #define MARK_RETRY              "weft.retry"                /* the compare-exchange of a retry loop */

@@ -21,6 +21,8 @@ struct unit {
     LLVMValueRef kernel; /* what one work-item runs, until it becomes the kernel_entry */
     struct list remarks; /* those made in the report so far */
     struct plan *plan;
+    struct directory *directory; /* of a steppable kernel: see debug/passes.h */
+    struct blob sources;         /* as in the code blob */
     struct code_info code;
     struct blob result; /* the code blob, from the emitter */
     struct job *job;
@@ -29,6 +31,11 @@ struct unit {
 static inline const struct isa *unit_isa(const struct unit *unit)
 {
     return unit->request->target.isa;
+}
+
+static inline bool unit_has_debug_info(const struct unit *unit)
+{
+    return LLVMGetNamedMetadataNumOperands(unit->module, "llvm.dbg.cu");
 }
 
 /* Logs why the kernel cannot be compiled. Returns false, which a pass passes on. */

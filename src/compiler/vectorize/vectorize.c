@@ -7,6 +7,7 @@
 #include "compiler/vectorize/instructions.h"
 #include "compiler/vectorize/schedule.h"
 #include "compiler/vectorize/wide/lanes.h"
+#include <llvm-c/DebugInfo.h>
 
 struct place {
     LLVMBasicBlockRef start;
@@ -184,6 +185,7 @@ static void enter(struct emitter *emitter, const struct node *node)
     enum mask_source source = emitter->steps[node->index].mask;
     LLVMTypeRef mask_type = wide_type(widener, LLVMInt1TypeInContext(widener->unit->context));
     LLVMPositionBuilderAtEnd(widener->builder, start_of(emitter, node));
+    LLVMSetCurrentDebugLocation2(widener->builder, NULL);
     for (unsigned v = 0; v < widener->vectors; v++)
         place->mask.at[v] = source == MASK_FULL ? LLVMConstAllOnes(mask_type)
                             : source == MASK_INHERITED
@@ -223,6 +225,7 @@ static void emit_block(struct emitter *emitter, const struct node *node)
     for (unsigned i = 0; i < dominated->count; i++)
         declare_variables(emitter, dominated->items[i]);
     FOR_EACH_INSTRUCTION(instruction, node->block) {
+        LLVMSetCurrentDebugLocation2(widener->builder, LLVMInstructionGetDebugLoc(instruction));
         if (LLVMIsAPHINode(instruction))
             read_phi(emitter, instruction);
         else if (!LLVMIsATerminatorInst(instruction))

@@ -112,8 +112,12 @@ bool code_load(struct loaded_code *code, struct blob blob, const char *name, cha
         return false;
     }
     *code = (struct loaded_code){info, image, (kernel_entry *)(image + info.entry_offset), NULL};
-    if (settings()->symbols)
-        code->announced = debugger_announce(name, image, info.image_size);
+    char *object =
+        (char *)blob.data + sizeof info + info.fixup_count * sizeof(struct code_fixup) + info.image_size;
+    if (info.object_size || settings()->symbols)
+        code->announced = debugger_announce(name, (struct blob){image, info.image_size},
+                                            (struct blob){object, info.object_size},
+                                            (struct blob){object + info.object_size, info.sources_size});
     return true;
 }
 

@@ -26,19 +26,28 @@ struct printer {
     bool failed;
 };
 
+__attribute__((cold)) static bool grow(struct print_buffer *buffer, size_t capacity)
+{
+    if (buffer->lock)
+        pthread_mutex_lock(buffer->lock);
+    char *text = realloc(buffer->text, capacity);
+    if (text) {
+        buffer->text = text;
+        buffer->capacity = capacity;
+    }
+    if (buffer->lock)
+        pthread_mutex_unlock(buffer->lock);
+    return text;
+}
+
 /* Returns room for `bytes` more, or NULL. */
 static char *reserve(struct printer *printer, size_t bytes)
 {
     struct print_buffer *buffer = printer->buffer;
     size_t needed = buffer->size + bytes;
     printer->failed |= needed - printer->start > PRINT_CALL_LIMIT;
-    if (!printer->failed && needed >= buffer->capacity) {
-        size_t capacity = 2 * needed + BUFSIZ;
-        char *text = realloc(buffer->text, capacity);
-        printer->failed = !text;
-        if (text)
-            *buffer = (struct print_buffer){text, buffer->size, capacity};
-    }
+    if (!printer->failed && needed >= buffer->capacity)
+        printer->failed = !grow(buffer, 2 * needed + BUFSIZ);
     return printer->failed ? NULL : buffer->text + buffer->size;
 }
 
@@ -304,14 +313,6 @@ int print_format(struct print_buffer *buffer, const char *format, const struct p
     if (printer.failed)
         buffer->size = printer.start;
     return printer.failed ? -1 : 0;
-}
-
-/* Going through stdio keeps the order with what the application has printed and not yet flushed. */
-void print_flush(struct print_buffer *buffer)
-{
-    if (buffer->size && fwrite(buffer->text, 1, buffer->size, stdout))
-        (void)fflush(stdout);
-    buffer->size = 0;
 }
 
 void print_free(struct print_buffer *buffer)

@@ -68,10 +68,8 @@ static void enter(void *data, void *scratch)
             memset(local_memory, 0, slice->grid->local_bytes);
         slice->variant->code.entry(slice->grid->launch, &worker, group, group + step);
     }
-    if (state.printed.text) {
-        print_flush(&state.printed);
-        print_free(&state.printed);
-    }
+    if (print_has_started(&state.printed))
+        print_finish(&state.printed);
 }
 
 static struct slice make_slice(const struct run *run, const struct variant *variant, uint64_t first,

@@ -5,10 +5,10 @@
 #include "runtime/launch/ndrange.h"
 #include "runtime/variants/executable.h"
 #include "util/blocks.h"
+#include "util/settings.h"
 #include <string.h>
 
 enum {
-    PRINT_FLUSH_BYTES = 64 << 10,
     QUEUE_ENTRY_BYTES = 32, /* what a child takes of its queue, besides its block and its lists */
 };
 
@@ -33,12 +33,12 @@ static int32_t service_print(struct worker *worker, const char *format, const st
                              ...)
 {
     struct worker_state *state = worker->state;
+    if (!print_has_started(&state->printed)) /* whoever looks for a bug wants the last words before a crash */
+        state->printed.is_urgent = settings()->check || state->grid->kernel->info->flags & KERNEL_DEBUG;
     va_list elements;
     va_start(elements, types);
-    int result = print_format(&state->printed, format, types, elements);
+    int result = print_call(&state->printed, format, types, elements);
     va_end(elements);
-    if (state->printed.size >= PRINT_FLUSH_BYTES)
-        print_flush(&state->printed);
     return result;
 }
 

@@ -51,7 +51,7 @@ static enum build_status compile(const struct build_order *order, struct build_r
     const struct compile_request request = {
         .source = {"program.cl", order->program->text.data, order->program->text.size},
         .options = order->options,
-        .keeps_lines = settings()->report,
+        .keeps_lines = settings()->symbols || settings()->report,
         .headers = order->headers,
         .header_count = order->header_count,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
