@@ -8,7 +8,7 @@ add_library(weft-objects OBJECT ${sources} compiler/targets.c)
 target_include_directories(weft-objects PUBLIC . ${PROJECT_SOURCE_DIR}/include PRIVATE ${HWLOC_INCLUDE_DIR})
 target_compile_definitions(weft-objects PRIVATE
     WEFT_VERSION="${PROJECT_VERSION}"
-    [[CL_API_ENTRY=__attribute__((visibility("default")))]])
+    [[CL_API_ENTRY=__attribute__((visibility("default"),disable_tail_calls))]])
 
 set_source_files_properties(devices/cpu/topology.c PROPERTIES COMPILE_DEFINITIONS WEFT_HWLOC="${WEFT_HWLOC}")
 set_source_files_properties(devices/cpu/code.c PROPERTIES COMPILE_DEFINITIONS WEFT_SLEEF="${WEFT_SLEEF}")
@@ -34,6 +34,8 @@ target_include_directories(weft INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 # Our own cl* names must not resolve to the loader's, and our threads must outlive a dlclose.
 target_link_options(weft PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
 target_link_options(weft PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# The checks of the API walk the stack, with an unwinder that the system need not have.
+target_link_options(weft PRIVATE -static-libgcc)
 if(NOT WEFT_SANITIZE)
     target_link_options(weft PRIVATE LINKER:--no-undefined)
 endif()

@@ -75,6 +75,7 @@ weft_add_test(random/bisecting ${CMAKE_CURRENT_SOURCE_DIR}/random/check-bisectin
 # Programs that are not built with the sanitizer cannot load a driver that is.
 if(NOT WEFT_SANITIZE)
     weft_add_test(install/relocated ${CMAKE_CURRENT_SOURCE_DIR}/install/relocated ${PROJECT_BINARY_DIR})
+    weft_add_test(command/weft ${CMAKE_CURRENT_SOURCE_DIR}/command/weft ${PROJECT_BINARY_DIR})
     weft_add_test(install/symbols ${CMAKE_CURRENT_SOURCE_DIR}/install/symbols ${PROJECT_BINARY_DIR})
 endif()
 if(TARGET heat_mpi AND NOT WEFT_SANITIZE)

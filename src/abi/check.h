@@ -14,3 +14,10 @@ enum {
     CHECKS_IN_KERNELS = CHECK_BOUNDS | CHECK_RACES | CHECK_UNINITIALIZED | CHECK_BARRIERS | CHECK_ARITHMETIC,
     CHECKS_ALL = CHECKS_IN_KERNELS | CHECK_API,
 };
+
+/* What a command does with some memory. */
+enum use {
+    USE_READS = 1 << 0,
+    USE_WRITES = 1 << 1,
+    USE_NOT_ATOMIC = 1 << 2, /* at least one of those accesses */
+};

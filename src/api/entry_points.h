@@ -8,7 +8,7 @@ CL_API_ENTRY cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_q
                                                       cl_uint work_dim, const size_t *global_work_offset,
                                                       const size_t *global_work_size,
                                                       size_t *suggested_local_work_size);
-cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value);
+KEEPS_FRAME cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value);
 
 /* In the order of the loader's dispatch table. The Direct3D slots are never called on Linux. */
 #define DISPATCHED_ENTRY_POINTS(OWN, AS)             \

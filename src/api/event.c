@@ -4,12 +4,16 @@
 #include "api/submit.h"
 #include "runtime/core/callbacks.h"
 #include "runtime/core/wait.h"
+#include "runtime/core/watched_command.h"
+#include "runtime/watch/leaks.h"
 
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
 {
     if (!object_is(context, OBJECT_CONTEXT))
         return result_or_null(NULL, invalid_handle(OBJECT_CONTEXT), errcode_ret);
     cl_event event = event_create_user(context);
+    if (event)
+        leaks_watch(&event->object, "a user event");
     return result_or_null(event, event ? CL_SUCCESS : FAIL_NO_MEMORY(context), errcode_ret);
 }
 
@@ -22,6 +26,8 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
     if (status > CL_COMPLETE)
         return FAIL(event->context, CL_INVALID_VALUE, "the status %d is neither CL_COMPLETE nor negative",
                     status);
+    if (IS_WATCHED(checks_api) && !event_is_finished(event))
+        event->operation = order_set_user_event();
     if (!schedule_complete_user_event(event, status))
         return FAIL(event->context, CL_INVALID_OPERATION, "the event's status has already been set");
     return CL_SUCCESS;
@@ -71,6 +77,8 @@ static cl_int poll_status(cl_event event)
     cl_int status = event->status;
     if (status > CL_RUNNING)
         schedule_flush(event->schedule);
+    else if (status <= CL_COMPLETE)
+        watch_finished(event);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "api/entry_points.h"
 #include "api/handles.h"
 #include "runtime/objects/device.h"
+#include "runtime/watch/call_site.h"
 #include <string.h>
 
 /* In two slots of the table, this tells a loader that it may dispatch as cl_khr_icd 2.0 describes. */
@@ -39,17 +40,31 @@ static cl_int set_dispatch_data(cl_platform_id platform, void *data);
 struct entry_point {
     const char *name;
     void *function;
+    bool is_own;
 };
 
-#define AS(name, function) {#name, (void *)function},
-#define OWN(name) AS(name, name)
+#define AS(name, function) {#name, (void *)function, false},
+#define OWN(name) {#name, (void *)name, true},
 static const struct entry_point dispatched[] = {DISPATCHED_ENTRY_POINTS(OWN, AS)};
 static const struct entry_point extensions[] = {EXTENSION_ENTRY_POINTS(OWN, AS)};
 
 static void *table[COUNT_OF(dispatched)];
 
+/* A function that serves several entry points goes by its own name. */
+static const char *name_of(uintptr_t function)
+{
+    for (size_t i = 0; i < COUNT_OF(dispatched); i++)
+        if ((uintptr_t)dispatched[i].function == function && dispatched[i].is_own)
+            return dispatched[i].name;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if ((uintptr_t)extensions[i].function == function && extensions[i].function != (void *)refuse)
+            return extensions[i].name;
+    return NULL;
+}
+
 AT_LOAD static void fill_table(void)
 {
+    entry_point_name = name_of;
     for (size_t i = 0; i < COUNT_OF(dispatched); i++) {
         void *function = dispatched[i].function;
         bool is_tagged = function == (void *)clGetPlatformIDs || function == (void *)clUnloadCompiler;

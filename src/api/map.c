@@ -1,6 +1,7 @@
 /* Maps and unmaps buffers and images. A mapped pointer is the object's own memory, so nothing is copied. */
 #include "api/memory_checks.h"
 #include "api/places.h"
+#include "runtime/core/watched_command.h"
 
 struct map_command {
     struct command command;
@@ -61,8 +62,10 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
     if (outcome == MAP_NO_MEMORY)
         return FAIL_NO_MEMORY(memory->context);
 
-    cl_int status =
-        submit_holding(to, to->blocking ? command_create_empty(type) : create_map(type, map), memory);
+    struct command *command = to->blocking ? command_create_empty(type) : create_map(type, map);
+    if (IS_WATCHED(checks_api))
+        command = watch_map(command, memory, memory_region(memory, place->box), flags);
+    cl_int status = submit_holding(to, command, memory);
     if (status != CL_SUCCESS || to->blocking)
         mappings_end(map.mappings, map.pending, status == CL_SUCCESS ? MAP_DONE : MAP_WITHDRAWN);
     return status;
@@ -123,7 +126,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         return FAIL(memobj->context, CL_INVALID_VALUE, "%p is not a mapping of this memory object",
                     mapped_ptr);
 
-    status = submit_holding(&to, command_create_empty(CL_COMMAND_UNMAP_MEM_OBJECT), memobj);
+    struct command *command = command_create_empty(CL_COMMAND_UNMAP_MEM_OBJECT);
+    if (IS_WATCHED(checks_api))
+        command = watch_unmap(command, memobj, memory_root(memobj), mapped_ptr);
+    status = submit_holding(&to, command, memobj);
     if (status == CL_SUCCESS)
         mappings_remove(&memobj->mappings, mapped_ptr);
     return status;

@@ -4,6 +4,7 @@
 #include "devices/cpu/machine.h"
 #include "devices/cpu/topology.h"
 #include "runtime/objects/device.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 
 struct plan {
@@ -101,6 +102,7 @@ static cl_int create_parts(cl_device_id parent, const struct plan *plan, cl_devi
     const cl_device_partition_property *properties =
         plan->chosen_domain[1] ? plan->chosen_domain : plan->properties;
     unsigned first = parent->cpus.first;
+    watch_begin();
     for (unsigned i = 0; i < plan->count; first += plan->sizes[i++]) {
         parts[i] = device_create_part(parent, (struct cpu_share){first, plan->sizes[i]}, properties,
                                       plan->property_count * sizeof *properties);
@@ -109,6 +111,7 @@ static cl_int create_parts(cl_device_id parent, const struct plan *plan, cl_devi
                 object_release(&parts[i]->object);
             return FAIL_NO_MEMORY(NULL);
         }
+        leaks_watch(&parts[i]->object, "a sub-device");
     }
     return CL_SUCCESS;
 }

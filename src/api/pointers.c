@@ -2,6 +2,9 @@
 #include "api/pointers.h"
 #include "api/memory_checks.h"
 #include "api/places.h"
+#include "runtime/watch/leaks.h"
+#include "runtime/watch/mapped.h"
+#include "runtime/watch/order.h"
 
 cl_int check_alignment(cl_context context, size_t alignment, size_t limit)
 {
@@ -25,6 +28,13 @@ cl_int allocate_by_pointer(cl_context context, size_t size, size_t alignment, st
                            void **pointer)
 {
     *pointer = shared_memory_allocate(&context->shared_memory, context->page_owner, size, alignment, kind);
+    if (IS_WATCHED(checks_api) && *pointer) {
+        /* An earlier allocation may have had these addresses. */
+        const struct box bytes = box_of_bytes(*pointer, size);
+        order_forget(&bytes);
+        mapped_forget(NULL, *pointer);
+        leaks_add_allocation(*pointer);
+    }
     return *pointer ? CL_SUCCESS : FAIL_NO_MEMORY(context);
 }
 
@@ -35,6 +45,8 @@ cl_int free_by_pointer(cl_context context, void *pointer, const struct box *in_u
     struct object *allocation = shared_memory_take(&context->shared_memory, pointer);
     if (!allocation)
         return FAIL(context, CL_INVALID_VALUE, "no allocation of this context starts at %p", pointer);
+    if (IS_WATCHED(checks_api))
+        leaks_remove_allocation(pointer);
     if (in_use)
         context_outlast_commands(context, allocation, in_use);
     object_drop(allocation);

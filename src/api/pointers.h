@@ -19,6 +19,6 @@ cl_int submit_pointer_copy(const struct submission *to, cl_command_type type, vo
 cl_int submit_pointer_fill(const struct submission *to, cl_command_type type, void *target,
                            const void *pattern, size_t pattern_size, size_t size);
 
-/* A command that has nothing to do here, such as a map or a migration. `to` has been checked. */
+/* A command that has nothing to do here, such as a migration. `to` has been checked. */
 cl_int submit_pointer_hint(const struct submission *to, cl_command_type type, const void *pointer,
                            size_t size);

@@ -2,6 +2,7 @@
 #include "api/builders.h"
 #include "api/memory_checks.h"
 #include "api/pointers.h"
+#include "runtime/core/watched_command.h"
 #include <string.h>
 
 static cl_int check_request(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
@@ -18,7 +19,7 @@ static cl_int check_request(cl_context context, cl_svm_mem_flags flags, size_t s
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     void *pointer = NULL;
-    const struct allocation_kind kind = {.type = CL_MEM_TYPE_UNKNOWN_INTEL};
+    const struct allocation_kind kind = {.type = CL_MEM_TYPE_UNKNOWN_INTEL, .svm_flags = flags};
     cl_int status = FIRST_ERROR(check_context(context), check_request(context, flags, size, alignment),
                                 allocate_by_pointer(context, size, alignment, kind, &pointer));
     return result_or_null(pointer, status, NULL);
@@ -113,6 +114,35 @@ cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const 
     return submit_svm_fill(&to, svm_ptr, pattern, pattern_size, size);
 }
 
+/* For the checks of the API. Only coarse-grained memory needs its maps. */
+static bool find_coarse_region(cl_context context, const void *pointer, struct region *region)
+{
+    struct allocation allocation;
+    if (!shared_memory_find(&context->shared_memory, pointer, &allocation))
+        return false;
+    *region = allocation_region(&allocation, pointer);
+    return region->owner;
+}
+
+static struct command *create_map(cl_context context, const void *pointer, size_t size, cl_map_flags flags)
+{
+    struct command *command = command_create_empty(CL_COMMAND_SVM_MAP);
+    struct region region;
+    if (!IS_WATCHED(checks_api) || !find_coarse_region(context, pointer, &region))
+        return command;
+    region.box = box_of_bytes(pointer, size);
+    return watch_map(command, NULL, region, flags);
+}
+
+static struct command *create_unmap(cl_context context, const void *pointer)
+{
+    struct command *command = command_create_empty(CL_COMMAND_SVM_UNMAP);
+    struct region region;
+    if (!IS_WATCHED(checks_api) || !find_coarse_region(context, pointer, &region))
+        return command;
+    return watch_unmap(command, NULL, region.owner, pointer);
+}
+
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags,
                        void *svm_ptr, size_t size, cl_uint num_events_in_wait_list,
                        const cl_event *event_wait_list, cl_event *event)
@@ -120,7 +150,8 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
     const struct submission to =
         submission(command_queue, blocking_map, num_events_in_wait_list, event_wait_list, event);
     return FIRST_ERROR(submission_check(&to), check_map(command_queue->context, flags, size),
-                       submit_pointer_hint(&to, CL_COMMAND_SVM_MAP, svm_ptr, size));
+                       check_pointer_range(command_queue->context, svm_ptr, size),
+                       submit(&to, create_map(command_queue->context, svm_ptr, size, flags)));
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint num_events_in_wait_list,
@@ -128,7 +159,8 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, cl_uint 
 {
     const struct submission to =
         submission(command_queue, false, num_events_in_wait_list, event_wait_list, event);
-    return FIRST_ERROR(submission_check(&to), submit_pointer_hint(&to, CL_COMMAND_SVM_UNMAP, svm_ptr, 0));
+    return FIRST_ERROR(submission_check(&to), check_pointer_range(command_queue->context, svm_ptr, 0),
+                       submit(&to, create_unmap(command_queue->context, svm_ptr)));
 }
 
 static cl_int check_migrants(cl_context context, cl_uint count, const void **pointers, const size_t *sizes)

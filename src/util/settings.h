@@ -8,6 +8,8 @@
     X(flag, log, "WEFT_LOG", false)                       \
     X(checks, check, "WEFT_CHECK", 0)                     \
     X(text, suppressions, "WEFT_SUPPRESSIONS", NULL)      \
+    X(text, journal, "WEFT_JOURNAL", NULL)                \
+    X(flag, profile, "WEFT_PROFILE", false)               \
     X(text, isa, "WEFT_ISA", NULL)                        \
     X(number, lanes, "WEFT_LANES", 0)                     \
     X(number, threads, "WEFT_THREADS", 0)                 \

@@ -12,6 +12,15 @@ static char *trim(char *text)
     return text + strspn(text, " \t");
 }
 
+/* Only a star is special, so that source such as a[i] can be pasted. */
+static void write_pattern(char *pattern, const char *text)
+{
+    for (*pattern++ = '*'; *text; *pattern++ = *text++)
+        if (strchr("[?\\", *text))
+            *pattern++ = '\\';
+    memcpy(pattern, "*", sizeof "*");
+}
+
 static bool add_line(char *line, struct suppression **list)
 {
     line = trim(line);
@@ -20,13 +29,13 @@ static bool add_line(char *line, struct suppression **list)
     const char *kind = trim(strsep(&line, ":"));
     if (!*kind || !line || !*(line = trim(line)))
         return false;
-    size_t kind_size = strlen(kind) + 1, pattern_size = strlen(line) + sizeof "**";
+    size_t kind_size = strlen(kind) + 1, pattern_size = 2 * strlen(line) + sizeof "**";
     struct suppression *added = malloc(sizeof *added + kind_size + pattern_size);
     if (!added)
         return false;
     added->kind = memcpy(added + 1, kind, kind_size);
     added->pattern = added->kind + kind_size;
-    snprintf(added->pattern, pattern_size, "*%s*", line);
+    write_pattern(added->pattern, line);
     added->next = *list;
     *list = added;
     return true;

@@ -31,6 +31,23 @@ bool succeeds_in_child(void (*function)(void))
     return run_in_child(function) == 0;
 }
 
+char *errors_of_child(void (*function)(void))
+{
+    FILE *sink = tmpfile();
+    int original = dup(STDERR_FILENO);
+    assert_true(sink && dup2(fileno(sink), STDERR_FILENO) >= 0);
+    bool succeeds = succeeds_in_child(function);
+    dup2(original, STDERR_FILENO);
+    close(original);
+    size_t size = lseek(fileno(sink), 0, SEEK_END);
+    char *text = calloc(size + 1, 1);
+    assert_int_equal(pread(fileno(sink), text, size, 0), size);
+    fclose(sink);
+    if (!succeeds)
+        fail_msg("the child failed, saying:\n%s", text);
+    return text;
+}
+
 void skip_in_child(void)
 {
     _exit(EXIT_SKIPPED);

@@ -12,6 +12,10 @@ enum { IS_SANITIZED = false };
 /* Whether a forked child runs the function and exits with success within a minute. */
 bool succeeds_in_child(void (*function)(void));
 
+/* What such a child writes to standard error, as a string to free. Fails the test unless the child succeeds.
+ */
+char *errors_of_child(void (*function)(void));
+
 /* Ends a test_in_child, which is reported as skipped. */
 _Noreturn void skip_in_child(void);
 

@@ -4,22 +4,33 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-__attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void write_line(FILE *stream, const char *start,
+                                                             const char *format, va_list arguments)
 {
     char *sentence;
     if (vasprintf(&sentence, format, arguments) < 0)
         sentence = NULL;
-    fputs("weft: ", stderr);
-    printable_write(stderr, sentence ? sentence : "out of memory");
-    fputc('\n', stderr);
+    fputs(start, stream);
+    printable_write(stream, sentence ? sentence : "out of memory");
+    fputc('\n', stream);
     free(sentence);
+}
+
+void info_line(const char *label, const char *format, ...)
+{
+    char start[16];
+    snprintf(start, sizeof start, "%-10s", label);
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stdout, start, format, arguments);
+    va_end(arguments);
 }
 
 void say(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    write_line(stderr, "weft: ", format, arguments);
     va_end(arguments);
 }
 
@@ -27,7 +38,7 @@ void quit(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    write_line(stderr, "weft: ", format, arguments);
     va_end(arguments);
     exit(EXIT_OWN_FAILURE);
 }

@@ -1,6 +1,10 @@
-/* The command's own sentences, on standard error. */
+/* The command's own sentences. */
 #pragma once
 
+/* A line of `weft info`. */
+__attribute__((format(printf, 2, 3))) void info_line(const char *label, const char *format, ...);
+
+/* On standard error. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 
 /* Says it, and ends the process with EXIT_OWN_FAILURE. */

@@ -3,6 +3,7 @@
 #include "driver.h"
 #include "messages.h"
 #include "util/common.h"
+#include "util/settings.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,10 @@ static const struct command {
     int (*act)(const struct request *);
 } commands[] = {
     {RUN, "run", "Runs a program on this Weft, installed or not.", act_run},
+    {CHECK, "check", "Runs a program with checks for bugs, and fails if they find an error.", act_check},
+    {PROFILE, "profile", "Runs a program, and prints its time by kernel, transfer and compile.", act_profile},
+    {INFO, "info", "Prints the version, device, settings and cache, and whether programs find this Weft.",
+     act_info},
 };
 
 #define SETS(name) .variable = name
@@ -31,6 +36,13 @@ static const struct command_option {
 } options[] = {
     {TAKES_PROGRAM, "as-gpu", NULL, "have the device stand in for a GPU", .prepare = driver_stand_in_for_gpu},
     {TAKES_PROGRAM, "threads", "N", "use this many workers", SETS("WEFT_THREADS")},
+    {CHECK, "checks", "LIST", "of " CHECK_NAMES, FILLS(checks)},
+    {CHECK, "suppressions", "FILE", "pass over the findings that its lines of KIND:PATTERN match",
+     SETS("WEFT_SUPPRESSIONS")},
+    {CHECK, "sarif", "FILE", "write the findings as SARIF", FILLS(sarif)},
+    {CHECK, "strict", NULL, "fail on a warning too", FILLS(is_strict)},
+    {PROFILE, "timeline", "FILE", "write a timeline that Perfetto opens", FILLS(timeline)},
+    {PROFILE, "all", NULL, "print every row, and every kernel's remarks", FILLS(prints_all)},
 };
 
 static void print_help(const struct command *command)

@@ -1,6 +1,8 @@
 /* Storing and replaying recorded commands. A buffer shares its script with its replays in flight, and copies
  * it before a change; the copies share the commands. */
 #include "runtime/commands/command_buffer.h"
+#include "runtime/core/watched_command.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 
 enum { FIRST_CAPACITY = 8 };
@@ -67,6 +69,7 @@ cl_command_buffer_khr command_buffer_create(cl_uint queue_count, const cl_comman
                                               .lock = {PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP},
                                               .script = script};
     object_init(&buffer->object, OBJECT_COMMAND_BUFFER, destroy);
+    leaks_watch(&buffer->object, "a command-buffer");
     for (cl_uint i = 0; i < queue_count; i++) {
         buffer->queues[i] = queues[i];
         object_hold(&queues[i]->object);
@@ -189,8 +192,9 @@ static cl_int run_replay(struct command *command, struct execution *execution)
             execution->queue = replay->buffer->queues[script->steps[i].queue];
         execution->cpus = execution->queue->device->cpus;
         execution->end_time = 0;
-        status = command_prepare(recorded);
-        if (status == CL_SUCCESS)
+        if (IS_WATCHED(profiles))
+            status = run_profiled(recorded, execution);
+        else if ((status = command_prepare(recorded)) == CL_SUCCESS)
             status = recorded->ops->run(recorded, execution);
     }
     return status;
@@ -212,12 +216,20 @@ static bool replay_uses(const struct command *command, const struct box *bytes)
     return false;
 }
 
+static void list_replay_accesses(const struct command *command, struct accesses *list)
+{
+    const struct script *script = ((const struct replay *)command)->script;
+    for (cl_uint i = 0; i < script->length; i++)
+        command_list_accesses(script->steps[i].command, list);
+}
+
 struct command *command_buffer_replay(cl_command_buffer_khr buffer)
 {
     static const struct command_ops ops = {.prepare = prepare_replay,
                                            .run = run_replay,
                                            .destroy = destroy_replay,
                                            .uses = replay_uses,
+                                           .list_accesses = list_replay_accesses,
                                            .runs_kernels = true};
     struct replay *replay = command_create(&ops, CL_COMMAND_COMMAND_BUFFER_KHR, sizeof *replay);
     if (!replay)

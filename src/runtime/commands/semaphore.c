@@ -2,6 +2,7 @@
 #include "runtime/commands/semaphore.h"
 #include "runtime/core/error.h"
 #include "runtime/core/queue_faults.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 
 /* The caller gets the list's hold. */
@@ -29,6 +30,7 @@ cl_semaphore_khr semaphore_create(cl_context context, cl_device_id device)
     *semaphore = (struct _cl_semaphore_khr){.context = context, .device = device};
     list_init(&semaphore->gates);
     object_init(&semaphore->object, OBJECT_SEMAPHORE, destroy);
+    leaks_watch(&semaphore->object, "a semaphore");
     object_hold(&context->object);
     return semaphore;
 }
@@ -73,12 +75,14 @@ struct semaphore_command {
     } held[];
 };
 
-/* A signal's gates carry the failures that it comes after, whether or not it runs. */
+/* A signal's gates carry the failures and the commands that it comes after, whether or not it runs. */
 static void pass_faults(struct command *command, cl_event event)
 {
     struct semaphore_command *own = (struct semaphore_command *)command;
-    for (cl_uint i = 0; command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR && i < own->count; i++)
+    for (cl_uint i = 0; command->type == CL_COMMAND_SEMAPHORE_SIGNAL_KHR && i < own->count; i++) {
         own->held[i].gate->fault = faults_before(event);
+        own->held[i].gate->operation = event->operation;
+    }
 }
 
 static cl_int run(struct command *command, struct execution *execution)

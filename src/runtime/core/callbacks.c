@@ -1,5 +1,6 @@
 /* An event keeps its callbacks, newest first, until they are due. */
 #include "runtime/core/callbacks.h"
+#include "runtime/core/watched_command.h"
 #include "util/blocks.h"
 
 struct event_callback {
@@ -13,6 +14,8 @@ struct event_callback {
 static void call(struct callback *callback)
 {
     struct event_callback *self = (struct event_callback *)callback;
+    if (IS_WATCHED(checks_api) && self->status <= CL_COMPLETE)
+        order_learn(self->event->operation);
     self->function(self->event, self->status, self->user_data);
     object_drop(&self->event->object);
     block_free(self, sizeof *self);

@@ -6,6 +6,7 @@
 #include "devices/cpu/transfer.h"
 #include "runtime/objects/object.h"
 
+struct accesses;
 struct command;
 
 /* One run of a command. */
@@ -14,6 +15,12 @@ struct execution {
     cl_event event;        /* of an enqueued command */
     struct cpu_share cpus; /* of the queue's device */
     uint64_t end_time;     /* a command that goes on to run children sets this to clock_now() before them */
+};
+
+/* What a profile says of a launch or a transfer. */
+struct command_summary {
+    const char *kernel; /* its name; NULL for a transfer */
+    uint64_t number;    /* as util/journal.h has it for each */
 };
 
 /* These are called with no lock held, mostly on a worker or on a thread that is waiting. A recorded
@@ -25,8 +32,12 @@ struct command_ops {
     void (*destroy)(struct command *); /* optional: lets go of what the kind owns, but not of the record */
     /* Optional: whether it says that it may use any of these bytes. The schedule's lock is held. */
     bool (*uses)(const struct command *, const struct box *);
-    bool runs_kernels;      /* which can use any address without saying so */
-    bool calls_application; /* so it runs on a spare thread, where it may block and has a large stack */
+    void (*list_accesses)(const struct command *,
+                          struct accesses *); /* optional: for the checks of the API */
+    struct command_summary (*summarize)(
+        const struct command *); /* optional: for a profile, once it has run */
+    bool runs_kernels;           /* which can use any address without saying so */
+    bool calls_application;      /* so it runs on a spare thread, where it may block and has a large stack */
 };
 
 enum { COMMAND_MAX_HELD = 2 };
@@ -56,6 +67,12 @@ static inline cl_int command_prepare(struct command *command)
 static inline bool command_uses(const struct command *command, const struct box *bytes)
 {
     return command->ops->uses && command->ops->uses(command, bytes);
+}
+
+static inline void command_list_accesses(const struct command *command, struct accesses *list)
+{
+    if (command->ops->list_accesses)
+        command->ops->list_accesses(command, list);
 }
 
 /* An enqueued command is destroyed just before its event completes, whether or not it ran. */

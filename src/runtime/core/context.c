@@ -1,5 +1,6 @@
 /* Making and destroying contexts. */
 #include "runtime/core/context.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,8 @@ cl_context context_create(const cl_device_id *devices, cl_uint device_count,
     if (!context)
         return NULL;
     object_init(&context->object, OBJECT_CONTEXT, destroy);
+    watch_begin();
+    leaks_watch(&context->object, "a context");
     list_init(&context->queues);
     schedule_init(&context->user_events, NULL);
     context->devices = (cl_device_id *)(context + 1);

@@ -1,7 +1,10 @@
 /* Turns an error code and its sentence into one message. */
 #include "runtime/core/error.h"
+#include "abi/check.h"
 #include "runtime/core/context.h"
+#include "runtime/watch/failed_call.h"
 #include "util/log.h"
+#include "util/settings.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -98,6 +101,8 @@ void error_report(cl_context context, cl_int code, const char *format, ...)
     va_end(arguments);
 
     log_line("%s", message);
+    if (settings()->check & CHECK_API)
+        failed_call_report(code, error_name(code), message);
     if (context && context->notify)
         context->notify(message, &code, sizeof code, context->notify_data);
 }

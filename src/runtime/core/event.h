@@ -1,6 +1,7 @@
 /* An event: the status of a command, and its node in the graph of dependencies. */
 #pragma once
 #include "runtime/core/queue.h"
+#include "runtime/watch/order.h"
 
 /* One event's wait for another. It lies in the waiting event, and is listed in the awaited one. */
 struct dependency {
@@ -42,6 +43,7 @@ struct _cl_event {
     struct dependency *dependents;
     struct callback *callbacks;
     uint64_t times[MOMENT_COUNT];
+    operation_id operation; /* for the checks of the API. Set before it finishes */
     struct dependency dependencies[];
 };
 
@@ -53,4 +55,11 @@ cl_event event_create_user(cl_context context);
 static inline bool event_is_finished(cl_event event)
 {
     return atomic_load_explicit(&event->status, memory_order_acquire) <= CL_COMPLETE;
+}
+
+/* Whether a command comes after every earlier one of its queue. */
+static inline bool event_follows_queue(cl_event event, cl_uint wait_count, bool is_in_order)
+{
+    bool is_fence = event->type == CL_COMMAND_MARKER || event->type == CL_COMMAND_BARRIER;
+    return is_in_order || (is_fence && wait_count == 0);
 }

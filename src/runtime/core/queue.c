@@ -1,6 +1,8 @@
 /* Making and destroying queues, and each device's default queue. */
 #include "runtime/core/queue.h"
 #include "runtime/core/wait.h"
+#include "runtime/core/watched_command.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 
 /* Locks the context, and gives the place of the device's default queue. */
@@ -31,6 +33,7 @@ cl_command_queue queue_create(cl_context context, cl_device_id device, cl_comman
     if (!queue)
         return NULL;
     object_init(&queue->object, OBJECT_QUEUE, destroy);
+    leaks_watch(&queue->object, "a command-queue");
     object_hold(&context->object);
     object_hold(&device->object);
     queue->context = context;
@@ -110,6 +113,7 @@ static bool wait_for_users(struct schedule *schedule, const struct box *bytes)
     for (cl_event user; (user = hold_user(schedule, end, bytes));) {
         pthread_mutex_unlock(&schedule->lock);
         wait_for_event(user);
+        watch_finished(user);
         object_drop(&user->object);
         pthread_mutex_lock(&schedule->lock);
     }

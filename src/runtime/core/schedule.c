@@ -7,6 +7,7 @@
 #include "runtime/core/error.h"
 #include "runtime/core/event.h"
 #include "runtime/core/queue_faults.h"
+#include "runtime/core/watched_command.h"
 #include "util/clock.h"
 
 void schedule_init(struct schedule *schedule, cl_command_queue queue)
@@ -168,8 +169,7 @@ static void attach_own(cl_event event, cl_uint wait_count, const cl_event *wait_
 /* Adds the waits that the kind of queue and command imply. */
 static void take_place(struct schedule *schedule, cl_event event, cl_uint wait_count, bool is_in_order)
 {
-    bool is_fence = event->type == CL_COMMAND_MARKER || event->type == CL_COMMAND_BARRIER;
-    bool follows_in_order = is_in_order || (is_fence && wait_count == 0);
+    bool follows_in_order = event_follows_queue(event, wait_count, is_in_order);
     event->reports_queue |= follows_in_order;
     if (list_is_empty(&schedule->unfinished)) {
         event->follows_all = true;
@@ -203,6 +203,8 @@ cl_int schedule_enqueue(struct schedule *schedule, struct command *command, cl_u
         command_destroy(command);
         return FAIL_NO_MEMORY(queue->context);
     }
+    if (IS_WATCHED(any))
+        watch_enqueue(event, wait_count, wait_list, urgency == URGENCY_NONE);
     for (cl_uint i = 0; i < event->dependency_count; i++)
         event->dependencies[i] =
             (struct dependency){i < wait_count ? wait_list[i] : NULL, event, NULL, i < wait_count};

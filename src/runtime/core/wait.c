@@ -1,6 +1,7 @@
 /* Waiting for commands, by running them where possible. */
 #include "runtime/core/wait.h"
 #include "runtime/core/queue_faults.h"
+#include "runtime/core/watched_command.h"
 #include "util/clock.h"
 #include "util/thread.h"
 
@@ -101,6 +102,7 @@ cl_int wait_for_events(cl_uint count, const cl_event *events, cl_int *fault)
         wait_for_event(events[i]);
     cl_int worst = *fault = CL_COMPLETE;
     for (cl_uint i = 0; i < count; i++) {
+        watch_finished(events[i]);
         worst = events[i]->status < 0 ? events[i]->status : worst;
         *fault = faults_take(events[i]) ?: *fault;
         object_drop(&events[i]->object);
@@ -134,5 +136,7 @@ cl_int wait_for_queue(cl_command_queue queue, bool takes_fault)
     if (fault && takes_fault && schedule->last_faulty < end)
         faults_take_all(schedule);
     schedule_unlock(schedule, URGENCY_SOON);
+    if (IS_WATCHED(checks_api))
+        order_learn_queue(queue, end);
     return fault;
 }

@@ -1,13 +1,48 @@
 /* The life of a memory object. */
 #include "runtime/memory/memory.h"
 #include "runtime/core/error.h"
+#include "runtime/watch/leaks.h"
+#include "runtime/watch/mapped.h"
+#include "runtime/watch/order.h"
 #include <stdlib.h>
+
+static const char *noun_of(const struct _cl_mem *memory)
+{
+    if (memory->type == CL_MEM_OBJECT_BUFFER)
+        return memory->parent ? "a sub-buffer" : "a buffer";
+    return memory_is_image(memory) ? "an image" : "a pipe";
+}
+
+struct region memory_region(const struct _cl_mem *memory, struct box box)
+{
+    return (struct region){box, noun_of(memory), memory->size, memory->flags, memory_root(memory)};
+}
+
+struct region allocation_region(const struct allocation *allocation, const void *pointer)
+{
+    bool is_coarse = allocation->kind.type == CL_MEM_TYPE_UNKNOWN_INTEL &&
+                     !(allocation->kind.svm_flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+    return (struct region){box_of_bytes(pointer, allocation_bytes_from(allocation, pointer)), "an allocation",
+                           allocation->size, allocation->kind.svm_flags,
+                           is_coarse ? allocation->storage.data : NULL};
+}
+
+/* The next object may get the same address. */
+static void forget_in_checks(cl_mem memory)
+{
+    const struct box bytes = box_of_bytes(memory->data, memory->size);
+    mapped_forget(memory, memory_root(memory));
+    if (!memory->parent)
+        order_forget(&bytes);
+}
 
 static void memory_destroy(struct object *object)
 {
     cl_mem memory = (cl_mem)object;
     if (!destructors_run(&memory->destructors, object))
         return;
+    if (IS_WATCHED(checks_api))
+        forget_in_checks(memory);
     mappings_destroy(&memory->mappings);
     storage_free(&memory->storage);
     external_memory_close(&memory->external);
@@ -48,6 +83,8 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
         memory->awaits_first_use = memory->storage.is_fresh && !starts_with_contents;
     }
     object_init(&memory->object, OBJECT_MEMORY, memory_destroy);
+    if (IS_WATCHED(checks_api))
+        leaks_add_object(&memory->object, noun_of(memory));
     object_hold(&request->context->object);
     *created = memory;
     return CL_SUCCESS;

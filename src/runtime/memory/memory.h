@@ -5,6 +5,7 @@
 #include "runtime/core/context.h"
 #include "runtime/memory/external_memory.h"
 #include "runtime/memory/mappings.h"
+#include "runtime/watch/access.h"
 #include "util/short_lock.h"
 
 struct _cl_mem {
@@ -63,13 +64,23 @@ static inline void memory_begin_use_if_any(struct object *object)
         memory_begin_use((cl_mem)object);
 }
 
-/* If so, the same bytes may also lie at another address. */
-static inline bool memory_is_imported(const struct _cl_mem *memory)
+/* The object whose memory it uses, which may be itself. */
+static inline const struct _cl_mem *memory_root(const struct _cl_mem *memory)
 {
     while (memory->parent)
         memory = memory->parent;
-    return memory->external.data;
+    return memory;
 }
+
+/* If so, the same bytes may also lie at another address. */
+static inline bool memory_is_imported(const struct _cl_mem *memory)
+{
+    return memory_root(memory)->external.data;
+}
+
+/* Some bytes of an object, and all of an allocation from `pointer` on, for the checks of the API. */
+struct region memory_region(const struct _cl_mem *memory, struct box box);
+struct region allocation_region(const struct allocation *allocation, const void *pointer);
 
 static inline bool memory_is_image(const struct _cl_mem *memory)
 {

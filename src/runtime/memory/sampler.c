@@ -1,6 +1,7 @@
 /* The life of a sampler, and its form for kernels. */
 #include "runtime/memory/sampler.h"
 #include "abi/image.h"
+#include "runtime/watch/leaks.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ cl_sampler sampler_create(cl_context context, const struct sampler_settings *set
     *sampler =
         (struct _cl_sampler){.context = context, .bits = sampler_bits(settings), .settings = *settings};
     object_init(&sampler->object, OBJECT_SAMPLER, sampler_destroy);
+    leaks_watch(&sampler->object, "a sampler");
     object_hold(&context->object);
     return sampler;
 }

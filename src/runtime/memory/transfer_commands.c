@@ -5,6 +5,7 @@
 struct copy_command {
     struct command command;
     struct box target, source;
+    bool holds_target;
 };
 
 struct fill_command {
@@ -46,6 +47,35 @@ static bool fill_uses(const struct command *command, const struct box *bytes)
     return boxes_overlap(&((const struct fill_command *)command)->target, bytes);
 }
 
+static void add_access(struct accesses *list, const struct object *held, struct box box, enum use use)
+{
+    accesses_add(list,
+                 (struct access){.region = held ? memory_region((cl_mem)held, box) : region_of_host(box),
+                                 .uses = use | USE_NOT_ATOMIC});
+}
+
+static void list_copy_accesses(const struct command *command, struct accesses *list)
+{
+    const struct copy_command *copy = (const struct copy_command *)command;
+    add_access(list, command->held[copy->holds_target], copy->source, USE_READS);
+    add_access(list, copy->holds_target ? command->held[0] : NULL, copy->target, USE_WRITES);
+}
+
+static void list_fill_accesses(const struct command *command, struct accesses *list)
+{
+    add_access(list, command->held[0], ((const struct fill_command *)command)->target, USE_WRITES);
+}
+
+static struct command_summary summarize_copy(const struct command *command)
+{
+    return (struct command_summary){.number = box_volume(&((const struct copy_command *)command)->target)};
+}
+
+static struct command_summary summarize_fill(const struct command *command)
+{
+    return (struct command_summary){.number = box_volume(&((const struct fill_command *)command)->target)};
+}
+
 static struct box hold_place(struct command *command, const struct place *place)
 {
     if (place->memory)
@@ -56,11 +86,16 @@ static struct box hold_place(struct command *command, const struct place *place)
 struct command *copy_command_create(cl_command_type type, const struct place *target,
                                     const struct place *source)
 {
-    static const struct command_ops ops = {.prepare = prepare, .run = run_copy, .uses = copy_uses};
+    static const struct command_ops ops = {.prepare = prepare,
+                                           .run = run_copy,
+                                           .uses = copy_uses,
+                                           .list_accesses = list_copy_accesses,
+                                           .summarize = summarize_copy};
     struct copy_command *copy = command_create(&ops, type, sizeof *copy);
     if (!copy)
         return NULL;
     copy->target = hold_place(&copy->command, target);
+    copy->holds_target = target->memory;
     copy->source = hold_place(&copy->command, source);
     return &copy->command;
 }
@@ -68,7 +103,11 @@ struct command *copy_command_create(cl_command_type type, const struct place *ta
 struct command *fill_command_create(cl_command_type type, const struct place *target, const void *pattern,
                                     size_t pattern_size)
 {
-    static const struct command_ops ops = {.prepare = prepare, .run = run_fill, .uses = fill_uses};
+    static const struct command_ops ops = {.prepare = prepare,
+                                           .run = run_fill,
+                                           .uses = fill_uses,
+                                           .list_accesses = list_fill_accesses,
+                                           .summarize = summarize_fill};
     struct fill_command *fill = command_create(&ops, type, sizeof *fill + pattern_size);
     if (!fill)
         return NULL;

@@ -1,6 +1,7 @@
 /* Prints each finding once, and counts them. */
 #include "runtime/objects/finding.h"
 #include "util/common.h"
+#include "util/journal.h"
 #include "util/printable.h"
 #include "util/settings.h"
 #include "util/suppressions.h"
@@ -12,9 +13,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *places; /* a tree of strings */
-static struct counts {
-    uint64_t errors, warnings, repeats, suppressed;
-} counts;
+static struct finding_counts counts;
 
 static void write_finding(FILE *stream, const struct finding *finding)
 {
@@ -58,18 +57,35 @@ static int compare_places(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-/* Remembers the place. Without memory for that, it is new each time. */
-static bool is_new_place(const struct finding *finding)
+char *finding_place(const struct finding *finding)
 {
     char *place;
     if (asprintf(&place, "%d %s %s:%u:%u %.*s", finding->is_warning, finding->kind, finding->file,
                  finding->line, finding->column, (int)strcspn(finding->details, "\n"), finding->details) < 0)
+        return NULL;
+    return place;
+}
+
+/* Remembers the place. Without memory for that, it is new each time. */
+static bool is_new_place(const struct finding *finding)
+{
+    char *place = finding_place(finding);
+    if (!place)
         return true;
     char **found = (char **)tsearch(place, &places, compare_places);
     if (found && *found == place)
         return true;
     free(place);
     return !found;
+}
+
+static void write_to_journal(const struct finding *finding, const char *text)
+{
+    journal_write(
+        &(struct journal_record){.head = {.kind = finding->is_warning ? RECORD_WARNING : RECORD_ERROR,
+                                          .numbers = {journal_stream_id(), finding->line, finding->column}},
+                                 .name = finding->kind,
+                                 .texts = {finding->file, finding->sentence, finding->details, text}});
 }
 
 void finding_report(const struct finding *given)
@@ -79,32 +95,47 @@ void finding_report(const struct finding *given)
         finding.details = "";
     char *text = text_of(&finding);
     pthread_mutex_lock(&lock);
-    if (text && is_suppressed(finding.kind, text)) {
-        counts.suppressed++;
-    } else if (!is_new_place(&finding)) {
-        counts.repeats++;
-    } else {
+    bool is_wanted = !text || !is_suppressed(finding.kind, text);
+    bool is_new = is_wanted && is_new_place(&finding);
+    if (is_new)
         ++*(finding.is_warning ? &counts.warnings : &counts.errors);
+    else
+        ++*(is_wanted ? &counts.repeats : &counts.suppressed);
+    pthread_mutex_unlock(&lock);
+
+    if (is_new) {
+        write_to_journal(&finding, text);
         if (text) /* in one write, as other processes may share the stream */
             fputs(text, stderr);
         else
             write_finding(stderr, &finding);
     }
-    pthread_mutex_unlock(&lock);
     free(text);
 }
 
-/* After every other destructor, which may still find something. */
+/* After every other destructor, which may still find something. With a journal, its reader gives the counts
+ * of all processes together. */
 __attribute__((destructor(101))) static void print_counts(void)
 {
     pthread_mutex_lock(&lock);
-    if (counts.errors || counts.warnings || counts.suppressed)
-        fprintf(stderr,
-                "weft: %" PRIu64 " error%s and %" PRIu64 " warning%s (%" PRIu64 " repeated, %" PRIu64
-                " suppressed)\n",
-                counts.errors, counts.errors == 1 ? "" : "s", counts.warnings,
-                counts.warnings == 1 ? "" : "s", counts.repeats, counts.suppressed);
+    const struct finding_counts total = counts;
     pthread_mutex_unlock(&lock);
+    if (!total.errors && !total.warnings && !total.suppressed)
+        return;
+    if (settings()->journal && !settings()->profile)
+        journal_write(&(struct journal_record){
+            .head = {.kind = RECORD_OMITTED, .numbers = {total.repeats, total.suppressed}}});
+    else
+        finding_counts_print(&total);
+}
+
+void finding_counts_print(const struct finding_counts *total)
+{
+    fprintf(stderr,
+            "weft: %" PRIu64 " error%s and %" PRIu64 " warning%s (%" PRIu64 " repeated, %" PRIu64
+            " suppressed)\n",
+            total->errors, total->errors == 1 ? "" : "s", total->warnings, total->warnings == 1 ? "" : "s",
+            total->repeats, total->suppressed);
 }
 
 static void before_fork(void)
@@ -122,7 +153,7 @@ static void after_fork_in_child(void)
 {
     tdestroy(places, free);
     places = NULL;
-    counts = (struct counts){0};
+    counts = (struct finding_counts){0};
     pthread_mutex_unlock(&lock);
 }
 

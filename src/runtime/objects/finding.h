@@ -1,6 +1,7 @@
 /* What the checking mode has found, on its way to the user. */
 #pragma once
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Its text may be the user's, in any encoding: it is made printable here. */
 struct finding {
@@ -18,3 +19,13 @@ struct finding {
  * printed once, and the count at exit. A place is a kind, a position and the first line of the details, which
  * tells apart programs whose files have one name. Any thread may call this. */
 void finding_report(const struct finding *finding);
+
+/* A string to free that is the same for the findings of one place, or NULL. The details are not NULL. */
+char *finding_place(const struct finding *finding);
+
+struct finding_counts {
+    uint64_t errors, warnings, repeats, suppressed;
+};
+
+/* The last line of a checked run. */
+void finding_counts_print(const struct finding_counts *total);

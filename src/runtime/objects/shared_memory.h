@@ -9,6 +9,7 @@
 struct allocation_kind {
     cl_unified_shared_memory_type_intel type; /* CL_MEM_TYPE_UNKNOWN_INTEL for clSVMAlloc */
     cl_mem_alloc_flags_intel flags;
+    cl_svm_mem_flags svm_flags;
     cl_device_id device; /* of the context, or NULL */
 };
 

@@ -5,6 +5,8 @@
 #include "runtime/program/startup.h"
 #include "runtime/store/binary.h"
 #include "runtime/store/compile.h"
+#include "runtime/watch/profile.h"
+#include "runtime/watch/watch.h"
 #include "util/settings.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -174,7 +176,11 @@ enum build_status build_run(const struct build_order *order)
     for (cl_uint i = 0; i < device_count; i++) {
         if (order->action == ACTION_LINK && !build_is_linkable(order->inputs[0], devices[i]))
             continue;
+        uint64_t start = IS_WATCHED(profiles) ? clock_now() : 0;
         enum build_status status = build_for_device(order, devices[i], &previous);
+        if (start)
+            profile_record(RECORD_BUILD,
+                           order->action == ACTION_LINK ? "linking programs" : "building programs", 0, start);
         if (first_failure == BUILD_OK)
             first_failure = status;
     }

@@ -3,6 +3,7 @@
 #include "devices/cpu/machine.h"
 #include "runtime/launch/launch_tree.h"
 #include "runtime/memory/memory.h"
+#include "runtime/program/kernel_accesses.h"
 #include <string.h>
 
 enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
@@ -50,8 +51,27 @@ static bool uses(const struct command *command, const struct box *bytes)
     return dispatch->kernel->has_indirect_access;
 }
 
-static const struct command_ops dispatch_ops = {
-    .prepare = prepare, .run = run, .destroy = destroy, .uses = uses, .runs_kernels = true};
+static void list_accesses(const struct command *command, struct accesses *list)
+{
+    const struct dispatch *dispatch = (const struct dispatch *)command;
+    kernel_list_accesses(dispatch->grid.kernel, &dispatch->arguments, dispatch->kernel->program->context,
+                         list);
+}
+
+static struct command_summary summarize(const struct command *command)
+{
+    const struct grid *grid = &((const struct dispatch *)command)->grid;
+    return (struct command_summary){grid->kernel->name,
+                                    (uintptr_t)variants_select(grid->kernel, grid->launch)};
+}
+
+static const struct command_ops dispatch_ops = {.prepare = prepare,
+                                                .run = run,
+                                                .destroy = destroy,
+                                                .uses = uses,
+                                                .list_accesses = list_accesses,
+                                                .summarize = summarize,
+                                                .runs_kernels = true};
 
 static bool overlaps_another(const struct arguments *arguments, uint32_t index)
 {

@@ -1,5 +1,6 @@
 /* The life of a kernel object. */
 #include "runtime/program/kernel.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,6 +70,7 @@ cl_int kernel_create(cl_program program, struct compiled_kernel *compiled, cl_ke
         return CL_INVALID_KERNEL_DEFINITION;
     }
     object_init(&kernel->object, OBJECT_KERNEL, destroy);
+    leaks_watch(&kernel->object, "a kernel");
     object_hold(&program->object);
     program->kernel_count++;
     *created = kernel;

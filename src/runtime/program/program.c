@@ -1,6 +1,7 @@
 /* The life of a program object. */
 #include "runtime/program/program.h"
 #include "runtime/program/startup.h"
+#include "runtime/watch/leaks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,7 @@ cl_program program_create(cl_context context, enum program_origin origin, const 
     if (!program)
         return NULL;
     object_init(&program->object, OBJECT_PROGRAM, destroy);
+    leaks_watch(&program->object, "a program");
     object_hold(&context->object);
     program->context = context;
     program->origin = origin;

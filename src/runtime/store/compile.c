@@ -111,6 +111,18 @@ static enum build_status call_list_constants(const struct compiler_api *compiler
     return compiler->list_constants(*(const struct blob *)call->request, call->output, call->log);
 }
 
+struct uses_request {
+    struct blob ir;
+    uint32_t kernel;
+};
+
+static enum build_status call_find_uses(const struct compiler_api *compiler, void *data)
+{
+    const struct call *call = data;
+    const struct uses_request *request = call->request;
+    return compiler->find_uses(request->ir, request->kernel, call->output, call->log);
+}
+
 static enum build_status call_generate(const struct compiler_api *compiler, void *data)
 {
     const struct call *call = data;
@@ -206,6 +218,18 @@ enum build_status compile_list_constants(struct blob spirv, struct blob *constan
         return BUILD_OK;
     return run_and_store(call_list_constants, (struct call){&spirv, NULL, constants, log}, key,
                          SECTION_DESCRIPTION);
+}
+
+enum build_status compile_find_uses(struct blob ir, struct digest identity, uint32_t kernel,
+                                    struct blob *uses, char **log)
+{
+    struct digest key = cache_key("uses");
+    digest_add(&key, &identity, sizeof identity);
+    digest_add(&key, &kernel, sizeof kernel);
+    if (load_result(key, SECTION_DESCRIPTION, uses, log, NULL))
+        return BUILD_OK;
+    return run_and_store(call_find_uses, (struct call){&(struct uses_request){ir, kernel}, NULL, uses, log},
+                         key, SECTION_DESCRIPTION);
 }
 
 enum build_status compile_generate(const struct generate_request *request, struct digest identity,

@@ -37,11 +37,17 @@ static void find_folder(void)
         *folder = '\0';
 }
 
-static bool path_of(struct digest key, char path[PATH_MAX])
+const char *cache_folder(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_folder);
-    return *folder && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64, folder, key.high, key.low) > 0;
+    return folder;
+}
+
+static bool path_of(struct digest key, char path[PATH_MAX])
+{
+    return *cache_folder() &&
+           snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64, folder, key.high, key.low) > 0;
 }
 
 static uint64_t limit_in_blocks(void)

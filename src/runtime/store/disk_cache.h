@@ -8,6 +8,9 @@ struct cache_entry {
     void *bytes; /* from malloc: what the sections point into */
 };
 
+/* "" if there is no cache. It may not exist yet. */
+const char *cache_folder(void);
+
 /* The start of a key, which covers this build of the driver. `kind` keeps different results apart. */
 struct digest cache_key(const char *kind);
 

@@ -17,6 +17,7 @@ void compiled_kernel_finish(struct compiled_kernel *kernel)
     }
     recipes_free(kernel->stored_recipes);
     free(kernel->history);
+    free(kernel->argument_uses);
 }
 
 void variants_add(struct compiled_kernel *kernel, struct variant *variant)

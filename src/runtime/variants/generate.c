@@ -3,6 +3,8 @@
 #include "devices/cpu/machine.h"
 #include "runtime/store/compile.h"
 #include "runtime/store/disk_cache.h"
+#include "runtime/watch/profile.h"
+#include "runtime/watch/watch.h"
 #include "util/settings.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,13 +56,26 @@ static enum build_status variant_generate(const struct compiled_kernel *kernel, 
     return status;
 }
 
-static void report(const struct compiled_kernel *kernel, const struct recipe *recipe, const char *log)
+enum { TITLE_SIZE = sizeof "baseline variant" + sizeof ", narrower" * TILING_OPTION_COUNT };
+
+static void write_title(const struct recipe *recipe, char title[TITLE_SIZE])
 {
-    char options[sizeof ", narrower" * TILING_OPTION_COUNT] = "", *end = options;
+    char *options = stpcpy(title, recipe->is_tuned ? "tuned variant" : "baseline variant"), *end = options;
     for (unsigned rest = tiling_options(recipe->tiling); rest; rest &= rest - 1)
         end = stpcpy(stpcpy(end, end == options ? ", " : ","), tiling_option_name(__builtin_ctz(rest)));
-    (void)fprintf(stderr, "weft: kernel %s, %s variant%s:\n%s", kernel->name,
-                  recipe->is_tuned ? "tuned" : "baseline", options, log);
+}
+
+/* A profile shows only the remarks of the variants that end up running. */
+static void report(const struct compiled_kernel *kernel, const struct variant *variant,
+                   const struct recipe *recipe, const char *log)
+{
+    char title[TITLE_SIZE];
+    write_title(recipe, title);
+    if (IS_WATCHED(profiles))
+        journal_write(&(struct journal_record){
+            {.kind = RECORD_REMARKS, .numbers = {(uintptr_t)variant}}, kernel->name, {title, log}});
+    else
+        (void)fprintf(stderr, "weft: kernel %s, %s:\n%s", kernel->name, title, log);
 }
 
 struct variant *variant_create(const struct compiled_kernel *kernel, struct recipe *recipe, bool only_cached,
@@ -69,10 +84,13 @@ struct variant *variant_create(const struct compiled_kernel *kernel, struct reci
     struct variant *variant = recipe ? calloc(1, sizeof *variant) : NULL;
     struct blob code = {0};
     enum build_status status = BUILD_NO_MEMORY;
+    uint64_t start = IS_WATCHED(profiles) ? clock_now() : 0;
     if (variant)
         status = variant_generate(kernel, recipe, only_cached, &code, log);
+    if (start && status == BUILD_OK)
+        profile_record(recipe->is_tuned ? RECORD_TUNING : RECORD_BASELINE, kernel->name, 0, start);
     if (*log && settings()->report)
-        report(kernel, recipe, *log);
+        report(kernel, variant, recipe, *log);
     if (status == BUILD_OK) {
         free(*log);
         *log = NULL;
