@@ -36,7 +36,8 @@ struct launch {
     ABI_GLOBAL void *program_data; /* the program-scope variables */
 };
 
-struct services; /* abi/services.h: the calls that kernels make into the driver */
+struct worker_checks; /* abi/checking.h */
+struct services;      /* abi/services.h: the calls that kernels make into the driver */
 
 /* What belongs to the thread that runs a range of groups. */
 struct worker {
@@ -49,6 +50,7 @@ struct worker {
     /* These tell which space a generic pointer lies in. The entry's frame is just below `stack_top`. */
     ABI_GLOBAL void *stack_top;
     uint64_t local_bytes, item_bytes, stack_bytes;
+    ABI_GLOBAL struct worker_checks *checks; /* for a kernel that was compiled with checks */
 };
 
 #ifndef __OPENCL_C_VERSION__

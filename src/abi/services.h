@@ -1,5 +1,6 @@
 /* The calls that kernels make into the driver. Each runs once for every active work-item. */
 #pragma once
+#include "abi/checking.h"
 #include "abi/launch.h"
 
 enum print_kind { PRINT_END, PRINT_INTEGER, PRINT_FLOAT, PRINT_POINTER };
@@ -42,7 +43,17 @@ struct enqueue_request {
     X(void, retain_event, struct device_event *event)                     \
     X(void, release_event, struct device_event *event)                    \
     X(void, set_event_status, struct device_event *event, int32_t status) \
-    X(void, capture_times, struct device_event *event, void *times)
+    X(void, capture_times, struct device_event *event, void *times)       \
+    CHECK_SERVICES(X)
+
+/* An item is a global linear id. */
+#define CHECK_SERVICES(X)                                                                                  \
+    X(void, check_report, const struct check_sites *sites, uint32_t site, uint32_t problem, uint64_t item, \
+      const struct check_object *object, uint64_t first, uint64_t second)                                  \
+    X(void, check_report_pixel, const struct check_sites *sites, uint32_t site, uint64_t item,             \
+      uint64_t data, int32_t x, int32_t y, int32_t z, uint32_t writes)                                     \
+    X(void, check_note_pointer, uint64_t address, const struct check_object *object, uint64_t offset)      \
+    X(const struct check_object *, check_find_object, uint64_t address)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration. */
 #ifdef __OPENCL_C_VERSION__

@@ -1,6 +1,7 @@
 /* All that the runtime sees of the compiler. Every call is thread-safe and keeps no state, so each
  * result can be stored and used by another process. */
 #pragma once
+#include "abi/checking.h"
 #include "abi/launch.h"
 #include "compiler/target.h"
 #include <stdbool.h>
@@ -39,6 +40,7 @@ struct compile_request {
     unsigned device_version;  /* 300 or 310 */
     bool keeps_lines;         /* for the report and perf, with none of the other effects of -g */
     bool ignores_gpu_options; /* those of other vendors get a warning, not an error */
+    bool keeps_names;         /* of variables, for findings */
 };
 
 struct link_request {
@@ -247,8 +249,9 @@ struct generate_request {
     const struct launch *record;
     const uint8_t *known_words;
     struct tiling tiling;
-    bool tuned;  /* spend compile time on speed: the kernel has proved hot */
-    bool report; /* describe the vectorization in the log, with source lines if built with -g */
+    unsigned checks; /* a set of `enum check`, of abi/check.h */
+    bool tuned;      /* spend compile time on speed: the kernel has proved hot */
+    bool report;     /* describe the vectorization in the log, with source lines if built with -g */
     /* NULL, or the names of optional passes with commas between them, or "all". Other words mean nothing. */
     const char *skip, *only;
     struct trace_options trace;
@@ -270,6 +273,7 @@ struct code_info {
     uint32_t challengers; /* a bit for each tiling option that the estimates cannot rule out */
     uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
     uint32_t most_instructions; /* that a work-item can run; 0 if there is no bound */
+    struct check_needs needs;
     uint64_t fixup_count, image_size, entry_offset, object_size, sources_size;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */
 };

@@ -1,7 +1,9 @@
 /* The list of passes, and the wrapper that skips, runs, times, verifies and prints each. */
 #include "compiler/pipeline.h"
+#include "abi/check.h"
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
+#include "compiler/check/passes.h"
 #include "compiler/codegen/emit.h"
 #include "compiler/codegen/passes.h"
 #include "compiler/debug/passes.h"
@@ -22,7 +24,7 @@ enum form {
     REGION, /* each region in turn */
 };
 
-/* A row does one of the last four things. Rows of one name are skipped together. */
+/* A row runs a function or LLVM's passes, or allows a technique. Rows of one name are skipped together. */
 struct pass {
     const char *name;
     enum pass_kind kind;
@@ -31,7 +33,10 @@ struct pass {
     bool (*run_on_region)(struct unit *unit, struct region *region);
     const char *llvm;         /* LLVM's own passes */
     enum technique technique; /* lets the required passes after it use this */
+    unsigned checks;          /* if not 0, the row runs only when one of these is asked for */
 };
+
+enum { CHECKS_OF_MEMORY = CHECK_BOUNDS | CHECK_RACES | CHECK_UNINITIALIZED };
 
 #define SCALARIZE "scalarizer<load-store;variable-insert-extract>"
 #define COMBINE "instcombine<no-verify-fixpoint>"
@@ -41,11 +46,15 @@ static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
     {"load",               REQUIRED, MODULE, .run = load_kernel},
     {"debug-info",         REQUIRED, MODULE, .run = prepare_debug_info},
+    {"check-lines",        REQUIRED, MODULE, .run = number_lines, .checks = CHECKS_IN_KERNELS},
+    {"check-objects",      REQUIRED, MODULE, .run = mark_objects, .checks = CHECKS_OF_MEMORY},
     {"program-data",       REQUIRED, MODULE, .run = place_program_data},
     {"intrinsics",         REQUIRED, MODULE, .run = lower_intrinsics},
+    {"check-arithmetic",   REQUIRED, MODULE, .run = check_arithmetic, .checks = CHECK_ARITHMETIC},
     {"local-initializers", REQUIRED, MODULE, .run = initialize_local_variables},
     {"relax-math",         REQUIRED, MODULE, .run = relax_math},
     {"link-builtins",      REQUIRED, MODULE, .run = link_builtins},
+    {"check-builtins",     REQUIRED, MODULE, .run = open_builtin_calls, .checks = CHECKS_OF_MEMORY},
     {"fold-target",        REQUIRED, MODULE, .run = fold_target_queries},
     {"retarget",           REQUIRED, MODULE, .run = retarget},
     {"services",           REQUIRED, MODULE, .run = lower_services},
@@ -57,6 +66,10 @@ static const struct pass pipeline[] = {
     {"inline",             REQUIRED, MODULE, .run = inline_calls},
     {"bind",               REQUIRED, MODULE, .run = bind_arguments},
     {"dead-ends",          REQUIRED, MODULE, .run = return_at_dead_ends},
+    {"check-promote",      REQUIRED, KERNEL, .run = promote_safe_variables, .checks = CHECKS_OF_MEMORY},
+    {"check-accesses",     REQUIRED, KERNEL, .run = list_accesses, .checks = CHECKS_OF_MEMORY},
+    {"check-bounds",       REQUIRED, KERNEL, .run = check_bounds, .checks = CHECKS_OF_MEMORY},
+    {"check-finish",       REQUIRED, MODULE, .run = finish_checks, .checks = CHECKS_IN_KERNELS},
     {"simplify",           REQUIRED, MODULE, .llvm = "globaldce,function(sroa,early-cse)"},
     {"define-unset",       REQUIRED, KERNEL, .run = define_unset_values},
     {"clear-arrays",       REQUIRED, KERNEL, .run = clear_arrays},
@@ -160,6 +173,8 @@ static bool is_listed(const char *list, const char *name)
 static bool is_wanted(const struct unit *unit, const struct pass *pass)
 {
     const struct generate_request *request = unit->request;
+    if (pass->checks)
+        return pass->checks & request->checks;
     if (pass->kind == REQUIRED || kernel_is_steppable(unit->info))
         return pass->kind == REQUIRED;
     return (pass->kind == OPTIONAL || request->tuned) && !is_listed(request->skip, pass->name) &&

@@ -1,5 +1,6 @@
 /* The one table of WEFT_* environment variables. docs/settings.md describes each. */
 #pragma once
+#include "abi/check.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -42,6 +43,12 @@ struct settings {
 
 /* Read once, on first use. A variable that is empty or malformed keeps its default. */
 const struct settings *settings(void);
+
+/* The checks that kernels are compiled with. */
+static inline setting_checks kernel_checks(void)
+{
+    return settings()->check & CHECKS_IN_KERNELS;
+}
 
 #define CHECK_NAMES "all, bounds, races, uninitialized, barriers, arithmetic and api"
 

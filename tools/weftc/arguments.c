@@ -2,6 +2,7 @@
 #include "arguments.h"
 #include "devices/cpu/isa.h"
 #include "util/common.h"
+#include "util/settings.h"
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ static const char usage[] =
     "  --version           print Weft's version\n"
     "\n"
     "  --report            say how each kernel was vectorized\n"
+    "  --check NAME,...    compile with the checks that WEFT_CHECK would name, to read the code\n"
     "  --list-passes       list the pipeline, and say which passes are optional\n"
     "  --skip PASS,...     leave these optional passes out, or `all`\n"
     "  --only PASS,...     leave the other optional passes out\n"
@@ -47,6 +49,7 @@ static const struct option long_options[] = {
     {"isa", required_argument, NULL, 'i'},
     {"lanes", required_argument, NULL, 'w'},
     {"tuned", no_argument, NULL, 'u'},
+    {"check", required_argument, NULL, 'c'},
     {"report", no_argument, NULL, 'r'},
     {"print-after", required_argument, NULL, 'p'},
     {"list-passes", no_argument, NULL, 'L'},
@@ -175,6 +178,14 @@ static void parse_fixed_argument(const char *text, struct launch_facts *facts)
         quit("'%s' is not of the form N=INTEGER", text);
 }
 
+static unsigned parse_checks(const char *text)
+{
+    setting_checks checks;
+    if (!settings_parse_checks(text, &checks))
+        quit("'%s' is not a list of " CHECK_NAMES, text);
+    return checks & CHECKS_IN_KERNELS;
+}
+
 static void take_option(int option, const char *value, struct arguments *arguments)
 {
     struct generate_request *request = &arguments->request;
@@ -188,6 +199,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'T': request->tiling = parse_tiling(value); break;
     case 'w': request->target.lanes = parse_lanes(value); break;
     case 'u': request->tuned = true; break;
+    case 'c': request->checks = parse_checks(value); break;
     case 'r': request->report = true; break;
     case 'p': request->trace.print_after = parse_passes(value, false); break;
     case 'K': request->skip = parse_passes(value, true); break;
@@ -217,6 +229,8 @@ struct arguments parse_arguments(int count, char **words)
         take_option(option, optarg, &arguments);
     if (optind != count - 1)
         quit("name one file; see --help");
+    if (arguments.output && arguments.request.checks)
+        quit("a binary holds no checks: set WEFT_CHECK when it runs");
     arguments.path = words[optind];
     arguments.request.trace.verify = !arguments.request.trace.time;
     return arguments;

@@ -45,7 +45,8 @@ static struct blob build(const struct compiler_api *compiler, const struct argum
         .source = {arguments->path, input.data, input.size},
         .is_spirv = is_spirv(input),
         .options = arguments->options,
-        .keeps_lines = arguments->request.report,
+        .keeps_lines = arguments->request.report || arguments->request.checks,
+        .keeps_names = arguments->request.checks,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,
         .device_version = 310,
     };

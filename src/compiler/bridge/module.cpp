@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -170,6 +171,12 @@ LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, un
 void bridge_clear_fast_math(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+}
+
+const char *bridge_function_name(LLVMMetadataRef scope)
+{
+    StringRef name = unwrap<DILocalScope>(scope)->getSubprogram()->getName();
+    return name.empty() ? "" : name.data(); // the context keeps its strings with a NUL
 }
 
 char *bridge_demangle(const char *name)

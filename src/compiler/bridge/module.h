@@ -53,6 +53,9 @@ LLVMValueRef bridge_metadata_operand(LLVMValueRef function, const char *name, un
 /* LLVMSetFastMathFlags can only add flags. */
 void bridge_clear_fast_math(LLVMValueRef instruction);
 
+/* The name of the function that a scope of debug information lies in. */
+const char *bridge_function_name(LLVMMetadataRef scope);
+
 /* For LLVMDisposeMessage. */
 char *bridge_demangle(const char *name);
 

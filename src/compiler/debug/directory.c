@@ -15,9 +15,6 @@
 #include "compiler/support/emit.h"
 #include <string.h>
 
-/* Clang makes each kernel a stub that calls its body, which has this before its name. */
-#define BODY_PREFIX "__clang_ocl_kern_imp_"
-
 static LLVMValueRef build_directory(struct unit *unit)
 {
     return ir_build_pure_call(unit->builder, CALL_DIRECTORY,

@@ -34,7 +34,6 @@ static const char *const c_headers[][2] = {
 static const char *const fixed_arguments[] = {
     "-triple=spir64-unknown-unknown",
     "-O2", /* for alias information; no pass runs */
-    "-discard-value-names",
     "-cl-kernel-arg-info",
     "-fno-builtin",
     "-fno-strict-float-cast-overflow", /* or Clang would fold one that is out of range to poison */
@@ -119,6 +118,8 @@ static struct list list_arguments(struct job *job, const struct compile_request 
                   has_variables ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only");
         list_push(&arguments, "-gembed-source");
     }
+    if (!request->keeps_names)
+        list_push(&arguments, "-discard-value-names");
     list_push(&arguments, "-I.");
     list_push(&arguments, SOURCE_PATH);
     return arguments;

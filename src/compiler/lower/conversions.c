@@ -18,7 +18,7 @@ static bool is_saturating(LLVMValueRef value)
     return ir_calls_prefix(value, "llvm.fptosi.sat.") || ir_calls_prefix(value, "llvm.fptoui.sat.");
 }
 
-static bool is_signed_conversion(LLVMValueRef conversion)
+bool is_signed_conversion(LLVMValueRef conversion)
 {
     return LLVMIsAFPToSIInst(conversion) || ir_calls_prefix(conversion, "llvm.fptosi.");
 }

@@ -8,6 +8,7 @@
 void conversion_keep_overflow(LLVMBuilderRef builder, LLVMValueRef to_real);
 
 bool is_conversion(LLVMValueRef instruction);
+bool is_signed_conversion(LLVMValueRef conversion);
 
 /* Rewrites one, at the builder, with LLVM's saturating intrinsics, which no folding makes poison. */
 void conversion_define(LLVMBuilderRef builder, LLVMValueRef conversion);

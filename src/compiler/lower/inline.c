@@ -69,7 +69,8 @@ static bool inline_noted_calls(struct unit *unit, struct inliner *inliner)
 
 static bool inline_into(struct unit *unit, struct inliner *inliner, LLVMValueRef root)
 {
-    inliner->round = 0;
+    /* Merging would also drop accesses that are still to be checked. */
+    inliner->round = unit->request->checks ? MAX_ROUNDS : 0;
     do {
         inliner->round++;
         inliner->awaited = (struct map){.arena = unit->arena};

@@ -69,18 +69,40 @@ static void run_on_one_lane(struct unit *unit, LLVMValueRef function)
     }
 }
 
-bool link_builtins(struct unit *unit)
+static LLVMModuleRef gather_library(struct unit *unit)
 {
-    FOR_EACH_FUNCTION(function, unit->module)
-        forget_inlining_hints(function);
     LLVMModuleRef library = copy_declarations(unit);
     if (!link_needed(unit, library))
-        return false;
+        return NULL;
     bridge_replace_handle_types(library);
+    return library;
+}
+
+static bool link_library(struct unit *unit, LLVMModuleRef library)
+{
     if (LLVMLinkModules2(unit->module, library))
         return false;
     if (kernel_sub_group_size(unit->info, unit->request->target) == 1)
         FOR_EACH_FUNCTION(function, unit->module)
             run_on_one_lane(unit, function);
     return true;
+}
+
+bool link_builtins(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        forget_inlining_hints(function);
+    LLVMModuleRef library = gather_library(unit);
+    return library && link_library(unit, library);
+}
+
+bool link_more_builtins(struct unit *unit)
+{
+    struct unit part = *unit;
+    part.module = gather_library(unit);
+    if (!part.module || !remove_poison(&part))
+        return false;
+    LLVMSetTarget(part.module, LLVMGetTarget(unit->module));
+    LLVMSetModuleDataLayout(part.module, unit->layout);
+    return link_library(unit, part.module);
 }

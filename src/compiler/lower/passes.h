@@ -25,6 +25,9 @@ bool settle_math(struct unit *unit);
 bool expand_conversions(struct unit *unit);
 bool relax_alignment(struct unit *unit);
 
+/* Links what passes have called since `link-builtins`, without its poison. */
+bool link_more_builtins(struct unit *unit);
+
 /* Stands for launch->program_data from place_program_data to bind_arguments. */
 #define PROGRAM_DATA_SYMBOL "weft.program_data"
 

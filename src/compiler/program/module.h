@@ -16,6 +16,9 @@
 void mark_strict(LLVMModuleRef module);
 bool is_strict(LLVMValueRef function);
 
+/* Clang makes each kernel a stub that calls its body, which has this before its name. */
+#define BODY_PREFIX "__clang_ocl_kern_imp_"
+
 /* Metadata of a kernel, beside Clang's. */
 #define REQUIRED_SUB_GROUP_COUNT "weft_sub_group_count"
 

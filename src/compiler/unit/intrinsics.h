@@ -11,6 +11,11 @@
 #define CALL_SERVICE            "__weft_service_"           /* a member of abi/services.h */
 #define CALL_TARGET_HAS         "__weft_target_has_"        /* builtins/math/target.h */
 
+/* Resolved by `check-finish`. */
+#define CALL_CHECK_OBJECT       "__weft_check_object."      /* its first operand, a variable: see check/objects.c */
+#define CALL_CHECK_SITE         "__weft_check_site"         /* i32: the number of the call's own site */
+#define CALL_CHECK_SITES        "__weft_check_sites"        /* ptr: the table */
+
 /* Resolved by `specialize` and `place`. Each id is an i64 of a dimension. In between, one that is known to fit
  * has 32 bits and a range, and its name ends in ".narrow". */
 #define CALL_GLOBAL_ID          "__weft_global_id"

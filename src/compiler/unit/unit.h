@@ -23,6 +23,7 @@ struct unit {
     struct plan *plan;
     struct directory *directory; /* of a steppable kernel: see debug/passes.h */
     struct blob sources;         /* as in the code blob */
+    struct checker *checker;     /* check/checker.h */
     struct code_info code;
     struct blob result; /* the code blob, from the emitter */
     struct job *job;

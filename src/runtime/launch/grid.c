@@ -1,6 +1,7 @@
 /* Gives each range of groups a variant, a stack, its memory and the driver's services. */
 #include "runtime/launch/grid.h"
 #include "devices/cpu/workspace.h"
+#include "runtime/check/checked_launch.h"
 #include "runtime/core/context.h"
 #include "runtime/core/error.h"
 #include "runtime/launch/ndrange.h"
@@ -9,6 +10,7 @@
 #include "runtime/variants/tuning.h"
 #include "util/clock.h"
 #include "util/common.h"
+#include "util/settings.h"
 #include "util/spare.h"
 #include <stdlib.h>
 
@@ -33,6 +35,7 @@ struct run {
     _Atomic int64_t may_lose; /* the nanoseconds that a challenger may still cost this launch's threads */
     struct workspace_reserve reserve; /* for `variant`, if groups can wait for each other */
     bool clears_local_memory;
+    struct checked_launch *checked; /* NULL unless the kernel was compiled with checks */
     atomic_bool has_failed;
 };
 
@@ -43,6 +46,7 @@ struct slice {
     uint64_t first, end;
     uint64_t local_bytes, item_bytes;
     bool clears_local_memory;
+    struct checked_launch *checked;
 };
 
 static void enter(void *data, void *scratch)
@@ -66,7 +70,10 @@ static void enter(void *data, void *scratch)
     for (uint64_t group = slice->first; group < slice->end; group += step) {
         if (slice->clears_local_memory)
             memset(local_memory, 0, slice->grid->local_bytes);
-        slice->variant->code.entry(slice->grid->launch, &worker, group, group + step);
+        if (slice->checked)
+            checked_launch_run(slice->checked, slice->variant->code.entry, &worker, group, group + step);
+        else
+            slice->variant->code.entry(slice->grid->launch, &worker, group, group + step);
     }
     if (print_has_started(&state.printed))
         print_finish(&state.printed);
@@ -82,7 +89,8 @@ static struct slice make_slice(const struct run *run, const struct variant *vari
                           end,
                           round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT),
                           0,
-                          run->clears_local_memory};
+                          run->clears_local_memory,
+                          run->checked};
     if (variant->code.info.item_bytes)
         slice.item_bytes = code_item_memory(&variant->code.info, grid->launch->local_size);
     return slice;
@@ -278,6 +286,14 @@ cl_int grid_prepare(struct grid *grid, cl_context context)
     return status;
 }
 
+static struct checked_launch *begin_checks(const struct run *run, cl_context context)
+{
+    const struct grid *grid = run->grid, *root = grid->root ?: grid;
+    return checked_launch_create((struct bound_kernel){grid->kernel, grid->launch},
+                                 (struct bound_kernel){root->kernel, root->launch},
+                                 run->variant->code.info.needs, grid->local_bytes, context);
+}
+
 cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context context)
 {
     struct run run = {.grid = grid,
@@ -286,11 +302,16 @@ cl_int grid_run(const struct grid *grid, struct cpu_share cpus, cl_context conte
                       .cpus = cpus,
                       .clears_local_memory = grid->local_bytes && context && context->clears_local_memory};
     uint64_t groups = launch_group_count(grid->launch);
+    if (groups && kernel_checks() && !(run.checked = begin_checks(&run, context)))
+        return FAIL(context, CL_OUT_OF_HOST_MEMORY, "there is no room for the checks of kernel %s",
+                    grid->kernel->name);
     if (groups <= 1)
         run_groups(&run, 0, groups);
     else if (workspace_runs_here(run.variant->code.info.stack_bytes))
         run_on_pool(&run);
     else if (!spare_call(run_on_pool, &run)) /* once, rather than for each chunk */
+        run.has_failed = true;
+    if (run.checked && !checked_launch_end(run.checked))
         run.has_failed = true;
     if (!run.has_failed)
         return CL_SUCCESS;

@@ -10,6 +10,7 @@ struct grid {
     uint64_t local_bytes;             /* the kernel's own and its arguments' */
     struct pending_children *pending; /* runtime/launch/launch_tree.h; NULL if the kernel does not enqueue */
     struct variant *_Atomic settled;  /* the final variant that was chosen for it, or NULL */
+    const struct grid *root;          /* for a child, what the host launched; else NULL */
 };
 
 /* For the thread that enqueues it: see variants_open_libraries. */

@@ -165,6 +165,7 @@ cl_int launch_tree_run(const struct grid *root, struct execution *execution)
 {
     cl_context context = execution->queue->context;
     struct launch_tree tree = {
+        .root = root,
         .executable = root->kernel->executable,
         .context = context,
         .default_queue = queue_hold_default(context, execution->queue->device),
@@ -174,7 +175,7 @@ cl_int launch_tree_run(const struct grid *root, struct execution *execution)
         .has_news = PTHREAD_COND_INITIALIZER,
     };
     struct pending_children pending = {.tree = &tree};
-    const struct grid grid = {root->kernel, root->launch, root->local_bytes, &pending, root->settled};
+    const struct grid grid = {root->kernel, root->launch, root->local_bytes, &pending, root->settled, NULL};
     tree.status = grid_run(&grid, tree.cpus, context);
     execution->end_time = clock_now();
 

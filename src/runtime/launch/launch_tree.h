@@ -19,7 +19,7 @@ struct child {
     cl_int status; /* negative once something that it waits for has failed */
     cl_command_queue queue;
     uint32_t queue_bytes, size;
-    _Alignas(LAUNCH_ALIGNMENT) char memory[]; /* the record, the block literal and the waits */
+    _Alignas(LAUNCH_ALIGNMENT) char memory[]; /* the record, its bindings, the block literal and the waits */
 };
 
 struct child_stack {
@@ -28,6 +28,7 @@ struct child_stack {
 };
 
 struct launch_tree {
+    const struct grid *root;
     struct executable *executable;
     cl_context context;
     cl_command_queue default_queue; /* held, or NULL */

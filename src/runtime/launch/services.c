@@ -1,8 +1,12 @@
 /* The calls that running kernels make: printf, enqueueing, and events. */
 #include "runtime/launch/services.h"
 #include "devices/cpu/machine.h"
+#include "runtime/check/objects.h"
+#include "runtime/check/pixels.h"
+#include "runtime/check/report.h"
 #include "runtime/launch/device_event.h"
 #include "runtime/launch/ndrange.h"
+#include "runtime/variants/binding.h"
 #include "runtime/variants/executable.h"
 #include "util/blocks.h"
 #include "util/settings.h"
@@ -85,7 +89,7 @@ static enum enqueue_status write_record(struct child *child, const struct enqueu
 {
     const struct compiled_kernel *kernel = child->grid.kernel;
     const struct argument_info *arguments = info_at(kernel->executable->info, kernel->info->arguments);
-    struct launch *launch = memset(child->memory, 0, kernel->info->record_size);
+    struct launch *launch = memset(child->memory, 0, arguments_size(kernel->info));
     struct ndrange range = *request->range;
     if (!settle_range(&range, kernel->info, cpu_count))
         return ENQUEUE_INVALID_NDRANGE;
@@ -100,6 +104,7 @@ static enum enqueue_status write_record(struct child *child, const struct enqueu
         if (!size)
             return ENQUEUE_INVALID_ARG_SIZE;
         unpadded += size;
+        bindings_after(launch, kernel->info)[i + 1].size = size;
         launch_place_local(launch, &arguments[i + 1], size, &child->grid.local_bytes);
     }
     child->grid.launch = launch;
@@ -114,7 +119,7 @@ static enum enqueue_status create_child(const struct pending_children *pending,
         request->range ? &pending->tree->executable->kernels[request->kernel_index] : NULL;
     struct block_header block =
         kernel ? *(const struct block_header *)request->block : (struct block_header){0, 1};
-    size_t block_offset = round_up(kernel ? kernel->info->record_size : 0, max_u64(block.alignment, 1));
+    size_t block_offset = round_up(kernel ? arguments_size(kernel->info) : 0, max_u64(block.alignment, 1));
     size_t waits_offset = round_up(block_offset + block.size, sizeof(void *));
     size_t waits_size = request->wait_count * sizeof(void *);
     size_t size = sizeof(struct child) + waits_offset + waits_size;
@@ -122,7 +127,7 @@ static enum enqueue_status create_child(const struct pending_children *pending,
     if (!child)
         return ENQUEUE_OUT_OF_RESOURCES;
     *child = (struct child){
-        .grid.kernel = kernel,
+        .grid = {.kernel = kernel, .root = pending->tree->root},
         .scope = pending->scope,
         .waits = (struct device_event **)(child->memory + waits_offset),
         .wait_count = request->wait_count,

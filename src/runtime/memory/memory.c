@@ -1,6 +1,7 @@
 /* The life of a memory object. */
 #include "runtime/memory/memory.h"
 #include "runtime/core/error.h"
+#include "runtime/objects/shadow.h"
 #include "runtime/watch/leaks.h"
 #include "runtime/watch/mapped.h"
 #include "runtime/watch/order.h"
@@ -44,6 +45,7 @@ static void memory_destroy(struct object *object)
     if (IS_WATCHED(checks_api))
         forget_in_checks(memory);
     mappings_destroy(&memory->mappings);
+    shadows_free(memory);
     storage_free(&memory->storage);
     external_memory_close(&memory->external);
     free(memory->properties);

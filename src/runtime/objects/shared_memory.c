@@ -1,5 +1,6 @@
 /* A tree of address ranges. */
 #include "runtime/objects/shared_memory.h"
+#include "runtime/objects/shadow.h"
 #include <search.h>
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ static struct allocation *find_locked(struct shared_memory *memory, const void *
 static void destroy_record(struct object *object)
 {
     struct record *record = CONTAINER_OF(object, struct record, object);
+    shadows_free(record->allocation.storage.data);
     storage_free(&record->allocation.storage);
     free(record);
 }

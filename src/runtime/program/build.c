@@ -53,7 +53,8 @@ static enum build_status compile(const struct build_order *order, struct build_r
     const struct compile_request request = {
         .source = {"program.cl", order->program->text.data, order->program->text.size},
         .options = order->options,
-        .keeps_lines = settings()->symbols || settings()->report,
+        .keeps_lines = settings()->symbols || settings()->report || kernel_checks(),
+        .keeps_names = kernel_checks(),
         .headers = order->headers,
         .header_count = order->header_count,
         .extensions = DEVICE_EXTENSIONS_AND_FEATURES,

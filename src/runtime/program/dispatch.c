@@ -144,7 +144,7 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct compiled_kernel *compi
     dispatch->kernel = kernel;
     dispatch->arguments = arguments_at(compiled, memcpy(dispatch->memory, arguments->record, size));
     dispatch->grid =
-        (struct grid){compiled, dispatch->arguments.record, compiled->info->local_bytes, NULL, NULL};
+        (struct grid){compiled, dispatch->arguments.record, compiled->info->local_bytes, NULL, NULL, NULL};
     for (uint32_t i = 0; i < arguments->count; i++) {
         const struct binding *binding = &arguments->bindings[i];
         if (binding->object)

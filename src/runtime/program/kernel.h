@@ -1,17 +1,7 @@
 /* A kernel object: one kernel of a program, and the arguments that have been set for it. */
 #pragma once
 #include "runtime/program/program.h"
-
-/* The size of a binding that starts at 0 and may reach any memory. */
-#define UNKNOWN_REACH UINT64_MAX
-
-/* What the driver knows of an argument besides its bytes. */
-struct binding {
-    struct object *object; /* a memory object or a queue, or NULL. Held by commands, weakly by kernels */
-    uintptr_t start;       /* of the memory that it reaches */
-    uint64_t size;         /* of that memory, or of the local memory that it asks for */
-    bool is_set;
-};
+#include "runtime/variants/binding.h"
 
 /* The arguments of a kernel object or of a command. */
 struct arguments {
@@ -31,11 +21,6 @@ struct _cl_kernel {
     struct compiled_kernel *per_build[]; /* one for each of the program's builds, or NULL */
 };
 
-static inline size_t arguments_size(const struct kernel_info *kernel)
-{
-    return kernel->record_size + kernel->argument_count * sizeof(struct binding);
-}
-
 /* Lays a kernel's arguments over `arguments_size` bytes. */
 static inline struct arguments arguments_at(const struct compiled_kernel *compiled, void *memory)
 {
@@ -43,7 +28,7 @@ static inline struct arguments arguments_at(const struct compiled_kernel *compil
         .infos = info_at(compiled->executable->info, compiled->info->arguments),
         .count = compiled->info->argument_count,
         .record = memory,
-        .bindings = (struct binding *)((char *)memory + compiled->info->record_size),
+        .bindings = bindings_after(memory, compiled->info),
     };
 }
 

@@ -18,7 +18,7 @@ static bool run_all(struct executable *executable, uint32_t flag, char **log)
                   &launch);
     for (uint32_t i = 0; i < executable->info->kernel_count; i++) {
         struct compiled_kernel *kernel = &executable->kernels[i];
-        const struct grid grid = {kernel, &launch, kernel->info->local_bytes, NULL, NULL};
+        const struct grid grid = {kernel, &launch, kernel->info->local_bytes, NULL, NULL, NULL};
         if (kernel->info->flags & flag &&
             (kernel->info->flags & KERNEL_ENQUEUES || !variants_prepare(kernel, &launch, log) ||
              grid_run(&grid, device_root()->cpus, NULL) != CL_SUCCESS))

@@ -148,6 +148,7 @@ static struct digest source_key(const struct compile_request *request)
     digest_add_text(&key, request->extensions);
     digest_add(&key, &request->device_version, sizeof request->device_version);
     digest_add(&key, &request->keeps_lines, sizeof request->keeps_lines);
+    digest_add(&key, &request->keeps_names, sizeof request->keeps_names);
     digest_add(&key, &request->ignores_gpu_options, sizeof request->ignores_gpu_options);
     for (size_t i = 0; i < request->header_count; i++)
         add_named_text(&key, &request->headers[i]);

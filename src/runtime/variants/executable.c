@@ -1,9 +1,11 @@
 /* Makes an executable from a binary. */
 #include "runtime/variants/executable.h"
 #include "devices/cpu/machine.h"
+#include "runtime/objects/shadow.h"
 #include "runtime/store/compile.h"
 #include "runtime/store/compiler_library.h"
 #include "runtime/variants/prepare.h"
+#include "util/settings.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +14,7 @@ static void destroy(struct object *object)
     struct executable *executable = (struct executable *)object;
     for (uint32_t i = 0; i < executable->info->kernel_count; i++)
         compiled_kernel_finish(&executable->kernels[i]);
+    shadows_free(executable);
     storage_free(&executable->data);
     free(executable->info);
     free(executable->ir.data);
@@ -117,7 +120,7 @@ static enum build_status create_from_ir(struct blob ir, struct executable **crea
 
 enum build_status executable_create(const struct binary *binary, struct executable **created, char **log)
 {
-    *created = create_from_native(binary);
+    *created = kernel_checks() ? NULL : create_from_native(binary);
     return *created ? BUILD_OK : create_from_ir(binary->ir, created, log);
 }
 

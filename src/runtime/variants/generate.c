@@ -16,7 +16,8 @@ static struct digest kernel_identity(const struct compiled_kernel *kernel)
 {
     struct digest identity = kernel->executable->identity;
     struct target target = kernel->executable->target;
-    const uint32_t choices[] = {kernel->index, target.lanes, target.sub_group_size, settings()->report};
+    const uint32_t choices[] = {kernel->index, target.lanes, target.sub_group_size, settings()->report,
+                                kernel_checks()};
     digest_add(&identity, choices, sizeof choices);
     digest_add_text(&identity, target.isa->name);
     digest_add_text(&identity, settings()->skip);
@@ -45,6 +46,7 @@ static enum build_status variant_generate(const struct compiled_kernel *kernel, 
         .record = (const struct launch *)record,
         .known_words = known_words,
         .tiling = recipe->tiling,
+        .checks = kernel_checks(),
         .tuned = recipe->is_tuned,
         .report = settings()->report,
         .skip = settings()->skip,

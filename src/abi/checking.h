@@ -1,0 +1,59 @@
+/* What a kernel that was compiled with checks shares with the driver. compiler/check/passes.h has the design.
+ */
+#pragma once
+#include "abi/types.h"
+
+/* What a kernel reports, with two numbers. runtime/check/report.c has the sentence for each. */
+enum problem {
+    PROBLEM_DIVISION_BY_ZERO,
+    PROBLEM_SIGNED_OVERFLOW, /* the operands */
+    PROBLEM_CONVERSION,      /* the bits of a double; the integer's width, negative if it is signed */
+    PROBLEM_READ_OUTSIDE,    /* the offset and the bytes */
+    PROBLEM_WRITE_OUTSIDE,
+    PROBLEM_MISALIGNED, /* the offset and the alignment */
+    PROBLEM_COUNT,
+};
+
+/* A place in the source, once for each chain of calls that leads to it. */
+struct check_site {
+    uint32_t file, function, text; /* offsets of strings from the table's start; `text` is the source line */
+    uint32_t line, column;         /* where a program has no lines, 0 and the instruction's number */
+    uint32_t caller;               /* the site of the call, or NO_SITE in the kernel itself */
+};
+#define NO_SITE 0xffffffffu
+
+/* A constant in the kernel's image, numbered alike in every variant. The sites and the strings follow it. */
+struct check_sites {
+    uint32_t count;
+};
+
+/* Memory that a check keeps beside a buffer for as long as that lives: see runtime/objects/shadow.h. */
+enum shadow_kind { SHADOW_UNSET, SHADOW_RACES, SHADOW_KINDS };
+
+enum check_space { IN_PRIVATE, IN_GLOBAL, IN_CONSTANT, IN_LOCAL, IN_UNKNOWN };
+enum { CHECK_NAME_BYTES = 96 };
+#define UNKNOWN_OBJECT_SIZE 0x7fffffffffffffff
+
+/* What a pointer came from. A variable's record is a constant in the image, with no start and no shadow. */
+struct check_object {
+    uint64_t size, start;
+    /* Where it starts in the memory that its shadows describe: the whole buffer of a sub-buffer, or for a
+     * variable in global memory, `program_data` below. */
+    uint64_t origin;
+    ABI_GLOBAL void *shadows[SHADOW_KINDS]; /* NULL where nothing is kept */
+    uint32_t space;                         /* an enum check_space */
+    uint32_t is_variable;
+    char name[CHECK_NAME_BYTES]; /* such as "local variable 'tile'" */
+};
+
+/* What `worker.checks` points to. */
+struct worker_checks {
+    ABI_GLOBAL const struct check_object *arguments; /* one for each; only those of pointers are filled in */
+    ABI_GLOBAL const struct check_object *program_data;
+};
+
+/* What a kernel's checks ask of the driver. It is part of `code_info`, and the same in every variant. */
+struct check_needs {
+    uint32_t site_count;
+    uint32_t reserved;
+};

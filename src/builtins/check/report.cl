@@ -1,0 +1,20 @@
+/* Reporting, and the objects of pointers that pass through memory. */
+#include "builtins/check/check.h"
+
+void __weft_check_report(uint problem, object_record object, ulong first, ulong second)
+{
+    __weft_service_check_report(__weft_worker(), __weft_check_sites(), __weft_check_site(), problem,
+                                get_global_linear_id(), object, first, second);
+}
+
+/* Its address alone tells the object of a pointer that lies inside a buffer. */
+void __weft_check_store_pointer(ulong address, object_record object, ulong offset)
+{
+    if (object->is_variable || object->space == IN_LOCAL || offset >= object->size)
+        __weft_service_check_note_pointer(__weft_worker(), address, object, offset);
+}
+
+object_record __weft_check_find_object(ulong address)
+{
+    return (object_record)__weft_service_check_find_object(__weft_worker(), address);
+}

@@ -1,0 +1,53 @@
+/* What the driver keeps for a launch whose kernel was compiled with checks, and for each thread in it. */
+#pragma once
+#include "runtime/core/context.h"
+#include "runtime/variants/compiled_kernel.h"
+
+/* A kernel with a launch record, which its bindings follow. */
+struct bound_kernel {
+    const struct compiled_kernel *kernel;
+    const struct launch *launch;
+};
+
+struct checked_launch {
+    const struct compiled_kernel *kernel;
+    const struct launch *launch;
+    struct check_needs needs;
+    cl_context context; /* or NULL */
+    uint64_t local_bytes;
+
+    /* The kernel's arguments, and for a child also those of the kernel that the host launched. */
+    struct check_object *arguments;
+    uint32_t argument_count;
+    struct check_object program_data;
+
+    struct short_lock lock; /* guards the next */
+    void *allocations;      /* a tree of the shared allocations that kernels have looked up */
+
+    _Atomic uint32_t *reported; /* for each site, a bit for each problem */
+    atomic_bool is_short;       /* some groups did not run */
+};
+
+struct checked_worker {
+    struct worker_checks shared; /* first, as `worker.checks` points to it */
+    struct checked_launch *launch;
+    void *pointers;                        /* a tree of those that have been stored: see objects.c */
+    const struct check_object *last_found; /* or NULL */
+};
+
+static inline struct checked_worker *checked_worker_of(const struct worker *worker)
+{
+    return (struct checked_worker *)worker->checks;
+}
+
+/* `root` is what the host launched, which is `own` unless that is a child. NULL if memory is short. */
+struct checked_launch *checked_launch_create(struct bound_kernel own, struct bound_kernel root,
+                                             struct check_needs needs, uint64_t local_bytes,
+                                             cl_context context);
+
+/* Frees it. False if some groups did not run, since memory was short. */
+bool checked_launch_end(struct checked_launch *launch);
+
+/* Runs the groups [first, end) with `worker->checks` set. */
+void checked_launch_run(struct checked_launch *launch, kernel_entry *entry, struct worker *worker,
+                        uint64_t first, uint64_t end);

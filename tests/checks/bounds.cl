@@ -1,0 +1,261 @@
+// clang-format off
+#define ID ((int)get_global_id(0))
+#define LID ((int)get_local_id(0))
+
+kernel void global_memory(global int *out, global const int *in, constant int *table)
+{
+    int id = ID, sum = 0;
+    sum += in[id + 1]; // FINDS out-of-bounds
+    sum += id < 127 ? in[id + 1] : 0;
+    sum += in[id - 1]; // FINDS out-of-bounds
+    sum += in[max(id - 1, 0)];
+    sum += table[2 * id]; // FINDS out-of-bounds
+    sum += table[127 - id];
+    sum += in[in[id] * 1000000]; // FINDS out-of-bounds
+    sum += in[in[id]];
+    sum += in[(long)id << 32]; // FINDS out-of-bounds
+    sum += ((global const char *)in)[4 * id + 3];
+    out[id] = sum;
+}
+
+kernel void writes(global int *out, global int *other)
+{
+    out[ID + 1] = 1; // FINDS out-of-bounds
+    other[127 - ID] = 1;
+}
+
+kernel void in_another_buffer(global int *a, global int *b)
+{
+    a[b - a + ID] = 1; // FINDS out-of-bounds
+}
+
+kernel void leaves_and_returns(global int *out)
+{
+    global int *far = out - 1000;
+    far[1000 + ID] = 1;
+}
+
+kernel void null_argument(global int *out, global int *null_buffer, int zero)
+{
+    out[ID] = null_buffer[ID]; // FINDS out-of-bounds
+    if (null_buffer)
+        null_buffer[ID] = 1;
+    global int *either = zero ? out : 0;
+    *either = 1; // FINDS out-of-bounds
+}
+
+kernel void choice_of_buffers(global int *out, global const int *a, global const int *b)
+{
+    global const int *chosen = ID % 2 ? a + 64 : b;
+    int sum = chosen[ID]; // FINDS out-of-bounds
+    out[ID] = sum + chosen[LID];
+}
+
+kernel void walks(global int *out, global const int *in)
+{
+    int sum = 0;
+    for (global const int *at = in + ID; at <= in + 128; at++)
+        sum += *at; // FINDS out-of-bounds
+    for (global const int *at = in + ID; at < in + 128; at++)
+        sum += *at;
+    out[ID] = sum;
+}
+
+kernel void through_integers(global int *out, global const int *in)
+{
+    int sum = *(global const int *)((uintptr_t)in + 4 * ID + 4); // FINDS out-of-bounds
+    out[ID] = sum + *(global const int *)(((uintptr_t)in + 4 * ID + 3) & ~3UL);
+}
+
+kernel void local_memory(global int *out, local int *given)
+{
+    local int first[64], second[64];
+    first[LID] = second[LID] = given[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = first[LID + 1]; // FINDS out-of-bounds
+    sum += first[(LID + 1) % 64];
+    sum += second[LID - 1]; // FINDS out-of-bounds
+    sum += given[ID]; // FINDS out-of-bounds
+    sum += given[63 - LID];
+    out[ID] = sum;
+}
+
+int sum_of(const int *numbers, int count)
+{
+    int sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += numbers[i]; // FINDS out-of-bounds
+    return sum;
+}
+
+int last_of(const int *numbers, int count)
+{
+    return numbers[count - 1];
+}
+
+kernel void private_memory(global int *out)
+{
+    int a[4] = {1, 2, 3, ID}, b[4] = {ID}, single = ID;
+    a[ID % 5] = 1; // FINDS out-of-bounds
+    b[ID % 4] = 1;
+    int sum = (&single)[1]; // FINDS out-of-bounds
+    out[ID] = sum + (&single)[0] + sum_of(a, 5) + last_of(b, 4);
+}
+
+kernel void constant_index(global int *out, int zero)
+{
+    int a[2] = {ID, 2};
+    if (zero)
+        a[2] = 1;
+    out[ID] = a[2]; // FINDS out-of-bounds
+}
+
+constant int primes[5] = {2, 3, 5, 7, 11};
+global int counters[128];
+
+kernel void program_variables(global int *out)
+{
+    out[ID] = primes[ID % 6]; // FINDS out-of-bounds
+    out[ID] += primes[ID % 5];
+    counters[ID + 1] = 1; // FINDS out-of-bounds
+    out[ID] += counters[0];
+}
+
+struct eight {
+    int numbers[8];
+};
+
+kernel void structs(global struct eight *out, global const struct eight *in, struct eight given)
+{
+    if (ID < 16)
+        out[ID] = in[ID];
+    if (ID == 16)
+        out[ID] = given; // FINDS out-of-bounds
+    if (ID < 16)
+        out[ID].numbers[0] = given.numbers[ID]; // FINDS out-of-bounds
+    if (ID < 16)
+        out[ID].numbers[1] = given.numbers[ID / 2];
+}
+
+struct span {
+    global const int *start;
+    const int *own;
+};
+
+kernel void pointers_in_a_struct(global int *out, global const int *in)
+{
+    int own[2] = {1, 2};
+    struct span span = {in + 1, own + 1}, copy = span;
+    int sum = copy.start[ID]; // FINDS out-of-bounds
+    sum += copy.start[ID - 1];
+    sum += copy.own[ID % 2]; // FINDS out-of-bounds
+    out[ID] = sum + copy.own[-(ID % 2)];
+}
+
+kernel void pointers_in_an_array(global int *out, global const int *a, global const int *b)
+{
+    int own[2] = {1, 2}, more[2] = {3, 4};
+    const int *starts[] = {a + 1, b - 1, own, more + 2};
+    int sum = starts[ID % 2][ID + 1]; // FINDS out-of-bounds
+    sum += starts[ID % 2][ID % 2 ? ID + 1 : ID - 1];
+    sum += starts[2 + ID % 2 * (ID < 0)][ID % 3]; // FINDS out-of-bounds
+    out[ID] = sum + starts[2 + ID % 2][-(ID % 2)];
+}
+
+kernel void vectors(global float *out, global const float *in)
+{
+    float sum = vload4(0, in + ID).w; // FINDS out-of-bounds
+    sum += vload4(ID / 4, in).w;
+    sum += ID < 126 ? length(vload3(0, in + ID)) : 0;
+    sum += vload_half(2 * ID + 2, (global const half *)in); // FINDS out-of-bounds
+    sum += vload_half(2 * ID + 1, (global const half *)in);
+    if (ID < 43)
+        vstore3((float3)sum, ID, out); // FINDS out-of-bounds
+}
+
+kernel void last_vector_of_three(global float *out)
+{
+    if (ID == 0)
+        vstore3((float3)1, 0, out + 125);
+}
+
+kernel void atomics(global int *bins, global atomic_int *more)
+{
+    atomic_inc(&bins[ID + 1]); // FINDS out-of-bounds
+    atomic_inc(&bins[ID / 2]);
+    int expected = 5;
+    while (!atomic_compare_exchange_weak(&more[128 + ID], &expected, 1)) // FINDS out-of-bounds
+        ;
+    atomic_store(&more[ID], 1);
+}
+
+kernel void second_results(global float *out, global float *whole)
+{
+    out[ID] = fract(1.5f * ID, &whole[ID + 1]); // FINDS out-of-bounds
+}
+
+kernel void async_copies(global int *out, global const int *in)
+{
+    local int tile[64], small[32];
+    event_t event = async_work_group_copy(tile, in + ID - LID, 64, 0);
+    event = async_work_group_copy(small, in, 33, event); // FINDS out-of-bounds
+    wait_group_events(1, &event);
+    event = async_work_group_strided_copy(small, in, 32, 5, 0); // FINDS out-of-bounds
+    wait_group_events(1, &event);
+    event = async_work_group_strided_copy(small, in, 32, 4, 0);
+    wait_group_events(1, &event);
+    out[ID] = tile[LID];
+}
+
+kernel void images(global float *out, read_only image2d_t in, write_only image2d_t drawn)
+{
+    const sampler_t clamps = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+    int2 at = (int2)(ID % 8, ID / 8);
+    float4 sum = read_imagef(in, at + (int2)(1, 0)); // FINDS out-of-bounds
+    sum += read_imagef(in, at);
+    sum += read_imagef(in, clamps, at + 5);
+    write_imagef(drawn, at - (int2)(0, 1), sum); // FINDS out-of-bounds
+    write_imagef(drawn, at, sum);
+    out[ID] = sum.x;
+}
+
+kernel void pipes(write_only pipe int packets, global const int *in)
+{
+    if (ID % 2)
+        write_pipe(packets, &in[ID + 1]); // FINDS out-of-bounds
+    else
+        write_pipe(packets, &in[ID]);
+}
+
+struct __attribute__((packed)) tight {
+    char tag;
+    int number;
+};
+
+kernel void alignment(global int *out, global const char *in)
+{
+    local int tile[64];
+    tile[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = *(global const int *)(in + ID); // FINDS misaligned
+    sum += *(global const int *)(in + 4 * ID);
+    sum += ((global const int4 *)(in + 4))[LID / 4].y; // FINDS misaligned
+    sum += vload4(LID / 4, (global const int *)(in + 4)).y;
+    sum += ((global const struct tight *)in)[LID].number;
+    sum += (int)*(local long *)(tile + LID / 2); // FINDS misaligned
+    out[ID] = sum + (int)*(local long *)(tile + LID / 2 * 2);
+}
+
+kernel void rounded_up(global int *out)
+{
+    char room[24];
+    int *aligned = (int *)(((uintptr_t)room + 1 + ID % 4 + 3) & ~3UL);
+    *aligned = ID;
+    out[ID] = *aligned;
+}
+
+kernel void misaligned_atomic(global int *out)
+{
+    if (ID == 0)
+        atomic_inc((global int *)((global char *)out + 2)); // FINDS misaligned
+}
