@@ -33,17 +33,20 @@ struct enqueue_request {
 };
 
 /* X(result, name, parameters...), each after a first `struct worker *`. */
-#define SERVICES(X)                                                       \
-    X(int32_t, enqueue, const struct enqueue_request *request)            \
-    X(void *, default_queue)                                              \
-    X(uint32_t, group_limit, uint64_t kernel_index)                       \
-    X(uint32_t, sub_group_size)                                           \
-    X(struct device_event *, create_event)                                \
-    X(uint32_t, is_valid_event, struct device_event *event)               \
-    X(void, retain_event, struct device_event *event)                     \
-    X(void, release_event, struct device_event *event)                    \
-    X(void, set_event_status, struct device_event *event, int32_t status) \
-    X(void, capture_times, struct device_event *event, void *times)       \
+#define SERVICES(X)                                                                                      \
+    X(int32_t, enqueue, const struct enqueue_request *request)                                           \
+    X(void, fail_assertion, const char *condition, const char *file, int32_t line, const char *function, \
+      uint64_t global_x, uint64_t global_y, uint64_t global_z, uint64_t local_x, uint64_t local_y,       \
+      uint64_t local_z)                                                                                  \
+    X(void *, default_queue)                                                                             \
+    X(uint32_t, group_limit, uint64_t kernel_index)                                                      \
+    X(uint32_t, sub_group_size)                                                                          \
+    X(struct device_event *, create_event)                                                               \
+    X(uint32_t, is_valid_event, struct device_event *event)                                              \
+    X(void, retain_event, struct device_event *event)                                                    \
+    X(void, release_event, struct device_event *event)                                                   \
+    X(void, set_event_status, struct device_event *event, int32_t status)                                \
+    X(void, capture_times, struct device_event *event, void *times)                                      \
     CHECK_SERVICES(X)
 
 /* An item is a global linear id. */

@@ -9,6 +9,14 @@ CL_API_ENTRY cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue command_q
                                                       const size_t *global_work_size,
                                                       size_t *suggested_local_work_size);
 KEEPS_FRAME cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value);
+KEEPS_FRAME cl_int clEnqueueReadGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                                    const char *name, cl_bool blocking, size_t size,
+                                                    size_t offset, void *ptr, cl_uint wait_count,
+                                                    const cl_event *wait_list, cl_event *event);
+KEEPS_FRAME cl_int clEnqueueWriteGlobalVariableINTEL(cl_command_queue queue, cl_program program,
+                                                     const char *name, cl_bool blocking, size_t size,
+                                                     size_t offset, const void *ptr, cl_uint wait_count,
+                                                     const cl_event *wait_list, cl_event *event);
 
 /* In the order of the loader's dispatch table. The Direct3D slots are never called on Linux. */
 #define DISPATCHED_ENTRY_POINTS(OWN, AS)             \
@@ -208,6 +216,8 @@ KEEPS_FRAME cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_
     OWN(clEnqueueMemcpyINTEL)                                                     \
     OWN(clEnqueueMemAdviseINTEL)                                                  \
     OWN(clEnqueueMigrateMemINTEL)                                                 \
+    OWN(clEnqueueReadGlobalVariableINTEL)                                         \
+    OWN(clEnqueueWriteGlobalVariableINTEL)                                        \
     OWN(clEnqueueMemsetINTEL)                                                     \
     OWN(clGetKernelSuggestedLocalWorkSizeKHR)                                     \
     AS(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \

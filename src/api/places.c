@@ -41,13 +41,13 @@ cl_int place_in_buffer(cl_context context, cl_mem buffer, size_t offset, size_t 
     if (!fits(offset, size, buffer->size))
         return FAIL(context, CL_INVALID_VALUE, "%zu bytes at offset %zu do not lie within the buffer's %zu",
                     size, offset, buffer->size);
-    *place = (struct place){box_of_bytes(buffer->data + offset, size), buffer};
+    *place = (struct place){.box = box_of_bytes(buffer->data + offset, size), .memory = buffer};
     return CL_SUCCESS;
 }
 
 cl_int place_at_pointer(cl_context context, const void *pointer, size_t size, struct place *place)
 {
-    *place = (struct place){box_of_bytes(pointer, size), NULL};
+    *place = (struct place){.box = box_of_bytes(pointer, size)};
     return check_address_range(context, pointer, 0, size);
 }
 
@@ -153,7 +153,7 @@ cl_int place_in_image(cl_context context, cl_mem image, const size_t *origin, co
     struct box box = {
         NULL, region[0] * level.pixel.size, region[y], region[z], level.row_pitch, level.slice_pitch};
     box.data = (char *)level.data + offset_in(&box, start[0] * level.pixel.size, start[y], start[z]);
-    *place = (struct place){box, image};
+    *place = (struct place){.box = box, .memory = image};
     return CL_SUCCESS;
 }
 

@@ -141,6 +141,12 @@ static inline uint32_t kernel_sub_group_size(const struct kernel_info *kernel, s
     return kernel->required_sub_group_size ? kernel->required_sub_group_size : target_sub_group_size(target);
 }
 
+struct variable_info {
+    info_offset name;
+    uint32_t host_access;  /* an enum argument_access */
+    uint64_t offset, size; /* in the image of program-scope variables */
+};
+
 struct program_info {
     uint32_t kernel_count;
     info_offset kernels; /* struct kernel_info[kernel_count]; a block's id is its index here */
@@ -148,7 +154,8 @@ struct program_info {
      * rest zero. Each relocation is the offset of a uint64_t to which the image's address is added. */
     uint64_t data_size, data_alignment, initial_size, variable_bytes;
     info_offset initial_data, relocations; /* uint8_t[initial_size], uint64_t[relocation_count] */
-    uint32_t relocation_count;
+    uint32_t relocation_count, variable_count;
+    info_offset variables; /* struct variable_info[variable_count]; the first of a name counts */
 };
 
 static inline const void *info_at(const struct program_info *info, info_offset offset)

@@ -1,46 +1,11 @@
 /* The corners of SPIR-V that no OpenCL C compiles to: each gives the specified value, or is refused by name.
  */
-#include "support/support.h"
+#include "support/spirv_frame.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { ITEMS = 128, GROUP = 32 };
-
-/* The parts of fixtures/frame.spvasm. They hold no single quote. */
-struct parts {
-    const char *annotations, *declarations, *variables, *body, *ending;
-};
-
-/* From malloc. `filter` is the rest of a pipeline. */
-static char *assemble(struct parts parts, const char *filter, size_t *size)
-{
-    enum { CAPACITY = 1 << 20 };
-    char *command, *output = calloc(1, CAPACITY);
-    assert_true(
-        asprintf(&command,
-                 "sed 's/ANNOTATIONS/%s/; s/DECLARATIONS/%s/; s/VARIABLES/%s/; s/BODY/%s/; s/ENDING/%s/' "
-                 "'" TESTS_FOLDER "/programs/fixtures/frame.spvasm' | spirv-as -o - - %s",
-                 parts.annotations ?: "", parts.declarations ?: "", parts.variables ?: "",
-                 parts.body ?: "%r = OpCopyObject %int %x", parts.ending ?: "", filter) > 0);
-    FILE *pipe = popen(command, "r"); /* NOLINT(bugprone-command-processor,cert-env33-c): fixed commands */
-    assert_non_null(pipe);
-    *size = fread(output, 1, CAPACITY - 1, pipe);
-    assert_int_equal(pclose(pipe), 0);
-    free(command);
-    return output;
-}
-
-static cl_program program_of(struct parts parts)
-{
-    size_t size;
-    cl_int status;
-    char *module = assemble(parts, "", &size);
-    cl_program program = clCreateProgramWithIL(context, module, size, &status);
-    assert_ok(status);
-    free(module);
-    return program;
-}
 
 /* Releases the program. */
 static cl_kernel kernel_of(cl_program program)
@@ -62,7 +27,6 @@ static cl_kernel kernel_of(cl_program program)
             assert_int_equal(out[x], (cl_int)(expected));   \
         assert_ok(clReleaseKernel(tried));                  \
     } while (0)
-#define MODULE(...) program_of((struct parts){__VA_ARGS__})
 
 static void booleans_have_addresses(void **state)
 {

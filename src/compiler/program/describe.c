@@ -214,6 +214,32 @@ static bool has_too_many_constants(LLVMModuleRef module)
     return false;
 }
 
+static const char *exported_name(LLVMValueRef variable)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(variable);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ? NULL : ir_name(variable);
+}
+
+/* Those that have a name for the host come first, and then all that are exported, under their own names. */
+static void describe_variables(struct description *description, const struct variable_layout *layout,
+                               struct program_info *program)
+{
+    struct job *job = description->job;
+    struct variable_info *infos =
+        ARENA_NEW(job->arena, struct variable_info, 2 * (size_t)layout->places.count);
+    for (int is_own_name = false; is_own_name <= true; is_own_name++)
+        for (unsigned i = 0; i < layout->places.count; i++) {
+            const struct placed_variable *placed = layout->places.items[i];
+            LLVMValueRef variable = placed->variable;
+            struct host_access host = variable_host_access(job, variable);
+            const char *name = is_own_name ? exported_name(variable) : host.name;
+            if (name && !LLVMIsGlobalConstant(variable))
+                infos[program->variable_count++] = (struct variable_info){
+                    add_text(description, name), host.access, placed->offset, variable_size(variable)};
+        }
+    program->variables = add_part(description, infos, program->variable_count * sizeof *infos);
+}
+
 static bool describe_data(struct description *description, struct program_info *program)
 {
     struct job *job = description->job;
@@ -233,6 +259,7 @@ static bool describe_data(struct description *description, struct program_info *
     FOR_EACH_GLOBAL(variable, description->module)
         if (ir_pointer_space(variable) == SPACE_GLOBAL && !LLVMIsDeclaration(variable))
             program->variable_bytes += variable_size(variable);
+    describe_variables(description, &layout, program);
     program->data_size = layout.size;
     program->data_alignment = layout.alignment;
     program->initial_size = layout.initial_size;

@@ -22,6 +22,9 @@ bool is_strict(LLVMValueRef function);
 /* Metadata of a kernel, beside Clang's. */
 #define REQUIRED_SUB_GROUP_COUNT "weft_sub_group_count"
 
+/* Metadata of a variable: the host's name for it, and an enum argument_access. */
+#define HOST_ACCESS "weft_host_access"
+
 /* Starts the name of a builtin that a SPIR-V instruction calls, so that no module's export can replace it. */
 #define BUILTIN_PREFIX "weft.builtin."
 

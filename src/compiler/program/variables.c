@@ -25,6 +25,42 @@ LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value, const char *
     return variable;
 }
 
+static unsigned host_access_kind(LLVMValueRef variable)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(variable)), HOST_ACCESS,
+                                    strlen(HOST_ACCESS));
+}
+
+void variable_set_host_access(LLVMValueRef variable, struct host_access host)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(variable));
+    LLVMMetadataRef parts[] = {
+        LLVMMDStringInContext2(context, host.name, strlen(host.name)),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), host.access, false))};
+    LLVMGlobalSetMetadata(variable, host_access_kind(variable),
+                          LLVMMDNodeInContext2(context, parts, COUNT_OF(parts)));
+}
+
+struct host_access variable_host_access(struct job *job, LLVMValueRef variable)
+{
+    struct host_access host = {NULL, ACCESS_READ_WRITE};
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != host_access_kind(variable))
+            continue;
+        LLVMValueRef parts[2];
+        LLVMGetMDNodeOperands(
+            LLVMMetadataAsValue(job->context, LLVMValueMetadataEntriesGetMetadata(entries, i)), parts);
+        unsigned length;
+        const char *name = LLVMGetMDString(parts[0], &length);
+        host = (struct host_access){job_format(job, "%.*s", (int)length, name),
+                                    LLVMConstIntGetZExtValue(parts[1])};
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return host;
+}
+
 static struct placed_variable *place(struct variable_layout *layout, LLVMValueRef variable)
 {
     uint64_t size = variable_size(variable);

@@ -1,6 +1,7 @@
 /* Where variables lie. A program's description and each kernel's code work this out alike. */
 #pragma once
 #include "compiler/support/containers.h"
+#include "compiler/support/job.h"
 #include <llvm-c/Core.h>
 
 struct placed_variable {
@@ -32,3 +33,12 @@ struct variable_layout lay_out_local_memory(struct arena *arena, LLVMModuleRef m
 LLVMValueRef add_constant(LLVMModuleRef module, LLVMValueRef value, const char *name);
 
 uint64_t variable_size(LLVMValueRef variable);
+
+/* How the host may reach a variable. Without a name of its own, it has all access by the variable's. */
+struct host_access {
+    const char *name;
+    enum argument_access access;
+};
+
+void variable_set_host_access(LLVMValueRef variable, struct host_access host);
+struct host_access variable_host_access(struct job *job, LLVMValueRef variable);

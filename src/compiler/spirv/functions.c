@@ -1,5 +1,6 @@
 /* Functions, their linkage, and the control flow inside them. Each label is exactly one basic block. */
 #include "compiler/program/limits.h"
+#include "compiler/spirv/builtins.h"
 #include "compiler/spirv/translate.h"
 #include <string.h>
 
@@ -209,6 +210,15 @@ static LLVMValueRef build_switch(struct reader *reader)
     return branch;
 }
 
+#define ASSERTION_FAILURE "__devicelib_assert_fail"
+
+/* DPC++ links in a stand-in that says nothing, which a device with cl_intel_devicelib_assert replaces. */
+static bool is_assertion_failure(LLVMValueRef function)
+{
+    return strcmp(ir_name(function), ASSERTION_FAILURE) == 0 ||
+           has_prefix(ir_name(function), ASSERTION_FAILURE ".");
+}
+
 static LLVMValueRef build_call(struct reader *reader)
 {
     LLVMValueRef callee = function_of(reader, word_at(reader, 0));
@@ -217,6 +227,8 @@ static LLVMValueRef build_call(struct reader *reader)
     LLVMValueRef *arguments = ARENA_NEW(reader->job->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = llvm_at(reader, i + 1);
+    if (is_assertion_failure(callee))
+        return call_plain(reader, ASSERTION_FAILURE, result_type(reader), arguments, count);
     return LLVMBuildCall2(reader->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 

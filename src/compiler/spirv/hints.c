@@ -1,4 +1,5 @@
 #include "compiler/spirv/hints.h"
+#include "compiler/program/variables.h"
 #include "compiler/spirv/parse.h"
 #include "compiler/support/ir.h"
 #include "util/common.h"
@@ -24,6 +25,21 @@ static bool is_hint(const uint32_t *instruction, size_t length)
             return true;
     }
     return opcode >= SpvOpAliasDomainDeclINTEL && opcode <= SpvOpAliasScopeListDeclINTEL;
+}
+
+/* The two extensions number the kinds of access differently. */
+static void note_host_access(struct map *host_accesses, const uint32_t *instruction, size_t length)
+{
+    enum { DRAFT_HOST_ACCESS = 6147, FINAL_HOST_ACCESS = 6188, KINDS = 4, NAME_WORD = 4 };
+    if ((*instruction & SpvOpCodeMask) != SpvOpDecorate || length <= NAME_WORD ||
+        (instruction[2] != DRAFT_HOST_ACCESS && instruction[2] != FINAL_HOST_ACCESS))
+        return;
+    uint32_t *name = ARENA_NEW(host_accesses->arena, uint32_t, length - NAME_WORD + 1);
+    memcpy(name, instruction + NAME_WORD, (length - NAME_WORD) * sizeof *name);
+    struct host_access *host = ARENA_NEW(host_accesses->arena, struct host_access, 1);
+    *host =
+        (struct host_access){(char *)name, (instruction[3] + (instruction[2] == DRAFT_HOST_ACCESS)) % KINDS};
+    map_put(host_accesses, id_key(instruction[1]), host);
 }
 
 static bool names_debug_set(const uint32_t *string, size_t length)
@@ -73,15 +89,16 @@ static size_t tidy(uint32_t *instruction, size_t length, struct map *debug_sets)
     return is_hint(instruction, length) || is_for_debuggers(instruction, length, debug_sets) ? 0 : length;
 }
 
-size_t drop_unknown_hints(struct arena *arena, uint32_t *words, size_t count)
+size_t drop_unknown_hints(struct map *host_accesses, uint32_t *words, size_t count)
 {
-    struct map debug_sets = {.arena = arena};
+    struct map debug_sets = {.arena = host_accesses->arena};
     size_t dropped = 0;
     for (size_t at = SPIRV_HEADER_WORDS, length; at < count; at += length) {
         length = words[at] >> SpvWordCountShift;
         bool is_whole = length && length <= count - at;
         if (!is_whole)
             length = count - at; /* the parser says what is wrong with the rest */
+        note_host_access(host_accesses, words + at, length);
         size_t kept = is_whole ? tidy(words + at, length, &debug_sets) : length;
         memmove(words + at - dropped, words + at, kept * sizeof *words);
         dropped += length - kept;

@@ -7,5 +7,6 @@
 
 enum { SPIRV_HEADER_WORDS = 5 };
 
-/* Takes them out of the module's words, and returns how many words are left. */
-size_t drop_unknown_hints(struct arena *arena, uint32_t *words, size_t count);
+/* Takes them out of the module's words, and returns how many words are left. What HostAccessINTEL says of a
+ * variable goes into `host_accesses`, as a struct host_access by id_key. */
+size_t drop_unknown_hints(struct map *host_accesses, uint32_t *words, size_t count);

@@ -1,5 +1,6 @@
 /* Variables, addresses, loads, stores and copies. */
 #include "compiler/program/limits.h"
+#include "compiler/program/variables.h"
 #include "compiler/spirv/translate.h"
 #include <llvm-c/Target.h>
 
@@ -59,6 +60,9 @@ void declare_variable(struct reader *reader)
     LLVMSetInitializer(variable, initial);
     LLVMSetGlobalConstant(variable, space == SPACE_CONSTANT);
     set_linkage(reader, id, variable);
+    const struct host_access *host = map_get(&reader->parsed.host_accesses, id_key(id));
+    if (host)
+        variable_set_host_access(variable, *host);
     if (space == SPACE_CONSTANT && LLVMGetLinkage(variable) == LLVMInternalLinkage)
         LLVMSetUnnamedAddress(variable, LLVMGlobalUnnamedAddr);
     entity_of(reader, id)->value = variable;

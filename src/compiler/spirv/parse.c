@@ -67,8 +67,10 @@ static bool is_known_version(uint32_t version)
 
 bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parsed_module *module)
 {
-    *module = (struct parsed_module){
-        .instructions.arena = job->arena, .definitions.arena = job->arena, .decorations.arena = job->arena};
+    *module = (struct parsed_module){.instructions.arena = job->arena,
+                                     .definitions.arena = job->arena,
+                                     .decorations.arena = job->arena,
+                                     .host_accesses.arena = job->arena};
     if (bytes.size == 0 || bytes.size % sizeof(uint32_t) || bytes.size > MAX_SOURCE_BYTES)
         return job_fail(job, "a SPIR-V module is a whole number of words, of at most %d bytes",
                         MAX_SOURCE_BYTES);
@@ -76,7 +78,7 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     if (bytes.size > sizeof *words && words[0] == SpvMagicNumber && !is_known_version(words[1]))
         return job_fail(job, "the device does not support SPIR-V %u.%u", words[1] >> 16,
                         words[1] >> 8 & UINT8_MAX);
-    size_t count = drop_unknown_hints(job->arena, words, bytes.size / sizeof *words);
+    size_t count = drop_unknown_hints(&module->host_accesses, words, bytes.size / sizeof *words);
 
     /* The OpenCL environments reject capabilities that extensions have since allowed. */
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);

@@ -16,6 +16,7 @@ struct parsed_module {
     const char *complaint;         /* from the validator, about a rule that the reader may not depend on */
     struct map definitions;        /* by id_key */
     struct map decorations;        /* the same: see decorations.h */
+    struct map host_accesses;      /* the same: see hints.h */
     bool is_from_clang, is_linked; /* spirv-link hides who made its inputs */
 };
 

@@ -10,6 +10,9 @@
 #include "runtime/variants/executable.h"
 #include "util/blocks.h"
 #include "util/settings.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -193,6 +196,21 @@ static uint32_t service_group_limit(struct worker *worker, uint64_t kernel_index
 static uint32_t service_sub_group_size(struct worker *worker)
 {
     return target_sub_group_size(grid_of(worker)->kernel->executable->target);
+}
+
+/* As the program's own `assert` would, this ends the process. Only the first thread to fail speaks. */
+static void service_fail_assertion(struct worker *worker, const char *condition, const char *file,
+                                   int32_t line, const char *function, uint64_t global_x, uint64_t global_y,
+                                   uint64_t global_z, uint64_t local_x, uint64_t local_y, uint64_t local_z)
+{
+    (void)worker;
+    flockfile(stderr);
+    (void)fprintf(stderr,
+                  "%s:%d: %s: global id: [%" PRIu64 ",%" PRIu64 ",%" PRIu64 "], local id: [%" PRIu64
+                  ",%" PRIu64 ",%" PRIu64 "] Assertion `%s` failed.\n",
+                  file, line, function ?: "", global_x, global_y, global_z, local_x, local_y, local_z,
+                  condition);
+    abort();
 }
 
 /* ---- Events ---- */

@@ -78,8 +78,9 @@ static struct command_summary summarize_fill(const struct command *command)
 
 static struct box hold_place(struct command *command, const struct place *place)
 {
-    if (place->memory)
-        command_hold(command, &place->memory->object);
+    struct object *owner = place->memory ? &place->memory->object : place->owner;
+    if (owner)
+        command_hold(command, owner);
     return place->box;
 }
 

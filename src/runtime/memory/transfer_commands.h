@@ -7,7 +7,8 @@
 /* One side of a transfer. */
 struct place {
     struct box box;
-    cl_mem memory; /* that the box lies in; NULL for memory that goes by pointer */
+    cl_mem memory;        /* that the box lies in; NULL for memory that goes by pointer */
+    struct object *owner; /* or else whatever other object keeps the box alive, if any */
 };
 
 /* These hold the places' objects, and give NULL if memory is short. See transfer.h for their terms. */

@@ -25,6 +25,8 @@
     X(cl_ext_buffer_device_address, 1, 0, 2)            \
     X(cl_ext_immutable_memory_objects, 1, 0, 0)         \
     X(cl_intel_unified_shared_memory, 1, 2, 0)          \
+    X(cl_intel_global_variable_access, 0, 9, 0)         \
+    X(cl_intel_devicelib_assert, 1, 0, 0)               \
     X(cl_khr_fp16, 1, 0, 0)                             \
     X(cl_khr_global_int32_base_atomics, 1, 0, 0)        \
     X(cl_khr_global_int32_extended_atomics, 1, 0, 0)    \

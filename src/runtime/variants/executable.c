@@ -133,3 +133,13 @@ struct compiled_kernel *executable_find(struct executable *executable, const cha
     }
     return NULL;
 }
+
+const struct variable_info *executable_find_variable(const struct executable *executable, const char *name)
+{
+    const struct program_info *info = executable->info;
+    const struct variable_info *variables = info_at(info, info->variables);
+    for (uint32_t i = 0; i < info->variable_count; i++)
+        if (strcmp(info_at(info, variables[i].name), name) == 0)
+            return &variables[i];
+    return NULL;
+}

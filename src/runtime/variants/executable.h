@@ -24,3 +24,6 @@ enum build_status executable_create(const struct binary *binary, struct executab
 
 /* A kernel that applications may see, or NULL. */
 struct compiled_kernel *executable_find(struct executable *executable, const char *name);
+
+/* A variable that the host may ask for by name, or NULL. */
+const struct variable_info *executable_find_variable(const struct executable *executable, const char *name);

@@ -30,6 +30,8 @@ const char *profile_transfer_name(cl_command_type type)
         {CL_COMMAND_MEMCPY_INTEL, "copy by pointer"},
         {CL_COMMAND_SVM_MEMFILL, "fill by pointer"},
         {CL_COMMAND_MEMFILL_INTEL, "fill by pointer"},
+        {WEFT_COMMAND_READ_GLOBAL_VARIABLE_INTEL, "read variable"},
+        {WEFT_COMMAND_WRITE_GLOBAL_VARIABLE_INTEL, "write variable"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].type == type)
