@@ -27,19 +27,6 @@ cl_int invalid_handle(enum object_type type)
     return FAIL(NULL, kinds[kind].code, "the handle is not %s, or has been released", kinds[kind].noun);
 }
 
-cl_int retain_handle(void *handle, enum object_type type)
-{
-    if (!object_is(handle, type))
-        return invalid_handle(type);
-    object_retain(handle);
-    return CL_SUCCESS;
-}
-
-cl_int release_handle(void *handle, enum object_type type)
-{
-    return object_is(handle, type) && object_release(handle) ? CL_SUCCESS : invalid_handle(type);
-}
-
 cl_int check_list(cl_context context, cl_int code, const char *name, cl_uint count, const void *list)
 {
     if (count && !list)

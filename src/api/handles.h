@@ -15,8 +15,18 @@
 cl_int invalid_handle(enum object_type type);
 
 /* The whole of a clRetain* or clRelease*. */
-cl_int retain_handle(void *handle, enum object_type type);
-cl_int release_handle(void *handle, enum object_type type);
+static inline cl_int retain_handle(void *handle, enum object_type type)
+{
+    if (!object_is(handle, type))
+        return invalid_handle(type);
+    object_retain(handle);
+    return CL_SUCCESS;
+}
+
+static inline cl_int release_handle(void *handle, enum object_type type)
+{
+    return object_is(handle, type) && object_release(handle) ? CL_SUCCESS : invalid_handle(type);
+}
 
 cl_int check_context(cl_context context);
 cl_int check_not_null(cl_context context, const void *pointer, const char *name);

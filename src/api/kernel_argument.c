@@ -160,8 +160,10 @@ static cl_int set_queue(const struct slot *slot, cl_command_queue queue)
                              (struct binding){.object = &queue->object}));
 }
 
-cl_int argument_set(cl_context context, const struct arguments *arguments, cl_uint index, size_t size,
-                    const void *value)
+/* Inline, since an entry point keeps its frame and so cannot jump here. */
+__attribute__((always_inline)) inline cl_int argument_set(cl_context context,
+                                                          const struct arguments *arguments, cl_uint index,
+                                                          size_t size, const void *value)
 {
     if (index >= arguments->count)
         return invalid_index(context, arguments, index);
@@ -187,8 +189,9 @@ cl_int argument_set(cl_context context, const struct arguments *arguments, cl_ui
     return kind == ARGUMENT_QUEUE ? set_queue(&slot, handle) : set_memory(&slot, handle);
 }
 
-cl_int argument_set_pointer(cl_context context, const struct arguments *arguments, cl_uint index,
-                            const void *pointer)
+__attribute__((always_inline)) inline cl_int argument_set_pointer(cl_context context,
+                                                                  const struct arguments *arguments,
+                                                                  cl_uint index, const void *pointer)
 {
     if (index >= arguments->count)
         return invalid_index(context, arguments, index);
