@@ -21,3 +21,9 @@ enum use {
     USE_WRITES = 1 << 1,
     USE_NOT_ATOMIC = 1 << 2, /* at least one of those accesses */
 };
+
+/* Two sets of those, for one argument of a kernel. */
+struct argument_uses {
+    unsigned char all;
+    unsigned char optional; /* those that another argument may switch off, as in `if (beta != 0)` */
+};

@@ -322,7 +322,7 @@ struct compiler_api {
     enum build_status (*generate)(const struct generate_request *, struct blob *code, char **log);
     /* Gives an array of struct specialization_constant, or BUILD_BAD_INPUT if `spirv` does not parse. */
     enum build_status (*list_constants)(struct blob spirv, struct blob *constants, char **log);
-    /* Gives a byte for each argument of a kernel, and one more: a set of `enum use`, of abi/check.h. */
+    /* Gives a struct argument_uses, of abi/check.h, for each argument of a kernel, and one more. */
     enum build_status (*find_uses)(struct blob ir, uint32_t kernel, struct blob *uses, char **log);
     /* False past the end of the pipeline. */
     bool (*describe_pass)(size_t index, struct pass_info *);

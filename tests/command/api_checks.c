@@ -12,31 +12,35 @@
 
 enum { COUNT = 64, SIZE = 256, HALF = 128 };
 
-static const char source[] = SOURCE(
-    kernel void set(global int *out) { out[get_global_id(0)] = 1; } kernel void set_from(global int *out,
-                                                                                         int first) {
-        out[first + get_global_id(0)] = 1;
-    } kernel void copy(global int *in, global int *out) {
-        out[get_global_id(0)] = in[get_global_id(0)];
-    } kernel void count(global int *out) { atomic_inc(out); } kernel void ignore(global int *unused) {
-    } global int *at(global int *p) {
-        return p + get_global_id(0);
-    } kernel void copy_by_helper(global int *in, global int *out) {
-        *at(out) = *at(in);
-    } kernel void copy_by_variable(global int *in, global int *out) {
-        global int *p = in;
-        int2 value = vload2(0, p);
-        p = out;
-        vstore2(value, get_global_id(0) / 2, p);
-    } kernel void copy_in_group(global int *in, global int *out) {
-        local int tile[1];
-        event_t done = async_work_group_copy(tile, in, 1, 0);
-        wait_group_events(1, &done);
-        done = async_work_group_copy(out + get_group_id(0), tile, 1, 0);
-        wait_group_events(1, &done);
-    } kernel void paint(write_only image2d_t picture) {
-        write_imagei(picture, (int2)(get_global_id(0), 0), 1);
-    });
+static const char source[] =
+    "kernel void set(global int *out) { out[get_global_id(0)] = 1; }\n"
+    "kernel void set_from(global int *out, int first) { out[first + get_global_id(0)] = 1; }\n"
+    "kernel void copy(global int *in, global int *out) { out[get_global_id(0)] = in[get_global_id(0)]; }\n"
+    "kernel void count(global int *out) { atomic_inc(out); }\n"
+    "kernel void ignore(global int *unused) {}\n"
+    "global int *at(global int *p) { return p + get_global_id(0); }\n"
+    "kernel void copy_by_helper(global int *in, global int *out) { *at(out) = *at(in); }\n"
+    "kernel void copy_by_variable(global int *in, global int *out) {\n"
+    "    global int *p = in;\n"
+    "    int2 value = vload2(0, p);\n"
+    "    p = out;\n"
+    "    vstore2(value, get_global_id(0) / 2, p);\n"
+    "}\n"
+    "kernel void copy_in_group(global int *in, global int *out) {\n"
+    "    local int tile[1];\n"
+    "    event_t done = async_work_group_copy(tile, in, 1, 0);\n"
+    "    wait_group_events(1, &done);\n"
+    "    done = async_work_group_copy(out + get_group_id(0), tile, 1, 0);\n"
+    "    wait_group_events(1, &done);\n"
+    "}\n"
+    "kernel void blend(global int *in, global int *out, int beta) {\n"
+    "    int i = get_global_id(0), old = 0;\n"
+    "    if (i > beta + 1000) return;\n"
+    "    if (beta != 0) old = out[i];\n"
+    "    out[i] = in[i] + beta * old;\n"
+    "}\n"
+    "kernel void choose(global int *a, global int *b, int second) { *at(second ? b : a) = 1; }\n"
+    "kernel void paint(write_only image2d_t out) { write_imagei(out, (int2)(get_global_id(0), 0), 1); }\n";
 
 /* `queue` and `other` are in order, and `loose` is not. */
 static cl_command_queue other, loose;
@@ -748,6 +752,34 @@ static void transfers_against_kernel_flags(void)
     fetch(queue, buffer_with(CL_MEM_WRITE_ONLY), host, NULL);
 }
 
+/* ---- Accesses that an argument switches off ---- */
+
+static void launch_with_zero(const char *name, cl_mem first, cl_mem second)
+{
+    cl_kernel kernel = kernel_with(name, first, second);
+    assert_ok(clSetKernelArg(kernel, 2, sizeof(int), &(int){0}));
+    finish_launch(queue, kernel, 0, NULL);
+}
+
+static void may_read_a_write_only_buffer(void)
+{
+    launch_with_zero("blend", a, buffer_with(CL_MEM_WRITE_ONLY));
+}
+static void writes_a_read_only_buffer_in_any_mode(void)
+{
+    launch_with_zero("blend", a, buffer_with(CL_MEM_READ_ONLY));
+}
+static void may_write_what_is_read(void)
+{
+    launch_with_zero("choose", a, b);
+    fetch(other, b, host, NULL);
+}
+static void may_write_what_is_mapped(void)
+{
+    map(queue, b, CL_MAP_READ, SIZE);
+    launch_with_zero("choose", a, b);
+}
+
 /* ---- Leaks ---- */
 
 static void leaks_a_buffer(void)
@@ -916,6 +948,11 @@ static const struct scene {
     BUG(writes_read_only_svm, KERNEL_THAT "writes an allocation"),
     CORRECT(keeps_to_the_flags),
     CORRECT(transfers_against_kernel_flags),
+
+    BUG(may_read_a_write_only_buffer, "warning: api: clEnqueueNDRangeKernel runs a kernel that reads"),
+    BUG(writes_a_read_only_buffer_in_any_mode, KERNEL_THAT "writes a buffer"),
+    BUG(may_write_what_is_read, "warning: api: clEnqueueReadBuffer reads a buffer"),
+    BUG(may_write_what_is_mapped, "warning: api: clEnqueueNDRangeKernel writes a buffer of 256 bytes while"),
 
     BUG(leaks_a_buffer, "warning: api: clCreateBuffer makes a buffer that is never released"),
     BUG(leaks_an_event, "warning: api: clEnqueueMarkerWithWaitList makes an event that is never released"),

@@ -19,9 +19,68 @@ struct search {
     struct blob ir, *result;
     uint32_t kernel;
     struct job *job;
-    struct map prepared;   /* a set of functions */
-    struct map parameters; /* to their uses */
+    struct map prepared; /* a set of functions */
+    struct map
+        reached[2]; /* the blocks that are, if every test of a mode goes its first way, or its second */
+    bool leaves_out_optional; /* in this walk */
+    struct map parameters[2]; /* to their uses, for each kind of walk */
 };
+
+/* A mode is what a parameter and constants alone decide, such as `flags & 4` or `beta != 0`. */
+static bool is_mode(LLVMValueRef value)
+{
+    enum { MAX_STEPS = 8 };
+    for (int step = 0; step < MAX_STEPS && LLVMIsAInstruction(value); step++) {
+        LLVMValueRef variable = NULL;
+        unsigned count = 0;
+        for (int i = 0; i < LLVMGetNumOperands(value); i++)
+            if (!LLVMIsConstant(LLVMGetOperand(value, i)) && !count++)
+                variable = LLVMGetOperand(value, i);
+        if (count != 1 || LLVMIsAPHINode(value))
+            return false;
+        value = variable;
+    }
+    return LLVMIsAArgument(value);
+}
+
+/* Modes joined by && or || count as one. */
+static bool is_mode_test(LLVMValueRef condition)
+{
+    if (is_mode(condition))
+        return true;
+    bool is_joined = LLVMIsASelectInst(condition) || LLVMIsABinaryOperator(condition);
+    for (int i = 0; is_joined && i < LLVMGetNumOperands(condition); i++)
+        if (LLVMTypeOf(LLVMGetOperand(condition, i)) ==
+                LLVMInt1TypeInContext(LLVMGetTypeContext(LLVMTypeOf(condition))) &&
+            is_mode(LLVMGetOperand(condition, i)))
+            return true;
+    return false;
+}
+
+static bool branches_on_mode(LLVMValueRef end)
+{
+    return LLVMGetNumSuccessors(end) > 1 && is_mode_test(LLVMGetOperand(end, 0));
+}
+
+static void reach_blocks(struct search *search, LLVMValueRef function, unsigned way)
+{
+    struct list pending = {.arena = search->job->arena};
+    map_add(&search->reached[way], LLVMGetEntryBasicBlock(function));
+    for (LLVMBasicBlockRef block = LLVMGetEntryBasicBlock(function); block; block = list_pop(&pending)) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+            if ((i == way || !branches_on_mode(end)) &&
+                map_add(&search->reached[way], LLVMGetSuccessor(end, i)))
+                list_push(&pending, LLVMGetSuccessor(end, i));
+    }
+}
+
+static bool is_optional(struct search *search, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    return !map_get(&search->reached[0], block) || !map_get(&search->reached[1], block) ||
+           (LLVMIsASelectInst(instruction) && is_mode_test(LLVMGetOperand(instruction, 0)));
+}
 
 /* Variables become values, so that one which holds several pointers in turn does not mix them. */
 static void prepare(struct search *search, LLVMValueRef function)
@@ -34,6 +93,8 @@ static void prepare(struct search *search, LLVMValueRef function)
     LLVMDisposePassBuilderOptions(options);
     if (error)
         LLVMConsumeError(error);
+    reach_blocks(search, function, 0);
+    reach_blocks(search, function, 1);
 }
 
 static unsigned uses_by_builtin(const char *name, unsigned operand)
@@ -123,15 +184,18 @@ static unsigned uses_of_parameter(struct search *search, LLVMValueRef function, 
     struct arena *arena = search->job->arena;
     prepare(search, function);
     LLVMValueRef parameter = LLVMGetParam(function, index);
-    unsigned *uses = map_get(&search->parameters, parameter);
+    struct map *known = &search->parameters[search->leaves_out_optional];
+    unsigned *uses = map_get(known, parameter);
     if (uses)
         return *uses;
-    map_put(&search->parameters, parameter, uses = ARENA_NEW(arena, unsigned, 1));
+    map_put(known, parameter, uses = ARENA_NEW(arena, unsigned, 1));
     struct map seen = {.arena = arena};
     struct list pending = {.arena = arena};
     for (LLVMValueRef pointer = parameter; pointer; pointer = list_pop(&pending))
         FOR_EACH_USE(use, pointer) {
             LLVMValueRef user = LLVMGetUser(use);
+            if (search->leaves_out_optional && is_optional(search, user))
+                continue;
             unsigned found = uses_by_instruction(search, user, pointer);
             *uses |= LLVMIsAReturnInst(user) ? IS_RETURNED : found & ~IS_RETURNED;
             if (found & IS_RETURNED && map_add(&seen, user))
@@ -140,11 +204,21 @@ static unsigned uses_of_parameter(struct search *search, LLVMValueRef function, 
     return *uses;
 }
 
+static struct argument_uses uses_of_argument(struct search *search, LLVMValueRef kernel, unsigned index)
+{
+    search->leaves_out_optional = false;
+    unsigned all = uses_of_parameter(search, kernel, index);
+    search->leaves_out_optional = true;
+    return (struct argument_uses){all, all & ~uses_of_parameter(search, kernel, index)};
+}
+
 static enum build_status search_kernel(struct job *job, void *data)
 {
     struct search *search = data;
     search->job = job;
-    search->prepared.arena = search->parameters.arena = job->arena;
+    search->prepared.arena = job->arena;
+    for (int i = 0; i < 2; i++)
+        search->reached[i].arena = search->parameters[i].arena = job->arena;
     LLVMModuleRef module = module_read_lazily(job, search->ir);
     if (!module)
         return BUILD_BAD_INPUT;
@@ -153,10 +227,10 @@ static enum build_status search_kernel(struct job *job, void *data)
         if (!is_kernel(function) || index++ != search->kernel)
             continue;
         unsigned count = LLVMCountParams(function);
-        uint8_t *uses = ARENA_NEW(job->arena, uint8_t, count + 1);
+        struct argument_uses *uses = ARENA_NEW(job->arena, struct argument_uses, count + 1);
         for (unsigned i = 0; i < count; i++)
-            uses[i] = (uint8_t)uses_of_parameter(search, function, i);
-        *search->result = job_copy_blob(uses, count + 1);
+            uses[i] = uses_of_argument(search, function, i);
+        *search->result = job_copy_blob(uses, (count + 1) * sizeof *uses);
         return BUILD_OK;
     }
     return BUILD_BAD_INPUT;

@@ -28,7 +28,7 @@ struct region allocation_region(const struct allocation *allocation, const void 
                            is_coarse ? allocation->storage.data : NULL};
 }
 
-/* The next object may get the same address. */
+/* The next object may get the same address, as soon as a destructor callback has been called. */
 static void forget_in_checks(cl_mem memory)
 {
     const struct box bytes = box_of_bytes(memory->data, memory->size);
@@ -40,10 +40,11 @@ static void forget_in_checks(cl_mem memory)
 static void memory_destroy(struct object *object)
 {
     cl_mem memory = (cl_mem)object;
+    if (IS_WATCHED(checks_api) &&
+        !memory->destructors.owner) /* not when it comes again after the callbacks */
+        forget_in_checks(memory);
     if (!destructors_run(&memory->destructors, object))
         return;
-    if (IS_WATCHED(checks_api))
-        forget_in_checks(memory);
     mappings_destroy(&memory->mappings);
     shadows_free(memory);
     storage_free(&memory->storage);

@@ -3,7 +3,7 @@
 #include "runtime/store/compile.h"
 
 /* NULL if the compiler is not there to say. */
-static const uint8_t *argument_uses(struct compiled_kernel *kernel)
+static const struct argument_uses *argument_uses(struct compiled_kernel *kernel)
 {
     if (kernel->argument_uses)
         return kernel->argument_uses;
@@ -11,7 +11,7 @@ static const uint8_t *argument_uses(struct compiled_kernel *kernel)
     char *log = NULL;
     compile_find_uses(kernel->executable->ir, kernel->executable->identity, kernel->index, &found, &log);
     free(log);
-    if (!atomic_compare_exchange_strong(&kernel->argument_uses, &(uint8_t *){NULL}, found.data))
+    if (!atomic_compare_exchange_strong(&kernel->argument_uses, &(struct argument_uses *){NULL}, found.data))
         free(found.data);
     return kernel->argument_uses;
 }
@@ -61,7 +61,7 @@ static char *route_of(const struct compiled_kernel *kernel, const struct argumen
 void kernel_list_accesses(struct compiled_kernel *kernel, const struct arguments *arguments,
                           cl_context context, struct accesses *list)
 {
-    const uint8_t *uses = argument_uses(kernel);
+    const struct argument_uses *uses = argument_uses(kernel);
     const struct launch *launch = arguments->record;
     if (!uses || !launch->global_size[0] || !launch->global_size[1] || !launch->global_size[2])
         return;
@@ -69,8 +69,9 @@ void kernel_list_accesses(struct compiled_kernel *kernel, const struct arguments
                                                  launch->global_offset[2],
                             .values = digest_values(arguments)};
     for (uint32_t i = 0; i < arguments->count; i++) {
-        access.uses = uses[i];
-        if (uses[i] && find_region(arguments, i, context, &access.region) &&
+        access.uses = uses[i].all;
+        access.optional_uses = uses[i].optional;
+        if (access.uses && find_region(arguments, i, context, &access.region) &&
             (access.route = route_of(kernel, arguments, i)))
             accesses_add(list, access);
     }

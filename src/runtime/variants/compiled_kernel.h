@@ -20,7 +20,7 @@ struct compiled_kernel {
     struct short_lock history_lock; /* guards the next */
     struct history *history;
 
-    uint8_t *_Atomic argument_uses; /* for the checks of the API; NULL until they ask */
+    struct argument_uses *_Atomic argument_uses; /* for the checks of the API; NULL until they ask */
 
     atomic_bool is_requested; /* its baseline has been asked for ahead of need */
     atomic_uint is_tuning;    /* holds the process's generation meanwhile */

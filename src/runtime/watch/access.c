@@ -56,9 +56,11 @@ void access_check_flags(const struct call_site *site, const struct access *acces
     struct access wrong = *access;
     wrong.uses = forbidden;
     const struct party party = access_party("against its flags", site, &wrong);
-    api_report(false, &party, NULL, "%s runs a kernel that %s %s of %zu bytes that is %s",
+    bool is_in_doubt = access->optional_uses & forbidden;
+    api_report(is_in_doubt, &party, NULL, "%s runs a kernel that %s %s of %zu bytes that is %s%s",
                call_site_name(site), access_verb(&wrong), wrong.region.noun, wrong.region.size,
-               is_read_only ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
+               is_read_only ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
+               is_in_doubt ? ", unless its arguments switch that off" : "");
 }
 
 /* Whether `other` meets the access whichever part of its region that uses. */
@@ -77,12 +79,21 @@ static bool may_divide_region(const struct access *a, const struct access *b)
             (a->values != b->values && strcmp(a->route, b->route) == 0));
 }
 
+static bool uses_clash(unsigned a, unsigned b)
+{
+    return a && b && (a | b) & USE_WRITES && (a | b) & USE_NOT_ATOMIC;
+}
+
+bool accesses_always_clash(const struct access *a, const struct access *b)
+{
+    return uses_clash(a->uses & ~a->optional_uses, b->uses & ~b->optional_uses);
+}
+
 enum conflict accesses_conflict(const struct access *a, const struct access *b)
 {
-    unsigned uses = a->uses | b->uses;
-    if (!a->uses || !b->uses || !(uses & USE_WRITES) || !(uses & USE_NOT_ATOMIC) ||
-        !boxes_overlap(&a->region.box, &b->region.box))
+    if (!uses_clash(a->uses, b->uses) || !boxes_overlap(&a->region.box, &b->region.box))
         return CONFLICT_NONE;
-    return is_met_anyway(a, b) && is_met_anyway(b, a) && !may_divide_region(a, b) ? CONFLICT_LIKELY
-                                                                                  : CONFLICT_POSSIBLE;
+    bool is_likely =
+        accesses_always_clash(a, b) && is_met_anyway(a, b) && is_met_anyway(b, a) && !may_divide_region(a, b);
+    return is_likely ? CONFLICT_LIKELY : CONFLICT_POSSIBLE;
 }

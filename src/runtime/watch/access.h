@@ -23,6 +23,7 @@ struct access {
     /* A kernel is taken to use all that an argument reaches. The rest is a sign that it may use only a part.
      */
     char *route; /* "argument 'a' of kernel 'k'", owned by the list; NULL if it is no kernel's */
+    unsigned optional_uses;
     bool has_global_offset;
     uint64_t values; /* a digest of the arguments that are passed by value */
 };
@@ -48,6 +49,12 @@ struct party access_party(const char *heading, const struct call_site *site, con
 void access_check_flags(const struct call_site *site, const struct access *access);
 
 enum conflict { CONFLICT_NONE, CONFLICT_POSSIBLE, CONFLICT_LIKELY };
+
+/* Ends the sentence of a warning that would be an error but for doubt. */
+#define UNLESS_LEFT_ALONE "; that is right only if the kernel leaves those bytes alone"
+
+/* Whether they conflict even if each kernel skips its optional uses, provided that they share bytes. */
+bool accesses_always_clash(const struct access *a, const struct access *b);
 
 /* Whether the two need an order. */
 enum conflict accesses_conflict(const struct access *a, const struct access *b);

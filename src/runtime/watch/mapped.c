@@ -95,9 +95,10 @@ static void report(const struct call_site *site, const struct access *access, co
 {
     const struct party user = access_party("while mapped", site, access);
     const struct party mapper = access_party("earlier", &map->site, &map->access);
-    api_report(false, &user, &mapper, "%s %s %s of %zu bytes while it is mapped for %s", call_site_name(site),
-               access_verb(access), access->region.noun, access->region.size,
-               map->access.uses & USE_WRITES ? "writing" : "reading");
+    bool is_in_doubt = !accesses_always_clash(access, &map->access);
+    api_report(is_in_doubt, &user, &mapper, "%s %s %s of %zu bytes while it is mapped for %s%s",
+               call_site_name(site), access_verb(access), access->region.noun, access->region.size,
+               map->access.uses & USE_WRITES ? "writing" : "reading", is_in_doubt ? UNLESS_LEFT_ALONE : "");
 }
 
 bool mapped_check(const struct call_site *site, const struct access *access)

@@ -118,7 +118,7 @@ static void report(const struct clash *clash)
                "%s %s %s of %zu bytes that an earlier %s %s, and nothing orders them%s",
                call_site_name(first.site), access_verb(later->access), later->access->region.noun,
                later->access->region.size, call_site_name(second.site), access_verb(earlier->access),
-               is_in_doubt ? "; that is right only if they use different bytes" : "");
+               is_in_doubt ? UNLESS_LEFT_ALONE : "");
 }
 
 static void check_unordered(const struct operation *operation)
