@@ -20,11 +20,7 @@ install(DIRECTORY include/weft TYPE INCLUDE)
 target_link_options(weft_static INTERFACE
     "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}>")
 
-# gdb finds kernels through symbols that are not exported, so stripping spares them.
-set(CMAKE_STRIP ${PROJECT_BINARY_DIR}/strip)
-file(GENERATE OUTPUT ${CMAKE_STRIP}
-    CONTENT "#!/bin/sh\nexec '${WEFT_LLVM_ROOT}/bin/llvm-strip' --wildcard '--keep-symbol=__jit_debug_*' \"$@\"\n"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+install(FILES tools/valgrind.supp DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -58,7 +58,12 @@ void bridge_rename_subprogram(LLVMMetadataRef subprogram, const char *name)
     enum { NAME_OPERAND = 2 };
     auto *node = unwrap<DISubprogram>(subprogram);
     node->replaceOperandWith(NAME_OPERAND, MDString::get(node->getContext(), name));
-    node->replaceLinkageName(nullptr);
+}
+
+void bridge_forget_linkage_name(LLVMMetadataRef subprogram)
+{
+    for (auto *node = unwrap<DISubprogram>(subprogram); node; node = node->getDeclaration())
+        node->replaceLinkageName(nullptr);
 }
 
 static bool isInMemoryOfFunction(const Metadata *node)
@@ -143,12 +148,18 @@ void bridge_visit_files(LLVMModuleRef module, void (*visit)(void *, LLVMMetadata
 {
     DebugInfoFinder finder;
     finder.processModule(*unwrap(module));
-    SmallVector<DIScope *> scopes(finder.compile_units());
-    append_range(scopes, finder.subprograms());
+    SmallVector<DIScope *> scopes(finder.subprograms());
     append_range(scopes, finder.scopes());
     for (DIScope *scope : scopes)
         if (scope->getFile())
             visit(data, wrap(scope->getFile()));
+}
+
+void bridge_set_file_of_units(LLVMModuleRef module, const char *folder, const char *name)
+{
+    enum { FILE_OPERAND };
+    for (DICompileUnit *unit : unwrap(module)->debug_compile_units())
+        unit->replaceOperandWith(FILE_OPERAND, DIFile::get(unit->getContext(), name, folder));
 }
 
 void bridge_move_file(LLVMMetadataRef file, const char *folder, const char *name)

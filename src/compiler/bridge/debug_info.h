@@ -20,6 +20,7 @@ LLVMMetadataRef bridge_copy_variable(LLVMMetadataRef variable, LLVMMetadataRef s
 LLVMMetadataRef bridge_global_description(LLVMValueRef global); /* that expression, or NULL */
 
 void bridge_rename_subprogram(LLVMMetadataRef subprogram, const char *name);
+void bridge_forget_linkage_name(LLVMMetadataRef subprogram);
 /* Functions' variables will be listed only where records describe them. */
 void bridge_forget_variables(LLVMModuleRef module);
 void bridge_strip_debug_info(LLVMValueRef function);
@@ -41,8 +42,9 @@ void bridge_take_records(LLVMValueRef function, void (*visit)(void *data, const 
 void bridge_drop_address_classes(LLVMValueRef function);
 uint64_t bridge_variable_bytes(LLVMMetadataRef variable); /* 0 if not known */
 
-/* Passes `visit` the files of the module's compile units and scopes, some more than once. */
+/* Passes `visit` the files of the module's scopes, some more than once. */
 void bridge_visit_files(LLVMModuleRef module, void (*visit)(void *data, LLVMMetadataRef file), void *data);
+void bridge_set_file_of_units(LLVMModuleRef module, const char *folder, const char *name);
 void bridge_move_file(LLVMMetadataRef file, const char *folder, const char *name);
 
 LLVM_C_EXTERN_C_END

@@ -155,7 +155,7 @@ static void mark_lines(struct unit *unit, LLVMValueRef function)
     FOR_EACH_BLOCK(block, function) {
         unsigned marked = 0;
         FOR_EACH_INSTRUCTION(instruction, block) {
-            unsigned line = LLVMGetDebugLocLine(instruction);
+            unsigned line = source_line(instruction);
             if (!line || line == marked || LLVMIsAPHINode(instruction) || LLVMIsAAllocaInst(instruction) ||
                 ir_calls_prefix(instruction, "llvm.lifetime."))
                 continue;
@@ -175,11 +175,13 @@ static bool has_fast_math(LLVMModuleRef module)
     return false;
 }
 
-/* A backtrace is to show the kernel once, under its own name. Returns its subprogram, if it has one. */
-static LLVMMetadataRef hide_stub(struct unit *unit)
+/* A backtrace is to show the source's names, and the kernel once. Returns its subprogram, if it has one. */
+static LLVMMetadataRef name_frames(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
         LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+        if (subprogram) /* gdb cannot demangle address spaces */
+            bridge_forget_linkage_name(subprogram);
         if (subprogram && has_prefix(ir_name(function), BODY_PREFIX))
             bridge_rename_subprogram(subprogram, ir_name(function) + strlen(BODY_PREFIX));
     }
@@ -200,7 +202,7 @@ bool prepare_debug_info(struct unit *unit)
 {
     if (!unit_has_debug_info(unit))
         return true;
-    LLVMMetadataRef kernel_subprogram = hide_stub(unit);
+    LLVMMetadataRef kernel_subprogram = name_frames(unit);
     bridge_forget_variables(unit->module);
     if (kernel_is_steppable(unit->info)) {
         const struct map empty = {.arena = unit->arena};

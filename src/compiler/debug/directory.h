@@ -3,7 +3,8 @@
 #include "compiler/bridge/debug_info.h"
 #include "compiler/unit/unit.h"
 
-enum { ID_KINDS = 3, ID_WORDS = 3 * ID_KINDS }; /* a directory starts with the global, local and group ids */
+enum id_kind { GLOBAL_ID, LOCAL_ID, GROUP_ID, ID_KINDS };
+enum { ID_WORDS = 3 * ID_KINDS }; /* which a directory starts with */
 
 struct variable {
     LLVMMetadataRef description; /* of a local or a global variable */
@@ -17,6 +18,12 @@ struct directory {
     unsigned word_count;
     struct map variables;       /* description -> struct variable */
     struct map scope_variables; /* scope -> a list of them */
-    struct map originals;       /* a region's copy of a scope -> that scope; NULL for its outermost block */
+    struct map originals;       /* a region's copy of a scope -> that scope */
     bool is_late;               /* variables are entered only once the meaning is settled */
 };
+
+/* 0 for what the source did not write, even where the checks have lent it its function's line. */
+static inline unsigned source_line(LLVMValueRef instruction)
+{
+    return LLVMGetDebugLocColumn(instruction) ? LLVMGetDebugLocLine(instruction) : 0;
+}

@@ -69,6 +69,9 @@ bool collect_sources(struct unit *unit)
         return true;
     struct collector collector = {
         unit, job_format(unit->job, "%-*s", FOLDER_ROOM, FOLDER_TO_FILL), {.arena = unit->arena}};
+    /* From a unit's name that ends in .cl, gdb would choose its OpenCL mode. In gdb 13, 0 && 1 is true there.
+     */
+    bridge_set_file_of_units(unit->module, collector.folder, "<program>");
     bridge_visit_files(unit->module, collect_file, &collector);
     for (unsigned i = 0; i < collector.sources.count; i++) {
         const struct source *source = collector.sources.items[i];

@@ -42,17 +42,15 @@ static void declare_variable(struct declarer *declarer, const struct variable *v
             operations, count);
 }
 
-/* They have the names of builtins, which no variable of the program's is likely to hide. */
-static void declare_ids(struct declarer *declarer, LLVMMetadataRef location)
+/* It has the name of a builtin, which no variable of the program's is likely to hide. */
+static void declare_id(struct declarer *declarer, enum id_kind kind, LLVMMetadataRef location)
 {
     static const char *const names[ID_KINDS] = {"get_global_id", "get_local_id", "get_group_id"};
-    for (size_t i = 0; i < ID_KINDS; i++) {
-        LLVMMetadataRef ids = LLVMDIBuilderCreateAutoVariable(
-            declarer->builder, LLVMDILocationGetScope(location), names[i], strlen(names[i]), NULL, 0,
-            declarer->id_type, false, LLVMDIFlagZero, 0);
-        declare(declarer, ids, location,
-                (uint64_t[]){DW_OP_DEREF, DW_OP_PLUS_UCONST, 3 * i * sizeof(uint64_t)}, 3);
-    }
+    LLVMMetadataRef id = LLVMDIBuilderCreateAutoVariable(declarer->builder, LLVMDILocationGetScope(location),
+                                                         names[kind], strlen(names[kind]), NULL, 0,
+                                                         declarer->id_type, false, LLVMDIFlagZero, 0);
+    declare(declarer, id, location, (uint64_t[]){DW_OP_DEREF, DW_OP_PLUS_UCONST, kind * sizeof(uint64_t[3])},
+            3);
 }
 
 static void declare_scope(struct declarer *declarer, LLVMMetadataRef scope, LLVMMetadataRef call)
@@ -65,10 +63,12 @@ static void declare_scope(struct declarer *declarer, LLVMMetadataRef scope, LLVM
     const struct list *variables = map_get(&directory->scope_variables, original ? original : scope);
     for (unsigned i = 0; variables && i < variables->count; i++)
         declare_variable(declarer, variables->items[i], location);
-    /* gdb looks no further than the innermost function. And a region's block would vanish with no variable.
-     */
-    if (call ? !parent : parent && !original)
-        declare_ids(declarer, location);
+    if (!parent) { /* gdb looks no further than the innermost function */
+        declare_id(declarer, GLOBAL_ID, location);
+        declare_id(declarer, LOCAL_ID, location);
+    }
+    if (call ? !parent : parent && !original) /* a region's block would vanish if it held no variable */
+        declare_id(declarer, GROUP_ID, location);
     if (parent)
         declare_scope(declarer, parent, call);
     else if (call)
@@ -151,7 +151,7 @@ bool declare_variables(struct unit *unit)
             declare_scope(&declarer, LLVMDILocationGetScope(location), LLVMDILocationGetInlinedAt(location));
         if (ir_calls(instruction, CALL_LINE))
             lower_line(&declarer, instruction);
-        else if (!LLVMGetDebugLocLine(instruction))
+        else if (!source_line(instruction))
             LLVMInstructionSetDebugLoc(instruction, NULL); /* or a function would seem to start here */
     }
     if (LLVMGetSubprogram(unit->kernel))

@@ -117,6 +117,8 @@ static struct list list_arguments(struct job *job, const struct compile_request 
         list_push(&arguments,
                   has_variables ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only");
         list_push(&arguments, "-gembed-source");
+        list_push(&arguments, "-gstrict-dwarf"); /* which names the language C: see debug/sources.c */
+        list_push(&arguments, "-fdebug-info-for-profiling"); /* or a function that inlines none has no name */
     }
     if (!request->keeps_names)
         list_push(&arguments, "-discard-value-names");

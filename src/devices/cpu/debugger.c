@@ -62,6 +62,7 @@ static void map_from_disk(const struct symbol_file *file, struct blob image)
     int written = tool_file_write(folder, "kernel", file->bytes, file->size);
     if (written < 0)
         return;
+    /* NOLINTNEXTLINE(bugprone-unused-return-value) */
     (void)mmap(image.data, image.size, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_FIXED | MAP_POPULATE, written,
                (off_t)file->image_offset);
     close(written);

@@ -1,0 +1,4 @@
+int in_another_unit(int value)
+{
+    return value + 1;
+}

@@ -1,0 +1,4 @@
+static int twice(int value)
+{
+    return 2 * value;
+}
