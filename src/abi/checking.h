@@ -1,7 +1,7 @@
 /* What a kernel that was compiled with checks shares with the driver. compiler/check/passes.h has the design.
  */
 #pragma once
-#include "abi/types.h"
+#include "abi/races.h"
 
 /* What a kernel reports, with two numbers. runtime/check/report.c has the sentence for each. */
 enum problem {
@@ -10,7 +10,10 @@ enum problem {
     PROBLEM_CONVERSION,      /* the bits of a double; the integer's width, negative if it is signed */
     PROBLEM_READ_OUTSIDE,    /* the offset and the bytes */
     PROBLEM_WRITE_OUTSIDE,
-    PROBLEM_MISALIGNED, /* the offset and the alignment */
+    PROBLEM_MISALIGNED,        /* the offset and the alignment */
+    PROBLEM_PART_OF_SUB_GROUP, /* how many of how many */
+    PROBLEM_DIVERGENT_BARRIER, /* this and the next have services of their own */
+    PROBLEM_RACE,
     PROBLEM_COUNT,
 };
 
@@ -41,19 +44,30 @@ struct check_object {
      * variable in global memory, `program_data` below. */
     uint64_t origin;
     ABI_GLOBAL void *shadows[SHADOW_KINDS]; /* NULL where nothing is kept */
+    struct race_shadow races;               /* in place of shadows[SHADOW_RACES] */
     uint32_t space;                         /* an enum check_space */
     uint32_t is_variable;
     char name[CHECK_NAME_BYTES]; /* such as "local variable 'tile'" */
 };
 
+/* An arrival is a round, counted from 1, a barrier's site and a local linear id. */
+enum { ARRIVAL_ROUND_SHIFT = 32, ARRIVAL_SITE_SHIFT = 12, ARRIVAL_AT_END = (1 << 20) - 1 };
+
 /* What `worker.checks` points to. */
 struct worker_checks {
     ABI_GLOBAL const struct check_object *arguments; /* one for each; only those of pointers are filled in */
     ABI_GLOBAL const struct check_object *program_data;
+
+    struct stamp_layout layout;
+    ABI_GLOBAL const struct race_shadow *local_races;
+
+    uint64_t first_arrival; /* in the group's latest round of barriers; 0 before any */
+    uint32_t is_abandoned;  /* the group waits at two barriers */
 };
 
 /* What a kernel's checks ask of the driver. It is part of `code_info`, and the same in every variant. */
 struct check_needs {
     uint32_t site_count;
-    uint32_t reserved;
+    uint16_t race_traits;                /* see abi/races.h */
+    uint8_t granule_shifts[RACE_SPACES]; /* the logarithms of their bytes */
 };

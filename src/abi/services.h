@@ -55,6 +55,12 @@ struct enqueue_request {
       const struct check_object *object, uint64_t first, uint64_t second)                                  \
     X(void, check_report_pixel, const struct check_sites *sites, uint32_t site, uint64_t item,             \
       uint64_t data, int32_t x, int32_t y, int32_t z, uint32_t writes)                                     \
+    X(void, check_divergence, const struct check_sites *sites, uint64_t first, uint64_t second)            \
+    X(void, check_race, const struct check_sites *sites, uint32_t site, const struct check_object *object, \
+      uint64_t offset, uint64_t bytes, const uint64_t *place, uint64_t plane_length, uint64_t stamp,       \
+      uint64_t address, uint32_t value_form, uint64_t value)                                               \
+    X(void, check_release, uint64_t global_stamp, uint64_t local_stamp)                                    \
+    X(void, check_acquire, uint64_t global_stamp, uint64_t local_stamp)                                    \
     X(void, check_note_pointer, uint64_t address, const struct check_object *object, uint64_t offset)      \
     X(const struct check_object *, check_find_object, uint64_t address)
 

@@ -153,7 +153,8 @@ static const char *next_line(const char *text)
     return *text ? text + 1 : text;
 }
 
-/* Whether a line of output is FILE:LINE:COLUMN: error: KIND: or a warning of that form. */
+/* Whether a line of output is FILE:LINE:COLUMN: error: KIND: or a warning of that form. A note keeps the
+ * kind. */
 static bool parse_finding(const char *text, unsigned *line, char kind[32])
 {
     char *end;
@@ -162,14 +163,14 @@ static bool parse_finding(const char *text, unsigned *line, char kind[32])
         return false;
     *line = strtoul(colon + 1, &end, 10);
     end += strspn(end, ":0123456789");
-    return *line &&
-           (sscanf(end, " error: %31[a-z-]:", kind) == 1 || sscanf(end, " warning: %31[a-z-]:", kind) == 1);
+    return *line && (starts_with(end, " note: ") || sscanf(end, " error: %31[a-z-]:", kind) == 1 ||
+                     sscanf(end, " warning: %31[a-z-]:", kind) == 1);
 }
 
 static bool has_finding(const char *output, unsigned wanted_line, const char *wanted_kind)
 {
     unsigned line;
-    char kind[32];
+    char kind[32] = "";
     for (; *output; output = next_line(output))
         if (parse_finding(output, &line, kind) && line == wanted_line && strcmp(kind, wanted_kind) == 0)
             return true;
@@ -190,15 +191,16 @@ void assert_findings(const char *source, const char *output)
     unsigned faults = 0, line = 1;
     for (const char *text = source; *text; text = next_line(text), line++) {
         char *kinds = expected_at(text, 1), *rest = kinds;
-        for (const char *kind; (kind = strtok_r(rest, " ", &rest));)
-            if (!has_finding(output, line, kind)) {
-                print_error("line %u: %s is not found\n", line, kind);
+        for (const char *wanted; (wanted = strtok_r(rest, " ", &rest));)
+            if (!has_finding(output, line, wanted)) {
+                print_error("line %u: %s is not found\n", line, wanted);
                 faults++;
             }
         free(kinds);
     }
+    char kind[32] = "";
     for (const char *text = output; *text; text = next_line(text)) {
-        char kind[32], *kinds = parse_finding(text, &line, kind) ? expected_at(source, line) : NULL;
+        char *kinds = parse_finding(text, &line, kind) ? expected_at(source, line) : NULL;
         if (kinds && !strstr(kinds, kind)) {
             print_error("false alarm: %.*s", (int)(next_line(text) - text), text);
             faults++;

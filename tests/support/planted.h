@@ -5,9 +5,9 @@
  *         out[get_global_id(0) + 1] = 0; // FINDS out-of-bounds
  *     }
  *
- * Such a line must have a finding of each kind that it names, and no other line may have any. Each kernel
- * runs once, on 128 work-items in groups of 64, or on two groups of its reqd_work_group_size. Its arguments
- * are:
+ * Such a line must have a finding of each kind that it names, or the note of one, and no other line may have
+ * any. Each kernel runs once, on 128 work-items in groups of 64, or on two groups of its
+ * reqd_work_group_size. Its arguments are:
  *
  *     a pointer to global or constant memory   a buffer of the 128 ints 0, 1, 2...; with no contents if its
  * name starts with "unset", and null if with "null"; and the buffer before it again if with "same" a pointer

@@ -26,6 +26,7 @@
 bool number_lines(struct unit *unit);
 bool mark_objects(struct unit *unit);
 bool check_arithmetic(struct unit *unit);
+bool mark_collectives(struct unit *unit);
 
 /* With the library. */
 bool open_builtin_calls(struct unit *unit);
@@ -34,4 +35,6 @@ bool open_builtin_calls(struct unit *unit);
 bool promote_safe_variables(struct unit *unit);
 bool list_accesses(struct unit *unit);
 bool check_bounds(struct unit *unit);
+bool check_races(struct unit *unit);
+bool check_barriers(struct unit *unit);
 bool finish_checks(struct unit *unit);

@@ -16,15 +16,26 @@ LLVMValueRef check_call(struct unit *unit, const char *name, LLVMTypeRef result,
                          count);
 }
 
-void check_branch_if(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
+static LLVMValueRef branch_before(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMMetadataRef site = LLVMGetCurrentDebugLocation2(builder);
-    LLVMBasicBlockRef rest = ir_open_before(builder, instruction), rare = ir_add_block(builder);
-    bridge_expect_successor(LLVMBuildCondBr(builder, condition, rare, rest), 1);
-    LLVMPositionBuilderAtEnd(builder, rare);
+    LLVMBasicBlockRef rest = ir_open_before(builder, instruction), guarded = ir_add_block(builder);
+    LLVMValueRef branch = LLVMBuildCondBr(builder, condition, guarded, rest);
+    LLVMPositionBuilderAtEnd(builder, guarded);
     LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, rest));
     LLVMSetCurrentDebugLocation2(builder, site);
+    return branch;
+}
+
+void check_enter_if(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
+{
+    branch_before(unit, instruction, condition);
+}
+
+void check_branch_if(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
+{
+    bridge_expect_successor(branch_before(unit, instruction, condition), 1);
 }
 
 void check_report(struct unit *unit, enum problem problem, LLVMValueRef object, LLVMValueRef first,

@@ -15,7 +15,9 @@ LLVMValueRef check_call(struct unit *unit, const char *name, LLVMTypeRef result,
     check_call(unit, name, result, (LLVMValueRef[]){__VA_ARGS__}, \
                sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
 
-/* Leaves the builder in a new block, which runs just before `instruction` in the rare case of `condition`. */
+/* Both leave the builder in a new block, which runs just before `instruction` if `condition` holds. The
+ * second expects that to be rare. */
+void check_enter_if(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition);
 void check_branch_if(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition);
 
 /* `object` points to a struct check_object, and the numbers are i64. Each may be NULL. */

@@ -11,6 +11,10 @@
 #define CALL_SERVICE            "__weft_service_"           /* a member of abi/services.h */
 #define CALL_TARGET_HAS         "__weft_target_has_"        /* builtins/math/target.h */
 
+/* Resolved by `check-races`. Their operand is a barrier's fence flags. */
+#define CALL_CHECK_FENCE        "__weft_check_fence"
+#define CALL_CHECK_MEETING      "__weft_check_meeting"      /* of a sub-group */
+
 /* Resolved by `check-finish`. */
 #define CALL_CHECK_OBJECT       "__weft_check_object."      /* its first operand, a variable: see check/objects.c */
 #define CALL_CHECK_SITE         "__weft_check_site"         /* i32: the number of the call's own site */

@@ -24,6 +24,8 @@ struct checked_launch {
     struct short_lock lock; /* guards the next */
     void *allocations;      /* a tree of the shared allocations that kernels have looked up */
 
+    struct launch_races *races; /* NULL if the kernel writes no shared memory */
+
     _Atomic uint32_t *reported; /* for each site, a bit for each problem */
     atomic_bool is_short;       /* some groups did not run */
 };
@@ -31,6 +33,8 @@ struct checked_launch {
 struct checked_worker {
     struct worker_checks shared; /* first, as `worker.checks` points to it */
     struct checked_launch *launch;
+    uint64_t group; /* the one that runs, if they run singly */
+    struct worker_races *races;
     void *pointers;                        /* a tree of those that have been stored: see objects.c */
     const struct check_object *last_found; /* or NULL */
 };

@@ -2,6 +2,7 @@
  * one that was outside its object when it was stored, and the driver knows no variable's address. So kernels
  * tell of both kinds as they store them. An address that two objects could claim belongs to neither. */
 #include "runtime/check/objects.h"
+#include "runtime/check/races.h"
 #include "runtime/memory/memory.h"
 #include "runtime/objects/shadow.h"
 #include "runtime/variants/binding.h"
@@ -26,9 +27,8 @@ struct home {
 /* Each check that keeps a shadow puts it in `object->shadows` here. False if memory is short. */
 static bool attach_shadows(struct checked_launch *launch, struct check_object *object, struct home home)
 {
-    (void)launch;
     object->origin = object->start - home.start;
-    return true;
+    return races_attach(launch, object, home.owner, home.size);
 }
 
 static bool find_allocation(const struct checked_launch *launch, uintptr_t address, struct home *home)

@@ -17,6 +17,9 @@ static const struct {
     [PROBLEM_READ_OUTSIDE] = {"out-of-bounds", false},
     [PROBLEM_WRITE_OUTSIDE] = {"out-of-bounds", false},
     [PROBLEM_MISALIGNED] = {"misaligned", false},
+    [PROBLEM_PART_OF_SUB_GROUP] = {"divergent-barrier", false},
+    [PROBLEM_DIVERGENT_BARRIER] = {"divergent-barrier", false},
+    [PROBLEM_RACE] = {"data-race", false},
 };
 
 static void write_sentence(FILE *stream, enum problem problem, const struct check_object *object,
@@ -44,6 +47,9 @@ static void write_sentence(FILE *stream, enum problem problem, const struct chec
     case PROBLEM_MISALIGNED:
         fprintf(stream, "an access that needs an alignment of %" PRIu64 " is at offset %" PRId64 " of %s",
                 second, first, *object->name ? object->name : "the address space");
+        break;
+    case PROBLEM_PART_OF_SUB_GROUP:
+        fprintf(stream, "only %" PRIu64 " of the sub-group's %" PRIu64 " work-items get here", first, second);
         break;
     default:
         break;
@@ -98,6 +104,20 @@ static void write_ids(FILE *stream, const char *label, const uint64_t ids[3], un
     fputc(')', stream);
 }
 
+uint64_t item_in_group(const struct launch *launch, uint64_t group, uint64_t local_id)
+{
+    uint64_t item = 0, stride = 1;
+    for (unsigned d = 0; d < 3; d++) {
+        uint64_t first = group % launch->group_count[d] * launch->local_size[d];
+        uint64_t size = min_u64(launch->local_size[d], launch->global_size[d] - first);
+        item += (first + local_id % size) * stride;
+        group /= launch->group_count[d];
+        local_id /= size;
+        stride *= launch->global_size[d];
+    }
+    return item;
+}
+
 static void write_item(FILE *stream, const struct launch *launch, uint64_t item)
 {
     uint64_t global[3], local[3], group[3];
@@ -147,7 +167,7 @@ static void write_details(FILE *stream, const struct report *report)
         write_position(stream, report->sites, other);
         fputs(": ", stream);
     }
-    fprintf(stream, "note: %s\n", report->other_sentence);
+    fprintf(stream, other ? "note: %s\n" : "  %s:\n", report->other_sentence);
     write_deed(stream, report, report->other);
 }
 
@@ -177,8 +197,7 @@ bool report_is_first(struct checked_launch *launch, uint32_t site, enum problem 
 {
     _Static_assert(PROBLEM_COUNT <= 32, "a site has one word");
     uint32_t bit = 1U << problem;
-    return !(atomic_load_explicit(&launch->reported[site], memory_order_relaxed) & bit) &&
-           !(atomic_fetch_or(&launch->reported[site], bit) & bit);
+    return !report_is_known(launch, site, problem) && !(atomic_fetch_or(&launch->reported[site], bit) & bit);
 }
 
 void service_check_report(struct worker *worker, const struct check_sites *sites, uint32_t site,

@@ -21,6 +21,14 @@ struct report {
     struct deed other;
 };
 
+/* The global linear id of a work-item, from the linear ids of its group and in that. */
+uint64_t item_in_group(const struct launch *launch, uint64_t group, uint64_t local_id);
+
+static inline bool report_is_known(const struct checked_launch *launch, uint32_t site, enum problem problem)
+{
+    return atomic_load_explicit(&launch->reported[site], memory_order_relaxed) >> problem & 1;
+}
+
 /* True only once for each launch, site and problem. */
 bool report_is_first(struct checked_launch *launch, uint32_t site, enum problem problem);
 

@@ -1,8 +1,10 @@
 /* The calls that running kernels make: printf, enqueueing, and events. */
 #include "runtime/launch/services.h"
 #include "devices/cpu/machine.h"
+#include "runtime/check/barriers.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/pixels.h"
+#include "runtime/check/races.h"
 #include "runtime/check/report.h"
 #include "runtime/launch/device_event.h"
 #include "runtime/launch/ndrange.h"

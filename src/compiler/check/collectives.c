@@ -1,0 +1,66 @@
+/* Marks the calls that all work-items must make together, while their names and fence flags can still be
+ * seen.
+ *
+ * Needs: the program as written.
+ * Leaves: for the race check, CALL_CHECK_FENCE or CALL_CHECK_MEETING after each barrier. For the check of
+ * barriers, one before each async copy, and a count of the lanes before each sub-group collective. */
+#include "compiler/check/passes.h"
+#include "compiler/check/report.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { LOCAL_AND_GLOBAL_FENCES = 3 };
+
+/* The name of an overloaded builtin, or "". */
+static const char *overloaded_name(struct unit *unit, LLVMValueRef function)
+{
+    const char *mangled = ir_name(function);
+    if (!LLVMIsDeclaration(function) || !has_prefix(mangled, "_Z"))
+        return "";
+    char *name;
+    int length = (int)strtol(mangled + 2, &name, 10);
+    return job_format(unit->job, "%.*s", length, name);
+}
+
+/* The others are defined for any part of a sub-group. */
+static bool needs_whole_sub_group(const char *name)
+{
+    static const char *const names[] = {"sub_group_barrier", "sub_group_broadcast", "sub_group_all",
+                                        "sub_group_any", NULL};
+    return has_name(names, name) || has_prefix(name, "sub_group_reduce_") ||
+           has_prefix(name, "sub_group_scan_") || has_prefix(name, "intel_sub_group_block_");
+}
+
+static void mark_fence(struct unit *unit, LLVMValueRef call, const char *name)
+{
+    if (strcmp(name, "barrier") == 0 || strcmp(name, "work_group_barrier") == 0)
+        CHECK_CALL(unit, CALL_CHECK_FENCE, NULL, LLVMGetOperand(call, 0));
+    else if (strcmp(name, "sub_group_barrier") == 0)
+        CHECK_CALL(unit, CALL_CHECK_MEETING, NULL, LLVMGetOperand(call, 0));
+    else if (strcmp(name, "wait_group_events") == 0) /* one work-item has made the copy for all */
+        CHECK_CALL(unit, CALL_CHECK_FENCE, NULL, ir_int32(unit->context, LOCAL_AND_GLOBAL_FENCES));
+}
+
+static void mark_call(struct unit *unit, LLVMValueRef call, const char *name)
+{
+    check_position(unit, call);
+    if (unit->request->checks & CHECK_BARRIERS && needs_whole_sub_group(name))
+        check_call(unit, "__weft_check_sub_group", NULL, NULL, 0);
+    if (unit->request->checks & CHECK_BARRIERS && has_prefix(name, "async_work_group_"))
+        ir_add_attribute(LLVMGetCalledValue(check_call(unit, CALL_BARRIER, NULL, NULL, 0)),
+                         LLVMAttributeFunctionIndex, "convergent", 0);
+    check_position(unit, LLVMGetNextInstruction(call));
+    if (unit->request->checks & CHECK_RACES)
+        mark_fence(unit, call, name);
+}
+
+bool mark_collectives(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module) {
+        const char *name = overloaded_name(unit, function);
+        FOR_EACH_USE(use, function)
+            if (*name && LLVMIsACallInst(LLVMGetUser(use)))
+                mark_call(unit, LLVMGetUser(use), name);
+    }
+    return true;
+}
