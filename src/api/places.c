@@ -116,7 +116,7 @@ cl_int rectangle_at_pointer(cl_context context, const void *pointer, struct rect
     if (status != CL_SUCCESS)
         return status;
     place->box.data = (char *)pointer + offset;
-    place->memory = NULL;
+    *place = (struct place){.box = place->box};
     return CL_SUCCESS;
 }
 

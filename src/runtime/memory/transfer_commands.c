@@ -50,7 +50,8 @@ static bool fill_uses(const struct command *command, const struct box *bytes)
 static void add_access(struct accesses *list, const struct object *held, struct box box, enum use use)
 {
     accesses_add(list,
-                 (struct access){.region = held ? memory_region((cl_mem)held, box) : region_of_host(box),
+                 (struct access){.region = object_is(held, OBJECT_MEMORY) ? memory_region((cl_mem)held, box)
+                                                                          : region_of_host(box),
                                  .uses = use | USE_NOT_ATOMIC});
 }
 
@@ -96,7 +97,7 @@ struct command *copy_command_create(cl_command_type type, const struct place *ta
     if (!copy)
         return NULL;
     copy->target = hold_place(&copy->command, target);
-    copy->holds_target = target->memory;
+    copy->holds_target = copy->command.held[0];
     copy->source = hold_place(&copy->command, source);
     return &copy->command;
 }
