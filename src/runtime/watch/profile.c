@@ -36,5 +36,5 @@ const char *profile_transfer_name(cl_command_type type)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].type == type)
             return names[i].name;
-    return NULL;
+    return "other transfers";
 }

@@ -7,5 +7,5 @@
 /* Something that began at `start` has just ended. */
 void profile_record(enum record_kind kind, const char *name, uint64_t number, uint64_t start);
 
-/* Such as "read buffer". NULL for a command that moves no data. */
+/* Such as "read buffer". */
 const char *profile_transfer_name(cl_command_type type);
