@@ -239,11 +239,37 @@ static void lanes_wait_for_each_other_and_still_meet(void **state)
         "for (;;) { atomic_fetch_add(flag, 1); if (atomic_load(flag) == 1) break; atomic_fetch_sub(flag, 1); "
         "}"
         "atomic_fetch_sub(flag, 1); result = sub_group_reduce_add(1) - size;",
+        /* They leave a loop with calls on different trips, and meet after it. */
+        "int i = 0; do { LOCK; UNLOCK; result += !sub_group_non_uniform_any(1); } while (i++ < lane % 4);"
+        "result += sub_group_reduce_add(1) - size;",
+        /* One waits on its way to a return, which passes the end of a variable's scope. */
+        "{ int kept = *total; if (lane == 1) { AWAIT; *total += kept; return; } result = kept; }"
+        "result += OTHERS; SIGNAL;",
+        "for (int i = 0; i < size; i++) { int last = size - 1;"
+        "  if (lane == 1 && i == last) { AWAIT; return; } result += OTHERS - (i < last); }"
+        "result += OTHERS; SIGNAL;",
+        /* The same on its way out of a loop whose trips end in meetings. */
+        "for (int i = 0; i < size; i++) { int last = size - 1; LOCK; UNLOCK;"
+        "  if (lane == 1 && i == 1) { AWAIT; break; } result += OTHERS - (i < 1); if (i == last) SIGNAL; }",
+        /* A later test keeps the one that waits from the call. */
+        "if (lane == 1) AWAIT; if (lane != 1) { result = OTHERS; SIGNAL; }",
+        "int role = lane + atomic_load(lock); if (role == 1) AWAIT;"
+        "if (role % size * 3 != 3) { result = OTHERS; SIGNAL; }",
+        "if (lane == 1) AWAIT; int seen = atomic_load(lock);"
+        "if (seen < 5 && lane != size / size) { result = OTHERS; SIGNAL; }",
+        "barrier(3); if (lane == 1) { AWAIT; mem_fence(3); }"
+        "if (lane * get_local_size(1) != get_work_dim()) { result = OTHERS; SIGNAL; }",
+        /* But what it reads after its wait may lead it there. */
+        "if (lane == 1) { AWAIT; } else SIGNAL; if (atomic_load(flag)) result = OTHERS - 1;",
+        "int trips = 0; if (lane == 1) do trips++; while (atomic_fetch_add(flag, 1) < 40);"
+        "if (lane != 1 || trips > 40) result = OTHERS - 1;",
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         char text[1024];
         snprintf(text, sizeof text,
                  "#define LOCK while (atomic_exchange(lock, 1)) {}\n#define UNLOCK atomic_store(lock, 0)\n"
+                 "#define AWAIT while (!atomic_load(flag)) {}\n#define SIGNAL atomic_store(flag, 1)\n"
+                 "#define OTHERS sub_group_non_uniform_reduce_add(1) - (size - 1)\n"
                  "kernel void test(global atomic_int *lock, global atomic_int *flags, global int *total,"
                  "                 global int *out) {"
                  "  global atomic_int *flag = flags + get_global_id(0) - get_sub_group_local_id();"
@@ -257,7 +283,7 @@ static void lanes_wait_for_each_other_and_still_meet(void **state)
                    ARRAY(out));
         for (size_t k = 0; k < COUNT_OF(out); k++)
             assert_int_equal(out[k], 0);
-        assert_int_equal(total[0], COUNT_OF(out) * ((int[]){3, 0, 4, 1, 0, 0})[i]);
+        assert_int_equal(total[0], COUNT_OF(out) * ((int[COUNT_OF(bodies)]){3, 0, 4, 1})[i]);
         assert_ok(clReleaseKernel(kernel));
     }
 }

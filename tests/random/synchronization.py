@@ -258,7 +258,43 @@ def meet_around_barrier(scope: Scope) -> Node | None:
                      " else if ((lid + k) % 3 == 0) {\ncontinue;\n}\n", traced("k"), "}")
 
 
+def meet_after_waits(scope: Scope) -> Node | None:
+    """Lanes leave a loop that has a lock and a sub-group function on different trips."""
+    update = locked_update(replace(scope, convergent=False), "1") if may_meet(scope) and not scope.loops else None
+    if not update:
+        return None
+    parts = [update, traced("FIRST_ACTIVE(trip)")]
+    scope.program.random.shuffle(parts)
+    last = scope.pick(("id % 3", "(lid * 5 ^ m) & 3", "(id % 7 == 2)"))
+    return statement("{\nuint trip = 0;\n", scope.pick((
+        fixed("do {\n", *parts, f"}} while (trip++ < ({last}));\n"),
+        fixed("for (;; trip++) {\n", *parts, f"if (trip >= ({last}))\n    break;\n}}\n"))),
+        sub_group_operation(scope)[0], "}")
+
+
+def wait_aside(scope: Scope) -> Node | None:
+    """One lane waits for the others' sub-group function, to which only the flow graph can lead it."""
+    if not may_meet(scope) or scope.loops:
+        return None
+    count = 2 * scope.program.most("local")
+    words, aside = pick_words(scope, count), scope.program.fresh_name("aside")
+    at = "2 * get_sub_group_id()"
+    wait = fixed(wait_until(scope, words, at, "1"), traced("role"))
+    call = fixed(traced("ACTIVE_LANES(get_sub_group_size() - 1)"), "\n")
+    others = fixed(call, post(words, at))
+    role = scope.pick(("get_sub_group_local_id()", "get_sub_group_size() - 1 - get_sub_group_local_id()"))
+    is_other = scope.pick(("role", "role * 3 > 2", "role % get_sub_group_size()", "(role + m) != (uint)m"))
+    start = f"uint role = {role};\nif (get_sub_group_size() > 1) {{\n"
+    return statement("{\n", cleared(words, count), start, scope.pick((
+        fixed("if (!role) {\n", wait, f"}}\nif ({is_other}) {{\n", others, "}\n"),
+        fixed("bool goes_on = true;\nif (!role) {\n", wait, "goes_on = false;\n}\nif (goes_on) {\n", others, "}\n"),
+        fixed("{\nuint kept = trace;\nif (!role) {\n", wait, f"goto {aside};\n}}\n", traced("kept"), "}\n", others),
+        fixed("for (int k = 0; k < m + 2; k++) {\nuint kept = k;\nif (!role && k == 1) {\n", wait,
+              f"goto {aside};\n}}\nif (kept) {{\n", call, "}\n}\n", others))), f"}}\n{aside}:;\n}}")
+
+
 SYNCHRONIZATION = {"locks": (lock,), "sub_group_locks": (lock_by_sub_group,), "host": (ask_host,),
                    "item_waits": (take_turns, pass_messages, lock, wait_in_monitor), "sub_group_turns": (take_turns,),
                    "mailboxes": (pass_messages,), "sub_groups": (use_sub_groups,),
-                   "sub_group_jobs": (meet_after_jobs, serve_by_key, meet_around_barrier)}
+                   "sub_group_jobs": (meet_after_jobs, serve_by_key, meet_around_barrier, meet_after_waits,
+                                      wait_aside)}

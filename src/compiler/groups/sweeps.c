@@ -17,6 +17,7 @@
 #include "compiler/groups/sweeps.h"
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/groups/foresight.h"
 #include "compiler/groups/turns.h"
 
 enum { AT_START, FINISHED, FIRST_STOP };
@@ -107,6 +108,16 @@ static LLVMValueRef first_to_need_company(const struct sweeper *sweeper, const s
                : NULL;
 }
 
+/* Each trip of such a loop takes a sweep of its own. */
+static bool leaves_loop_with_stop(const struct sweeper *sweeper, const struct node *from,
+                                  const struct node *to)
+{
+    for (const struct loop *loop = from->loop; loop && !loop_contains(loop, to); loop = loop->parent)
+        if (has_stop(sweeper, loop))
+            return true;
+    return false;
+}
+
 /* Those who left one meeting, or the start, are together until some of them stop. */
 static void add_meetings(struct sweeper *sweeper)
 {
@@ -129,7 +140,9 @@ static void add_meetings(struct sweeper *sweeper)
         }
         for (unsigned edge = 0; edge < node->successor_count; edge++) {
             struct company *next = &companies[node->successors[edge]->index];
-            *next = (struct company){true, !next->is_reached || next->since == since ? since : NULL};
+            bool is_together = (!next->is_reached || next->since == since) &&
+                               !leaves_loop_with_stop(sweeper, node, node->successors[edge]);
+            *next = (struct company){true, is_together ? since : NULL};
         }
     }
 }
@@ -168,34 +181,24 @@ static LLVMValueRef build_is_at(const struct sweeper *sweeper, unsigned place)
                          ir_int32(sweeper->unit->context, place), "");
 }
 
-/* Either may be NULL, for false. */
-static LLVMValueRef build_either(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b)
-{
-    return a && b && a != b ? LLVMBuildOr(builder, a, b, "") : a ? a : b;
-}
-
-/* Whether the work-item stays where it is in this sweep. One in a loop may come to any of its exits. */
+/* Whether the work-item stays where it is in this sweep. */
 static LLVMValueRef build_stays(const struct sweeper *sweeper, const struct flow *flow)
 {
-    LLVMBuilderRef builder = sweeper->unit->builder;
-    LLVMValueRef *may_come = ARENA_NEW(sweeper->unit->arena, LLVMValueRef, flow->count);
-    LLVMValueRef stays = ir_bool(sweeper->unit->context, false);
+    struct unit *unit = sweeper->unit;
+    LLVMValueRef *is_at = ARENA_NEW(unit->arena, LLVMValueRef, flow->count);
+    for (unsigned i = 0; i < flow->count; i++)
+        if (stop_at(sweeper, flow->nodes[i]))
+            is_at[i] = build_is_at(sweeper, stop_at(sweeper, flow->nodes[i])->place);
+    LLVMValueRef *may_come = build_may_come(unit, flow, is_at), stays = ir_bool(unit->context, false);
     for (unsigned i = 0; i < flow->count; i++) {
-        const struct node *node = flow->nodes[i];
-        const struct stop *stop = stop_at(sweeper, node);
-        if (stop) {
-            LLVMValueRef is_here = build_is_at(sweeper, stop->place);
-            LLVMValueRef is_held = stop->kind == STOP_AT_MEETING   ? may_come[i]
-                                   : stop->kind == STOP_AFTER_TRIP ? sweeper->sits_out
-                                                                   : NULL;
-            if (is_held)
-                stays = LLVMBuildOr(builder, LLVMBuildAnd(builder, is_here, is_held, ""), stays, "");
-            may_come[i] = build_either(builder, may_come[i], build_anyone(sweeper->unit, is_here));
-        }
-        for (unsigned k = 0; k < (node->block ? node->successor_count : node->loop->exits.count); k++) {
-            const struct node *next = node->block ? node->successors[k] : node->loop->exits.items[k];
-            may_come[next->index] = build_either(builder, may_come[next->index], may_come[i]);
-        }
+        const struct stop *stop = stop_at(sweeper, flow->nodes[i]);
+        LLVMValueRef is_held = NULL;
+        if (stop && stop->kind == STOP_AT_MEETING && may_come[i])
+            is_held = build_anyone(unit, may_come[i]);
+        else if (stop && stop->kind == STOP_AFTER_TRIP)
+            is_held = sweeper->sits_out;
+        if (is_held)
+            stays = LLVMBuildOr(unit->builder, LLVMBuildAnd(unit->builder, is_at[i], is_held, ""), stays, "");
     }
     return stays;
 }
@@ -308,5 +311,5 @@ bool run_in_sweeps(struct unit *unit, LLVMValueRef function)
     if (!unit_run_function_passes(unit, function, "mem2reg"))
         return false;
     ir_zero_undefined_operands(function); /* a guess is tested in every active lane */
-    return true;
+    return unit_run_function_passes(unit, function, "dce");
 }
