@@ -1,5 +1,6 @@
 #include "compiler/bridge/clang.h"
 #include "compiler/bridge/folding.h"
+#include "compiler/bridge/plain_forms.h"
 #include "compiler/bridge/swizzles.h"
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
@@ -206,6 +207,7 @@ struct EmitModule : ASTFrontendAction {
             clang.getPreprocessorOpts(), clang.getCodeGenOpts(), context));
         generator = code.get();
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(makePlainFormMender());
         consumers.push_back(makeSwizzleMender());
         consumers.push_back(std::move(code));
         consumers.push_back(std::make_unique<InlineEmitter>(*generator));

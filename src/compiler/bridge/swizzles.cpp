@@ -4,10 +4,9 @@
 // Clang also reads past a vector of 3 for its `hi` or `odd`, and crashes on `v.xyz.hi`. Here they select from
 // a copy with a fourth component of 0.
 #include "compiler/bridge/swizzles.h"
-#include <clang/AST/ASTContext.h>
+#include "compiler/bridge/mender.h"
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/DeclGroup.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 
 using namespace clang;
@@ -149,21 +148,9 @@ Expr *wholeVector(ASTContext &context, Expr *part, Expr *&index)
     return PseudoObjectExpr::Create(context, part, {once, part, whole}, 2);
 }
 
-struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisitor {
-    ASTContext *context = nullptr;
+struct SwizzleMender : Mender, ASTMutationListener {
     SmallVector<Decl *> instances;
     bool has_padded = false;
-
-    void Initialize(ASTContext &given) override
-    {
-        context = &given;
-    }
-
-    void mend(Decl *declaration)
-    {
-        if (!context->getDiagnostics().hasUnrecoverableErrorOccurred())
-            TraverseDecl(declaration);
-    }
 
     // A template shares expressions with its instances, so they wait until no more can be made. So does their
     // code.
@@ -253,15 +240,6 @@ struct SwizzleMender : ASTConsumer, ASTMutationListener, DynamicRecursiveASTVisi
     bool TraverseDecltypeTypeLoc(DecltypeTypeLoc, bool) override
     {
         return true;
-    }
-
-    bool refuse(const Expr &expression, const char *error)
-    {
-        DiagnosticsEngine &diagnostics = context->getDiagnostics();
-        diagnostics.Report(expression.getExprLoc(),
-                           diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
-            << error;
-        return false;
     }
 
     bool VisitImplicitCastExpr(ImplicitCastExpr *read) override
