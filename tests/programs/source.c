@@ -138,6 +138,9 @@ static void names_and_attributes_change_no_result(void **state)
             "x = a + c;"),
         "__attribute__((const)) int get(global int *p) { return *p; }" KERNEL(
             "x = get(out); *out = 2; x *= get(out);"),
+        "__attribute__((target(\"arch=i386\"))) " KERNEL("x = 2 * ceil(sin((float)x) + x);"),
+        "__attribute__((noinline, target(\"no-sse2,soft-float\"))) float f(float x) { return 2 * x; }"
+        "__attribute__((target(\"arch=unheard-of\"))) " KERNEL("x = f(x);"),
         "__attribute__((pure)) int set(int *p) { return *p = 10; }" KERNEL("(void)set(&x);"),
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
@@ -323,6 +326,40 @@ static void null_handles_compare(void **state)
                      2);
 }
 
+static void events_blocks_and_kernels_take_every_form(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {
+        KERNEL("event_t e[2] = {0, 0}; local int a[1]; e[1] = async_work_group_copy(a, out, 1, e[0]);"
+               "wait_group_events(2, e); x += *a;"),
+        KERNEL("event_t e[3][40] = {{0}, [2][1] = 1 - 1}; wait_group_events(40, e[1]); x = 10;"),
+        KERNEL("x = (^{ return (^{ return 2 * x; })(); })();"),
+        KERNEL("typedef int (^B)(void); B b = (^{ return x; }), c = (B)(b); x = (b)() + ((B)c)();"),
+        KERNEL("x = _Generic(x, int : ^{ return 10; }, default : 0)();"),
+        "int (^const twice)(int) = (^(int x) { return 2 * x; });" KERNEL("x = (twice)(x);"),
+        KERNEL("x = 9 + (get_kernel_work_group_size((^{ *out = 1; })) > 0);"),
+        KERNEL("void (^b)(void) = ^{ *out = 1; }; queue_t q = get_default_queue();"
+               "if (!x) enqueue_kernel(q, 0, ndrange_1D(1), (b)), enqueue_kernel(q, 0, ndrange_1D(1), (^{}));"
+               "x = 10;"),
+        "kernel void (k)(global int *out) { *out *= 2; }",
+        "kernel void (k)(global int *);" KERNEL("x = 10;"),
+        "typedef void F(global int *); kernel F k;" KERNEL("x = 10;"),
+        "typedef void F(global int *); kernel F j;" KERNEL(
+            "j(out); x += *out;") "kernel void j(global int *p) {}",
+        "__attribute__((cdecl)) " KERNEL("x = 10;"),
+        "__attribute__((preserve_most)) " KERNEL("x = 10;"),
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_int_equal(result_of(sources[i], "-cl-std=CL2.0 -w"), 10);
+    static const char *const refused[][2] = {
+        {KERNEL("int (^b)(void) = b; x = b();"), "its own initializer"},
+        {KERNEL("x = get_kernel_work_group_size(({ ^{}; }));"), "must be a literal"},
+        {KERNEL("event_t e[2] = {0, 1};"), "error: "},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        check_refusal(refused[i][0], "-cl-std=CL2.0", CL_BUILD_PROGRAM_FAILURE, refused[i][1]);
+}
+
 static void old_habits_only_warn(void **state)
 {
     (void)state;
@@ -392,6 +429,7 @@ int main(void)
         cmocka_unit_test(options_may_be_quoted_joined_or_apart),
         cmocka_unit_test(each_language_version_says_which_it_is),
         cmocka_unit_test(null_handles_compare),
+        cmocka_unit_test(events_blocks_and_kernels_take_every_form),
         cmocka_unit_test(old_habits_only_warn),
         cmocka_unit_test(addresses_in_initializers_are_relocated),
         cmocka_unit_test(parts_of_templates_may_subscript_swizzles),

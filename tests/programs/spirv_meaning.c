@@ -149,6 +149,70 @@ static void undefined_results_are_the_same_for_constants(void **state)
     }
 }
 
+static void constant_operations_have_the_defined_values(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *type, *opcode, *operands;
+        cl_long result;
+    } cases[] = {
+        {"int", "UDiv", "%c3 %c0", 3},
+        {"int", "SRem", "%c3 %c0", 0},
+        {"int", "SMod", "%least %minus", 0},
+        {"int", "SDiv", "%least %minus", CL_INT_MIN},
+        {"int", "SDiv", "%c3 %minus", -3},
+        {"int", "ShiftLeftLogical", "%c3 %far", 6},
+        {"int", "ShiftRightArithmetic", "%least %minus", -1},
+        {"int", "ConvertFToS", "%huge", CL_INT_MAX},
+        {"int", "ConvertFToS", "%deep", CL_INT_MIN},
+        {"int", "ConvertFToS", "%nan", 0},
+        {"int", "ConvertFToU", "%huge", -1},
+        {"int", "ConvertFToU", "%deep", 0},
+        {"char", "ConvertFToU", "%some", 44},
+        {"short", "ConvertFToS", "%huge", -1},
+        {"long", "ConvertFToS", "%huge", CL_LONG_MAX},
+        {"long", "ConvertFToU", "%huge", -1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char declarations[512], body[256];
+        (void)snprintf(declarations, sizeof declarations,
+                       "%%far = OpSpecConstant %%int 33 %%minus = OpConstant %%int 0xffffffff "
+                       "%%least = OpConstant %%int 0x80000000 %%huge = OpConstant %%float 1e20 "
+                       "%%deep = OpConstant %%float -1e20 %%nan = OpConstant %%float 0x1.8p+128 "
+                       "%%some = OpConstant %%float 300.5 %%it = OpSpecConstantOp %%%s %s %s "
+                       "%%wanted = OpConstant %%long %#llx",
+                       cases[i].type, cases[i].opcode, cases[i].operands,
+                       (unsigned long long)cases[i].result);
+        (void)snprintf(body, sizeof body,
+                       "%%whole = Op%s %%long %%it %%same = OpIEqual %%bool %%whole %%wanted "
+                       "%%r = OpSelect %%int %%same %%c1 %%c2",
+                       strcmp(cases[i].type, "long") == 0 ? "CopyObject" : "SConvert");
+        assert_gives(MODULE(.declarations = declarations, .body = body), 1);
+    }
+}
+
+static void an_entry_point_may_have_any_name(void **state)
+{
+    (void)state;
+    static const char *const names[] = {".Lk",    "\1k",    "a@@b", "a b",     "llvm.k",
+                                        "weft.k", "memcpy", "k.1",  "\xc3\xa9"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char filter[128];
+        (void)snprintf(filter, sizeof filter,
+                       "| spirv-dis | sed '/OpEntryPoint/s/\"k\"/\"%s\"/' | spirv-as -o - -", names[i]);
+        size_t size;
+        char *module = assemble((struct parts){0}, filter, &size);
+        cl_program program = clCreateProgramWithIL(context, module, size, NULL);
+        assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        cl_kernel kernel = make_kernel(program, names[i]);
+        cl_int out[ITEMS] = {0};
+        run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(out));
+        assert_int_equal(out[ITEMS - 1], ITEMS - 1);
+        assert_ok(clReleaseKernel(kernel) | clReleaseProgram(program));
+        free(module);
+    }
+}
+
 static void constants_that_do_not_fold_are_computed(void **state)
 {
     (void)state;
@@ -327,6 +391,28 @@ static void volatile_accesses_stay_so(void **state)
         {.annotations = "OpDecorate %g Volatile %g = OpDecorationGroup OpGroupMemberDecorate %g %box 1",
          .declarations = box,
          .body = through_member},
+        {.annotations = "OpDecorate %out Volatile",
+         .declarations = "%to_ints = OpTypePointer Function %ints",
+         .variables = "%slot = OpVariable %to_ints Function",
+         .body = "OpStore %slot %out %p = OpLoad %ints %slot %r = OpLoad %int %p"},
+        {.annotations = "OpDecorate %out Volatile",
+         .declarations = "%pair = OpTypeStruct %ints %int %to_pair = OpTypePointer Function %pair "
+                         "%to_ints = OpTypePointer Function %ints",
+         .variables = "%slot = OpVariable %to_pair Function",
+         .body = "%m = OpAccessChain %to_ints %slot %c0 OpStore %m %out %whole = OpLoad %pair %slot "
+                 "%p = OpCompositeExtract %ints %whole 0 %r = OpLoad %int %p"},
+        {.annotations = "OpDecorate %out Volatile",
+         .declarations = "%passing = OpTypeFunction %ints %ints",
+         .body = "%p = OpFunctionCall %ints %pass %out %r = OpLoad %int %p",
+         .ending =
+             "%pass = OpFunction %ints None %passing %given = OpFunctionParameter %ints %first = OpLabel "
+             "OpReturnValue %given OpFunctionEnd"},
+        {.annotations = "OpDecorate %out Volatile",
+         .declarations = "%nowhere = OpConstantNull %ints",
+         .body = "OpBranch %before %before = OpLabel OpBranch %loop %loop = OpLabel "
+                 "%p = OpPhi %ints %nowhere %before %next %loop %r = OpLoad %int %p "
+                 "%next = OpCopyObject %ints %out %again = OpIEqual %bool %r %c0 "
+                 "OpBranchConditional %again %loop %after %after = OpLabel"},
         {.annotations = "OpMemberDecorate %box 0 Volatile", .declarations = box, .body = through_member},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -534,6 +620,8 @@ int main(void)
         cmocka_unit_test(work_groups_fold_narrow_integers),
         cmocka_unit_test(constants_are_computed_as_instructions_are),
         cmocka_unit_test(undefined_results_are_the_same_for_constants),
+        cmocka_unit_test(constant_operations_have_the_defined_values),
+        cmocka_unit_test(an_entry_point_may_have_any_name),
         cmocka_unit_test(constants_that_do_not_fold_are_computed),
         cmocka_unit_test(a_constant_chain_follows_its_types),
         cmocka_unit_test(large_values_are_values),

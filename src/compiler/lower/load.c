@@ -4,8 +4,10 @@
  * kernel has become its index among the program's kernels, and any other function null. */
 #include "compiler/bridge/module.h"
 #include "compiler/lower/passes.h"
+#include "compiler/program/limits.h"
 #include "compiler/program/module.h"
 #include "compiler/support/emit.h"
+#include <ctype.h>
 #include <llvm-c/Comdat.h>
 #include <string.h>
 
@@ -60,6 +62,21 @@ static void drop_promises(LLVMValueRef function)
     }
 }
 
+/* Through attributes such as `target`, a program could instruct the back end. */
+static void drop_settings(struct unit *unit, LLVMValueRef function)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex);
+    LLVMAttributeRef *attributes = ARENA_NEW(unit->arena, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
+    for (unsigned i = 0, length; i < count; i++) {
+        if (!LLVMIsStringAttribute(attributes[i]))
+            continue;
+        const char *key = LLVMGetStringAttributeKind(attributes[i], &length);
+        if (!has_prefix(key, "weft") && strcmp(key, "no-builtins") != 0)
+            LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, length);
+    }
+}
+
 static void drop_the_rest(struct unit *unit, const struct map *reached, const struct list *kernels)
 {
     for (unsigned id = 0; id < kernels->count; id++)
@@ -74,12 +91,37 @@ static void drop_the_rest(struct unit *unit, const struct map *reached, const st
             replace_address(unit, function, 0);
         if (!LLVMIsDeclaration(function))
             drop_promises(function);
+        drop_settings(unit, function);
         if (!map_get(reached, function))
             LLVMDeleteFunction(function);
         else
             make_internal(function);
     }
     LLVMSetLinkage(unit->kernel, LLVMExternalLinkage);
+}
+
+/* No name in the library or the C runtime has a dot, so the kernel cannot be taken for one. Nor may it look
+ * like an intrinsic, or mean something to the assembler, as one of SPIR-V's can. */
+static void name_symbol(struct unit *unit)
+{
+    char *stem = job_format(unit->job, "%s", ir_name(unit->kernel));
+    for (char *letter = stem; *letter; letter++)
+        if (isascii(*letter) && !isalnum((unsigned char)*letter))
+            *letter = '_';
+    const char *name = job_format(unit->job, "%s.kernel", strcmp(stem, "llvm") == 0 ? "source.llvm" : stem);
+    LLVMSetValueName2(unit->kernel, name, strlen(name));
+}
+
+/* The first release built these, though it could not run them. The other kernels of its binary still work. */
+static bool check_runnable(struct unit *unit)
+{
+    if (unit->info->private_bytes >> MAX_OBJECT_SIZE_BITS)
+        return unit_fail(unit, "the kernel's private memory is larger than the limit");
+    FOR_EACH_FUNCTION(function, unit->module)
+        FOR_EACH_BLOCK(block, function)
+            if (LLVMIsACallBrInst(LLVMGetBasicBlockTerminator(block)))
+                return unit_fail(unit, "the device does not support asm goto");
+    return true;
 }
 
 bool load_kernel(struct unit *unit)
@@ -103,12 +145,9 @@ bool load_kernel(struct unit *unit)
             bridge_delete_body(function);
     if (!is_read || !bridge_materialize_all(unit->module))
         return unit_fail(unit, "the program's IR is damaged");
+    if (!check_runnable(unit))
+        return false;
     drop_the_rest(unit, &reached, &kernels);
-
-    /* No name in the library or the C runtime has a dot, so the kernel cannot be taken for one. Nor may it
-     * look like an intrinsic. */
-    const char *name = ir_name(unit->kernel);
-    name = job_format(unit->job, "%s.kernel", strcmp(name, "llvm") == 0 ? "source.llvm" : name);
-    LLVMSetValueName2(unit->kernel, name, strlen(name));
+    name_symbol(unit);
     return true;
 }

@@ -20,18 +20,6 @@ struct walk {
     bool is_strict, failed;
 };
 
-static const char *shown_name(struct job *job, LLVMValueRef global)
-{
-    static const char kernel_body[] = "__clang_ocl_kern_imp_";
-    const char *name = builtin_name(global);
-    if (has_prefix(name, kernel_body))
-        return name + strlen(kernel_body);
-    char *demangled = bridge_demangle(name);
-    name = job_format(job, "%s", demangled);
-    LLVMDisposeMessage(demangled);
-    return name;
-}
-
 static bool refuse(struct walk *walk, const char *what, LLVMValueRef global)
 {
     struct job *job = walk->graph->job;
@@ -51,6 +39,13 @@ static uint32_t builtin_flags(const char *name)
     if (strstr(name, "barrier") || strstr(name, "work_group_") || strstr(name, "sub_group_"))
         return KERNEL_USES_GROUPS;
     return strstr(name, "atom") || strstr(name, "_pipe") ? KERNEL_WATCHES : 0;
+}
+
+/* Sizes stop at the limit, so that no sum of two can wrap. */
+static void add_bytes(uint64_t *total, uint64_t count, uint64_t size)
+{
+    const uint64_t limit = UINT64_C(1) << MAX_OBJECT_SIZE_BITS;
+    *total = size && count > (limit - *total) / size ? limit : *total + count * size;
 }
 
 static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef function, unsigned depth);
@@ -78,7 +73,7 @@ static bool visit_call(struct walk *walk, LLVMValueRef call)
         return false;
     walk->summary->flags |= summary->flags;
     walk->summary->instructions += summary->instructions;
-    walk->summary->array_bytes += summary->array_bytes;
+    add_bytes(&walk->summary->array_bytes, 1, summary->array_bytes);
     walk->callee_small_bytes = MAX(walk->callee_small_bytes, summary->small_bytes);
     list_push(&walk->summary->callees, summary);
     return true;
@@ -104,9 +99,10 @@ static void visit_alloca(struct walk *walk, LLVMValueRef variable)
 {
     LLVMValueRef count = LLVMGetOperand(variable, 0);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(walk->function));
-    uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) * bridge_constant_bits(count);
+    uint64_t size = 0;
+    add_bytes(&size, bridge_constant_bits(count), LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)));
     bool is_array = walk->is_strict && size > LARGEST_VECTOR_BYTES; /* a binary keeps its limit on groups */
-    *(is_array ? &walk->summary->array_bytes : &walk->summary->small_bytes) += size;
+    add_bytes(is_array ? &walk->summary->array_bytes : &walk->summary->small_bytes, 1, size);
 }
 
 static bool visit_instruction(struct walk *walk, LLVMValueRef instruction)
@@ -151,7 +147,7 @@ static struct function_summary *summarize(struct call_graph *graph, LLVMValueRef
         FOR_EACH_INSTRUCTION(instruction, block)
             if (!visit_instruction(&walk, instruction))
                 return NULL;
-    summary->small_bytes += walk.callee_small_bytes;
+    add_bytes(&summary->small_bytes, 1, walk.callee_small_bytes);
     summary->is_complete = true;
     return summary;
 }

@@ -169,6 +169,13 @@ static bool fit_sub_groups(struct job *job, const char *name, struct kernel_info
                               info->required_sub_group_count);
 }
 
+static const char *host_name(LLVMValueRef kernel)
+{
+    LLVMAttributeRef name =
+        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, MARK_NAME, strlen(MARK_NAME));
+    return name ? LLVMGetStringAttributeValue(name, &(unsigned){0}) : ir_name(kernel);
+}
+
 static bool describe_kernel(struct description *description, LLVMValueRef kernel, struct kernel_info *info)
 {
     struct job *job = description->job;
@@ -180,8 +187,11 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
         info->local_bytes = round_up(lay_out_local_memory(job->arena, description->module, &variables).size,
                                      LOCAL_MEMORY_ALIGNMENT);
     info->private_bytes = summary->array_bytes + summary->small_bytes;
+    if (is_strict(kernel) && info->private_bytes >> MAX_OBJECT_SIZE_BITS)
+        return job_fail(job, "the private memory of '%s' reaches the limit of 2^%d bytes", ir_name(kernel),
+                        MAX_OBJECT_SIZE_BITS);
     info->flags = summary->flags | marked_flags(kernel);
-    info->name = add_text(description, ir_name(kernel));
+    info->name = add_text(description, host_name(kernel));
     info->attributes = add_text(description, describe_attributes(job, kernel, info));
     return check_required_sizes(job, ir_name(kernel), info) && fit_sub_groups(job, ir_name(kernel), info) &&
            describe_record(description, kernel, info);

@@ -11,7 +11,8 @@ enum {
     MAX_KERNEL_INSTRUCTIONS = 8 << 20, /* with the program's own functions inlined */
     MAX_KERNEL_ARGUMENT_BYTES = 1 << 20,
     MAX_VARIABLE_ALIGNMENT = 4096, /* in private or local memory, and beside code */
-    MAX_OBJECT_SIZE_BITS = 47,     /* of a type in SPIR-V */
-    MAX_VALUE_SCALARS = 256,       /* in an array or struct that SPIR-V passes or returns whole */
+    MAX_OBJECT_SIZE_BITS = 47,     /* of a type in SPIR-V, and of a work-item's private memory */
+    MAX_VECTOR_COMPONENTS = 1024,
+    MAX_VALUE_SCALARS = 256, /* in an array or struct that SPIR-V passes or returns whole */
     MAX_INITIALIZED_DATA_BYTES = 1 << 30,
 };

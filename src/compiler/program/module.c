@@ -49,12 +49,24 @@ void avoid_reserved_names(struct job *job, LLVMModuleRef module)
             avoid_reserved_name(job, function);
 }
 
+static const char *name_broken_part(struct job *job, LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION(function, module)
+        if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction))
+            return job_format(job, "the function '%s'", shown_name(job, function));
+    return "the program";
+}
+
 bool module_is_well_formed(struct job *job, LLVMModuleRef module)
 {
     char *message = NULL;
     bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
-    if (broken)
-        job_fail(job, "the program is not well formed: %s", message);
+    if (broken) {
+        job_fail(job,
+                 "%s is not well formed, or has a builtin or an attribute that the device does not support",
+                 name_broken_part(job, module));
+        job_log(job, "note: LLVM says: %.*s\n", (int)strcspn(message, "\n"), message);
+    }
     LLVMDisposeMessage(message);
     return !broken;
 }
@@ -92,6 +104,18 @@ const char *builtin_name(LLVMValueRef function)
 {
     const char *name = ir_name(function);
     return has_prefix(name, BUILTIN_PREFIX) ? name + strlen(BUILTIN_PREFIX) : name;
+}
+
+const char *shown_name(struct job *job, LLVMValueRef global)
+{
+    static const char kernel_body[] = "__clang_ocl_kern_imp_";
+    const char *name = builtin_name(global);
+    if (has_prefix(name, kernel_body))
+        return name + strlen(kernel_body);
+    char *demangled = bridge_demangle(name);
+    name = job_format(job, "%s", demangled);
+    LLVMDisposeMessage(demangled);
+    return name;
 }
 
 bool is_kernel(LLVMValueRef function)

@@ -7,6 +7,7 @@
 #define MARK_CONSTRUCTOR "weft-constructor"
 #define MARK_DESTRUCTOR "weft-destructor"
 #define MARK_LINES_ONLY "weft-lines-only" /* its source lines do not come from -g */
+#define MARK_NAME "weft-name"             /* by which the host knows it, if its function cannot have that */
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 
 /* Marks each function that this release compiles. The first release marked none and refused less. Its
@@ -30,6 +31,9 @@ bool is_strict(LLVMValueRef function);
 
 /* The name of a declared function without that. */
 const char *builtin_name(LLVMValueRef function);
+
+/* The name of a function or variable as its author wrote it. */
+const char *shown_name(struct job *job, LLVMValueRef global);
 
 /* Both log why they give NULL. `ir` must outlive a lazily read module. */
 LLVMModuleRef module_read(struct job *job, struct blob ir);

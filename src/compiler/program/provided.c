@@ -78,6 +78,8 @@ static const char *why_not_represented(LLVMTypeRef type)
     /* Clang's global_device and global_host follow the five of OpenCL. The back ends give higher numbers
      * meanings of their own. */
     enum { LAST_SPACE = SPACE_GENERIC + 2 };
+    if (ir_element_count(type) > MAX_VECTOR_COMPONENTS)
+        return "a vector can have at most 1024 components, unlike one in";
     type = ir_element_type(type);
     if (ir_is_pointer(type) && LLVMGetPointerAddressSpace(type) > LAST_SPACE)
         return "the device has no such address space as that of a pointer in";

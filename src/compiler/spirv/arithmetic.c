@@ -1,6 +1,7 @@
 /* Arithmetic, logic, bits and comparisons. */
 #include "compiler/spirv/builtins.h"
 #include "compiler/spirv/translate.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 
 enum form { NOT_ARITHMETIC, ON_INTEGERS, ON_FLOATS, SHIFT, DIVISION, COMPARES_INTEGERS, COMPARES_FLOATS };
@@ -60,6 +61,25 @@ static const struct operation {
     [SpvOpUnordered] = {COMPARES_FLOATS, LLVMRealUNO},
 };
 
+/* A constant operation is folded before any pass can give it a value. This second operand gives the same. */
+static LLVMValueRef defined_operand(struct reader *reader, struct operation operation, LLVMValueRef left,
+                                    LLVMValueRef right)
+{
+    LLVMBuilderRef builder = reader->builder;
+    LLVMTypeRef type = LLVMTypeOf(right);
+    unsigned width = LLVMGetIntTypeWidth(ir_element_type(type));
+    if (operation.form == SHIFT)
+        return LLVMBuildURem(builder, right, ir_integer(type, width), "");
+    LLVMValueRef is_undefined = LLVMBuildIsNull(builder, right, "");
+    if (operation.code == LLVMSDiv || operation.code == LLVMSRem) {
+        LLVMValueRef is_least =
+            LLVMBuildICmp(builder, LLVMIntEQ, left, ir_integer(type, UINT64_C(1) << (width - 1)), "");
+        LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, right, LLVMConstAllOnes(type), "");
+        is_undefined = LLVMBuildOr(builder, is_undefined, LLVMBuildAnd(builder, is_least, negates, ""), "");
+    }
+    return LLVMBuildSelect(builder, is_undefined, ir_integer(type, 1), right, "");
+}
+
 static LLVMValueRef apply(struct reader *reader, struct operation operation, LLVMValueRef left,
                           LLVMValueRef right)
 {
@@ -77,8 +97,10 @@ static LLVMValueRef apply(struct reader *reader, struct operation operation, LLV
         return LLVMBuildICmp(reader->builder, operation.code, left, right, "");
     if (operation.form == COMPARES_FLOATS)
         return LLVMBuildFCmp(reader->builder, operation.code, left, right, "");
-    if (operation.form == SHIFT || operation.form == DIVISION)
+    if (operation.form == SHIFT || operation.form == DIVISION) {
         left = unfolded(reader, left);
+        right = reader->function ? right : defined_operand(reader, operation, left, right);
+    }
     return with_fast_math(reader, LLVMBuildBinOp(reader->builder, operation.code, left, right, ""));
 }
 

@@ -51,14 +51,13 @@ static LLVMValueRef sampler_constant(struct reader *reader)
                              LLVMPointerTypeInContext(reader->context, SPACE_GLOBAL));
 }
 
-static LLVMValueRef constant_operation(struct reader *reader)
+void enter_constant_operation(struct reader *reader)
 {
     const struct instruction *outer = reader->current;
     struct instruction *inner = ARENA_NEW(reader->job->arena, struct instruction, 1);
     *inner = (struct instruction){word_at(reader, 0), outer->type, outer->result, outer->operands + 1,
                                   outer->count - 1};
     reader->current = inner;
-    return translate_instruction(reader);
 }
 
 LLVMValueRef translate_constant(struct reader *reader)
@@ -83,7 +82,8 @@ LLVMValueRef translate_constant(struct reader *reader)
     case SpvOpConstantSampler:
         return sampler_constant(reader);
     case SpvOpSpecConstantOp:
-        return constant_operation(reader);
+        enter_constant_operation(reader);
+        return translate_instruction(reader);
     default:
         return NULL;
     }

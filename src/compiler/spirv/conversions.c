@@ -1,6 +1,7 @@
 /* Conversions between numbers, pointers and address spaces. */
 #include "compiler/spirv/builtins.h"
 #include "compiler/spirv/translate.h"
+#include "compiler/support/emit.h"
 #include <llvm-c/Target.h>
 
 static bool holds_numbers(LLVMTypeRef type)
@@ -24,6 +25,30 @@ static LLVMValueRef cast(struct reader *reader, LLVMValueRef value, bool from_si
                          "");
 }
 
+/* What lower/conversions.h defines, in steps that fold. */
+static LLVMValueRef constant_to_integer(struct reader *reader, LLVMValueRef real, LLVMTypeRef type,
+                                        bool is_signed)
+{
+    require(reader, ir_is_integer(ir_element_type(type)));
+    LLVMBuilderRef builder = reader->builder;
+    unsigned width = LLVMGetIntTypeWidth(ir_element_type(type));
+    is_signed |= width < 32;
+    width = width < 32 ? 32 : width;
+    LLVMTypeRef whole = shaped_like(integer_type(reader, width), type);
+    uint64_t most = UINT64_MAX >> (64 - width + is_signed);
+    double end = (double)most + 1;
+    LLVMValueRef result = cast(reader, real, true, whole, is_signed);
+    LLVMValueRef is_high =
+        LLVMBuildFCmp(builder, LLVMRealOGE, real, LLVMConstReal(LLVMTypeOf(real), end), "");
+    LLVMValueRef is_low =
+        LLVMBuildFCmp(builder, LLVMRealOLE, real, LLVMConstReal(LLVMTypeOf(real), is_signed ? -end : 0), "");
+    result = LLVMBuildSelect(builder, is_high, ir_integer(whole, most), result, "");
+    result = LLVMBuildSelect(builder, is_low, ir_integer(whole, ~most), result, "");
+    result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, real, real, ""),
+                             LLVMConstNull(whole), result, "");
+    return LLVMBuildTrunc(builder, result, type, "");
+}
+
 /* One instruction will do, unless it is to saturate or round in a way of its own. */
 static LLVMValueRef convert_number(struct reader *reader, bool from_signed, bool to_signed, bool saturates)
 {
@@ -36,6 +61,8 @@ static LLVMValueRef convert_number(struct reader *reader, bool from_signed, bool
                         is_float(ir_element_type(type)) == to_float);
     const uint32_t *rounding = find_decoration(reader, reader->current->result, SpvDecorationFPRoundingMode);
     saturates |= find_decoration(reader, reader->current->result, SpvDecorationSaturatedConversion) != NULL;
+    if (!rounding && !saturates && from_float && !to_float && !reader->function)
+        return constant_to_integer(reader, operand.llvm, type, to_signed);
     if (!rounding && !saturates)
         return cast(reader, from_float && !to_float ? unfolded(reader, operand.llvm) : operand.llvm,
                     from_signed, type, to_signed);

@@ -11,13 +11,18 @@ static const struct instruction *instruction_at(struct reader *reader, unsigned 
     return reader->parsed.instructions.items[position];
 }
 
+const char *unreserved_name(struct reader *reader, const char *name)
+{
+    return has_prefix(name, "llvm.") || has_prefix(name, "weft.") ? job_format(reader->job, "spirv.%s", name)
+                                                                  : name;
+}
+
 void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global)
 {
     const uint32_t *linkage = find_decoration(reader, id, SpvDecorationLinkageAttributes);
     const char *name =
-        linkage ? (const char *)linkage : job_format(reader->job, "%s.%u", entity_of(reader, id)->name, id);
-    if (has_prefix(name, "llvm.") || has_prefix(name, "weft."))
-        name = job_format(reader->job, "spirv.%s", name);
+        unreserved_name(reader, linkage ? (const char *)linkage
+                                        : job_format(reader->job, "%s.%u", entity_of(reader, id)->name, id));
     LLVMSetValueName2(global, name, strlen(name));
     if (linkage && strcmp(ir_name(global), name) != 0)
         reject(reader, "the name '%s' is taken", name);
@@ -129,7 +134,6 @@ static void read_body_instruction(struct reader *reader)
     if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
         entity_of(reader, result)->value = value;
         entity_of(reader, result)->owner = reader->function;
-        inherit_volatility(reader);
     }
 }
 

@@ -226,11 +226,13 @@ void define_kernel(struct reader *reader, const struct list *execution_modes)
 {
     uint32_t id = word_at(reader, 1);
     const char *name = (const char *)(reader->current->operands + 2);
-    if (word_at(reader, 0) != SpvExecutionModelKernel || !*name || has_prefix(name, "llvm.") ||
-        has_prefix(name, "weft."))
+    if (word_at(reader, 0) != SpvExecutionModelKernel || !*name)
         reject(reader, "'%s' must be a kernel with a name of its own", name);
     check_signature(reader, id);
-    LLVMValueRef kernel = wrap_in_kernel(reader, function_of(reader, id), name);
+    const char *symbol = unreserved_name(reader, name);
+    LLVMValueRef kernel = wrap_in_kernel(reader, function_of(reader, id), symbol);
+    if (symbol != name)
+        function_set_text(kernel, MARK_NAME, name);
     describe_parameters(reader, kernel, &entity_of(reader, id)->parameters);
     if (reader->options->needs_uniform_groups)
         function_set_text(kernel, "uniform-work-group-size", "true");

@@ -79,23 +79,6 @@ static LLVMValueRef private_variable(struct reader *reader)
     return variable;
 }
 
-static bool is_volatile(struct reader *reader, uint32_t id)
-{
-    return entity_of(reader, id)->is_volatile || find_decoration(reader, id, SpvDecorationVolatile);
-}
-
-void inherit_volatility(struct reader *reader)
-{
-    const struct instruction *instruction = reader->current;
-    SpvOp opcode = instruction->opcode;
-    if (kind_of(type_of(reader, instruction->type)) != SpvOpTypePointer || opcode == SpvOpLoad ||
-        opcode == SpvOpVariable || opcode == SpvOpCompositeExtract)
-        return;
-    for (unsigned i = opcode == SpvOpSpecConstantOp; i < instruction->count; i++)
-        if (is_volatile(reader, instruction->operands[i]))
-            entity_of(reader, instruction->result)->is_volatile = true;
-}
-
 struct access {
     bool is_volatile;
     unsigned alignment; /* 0 if not stated */
@@ -115,7 +98,7 @@ static struct access read_access(struct reader *reader, unsigned pointer, unsign
         reject(reader, "these memory operands are not supported");
     bool is_aligned = mask & SpvMemoryAccessAlignedMask;
     return (struct access){(mask & SpvMemoryAccessVolatileMask) ||
-                               is_volatile(reader, word_at(reader, pointer)) ||
+                               entity_of(reader, word_at(reader, pointer))->is_volatile ||
                                pointer_at(reader, pointer).type->element->has_volatile_part,
                            is_aligned ? usable_alignment(word_at(reader, index + 1)) : 0,
                            index + 1 + is_aligned + __builtin_popcount(mask & ALIAS_LISTS)};
@@ -233,8 +216,6 @@ static LLVMValueRef access_chain(struct reader *reader, bool has_element, bool i
     for (unsigned i = 1 + has_element; i < reader->current->count; i++) {
         bool is_struct = kind_of(type) == SpvOpTypeStruct;
         uint64_t member = is_struct ? constant_at(reader, i) : 0;
-        if (is_struct && is_volatile_member(reader, type, member))
-            entity_of(reader, reader->current->result)->is_volatile = true;
         if (kind_of(type) == SpvOpTypeVector && !has_addressable_components(reader, type))
             reject(reader, "a component of this width has no address");
         type = constituent_type(reader, type, member);

@@ -93,7 +93,6 @@ static void read_declaration(struct reader *reader, struct sections *sections)
         entity->is_deferred = !LLVMIsAConstant(value);
         if (!entity->is_deferred)
             entity->value = bridge_fold_constant(reader->module, value);
-        inherit_volatility(reader);
     }
 }
 
@@ -127,6 +126,7 @@ static void read_functions(struct reader *reader, unsigned first)
         if (reader->current->opcode == SpvOpFunction)
             declare_function(reader, i);
     }
+    find_volatile_pointers(reader);
     for (unsigned i = first; i < reader->parsed.instructions.count; i++) {
         reader->current = reader->parsed.instructions.items[i];
         if (reader->current->opcode == SpvOpFunction)

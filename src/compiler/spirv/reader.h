@@ -28,7 +28,7 @@ struct entity {
     LLVMValueRef owner;      /* the function that `value` belongs to, or NULL */
     LLVMBasicBlockRef block; /* if it is a label */
     struct list parameters;  /* struct instruction, if it is a function */
-    bool is_volatile;        /* if it is a pointer that comes from one that is decorated so */
+    bool is_volatile;        /* if it may come from a pointer that is decorated so */
     bool is_deferred;        /* if it is a constant operation that does not fold */
 };
 

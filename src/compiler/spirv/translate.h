@@ -35,8 +35,11 @@ LLVMValueRef copy_builtin_variable(struct reader *reader, const struct type *poi
 void declare_variable(struct reader *reader);
 void align_variable(struct reader *reader, LLVMValueRef variable); /* once all constants are known */
 
-/* Makes the current instruction's result volatile if it is a pointer that comes from a volatile one. */
-void inherit_volatility(struct reader *reader);
+/* Sets `is_volatile` in their entities, once functions are declared. */
+void find_volatile_pointers(struct reader *reader);
+
+/* Makes the operation within the current OpSpecConstantOp current. */
+void enter_constant_operation(struct reader *reader);
 
 /* Whether it is an array or struct of so many scalars that it is kept in memory. */
 bool is_large(LLVMTypeRef type);
@@ -50,6 +53,9 @@ LLVMValueRef function_of(struct reader *reader, uint32_t id);
 
 /* "work_group" or "sub_group", for an execution scope. */
 const char *group_at(struct reader *reader, unsigned index);
+
+/* `name` itself, unless that would mean something to the compiler. */
+const char *unreserved_name(struct reader *reader, const char *name);
 
 /* Names a function or variable, and gives it the linkage that its decorations ask for. */
 void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global);
