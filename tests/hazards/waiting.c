@@ -259,6 +259,8 @@ static void lanes_wait_for_each_other_and_still_meet(void **state)
         "if (seen < 5 && lane != size / size) { result = OTHERS; SIGNAL; }",
         "barrier(3); if (lane == 1) { AWAIT; mem_fence(3); }"
         "if (lane * get_local_size(1) != get_work_dim()) { result = OTHERS; SIGNAL; }",
+        "if (lane == 1) AWAIT; if (lane * size / (int)-get_sub_group_size() != -1) { result = OTHERS; "
+        "SIGNAL; }",
         /* But what it reads after its wait may lead it there. */
         "if (lane == 1) { AWAIT; } else SIGNAL; if (atomic_load(flag)) result = OTHERS - 1;",
         "int trips = 0; if (lane == 1) do trips++; while (atomic_fetch_add(flag, 1) < 40);"

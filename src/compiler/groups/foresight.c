@@ -147,7 +147,8 @@ static struct forecast forecast_computed(const struct foresight *sight, LLVMValu
         struct forecast operand = forecast_at(sight, LLVMGetOperand(instruction, i), node);
         if (i == 1 && ir_is_division(instruction) && !bridge_is_speculatable(instruction)) {
             LLVMValueRef one = ir_integer(LLVMTypeOf(instruction), 1);
-            LLVMValueRef is_safe = LLVMBuildICmp(builder, LLVMIntSGE, operand.value, one, "");
+            LLVMValueRef next = LLVMBuildAdd(builder, operand.value, one, "");
+            LLVMValueRef is_safe = LLVMBuildICmp(builder, LLVMIntUGT, next, one, ""); /* neither 0 nor -1 */
             operand = (struct forecast){LLVMBuildSelect(builder, is_safe, operand.value, one, ""),
                                         LLVMBuildAnd(builder, is_safe, operand.is_known, ""), false};
         }
