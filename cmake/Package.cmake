@@ -29,7 +29,7 @@ if(WEFT_PORTABLE_ROOT)
     set(CPACK_RPM_PACKAGE_REQUIRES "glibc >= 2.28")
     set(CPACK_RPM_PACKAGE_RELOCATABLE OFF)
     set(CPACK_PACKAGE_RELOCATABLE OFF)
-    set(CPACK_RPM_SPEC_INSTALL_POST /bin/true) # or rpmbuild would strip what gdb needs
+    set(CPACK_RPM_SPEC_INSTALL_POST /bin/true) # they are stripped already, and may be another machine's
     set(CPACK_RPM_SPEC_MORE_DEFINE "%define _build_id_links none\nRecommends: libOpenCL.so.1()(64bit)")
     set(CPACK_RPM_EXCLUDE_FROM_AUTO_FILELIST_ADDITION /usr/lib/cmake /usr/lib/pkgconfig)
 else()

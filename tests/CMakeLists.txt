@@ -16,9 +16,18 @@ target_compile_definitions(test_support PUBLIC
     BUILD_FOLDER="${PROJECT_BINARY_DIR}" TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA Threads::Threads m)
 
+if(WEFT_PORTABLE_ROOT)
+    target_compile_definitions(test_support PUBLIC mallinfo2=mallinfo) # as glibc 2.28 has it
+endif()
+set(timeout 300)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+    set(is_emulated TRUE)
+    set(timeout 6000)
+endif()
+
 function(weft_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout} ENVIRONMENT_MODIFICATION
         "OCL_ICD_VENDORS=unset:;PATH=path_list_prepend:${WEFT_LLVM_ROOT}/bin;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
 endfunction()
 
@@ -68,6 +77,10 @@ set_target_properties(random_oracle PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(random_oracle PRIVATE test_support OpenCL -Wl,--no-as-needed m gcc_s)
 set(random_programs
     --driver $<TARGET_FILE:weft> --runner $<TARGET_FILE:random_runner> --oracle $<TARGET_FILE:random_oracle>)
+# The rest run tools of this machine on what was built. scripts/test-aarch64 runs random kernels itself.
+if(is_emulated)
+    return()
+endif()
 weft_add_test(random/batch ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 60 --shrink 10 ${random_programs}
     --jobs 1 --failures ${PROJECT_BINARY_DIR}/random-failures)
 weft_add_test(random/bisecting ${CMAKE_CURRENT_SOURCE_DIR}/random/check-bisecting ${random_programs})
@@ -77,6 +90,7 @@ if(NOT WEFT_SANITIZE)
     weft_add_test(install/relocated ${CMAKE_CURRENT_SOURCE_DIR}/install/relocated ${PROJECT_BINARY_DIR})
     weft_add_test(command/weft ${CMAKE_CURRENT_SOURCE_DIR}/command/weft ${PROJECT_BINARY_DIR})
     weft_add_test(install/symbols ${CMAKE_CURRENT_SOURCE_DIR}/install/symbols ${PROJECT_BINARY_DIR})
+    weft_add_test(install/refusals ${CMAKE_CURRENT_SOURCE_DIR}/install/refusals ${PROJECT_BINARY_DIR} ${WEFT_LLVM_ROOT})
 endif()
 add_executable(debugging_host debugging/host/host.c)
 target_link_libraries(debugging_host PRIVATE OpenCL)

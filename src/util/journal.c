@@ -17,6 +17,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { FIRST_FILE_SIZE = 16 << 10, MAX_DOUBLED_SIZE = 4 << 20 };
@@ -85,7 +86,7 @@ void journal_write(const struct journal_record *record)
     size = round_up(size, _Alignof(struct record_head));
     struct record_head head = record->head;
     head.size = 0;
-    head.thread = gettid();
+    head.thread = (pid_t)syscall(SYS_gettid);
 
     short_lock_take(&file.lock);
     if (size <= UINT32_MAX && make_room(size)) {
