@@ -62,7 +62,7 @@ set_target_properties(runtime_loader PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(math_accuracy PRIVATE mpfr)
 
 file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll
-    passes/optional/*.ll)
+    passes/optional/*.cl passes/optional/*.ll)
 foreach(source ${pass_tests})
     weft_add_test(${source} ${CMAKE_CURRENT_SOURCE_DIR}/support/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${source})
 endforeach()

@@ -10,6 +10,7 @@
 #include "compiler/groups/passes.h"
 #include "compiler/lower/passes.h"
 #include "compiler/optimize/passes.h"
+#include "compiler/unit/kept.h"
 #include "util/words.h"
 #include <llvm-c/Analysis.h>
 #include <stdlib.h>
@@ -20,8 +21,11 @@
 enum form {
     MODULE, /* every function */
     KERNEL, /* unit->kernel: what one work-item runs, and from `entry` on, the entry function */
-    FLOW,   /* the same, as `flow_prepare` leaves it */
+    FLOW,   /* the same, as `flow_prepare` leaves it and the kept functions */
     REGION, /* each region in turn */
+    /* As KERNEL and FLOW, after each kept function has had its turn as unit->kernel. */
+    EACH,
+    FLOWS,
 };
 
 /* A row runs a function or LLVM's passes, or allows a technique. Rows of one name are skipped together. */
@@ -64,9 +68,10 @@ static const struct pass pipeline[] = {
     {"clear-variables",    REQUIRED, MODULE, .run = clear_variables},
     {"promote",            REQUIRED, MODULE, .llvm = "function(lower-expect,sroa)"},
     {"guard-division",     REQUIRED, MODULE, .run = guard_division},
+    {"keep-calls",         REQUIRED, MODULE, .run = keep_calls},
     {"inline",             REQUIRED, MODULE, .run = inline_calls},
     {"bind",               REQUIRED, MODULE, .run = bind_arguments},
-    {"dead-ends",          REQUIRED, MODULE, .run = return_at_dead_ends},
+    {"dead-ends",          REQUIRED, EACH,   .run = return_at_dead_ends},
     {"check-promote",      REQUIRED, KERNEL, .run = promote_safe_variables, .checks = CHECKS_OF_MEMORY},
     {"check-accesses",     REQUIRED, KERNEL, .run = list_accesses, .checks = CHECKS_OF_MEMORY},
     {"check-bounds",       REQUIRED, KERNEL, .run = check_bounds, .checks = CHECKS_OF_MEMORY},
@@ -74,37 +79,43 @@ static const struct pass pipeline[] = {
     {"check-barriers",     REQUIRED, KERNEL, .run = check_barriers, .checks = CHECK_BARRIERS},
     {"check-finish",       REQUIRED, MODULE, .run = finish_checks, .checks = CHECKS_IN_KERNELS},
     {"simplify",           REQUIRED, MODULE, .llvm = "globaldce,function(sroa,early-cse)"},
-    {"define-unset",       REQUIRED, KERNEL, .run = define_unset_values},
-    {"clear-arrays",       REQUIRED, KERNEL, .run = clear_arrays},
-    {"sign-extensions",    OPTIONAL, KERNEL, .run = restore_sign_extensions},
+    {"define-unset",       REQUIRED, EACH,   .run = define_unset_values},
+    {"clear-arrays",       REQUIRED, EACH,   .run = clear_arrays},
+    {"sign-extensions",    OPTIONAL, EACH,   .run = restore_sign_extensions},
     {"settle-math",        REQUIRED, KERNEL, .run = settle_math},
     {"directory",          REQUIRED, KERNEL, .run = finish_directory},
-    {"short-copies",       REQUIRED, KERNEL, .run = expand_short_copies},
-    {"scalarize",          REQUIRED, KERNEL, .llvm = "sccp," SCALARIZE ",instsimplify"},
-    {"define-components",  REQUIRED, KERNEL, .run = define_unset_values},
+    {"short-copies",       REQUIRED, EACH,   .run = expand_short_copies},
+    {"scalarize",          REQUIRED, EACH,   .llvm = "sccp," SCALARIZE ",instsimplify"},
+    {"define-components",  REQUIRED, EACH,   .run = define_unset_values},
     /* Later, a launch's constants would make this drop edges. */
-    {"switches",           REQUIRED, KERNEL, .llvm = "lower-switch"},
+    {"switches",           REQUIRED, EACH,   .llvm = "lower-switch"},
 
     /* The meaning is settled, and variants fork. One work-item's code is optimized. */
+    {"inline-more",        TUNING,   MODULE, .run = inline_more},
+    {"split",              OPTIONAL, EACH,   .run = split_long_function},
+    {"shared-arguments",   OPTIONAL, MODULE, .run = share_arguments},
     {"specialize",         REQUIRED, KERNEL, .run = specialize_launch},
+    {"trace-pointers",     OPTIONAL, MODULE, .run = trace_pointers},
+    {"describe-calls",     OPTIONAL, MODULE, .run = describe_calls},
     {"separate",           OPTIONAL, KERNEL, .run = separate_objects},
     {"synchronization",    REQUIRED, KERNEL, .run = classify_synchronization},
-    {"optimize",           OPTIONAL, KERNEL, .llvm = "simplifycfg,early-cse," COMBINE ",simplifycfg"},
-    {"optimize-loops",     TUNING,   KERNEL, .llvm = "correlated-propagation,loop-mssa(loop-instsimplify,"
+    {"optimize",           OPTIONAL, EACH,   .llvm = "simplifycfg,early-cse," COMBINE ",simplifycfg"},
+    {"optimize-loops",     TUNING,   EACH,   .llvm = "correlated-propagation,loop-mssa(loop-instsimplify,"
                                                      "loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
                                                      "licm),loop(indvars)," COMBINE ",simplifycfg"},
-    {"conversions",        REQUIRED, KERNEL, .run = expand_conversions},
-    {"unroll",             TUNING,   FLOW,   .run = unroll_loops},
-    {"forward",            TUNING,   KERNEL, .llvm = "sroa,gvn<no-pre>"},
-    {"define-forwarded",   REQUIRED, KERNEL, .run = define_unset_values},
-    {"detours",            TUNING,   KERNEL, .run = shorten_detours},
-    {"reoptimize",         TUNING,   KERNEL, .llvm = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),"
+    {"conversions",        REQUIRED, EACH,   .run = expand_conversions},
+    {"unroll",             TUNING,   FLOWS,  .run = unroll_loops},
+    {"forward",            TUNING,   EACH,   .llvm = "sroa,gvn<no-pre>"},
+    {"define-forwarded",   REQUIRED, EACH,   .run = define_unset_values},
+    {"detours",            TUNING,   EACH,   .run = shorten_detours},
+    {"reoptimize",         TUNING,   EACH,   .llvm = "sccp," COMBINE ",correlated-propagation,loop-mssa(licm),"
                                                      "dse,simplifycfg<hoist-common-insts>,mldst-motion,"
                                                      "simplifycfg"},
-    {"rescalarize",        REQUIRED, KERNEL, .llvm = SCALARIZE},
-    {"copies",             OPTIONAL, KERNEL, .run = expand_copies},
+    {"rescalarize",        REQUIRED, EACH,   .llvm = SCALARIZE},
+    {"copies",             OPTIONAL, EACH,   .run = expand_copies},
     {"relax-alignment",    REQUIRED, KERNEL, .run = relax_alignment},
     {"separate",           OPTIONAL, KERNEL, .run = separate_objects},
+    {"describe-calls",     OPTIONAL, MODULE, .run = describe_calls},
     {"item-work",          OPTIONAL, KERNEL, .run = bound_item_work},
     {"retries",            OPTIONAL, KERNEL, .run = outline_retries},
 
@@ -118,8 +129,8 @@ static const struct pass pipeline[] = {
     {"within-item",        TUNING,   KERNEL, .technique = TECHNIQUE_WITHIN_ITEM},
 
     /* From one work-item to a range of groups. */
-    {"drop-hints",         REQUIRED, KERNEL, .run = drop_hints},
-    {"addresses",          REQUIRED, FLOW,   .run = narrow_addresses},
+    {"drop-hints",         REQUIRED, EACH,   .run = drop_hints},
+    {"addresses",          REQUIRED, FLOWS,  .run = narrow_addresses},
     {"place",              REQUIRED, KERNEL, .run = place_items},
     {"row-walks",          TUNING,   FLOW,   .run = unroll_row_walks},
     {"vector",             REQUIRED, FLOW,   .run = choose_vector},
@@ -136,6 +147,9 @@ static const struct pass pipeline[] = {
     {"assumptions",        TUNING,   REGION, .run_on_region = assume_regular_tiles},
     {"packs",              TUNING,   REGION, .run_on_region = keep_packs_in_rows},
     {"vectorize",          REQUIRED, REGION, .run_on_region = vectorize_region},
+    {"versions",           REQUIRED, MODULE, .run = build_versions},
+    {"within-callees",     TUNING,   MODULE, .run = vectorize_within_callees},
+    {"context",            REQUIRED, MODULE, .run = pass_context},
     {"turns",              REQUIRED, REGION, .run_on_region = make_resumable},
     {"own-scopes",         REQUIRED, REGION, .run_on_region = give_own_scopes},
     {"entry",              REQUIRED, MODULE, .run = build_entry},
@@ -150,7 +164,7 @@ static const struct pass pipeline[] = {
                                                      "loop-mssa(licm))"},
     {"polish",             TUNING,   MODULE, .llvm = "function(early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
     {"wide-masks",         OPTIONAL, MODULE, .run = widen_masks},
-    {"strength",           TUNING,   KERNEL, .run = reduce_strength},
+    {"strength",           TUNING,   EACH,   .run = reduce_strength},
     {"large-code",         OPTIONAL, MODULE, .run = tame_large_code},
     {"masked-accesses",    REQUIRED, MODULE, .run = fence_masked_accesses},
     {"subprograms",        REQUIRED, MODULE, .run = attach_subprograms},
@@ -218,6 +232,27 @@ static bool apply_to_regions(struct unit *unit, const struct pass *pass)
     return true;
 }
 
+static bool apply_once(struct unit *unit, const struct pass *pass)
+{
+    if ((pass->form == FLOW || pass->form == FLOWS) && !flow_prepare(unit, unit->kernel))
+        return false;
+    return pass->llvm ? unit_run_function_passes(unit, pass->form == MODULE ? NULL : unit->kernel, pass->llvm)
+                      : pass->run(unit);
+}
+
+static bool apply_to_kept(struct unit *unit, const struct pass *pass)
+{
+    struct list functions = kept_functions(unit);
+    LLVMValueRef kernel = unit->kernel;
+    bool succeeded = true;
+    for (unsigned i = 0; succeeded && i < functions.count; i++) {
+        unit->kernel = functions.items[i];
+        succeeded = pass->form == FLOW ? flow_prepare(unit, unit->kernel) : apply_once(unit, pass);
+    }
+    unit->kernel = kernel;
+    return succeeded;
+}
+
 static bool apply(struct unit *unit, const struct pass *pass)
 {
     if (pass->technique) {
@@ -226,10 +261,8 @@ static bool apply(struct unit *unit, const struct pass *pass)
     }
     if (pass->form == REGION)
         return apply_to_regions(unit, pass);
-    if (pass->form == FLOW && !flow_prepare(unit, unit->kernel))
-        return false;
-    return pass->llvm ? unit_run_function_passes(unit, pass->form == MODULE ? NULL : unit->kernel, pass->llvm)
-                      : pass->run(unit);
+    return (pass->form == MODULE || pass->form == KERNEL || apply_to_kept(unit, pass)) &&
+           apply_once(unit, pass);
 }
 
 /* A row that is skipped still prints, so that a test can show what it would have changed. */

@@ -61,6 +61,25 @@ static void each_active_work_item_prints_one_whole_line(void **state)
         assert_int_equal(seen[id], id % 3 != 0);
 }
 
+static void a_function_that_stays_a_call_prints_for_each_active_work_item(void **state)
+{
+    (void)state;
+    capture(SOURCE(
+                __attribute__((noinline)) void put(int digit) { printf("%d", digit); }
+
+                kernel void say() {
+                    put(1);
+                    if (get_global_id(0) % 4 == 1)
+                        put(2);
+                }),
+            37);
+    int counts[2] = {0};
+    for (const char *digit = output; *digit; digit++)
+        counts[*digit == '2']++;
+    assert_int_equal(counts[0], 37);
+    assert_int_equal(counts[1], 9);
+}
+
 static void a_call_that_is_the_same_for_all_still_prints_for_each(void **state)
 {
     (void)state;
@@ -73,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_prints),
         cmocka_unit_test(each_active_work_item_prints_one_whole_line),
+        cmocka_unit_test(a_function_that_stays_a_call_prints_for_each_active_work_item),
         cmocka_unit_test(a_call_that_is_the_same_for_all_still_prints_for_each),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

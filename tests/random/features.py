@@ -13,7 +13,7 @@ FEATURES = {
     "goto_graphs": 0.1, "narrow_stores": 0.08, "punning": 0.1, "components": 0.05, "aligned_pointers": 0.05,
     "svm": 0.06, "routes": 0.1, "read_back": 0.1, "host": 0.03, "locks": 0.04, "item_waits": 0.03, "sub_groups": 0.06,
     "sub_group_jobs": 0.05, "sub_group_locks": 0.04, "sub_group_turns": 0.03, "mailboxes": 0.05, "group_waits": 0.02,
-    "near_misses": 0.3, "unset_arrays": 0.04,
+    "near_misses": 0.3, "unset_arrays": 0.04, "calls": 0.15,
 }
 OF_SUB_GROUPS = {"sub_groups", "sub_group_jobs", "sub_group_locks", "sub_group_turns", "mailboxes"}
 NEEDS = {"inexact": {"floats", "builtins"}, "host": {"svm"}, "read_back": {"svm"},

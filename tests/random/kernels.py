@@ -6,6 +6,7 @@ from typing import Callable, Sequence
 
 from aliases import ALIASES
 from arithmetic import ARITHMETIC
+from calls import CALLS
 from dialect import definitions
 from features import OF_SUB_GROUPS, pick_features
 from indices import define_ids
@@ -18,7 +19,8 @@ from tree import UINT, ULONG, Node, Type, fixed, indented
 
 # The statements of each feature. A kernel with the feature has one at its top level, and may have more.
 STATEMENTS: dict[str, Sequence[Callable[[Scope], Node | None]]] = {
-    "goto_graphs": (goto_graph,), **ARITHMETIC, **ALIASES, **SYNCHRONIZATION, "near_misses": NEAR_MISSES}
+    "goto_graphs": (goto_graph,), **ARITHMETIC, **ALIASES, **SYNCHRONIZATION, "near_misses": NEAR_MISSES,
+    "calls": CALLS}
 # How NAME_by_ROUTE comes to point at the buffer NAME: its value, and the parameter and argument that this needs.
 ROUTES = {
     "integer": ("(ulong){0} + (m >> 8)", "", ""),
@@ -137,8 +139,8 @@ class Kernel:
         buffers = [buffer for buffer in self.buffers() if buffer.name in words]
         arguments = [self.arguments(launch, buffers, words) for launch in self.program.launches]
         code = f"{self.attributes}kernel void test({', '.join(arguments[0])}){code}"
-        for header, helper in (helper.parts for helper in self.program.helpers):
-            if re.split(r"[ (]", str(header))[1] in words:
+        for header, helper in (helper.parts for helper in reversed(self.program.helpers)):
+            if re.findall(r"(\w+)\(", str(header))[-1] in words_of(code):
                 code = self.function(str(header), str(helper)) + code
         head = list(map(buffer_line, buffers))
         head += [f"//: buffer {buffer.name}_views &{buffer.name} 16\n" for buffer, route in routes if route == "memory"]

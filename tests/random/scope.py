@@ -7,7 +7,7 @@ from random import Random
 from typing import Callable, Sequence, TypeVar
 
 from launches import Launch
-from tree import INT, UINT, Node, Type
+from tree import INT, UINT, Node, Part, Type
 
 T = TypeVar("T")
 
@@ -59,6 +59,16 @@ class Target:
     convergent: bool
 
 
+@dataclass(frozen=True)
+class Function:
+    """Each parameter comes with what makes an argument for it. That may add statements around the call."""
+    name: str
+    result: Type | None  # None for a record
+    parameters: tuple[Callable[[Scope, list[Node], list[Node]], Part], ...]
+    depth: int  # of the calls below it
+    has_buffers: bool  # so that only the kernel can call it
+
+
 @dataclass
 class Program:
     random: Random
@@ -72,7 +82,8 @@ class Program:
     scratch: list[Scratch] = field(default_factory=list)
     makers: dict[Callable[..., Node | None], int] = field(default_factory=dict)  # of statements, by its features
     routes: list[str] = field(default_factory=list)  # by which pointers other than its own reach a buffer
-    helpers: list[Node] = field(default_factory=list)
+    helpers: list[Node] = field(default_factory=list)  # each after those that it calls
+    functions: list[Function] = field(default_factory=list)  # the helpers that may be called again
     budget: int = 0  # of statements
     names: int = 0
 

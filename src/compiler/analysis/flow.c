@@ -1,6 +1,12 @@
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
 
+static void build_any_return(struct unit *unit, LLVMValueRef function)
+{
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMBuildRet(unit->builder, ir_is_void(result) ? NULL : LLVMConstNull(result));
+}
+
 void flow_return_at_dead_ends(struct unit *unit, LLVMValueRef function)
 {
     FOR_EACH_BLOCK(block, function) {
@@ -8,7 +14,7 @@ void flow_return_at_dead_ends(struct unit *unit, LLVMValueRef function)
         if (LLVMIsAUnreachableInst(terminator)) {
             LLVMInstructionEraseFromParent(terminator);
             LLVMPositionBuilderAtEnd(unit->builder, block);
-            LLVMBuildRetVoid(unit->builder);
+            build_any_return(unit, function);
         }
     }
 }
@@ -36,7 +42,7 @@ static bool open_endless_loops(struct unit *unit, LLVMValueRef function)
         LLVMBasicBlockRef exit = ir_add_block(unit->builder);
         LLVMBuildCondBr(unit->builder, ir_bool(unit->context, true), rest, exit);
         LLVMPositionBuilderAtEnd(unit->builder, exit);
-        LLVMBuildRetVoid(unit->builder);
+        build_any_return(unit, function);
         has_opened = true;
     }
     return has_opened;

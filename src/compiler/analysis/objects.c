@@ -4,6 +4,7 @@
 #include "abi/image.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/module.h"
+#include "compiler/unit/kept.h"
 #include <sys/param.h>
 
 static const struct object UNKNOWN = {
@@ -68,6 +69,9 @@ struct object object_at(const struct unit *unit, LLVMValueRef pointer)
                                .is_read_only = true};
     if (LLVMIsAAllocaInst(pointer))
         return (struct object){OBJECT_PRIVATE, pointer, .bound = ir_variable_size(unit->layout, pointer)};
+    if (LLVMIsAArgument(pointer) && has_fact(pointer, FACT_PRIVATE))
+        return (struct object){OBJECT_PRIVATE, pointer, .bound = UINT64_MAX,
+                               .may_overlap = !has_fact(pointer, FACT_DISTINCT)};
     return LLVMIsALoadInst(pointer) ? loaded_object(unit, pointer) : UNKNOWN;
 }
 
@@ -156,8 +160,9 @@ static void add_reached(const struct unit *unit, struct list *objects, LLVMValue
         if (ir_is_pointer(LLVMTypeOf(LLVMGetOperand(instruction, i))))
             add_roots(unit, objects, LLVMGetOperand(instruction, i), is_in_callee);
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
-    if (!callee) {
-        push_object(objects, UNKNOWN);
+    if (!callee || is_kept(callee)) {
+        if (!callee || !has_fact(callee, FACT_CONTAINED))
+            push_object(objects, UNKNOWN);
         return;
     }
     FOR_EACH_BLOCK(block, callee)

@@ -12,7 +12,7 @@ enum object_kind {
     OBJECT_TABLE,  /* a constant of the program, whose `bound` is its size */
     OBJECT_LOCAL,
     OBJECT_SCRATCH, /* of the work-group collectives */
-    OBJECT_PRIVATE,
+    OBJECT_PRIVATE, /* a variable, or the part of a caller's that a kept function is passed */
 };
 
 struct object {
@@ -46,6 +46,12 @@ bool objects_may_overlap(const struct object *a, const struct object *b);
 static inline bool object_is_small(const struct object *object)
 {
     return object->bound <= NARROW_LAUNCH_LIMIT;
+}
+
+/* Whether another work-item may change it. */
+static inline bool object_is_shared(const struct object *object)
+{
+    return object->kind != OBJECT_PRIVATE && object->kind != OBJECT_RECORD && object->kind != OBJECT_TABLE;
 }
 
 /* Whether work-items of other groups can reach it. */

@@ -3,6 +3,7 @@
 #include "compiler/analysis/shape_rules.h"
 #include "compiler/analysis/addresses.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/unit/kept.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
 
@@ -305,6 +306,9 @@ static struct shape derive_position(const struct shapes *shapes, LLVMValueRef ca
  * at one moment, but a group's do not. */
 static bool runs_once(const struct shapes *shapes, LLVMValueRef instruction)
 {
+    if (kept_callee(instruction))
+        return has_fact(kept_callee(instruction), FACT_ALIKE) &&
+               (shapes->tile || !shapes->unit->plan->synchronization.hands_over);
     if (LLVMIsALoadInst(instruction))
         return shapes->tile ||
                !(bridge_has_side_effects(instruction) ||
@@ -325,6 +329,8 @@ struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)
         all_uniform &= is_uniform(shapes, LLVMGetOperand(instruction, i));
     if (all_uniform)
         return UNIFORM_SHAPE;
+    if (kept_callee(instruction))
+        return VARYING_SHAPE;
     if (shapes->tile && LLVMIsAICmpInst(instruction))
         return derive_comparison(shapes, instruction);
     return shapes->tile && can_be_affine(LLVMTypeOf(instruction)) ? derive_arithmetic(shapes, instruction)

@@ -6,7 +6,7 @@
 const struct shape *shape_of(const struct shapes *shapes, LLVMValueRef value)
 {
     static const struct shape unknown = {.kind = SHAPE_UNKNOWN};
-    if (!LLVMIsAInstruction(value))
+    if (!LLVMIsAInstruction(value) && !LLVMIsAArgument(value))
         return &UNIFORM_SHAPE;
     const struct shape *shape = map_get(&shapes->by_value, value);
     return shape ? shape : &unknown;
@@ -95,12 +95,28 @@ static bool sweep(struct shapes *shapes, unsigned first, unsigned end)
     return changed;
 }
 
-struct shapes *shapes_analyse(struct unit *unit, const struct flow *flow, const struct tile *tile)
+struct shape *shapes_of_arguments(const struct shapes *shapes, LLVMValueRef call)
+{
+    unsigned count = LLVMGetNumArgOperands(call);
+    struct shape *arguments = ARENA_NEW(shapes->unit->arena, struct shape, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        const struct shape *shape = shape_of(shapes, LLVMGetOperand(call, i));
+        arguments[i] = shape_needs_vectors(shape) ? VARYING_SHAPE
+                                                  : (struct shape){shape->kind, .offsets = shape->offsets};
+    }
+    arguments[count] = VARYING_SHAPE;
+    return arguments;
+}
+
+struct shapes *shapes_analyse_callee(struct unit *unit, const struct flow *flow, const struct tile *tile,
+                                     const struct shape *parameters)
 {
     struct shapes *shapes = ARENA_NEW(unit->arena, struct shapes, 1);
     *shapes = (struct shapes){
         unit, flow, tile, {.arena = unit->arena}, ARENA_NEW(unit->arena, struct divergence, flow->count),
         NULL};
+    for (unsigned i = 0; parameters && i < LLVMCountParams(flow->function); i++)
+        update(shapes, LLVMGetParam(flow->function, i), parameters[i]);
     for (unsigned first = 0, end; first < flow->count; first = end) {
         const struct loop *loop = flow->nodes[first]->loop;
         end = (loop ? loop->end->index : first) + 1;

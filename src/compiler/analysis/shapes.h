@@ -19,7 +19,18 @@ struct shapes {
     struct visit *visits;          /* the same, for divergence.c alone */
 };
 
-struct shapes *shapes_analyse(struct unit *unit, const struct flow *flow, const struct tile *tile);
+struct shapes *shapes_analyse_callee(struct unit *unit, const struct flow *flow, const struct tile *tile,
+                                     const struct shape *parameters);
+
+/* For a function without parameters. */
+static inline struct shapes *shapes_analyse(struct unit *unit, const struct flow *flow,
+                                            const struct tile *tile)
+{
+    return shapes_analyse_callee(unit, flow, tile, NULL);
+}
+
+/* What a callee may count on: no guesses and no known bits. One more, for a mask, is varying. */
+struct shape *shapes_of_arguments(const struct shapes *shapes, LLVMValueRef call);
 
 const struct shape *shape_of(const struct shapes *shapes, LLVMValueRef value);
 

@@ -19,11 +19,6 @@ struct slice {
     struct wait wait;
 };
 
-static bool may_change(const struct object *object)
-{
-    return object->kind != OBJECT_PRIVATE && object->kind != OBJECT_RECORD && object->kind != OBJECT_TABLE;
-}
-
 static bool is_atomic_or_volatile(LLVMValueRef instruction)
 {
     return ir_is_volatile(instruction) || (ir_access_pointer(instruction) && LLVMIsAtomic(instruction));
@@ -33,7 +28,7 @@ static bool reaches_shared_memory(const struct unit *unit, LLVMValueRef instruct
 {
     struct list objects = objects_reached(unit, instruction);
     for (unsigned i = 0; i < objects.count; i++)
-        if (may_change(objects.items[i]))
+        if (object_is_shared(objects.items[i]))
             return true;
     return false;
 }
@@ -159,7 +154,7 @@ static void follow_read(struct slice *slice, LLVMValueRef read)
     for (unsigned i = 0; i < objects.count; i++) {
         struct object *object = objects.items[i];
         bool has_writer = object->is_watched || overlaps_any(object, slice->written);
-        if (may_change(object) && (watches || (may_poll && has_writer))) {
+        if (object_is_shared(object) && (watches || (may_poll && has_writer))) {
             slice->wait.read = read;
             slice->wait.is_beyond_group |= object_is_global(object);
         }
@@ -235,7 +230,7 @@ struct wait *waits_find(struct unit *unit, const struct flow *flow)
             continue;
         struct list objects = objects_reached(unit, instructions.items[i]);
         for (unsigned k = 0; k < objects.count; k++)
-            if (may_change(objects.items[k]))
+            if (object_is_shared(objects.items[k]))
                 add_object(&written, objects.items[k]);
     }
     struct wait *waits = ARENA_NEW(unit->arena, struct wait, flow->loops.count);

@@ -1,5 +1,6 @@
 #include "compiler/bridge/edit.h"
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -26,6 +27,22 @@ void bridge_drop_facts(LLVMValueRef instruction)
 {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
     unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_invariant_load});
+}
+
+void bridge_drop_parameter_attributes(LLVMValueRef function_or_call)
+{
+    AttributeMask kinds;
+    for (int kind = Attribute::None + 1; kind < Attribute::EndAttrKinds; kind++)
+        kinds.addAttribute(static_cast<Attribute::AttrKind>(kind));
+    auto drop = [&](auto *subject) {
+        subject->removeRetAttrs(kinds);
+        for (unsigned i = 0; i < subject->arg_size(); i++)
+            subject->removeParamAttrs(i, kinds);
+    };
+    if (auto *function = dyn_cast<Function>(unwrap(function_or_call)))
+        drop(function);
+    else
+        drop(unwrap<CallBase>(function_or_call));
 }
 
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position)

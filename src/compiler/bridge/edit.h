@@ -15,6 +15,9 @@ void bridge_set_type(LLVMValueRef instruction, LLVMTypeRef type);
 /* Drops the flags, attributes and metadata that hold only where the instruction stood. */
 void bridge_drop_facts(LLVMValueRef instruction);
 
+/* Of a function or a call: all that is said of its parameters and its result, but for string attributes. */
+void bridge_drop_parameter_attributes(LLVMValueRef function_or_call);
+
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef position);
 
 /* Moves `first` and what follows it to a new block, and branches there. */

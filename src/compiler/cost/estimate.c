@@ -7,6 +7,8 @@
 #include "compiler/cost/item_loops.h"
 #include "compiler/cost/timings.h"
 #include "compiler/cost/traits.h"
+#include "compiler/unit/kept.h"
+#include "compiler/unit/plan.h"
 #include <math.h>
 #include <sys/param.h>
 
@@ -40,7 +42,7 @@ struct value_facts {
 struct estimator {
     const struct shapes *shapes;
     const struct tile *tile;
-    struct map facts, bundles;
+    struct map facts, bundles, callees;
     struct traits traits;
     double code_size;
     bool has_gathers, has_divergent_loop;
@@ -88,8 +90,47 @@ static double registers_of(struct estimator *estimator, LLVMValueRef value)
            timing_registers(estimator->shapes->unit, LLVMTypeOf(value), estimator->tile->lanes);
 }
 
+static struct estimate estimate_shapes(const struct shapes *shapes);
+
+/* The first call that is asked about stands for all with the same tile. */
+static struct estimate estimate_callee(const struct shapes *shapes, LLVMValueRef call,
+                                       const struct tile *tile)
+{
+    struct unit *unit = shapes->unit;
+    struct known_estimate {
+        struct tile tile;
+        struct estimate estimate;
+        const struct known_estimate *next;
+    } const *latest = map_get(&unit->plan->call_estimates, kept_callee(call));
+    for (const struct known_estimate *known = latest; known; known = known->next)
+        if (tiles_are_equal(&known->tile, tile))
+            return known->estimate;
+    const struct flow *flow = flow_describe(unit, kept_callee(call));
+    flow_count_trips(flow);
+    struct known_estimate *found = ARENA_NEW(unit->arena, struct known_estimate, 1);
+    *found = (struct known_estimate){
+        *tile, estimate_shapes(shapes_analyse_callee(unit, flow, tile, shapes_of_arguments(shapes, call))),
+        latest};
+    map_put(&unit->plan->call_estimates, kept_callee(call), found);
+    return found->estimate;
+}
+
+/* Nothing overlaps with a call, and its callee's code counts once. */
+static struct timing time_kept_call(struct estimator *estimator, LLVMValueRef call)
+{
+    struct estimate callee = estimate_callee(estimator->shapes, call, estimator->tile);
+    double passing = LLVMGetNumArgOperands(call) * estimator->tile->vectors;
+    estimator->has_gathers |= callee.has_gathers;
+    estimator->has_divergent_loop |= callee.has_divergent_loop;
+    if (map_add(&estimator->callees, kept_callee(call)))
+        estimator->code_size += callee.code_size;
+    return (struct timing){callee.cycles_per_item * tile_items(estimator->tile) + passing, 0, 0, 1 + passing};
+}
+
 static struct timing time_instruction(struct estimator *estimator, LLVMValueRef instruction)
 {
+    if (kept_callee(instruction))
+        return time_kept_call(estimator, instruction);
     const struct bundle *bundle = map_get(&estimator->bundles, instruction);
     if (!is_vector(estimator, instruction))
         return timing_scalar(estimator->shapes, instruction);
@@ -294,15 +335,22 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));
 }
 
-struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile)
+static struct estimate estimate_shapes(const struct shapes *shapes)
 {
-    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
+    const struct unit *unit = shapes->unit;
+    const struct tile *tile = shapes->tile;
     struct estimator estimator = {.shapes = shapes,
                                   .tile = tile,
                                   .facts = {.arena = unit->arena},
                                   .bundles = bundles_find(shapes),
+                                  .callees = {.arena = unit->arena},
                                   .traits = traits_find(shapes)};
     double cycles = body_cycles(&estimator, NULL);
     return (struct estimate){cycles / tile_items(tile), estimator.code_size, estimator.has_gathers,
                              estimator.has_divergent_loop};
+}
+
+struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile)
+{
+    return estimate_shapes(shapes_analyse(unit, flow, tile));
 }

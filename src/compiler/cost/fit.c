@@ -2,6 +2,7 @@
 #include "compiler/analysis/assumptions.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/cost/estimate.h"
+#include "compiler/unit/kept.h"
 #include <math.h>
 
 struct tile fit_make_tile(const struct plan *plan, unsigned lanes, unsigned vectors, unsigned columns,
@@ -16,9 +17,11 @@ struct tile fit_make_tile(const struct plan *plan, unsigned lanes, unsigned vect
 uint64_t fit_private_bytes(const struct unit *unit, LLVMValueRef function)
 {
     uint64_t bytes = 0;
-    FOR_EACH_INSTRUCTION(instruction, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(instruction))
-            bytes += LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(instruction));
+    FOR_EACH_FUNCTION(owner, unit->module)
+        if (owner == function || (is_kept(owner) && !LLVMIsDeclaration(owner)))
+            FOR_EACH_INSTRUCTION(instruction, LLVMGetEntryBasicBlock(owner))
+                if (LLVMIsAAllocaInst(instruction))
+                    bytes += LLVMABISizeOfType(unit->layout, LLVMGetAllocatedType(instruction));
     return bytes;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/cost/traits.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/unit/kept.h"
 #include <float.h>
 #include <math.h>
 
@@ -24,7 +25,8 @@ static struct origin find_origin(const struct shapes *shapes, const struct trait
         return origin;
     if (ir_calls(instruction, CALL_POSITION))
         origin.dimensions = 1U << ir_constant_operand(instruction, 0);
-    else if (is_masked || ir_calls(instruction, CALL_ITEM) || bridge_has_side_effects(instruction))
+    else if (is_masked || ir_calls(instruction, CALL_ITEM) || kept_callee(instruction) ||
+             bridge_has_side_effects(instruction))
         origin.dimensions = ALL_DIMENSIONS;
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         struct origin operand = origin_of(traits, LLVMGetOperand(instruction, i));
@@ -80,6 +82,10 @@ struct traits traits_find(const struct shapes *shapes)
     struct list instructions = flow_instructions(flow, 0, flow->count);
     struct origin *origins = ARENA_NEW(arena, struct origin, instructions.count);
     struct traits traits = {{.arena = arena}, ARENA_NEW(arena, double, flow->count)};
+    static const struct origin ANY_ORIGIN = {ALL_DIMENSIONS, true};
+    for (unsigned i = 0; i < LLVMCountParams(flow->function); i++)
+        if (shapes->tile->lanes == 1 || !is_uniform(shapes, LLVMGetParam(flow->function, i)))
+            map_put(&traits.origins, LLVMGetParam(flow->function, i), (void *)&ANY_ORIGIN);
     for (unsigned sweep = 0; sweep < (flow->loops.count ? SWEEPS_OVER_LOOPS : 1); sweep++) {
         for (unsigned i = 0; i < instructions.count; i++) {
             origins[i] = find_origin(shapes, &traits, instructions.items[i]);

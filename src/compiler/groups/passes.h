@@ -14,6 +14,8 @@ bool place_private_arrays(struct unit *unit);
 bool split_regions(struct unit *unit);
 bool choose_tiles(struct unit *unit, struct region *region);
 bool vectorize_region(struct unit *unit, struct region *region);
+bool build_versions(struct unit *unit);
+bool pass_context(struct unit *unit);
 bool make_resumable(struct unit *unit, struct region *region);
 bool build_entry(struct unit *unit);
 bool outline_regions(struct unit *unit);

@@ -7,6 +7,7 @@
  * Precondition of `spanning-boxes`, by which a box holds several groups: the kernel has no barrier, wait,
  * sub-group function or local memory. */
 #include "compiler/groups/passes.h"
+#include "compiler/unit/kept.h"
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
 
@@ -89,7 +90,7 @@ static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
 
 bool place_items(struct unit *unit)
 {
-    struct list instructions = ir_instructions(unit->arena, unit->kernel);
+    struct list instructions = kept_and_kernel_instructions(unit);
     choose_box(unit->plan, &instructions);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];

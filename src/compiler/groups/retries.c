@@ -2,9 +2,10 @@
  * step, n lanes that update one place would need n rounds of n attempts.
  *
  * Needs: MARK_RETRY, from `synchronization`.
- * Precondition: the loop waits for nobody and has no loop inside it. Any of Weft's intrinsics in it is
- * lanewise, or has constant operands and no effect, and so can move before it. Adding 0 becomes a load only
- * if it is relaxed and the loop has no way out but the exchange's success, which then orders all that it did.
+ * Precondition: the loop waits for nobody and has no loop or kept call inside it. Any of Weft's intrinsics in
+ * it is lanewise, or has constant operands and no effect, and so can move before it. Adding 0 becomes a load
+ * only if it is relaxed and the loop has no way out but the exchange's success, which then orders all that it
+ * did.
  */
 #include "compiler/analysis/flow.h"
 #include "compiler/analysis/synchronization.h"
@@ -12,11 +13,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/passes.h"
-
-static bool is_stand_in(LLVMValueRef instruction)
-{
-    return ir_calls_prefix(instruction, INTRINSIC_PREFIX) && !ir_calls_prefix(instruction, CALL_LANEWISE);
-}
+#include "compiler/unit/kept.h"
 
 static bool has_constant_operands(LLVMValueRef instruction)
 {
@@ -32,7 +29,7 @@ static bool is_retry_loop(const struct flow *flow, const struct loop *loop)
     bool retries = false;
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
-        if (flow_node_of(flow, instruction)->loop != loop)
+        if (flow_node_of(flow, instruction)->loop != loop || kept_callee(instruction))
             return false;
         if (is_stand_in(instruction) &&
             (bridge_has_side_effects(instruction) || !has_constant_operands(instruction)))

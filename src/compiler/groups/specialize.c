@@ -9,6 +9,7 @@
  * Precondition: the runtime gives the variant only launches whose records have those words. */
 #include "compiler/analysis/addresses.h"
 #include "compiler/groups/passes.h"
+#include "compiler/unit/kept.h"
 #include "compiler/unit/plan.h"
 #include <string.h>
 #include <sys/param.h>
@@ -123,8 +124,11 @@ bool specialize_launch(struct unit *unit)
     *unit->plan = (struct plan){.name = job_format(unit->job, "%s", ir_name(unit->kernel)),
                                 .facts = gather_facts(unit),
                                 .storages = {.arena = unit->arena},
-                                .regions = {.arena = unit->arena}};
-    struct list instructions = ir_instructions(unit->arena, unit->kernel);
+                                .regions = {.arena = unit->arena},
+                                .versions = {.arena = unit->arena},
+                                .unbuilt_versions = {.arena = unit->arena},
+                                .call_estimates = {.arena = unit->arena}};
+    struct list instructions = kept_and_kernel_instructions(unit);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
         LLVMPositionBuilderBefore(unit->builder, instruction);

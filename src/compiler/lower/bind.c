@@ -1,6 +1,6 @@
 /* Gives the kernel its arguments and variables from the launch record.
  *
- * Needs: everything inlined.
+ * Needs: everything inlined that is not kept.
  * Leaves: a kernel without parameters. Its entry block loads them from __weft_launch(), but for
  *     a buffer         ptr addrspace(N) @__weft_buffer.pN(i32 argument)
  *     local memory     ptr addrspace(3) @__weft_local_memory(i32 id, i64 offset)
@@ -10,6 +10,7 @@
 #include "compiler/program/module.h"
 #include "compiler/program/variables.h"
 #include "compiler/support/emit.h"
+#include "compiler/unit/kept.h"
 #include <string.h>
 
 static LLVMValueRef call_pure(struct unit *unit, const char *name, unsigned space, LLVMValueRef *arguments,
@@ -106,11 +107,29 @@ static LLVMValueRef bind_argument(struct unit *unit, LLVMValueRef kernel, unsign
     }
 }
 
-static void replace_variable(LLVMValueRef variable, LLVMValueRef address)
+/* A kept function computes the address for itself. */
+static void replace_variable(struct unit *unit, LLVMValueRef variable, LLVMValueRef address)
 {
+    LLVMValueRef position = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(unit->builder));
+    struct map copies = {.arena = unit->arena};
+    struct list users = {.arena = unit->arena};
     bridge_expand_constant_users(variable);
+    FOR_EACH_USE(use, variable)
+        if (LLVMIsAInstruction(LLVMGetUser(use)))
+            list_push(&users, LLVMGetUser(use));
+    for (LLVMValueRef user; (user = list_pop(&users));) {
+        LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+        if (is_kept(function) && !map_get(&copies, function)) {
+            kept_position_at_start(unit, function);
+            map_put(&copies, function, kept_build_formula(unit, address));
+        }
+        for (int i = 0; is_kept(function) && i < LLVMGetNumOperands(user); i++)
+            if (LLVMGetOperand(user, i) == variable)
+                LLVMSetOperand(user, i, map_get(&copies, function));
+    }
     LLVMReplaceAllUsesWith(variable, address);
     LLVMDeleteGlobal(variable);
+    LLVMPositionBuilderBefore(unit->builder, position);
 }
 
 static void bind_variables(struct unit *unit)
@@ -118,12 +137,14 @@ static void bind_variables(struct unit *unit)
     struct variable_layout layout = lay_out_local_memory(unit->arena, unit->module, NULL);
     for (unsigned i = 0; i < layout.places.count; i++) {
         const struct placed_variable *placed = layout.places.items[i];
-        replace_variable(placed->variable, local_memory(unit, unit->info->argument_count + i,
-                                                        ir_int64(unit->context, placed->offset)));
+        replace_variable(
+            unit, placed->variable,
+            local_memory(unit, unit->info->argument_count + i, ir_int64(unit->context, placed->offset)));
     }
     LLVMValueRef image = LLVMGetNamedGlobal(unit->module, PROGRAM_DATA_SYMBOL);
     if (image)
-        replace_variable(image, load_record(unit, LLVMTypeOf(image), offsetof(struct launch, program_data)));
+        replace_variable(unit, image,
+                         load_record(unit, LLVMTypeOf(image), offsetof(struct launch, program_data)));
 }
 
 bool bind_arguments(struct unit *unit)

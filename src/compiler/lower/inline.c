@@ -1,5 +1,5 @@
-/* Inlines every call into the kernel, but for those to the library's `noinline` functions, which get
- * the same treatment themselves.
+/* Inlines every call into the kernel, but for those to kept functions and to the library's `noinline` ones,
+ * which get the same treatment themselves.
  *
  * Working from the top down copies each instruction once, and drops the branches that constant
  * arguments decide. Working from the last call to the first keeps the blocks that are split short.
@@ -8,7 +8,7 @@
  * branches cannot. That is how sin(x) and cos(x) come to share their reduction.
  *
  * Needs: the library linked in.
- * Leaves: no function but the kernel and those `noinline` ones. */
+ * Leaves: no function but the kernel and those. */
 #include "compiler/bridge/module.h"
 #include "compiler/lower/passes.h"
 #include "compiler/program/module.h"
@@ -37,7 +37,7 @@ static LLVMValueRef note_callee(struct inliner *inliner, LLVMValueRef call)
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     if (!callee || LLVMIsDeclaration(callee))
         return NULL;
-    if (!LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline")))
+    if (!ir_has_attribute(callee, "noinline"))
         return callee;
     if (map_add(&inliner->known_roots, callee))
         list_push(&inliner->roots, callee);

@@ -1,15 +1,21 @@
 /* Links the library functions that the kernel calls, and those that they call.
  *
- * Leaves: no `noinline` but the library's, and pointers for images, samplers and the other handles. */
+ * Leaves: FACT_OWN and FACT_NOINLINE, no `noinline` but the library's, and pointers for images, samplers and
+ * the other handles. */
 #include "builtins/archive/lookup.h"
 #include "compiler/bridge/module.h"
 #include "compiler/lower/passes.h"
 #include "compiler/program/module.h"
+#include "compiler/unit/kept.h"
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-static void forget_inlining_hints(LLVMValueRef function)
+/* Clang adds `noinline` to whatever has `optnone`. */
+static void note_own_function(LLVMValueRef function)
 {
+    set_fact(function, FACT_OWN, !LLVMIsDeclaration(function));
+    set_fact(function, FACT_NOINLINE,
+             ir_has_attribute(function, "noinline") && !ir_has_attribute(function, "optnone"));
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("noinline"));
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind("optnone"));
 }
@@ -91,7 +97,7 @@ static bool link_library(struct unit *unit, LLVMModuleRef library)
 bool link_builtins(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module)
-        forget_inlining_hints(function);
+        note_own_function(function);
     LLVMModuleRef library = gather_library(unit);
     return library && link_library(unit, library);
 }

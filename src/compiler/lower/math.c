@@ -5,6 +5,7 @@
  * instruction set has it. Every minimum and maximum says which zero it gives. */
 #include "compiler/bridge/module.h"
 #include "compiler/lower/passes.h"
+#include "compiler/unit/kept.h"
 
 static LLVMFastMathFlags flags_of(LLVMValueRef value)
 {
@@ -94,9 +95,11 @@ static void settle_function(struct unit *unit, LLVMValueRef function)
 
 bool settle_math(struct unit *unit)
 {
-    if (allows_rewrites(unit->kernel) &&
-        !unit_run_function_passes(unit, unit->kernel, "instcombine<no-verify-fixpoint>"))
-        return false;
+    struct list functions = kept_functions_and_kernel(unit);
+    for (unsigned i = 0; i < functions.count; i++)
+        if (allows_rewrites(functions.items[i]) &&
+            !unit_run_function_passes(unit, functions.items[i], "instcombine<no-verify-fixpoint>"))
+            return false;
     FOR_EACH_FUNCTION(function, unit->module)
         settle_function(unit, function);
     return true;

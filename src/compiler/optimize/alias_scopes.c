@@ -6,6 +6,7 @@
  * they do not overlap. What is invariant is read-only, and no other pointer may write it. */
 #include "compiler/analysis/objects.h"
 #include "compiler/optimize/passes.h"
+#include "compiler/unit/kept.h"
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -46,7 +47,7 @@ static unsigned class_of(const struct object *object, struct list *variables)
     case OBJECT_SCRATCH:
         return CLASS_SCRATCH;
     case OBJECT_PRIVATE:
-        return private_class(object->root, variables);
+        return object->may_overlap ? CLASS_OVERLAPPING : private_class(object->root, variables);
     default:
         return object->may_overlap ? CLASS_OVERLAPPING : FIRST_BUFFER_CLASS + object->id;
     }
@@ -92,15 +93,13 @@ static bool may_write_anywhere(const struct unit *unit, LLVMValueRef instruction
            object_of(unit, pointer).kind == OBJECT_UNKNOWN;
 }
 
-bool separate_objects(struct unit *unit)
+static void separate_in(struct unit *unit, LLVMValueRef function, bool has_unknown_writes)
 {
-    struct list instructions = ir_instructions(unit->arena, unit->kernel);
+    struct list instructions = ir_instructions(unit->arena, function);
     struct list variables = {.arena = unit->arena};
     struct list members[CLASS_COUNT + 1] = {0};
-    bool has_unknown_writes = false;
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef access = instructions.items[i];
-        has_unknown_writes |= may_write_anywhere(unit, access);
         if (!ir_access_pointer(access))
             continue;
         struct object object = object_of(unit, ir_access_pointer(access));
@@ -118,5 +117,17 @@ bool separate_objects(struct unit *unit)
         }
         mark_unchanging(unit, &members[class], has_unknown_writes);
     }
+}
+
+/* Classes are compared only within a function, and nothing is inlined from here on. */
+bool separate_objects(struct unit *unit)
+{
+    struct list instructions = kept_and_kernel_instructions(unit),
+                functions = kept_functions_and_kernel(unit);
+    bool has_unknown_writes = false;
+    for (unsigned i = 0; i < instructions.count; i++)
+        has_unknown_writes |= may_write_anywhere(unit, instructions.items[i]);
+    for (unsigned i = 0; i < functions.count; i++)
+        separate_in(unit, functions.items[i], has_unknown_writes);
     return true;
 }

@@ -1,12 +1,14 @@
 /* Bounds what one work-item can cost, so that the runtime need not probe a tiny launch for slow groups.
  *
- * Leaves: code.most_instructions, if there is no loop, and no call of a service or of a copy. */
+ * Leaves: code.most_instructions, if there is no loop, and no call of a service, a copy or a kept function.
+ */
 #include "compiler/bridge/analysis.h"
 #include "compiler/optimize/passes.h"
+#include "compiler/unit/kept.h"
 
 static bool may_take_long(LLVMValueRef instruction)
 {
-    return LLVMIsAMemIntrinsic(instruction) || ir_calls_service(instruction);
+    return LLVMIsAMemIntrinsic(instruction) || ir_calls_service(instruction) || kept_callee(instruction);
 }
 
 bool bound_item_work(struct unit *unit)

@@ -5,6 +5,7 @@
  * Precondition: none. Without fast-math flags LLVM keeps the order of every sum. */
 #include "compiler/optimize/passes.h"
 #include "compiler/support/emit.h"
+#include "compiler/unit/kept.h"
 #include "compiler/vectorize/instructions.h"
 #include <string.h>
 
@@ -36,11 +37,8 @@ static void offer_wide_forms(struct unit *unit, LLVMValueRef call)
         LLVMCreateStringAttribute(unit->context, VARIANTS, strlen(VARIANTS), forms, strlen(forms)));
 }
 
-bool vectorize_within_item(struct unit *unit, struct region *region)
+static bool vectorize_within(struct unit *unit, LLVMValueRef function)
 {
-    if (region->tile.lanes > 1 || unit->plan->vector.lanes == 1 || region->takes_turns)
-        return true;
-    LLVMValueRef function = region->function;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
             if (ir_calls_prefix(instruction, CALL_LANEWISE) && !is_shared_argument(instruction, 0))
@@ -49,4 +47,20 @@ bool vectorize_within_item(struct unit *unit, struct region *region)
                 ir_replace(instruction, ir_int32(unit->context, ir_calls(instruction, CALL_ITEM_COUNT)));
     return unit_run_function_passes(unit, function,
                                     "instcombine<no-verify-fixpoint>,slp-vectorizer,loop-vectorize");
+}
+
+bool vectorize_within_item(struct unit *unit, struct region *region)
+{
+    return region->tile.lanes > 1 || unit->plan->vector.lanes == 1 || region->takes_turns ||
+           vectorize_within(unit, region->function);
+}
+
+/* Those that are left in their first form are called by one work-item at a time. */
+bool vectorize_within_callees(struct unit *unit)
+{
+    struct list functions = kept_functions(unit);
+    for (unsigned i = 0; unit->plan->vector.lanes > 1 && i < functions.count; i++)
+        if (!has_fact(functions.items[i], FACT_VERSION) && !vectorize_within(unit, functions.items[i]))
+            return false;
+    return true;
 }

@@ -83,6 +83,11 @@ unsigned ir_attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+bool ir_has_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute_kind(name));
+}
+
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value)
 {
     unsigned kind = ir_attribute_kind(name);

@@ -51,6 +51,7 @@ LLVMValueRef ir_build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMV
 LLVMValueRef ir_build_variable(LLVMBuilderRef builder, LLVMTypeRef type);
 
 unsigned ir_attribute_kind(const char *name);
+bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
@@ -61,6 +62,11 @@ bool ir_is_pointer(LLVMTypeRef type);
 bool ir_is_integer(LLVMTypeRef type);
 LLVMTypeRef ir_element_type(LLVMTypeRef type); /* the type itself if it is no vector */
 unsigned ir_element_count(LLVMTypeRef type);   /* 1 if it is no vector */
+
+static inline bool ir_is_void(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
 
 /* An integer of 32 to 64 bits. */
 static inline bool ir_is_word(LLVMTypeRef type)

@@ -75,6 +75,12 @@
 #define MARK_INTERLEAVED        "weft.interleaved"          /* an access to a private array with a place for every lane */
 /* clang-format on */
 
+/* All but the lanewise ones mean something only where the pipeline can see whose code it is. */
+static inline bool is_stand_in(LLVMValueRef instruction)
+{
+    return ir_calls_prefix(instruction, INTRINSIC_PREFIX) && !ir_calls_prefix(instruction, CALL_LANEWISE);
+}
+
 static inline bool is_cross_lane(LLVMValueRef instruction)
 {
     return ir_calls_prefix(instruction, CALL_CROSS_LANE);

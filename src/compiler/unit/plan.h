@@ -70,6 +70,9 @@ struct plan {
     bool spans[3];      /* a box may span several groups in this dimension */
     struct tile vector; /* how the lanes of one vector lie */
     struct list storages, regions;
+    struct map versions; /* kept function -> its latest struct version */
+    struct list unbuilt_versions;
+    struct map call_estimates;    /* for cost/estimate.c alone */
     LLVMValueRef final_return;    /* of the entry */
     struct storage *next_region;  /* the index of the region to run next, or UINT32_MAX */
     struct storage *anyone_waits; /* whether a tile has given up its turn in this round */

@@ -3,7 +3,9 @@
 #include "compiler/analysis/shape_algebra.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/unit/kept.h"
 #include "compiler/vectorize/atomics.h"
+#include "compiler/vectorize/calls.h"
 #include "compiler/vectorize/division.h"
 #include "compiler/vectorize/each_item.h"
 #include "compiler/vectorize/guesses.h"
@@ -290,6 +292,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         wide_define(widener, instruction)->base = ir_integer(LLVMTypeOf(instruction), items);
     } else if (ir_calls(instruction, CALL_COMMIT)) {
         emit_commit(widener);
+    } else if (kept_callee(instruction) && !is_uniform(widener->shapes, instruction)) {
+        widen_kept_call(widener, instruction);
     } else if (map_get(&widener->bundles, instruction)) {
         widen_access(widener, instruction);
     } else if (ir_calls_prefix(instruction, "llvm.prefetch")) {

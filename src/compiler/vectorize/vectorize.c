@@ -3,6 +3,7 @@
 #include "compiler/vectorize/vectorize.h"
 #include "compiler/analysis/bundles.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/vectorize/calls.h"
 #include "compiler/vectorize/guesses.h"
 #include "compiler/vectorize/instructions.h"
 #include "compiler/vectorize/schedule.h"
@@ -234,21 +235,22 @@ static void emit_block(struct emitter *emitter, const struct node *node)
     emit_terminator(emitter, node);
 }
 
-LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const struct tile *tile)
+/* Leaves the builder where `vectorized` is to return. */
+static struct widener emit_function(struct unit *unit, const struct shapes *shapes, LLVMValueRef vectorized)
 {
     struct arena *arena = unit->arena;
-    const struct flow *flow = flow_describe(unit, function);
-    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
-    LLVMTypeRef type = LLVMFunctionType(LLVMInt1TypeInContext(unit->context), NULL, 0, false);
+    const struct flow *flow = shapes->flow;
+    const struct tile *tile = shapes->tile;
     struct emitter emitter = {
         .widener = {unit, unit->builder, shapes, tile->lanes, tile->vectors, .values = {.arena = arena},
                     .bundles = bundles_find(shapes), .transposes = {.arena = arena},
                     .assumed = ir_bool(unit->context, true)},
-        .function = LLVMAddFunction(unit->module, "tile", type),
+        .function = vectorized,
         .steps = schedule_nodes(shapes),
         .places = ARENA_NEW(arena, struct place, flow->count + 1),
         .phi_variables = {.arena = arena},
     };
+    receive_arguments(&emitter.widener, vectorized);
     for (unsigned i = 0; i < flow->count; i++) {
         emitter.places[i].dominated.arena = arena;
         if (flow->nodes[i]->dominator)
@@ -262,6 +264,24 @@ LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const 
             emit_loop_end(&emitter, flow->nodes[i]);
     }
     LLVMPositionBuilderAtEnd(unit->builder, start_of(&emitter, NULL));
+    return emitter.widener;
+}
+
+LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const struct tile *tile)
+{
+    LLVMTypeRef type = LLVMFunctionType(LLVMInt1TypeInContext(unit->context), NULL, 0, false);
+    LLVMValueRef vectorized = LLVMAddFunction(unit->module, "tile", type);
+    emit_function(unit, shapes_analyse(unit, flow_describe(unit, function), tile), vectorized);
     LLVMBuildRet(unit->builder, ir_bool(unit->context, true));
-    return emitter.function;
+    return vectorized;
+}
+
+void vectorize_version(struct unit *unit, LLVMValueRef function, const struct version *version)
+{
+    const struct flow *flow = flow_describe(unit, function);
+    struct widener widener = emit_function(
+        unit, shapes_analyse_callee(unit, flow, &version->tile, version->parameters), version->function);
+    for (unsigned i = 0; i < flow->count; i++)
+        if (flow->nodes[i]->block && !flow->nodes[i]->successor_count)
+            return_result(&widener, LLVMGetBasicBlockTerminator(flow->nodes[i]->block));
 }

@@ -9,3 +9,9 @@
 #include "compiler/unit/unit.h"
 
 LLVMValueRef vectorize_function(struct unit *unit, LLVMValueRef function, const struct tile *tile);
+
+struct version;
+
+/* Gives a version of a kept function its body. `function` has a parameter for each of the version's shapes.
+ */
+void vectorize_version(struct unit *unit, LLVMValueRef function, const struct version *version);

@@ -11,6 +11,7 @@
 #define global
 #define local
 #define private
+#define printf(text) 0 /* which is empty */
 #define constant const
 #define intel_reqd_sub_group_size(size) used
 #define INFINITY __builtin_inff()

@@ -16,7 +16,9 @@ void wide_define_vectors(struct widener *widener, LLVMValueRef instruction, cons
 
 LLVMValueRef wide_base(struct widener *widener, LLVMValueRef value)
 {
-    return LLVMIsAInstruction(value) ? ((struct wide *)map_get(&widener->values, value))->base : value;
+    if (!LLVMIsAInstruction(value) && !LLVMIsAArgument(value))
+        return value;
+    return ((struct wide *)map_get(&widener->values, value))->base;
 }
 
 LLVMValueRef wide_holds(struct widener *widener, LLVMValueRef value)

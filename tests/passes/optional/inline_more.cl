@@ -1,0 +1,35 @@
+// A tuned variant inlines all kept calls if they fit its budget, and else those in a loop that do.
+// RUN: weftc --tuned --only inline-more --print-after inline-more --kernel fits %s | FileCheck %s --check-prefix=FITS --implicit-check-not=@own.
+// RUN: weftc --tuned --only inline-more --print-after inline-more --kernel hot %s | FileCheck %s --check-prefix=HOT
+// RUN: weftc --tuned --only inline-more --print-after inline-more --kernel too_hot %s | FileCheck %s --check-prefix=TOO-HOT
+
+#define FOUR(x) x x x x
+
+__attribute__((noinline)) uint large(uint x)
+{
+    FOUR(FOUR(FOUR(FOUR(x = x * x + 1;))))
+    return x;
+}
+
+// FITS: define void @fits.kernel
+kernel void fits(global uint *p)
+{
+    FOUR(*p = large(*p);)
+}
+
+// HOT-COUNT-16: call i32 @own.large(
+// HOT-NOT: call i32 @own.large(
+kernel void hot(global uint *p, int n)
+{
+    FOUR(FOUR(*p = large(*p);))
+    for (int i = 0; i < n; i++)
+        *p = large(large(*p));
+}
+
+// TOO-HOT-COUNT-32: call i32 @own.large(
+kernel void too_hot(global uint *p, int n)
+{
+    for (int i = 0; i < n; i++) {
+        FOUR(FOUR(*p = large(large(*p));))
+    }
+}
