@@ -159,6 +159,7 @@ static const struct pass pipeline[] = {
     {"outline",            OPTIONAL, KERNEL, .run = outline_regions},
 
     /* To machine code. */
+    {"check-scalar",       REQUIRED, MODULE, .run = resolve_all_inside, .checks = CHECK_BOUNDS},
     {"lower-lanewise",     REQUIRED, MODULE, .run = lower_lanewise},
     {"clean-up",           OPTIONAL, MODULE, .llvm = "function(sroa,early-cse,adce," COMBINE ",simplifycfg,"
                                                      "loop-mssa(licm))"},

@@ -120,8 +120,9 @@ INLINE bool note_read(clock_ref clock, global ulong *place, ulong plane_length, 
     bool races = may_race(clock, place, plane_length, stamp, traits, space, kind);
     if (!is_concurrent(clock, *first, stamp, traits, space))
         *first = stamp;
-    /* The driver is still to see what this access races with. */
-    if (was_overwritten(clock, first, stamp) & !races)
+    /* The driver is still to see what this access races with. Calling it rare has the store skipped: with no
+     * lane active, it is very slow on a page that was never written. */
+    if (__builtin_expect(was_overwritten(clock, first, stamp) & !races, 0))
         place[PLANE_SECOND_READ * plane_length] = stamp;
     return races;
 }

@@ -322,6 +322,8 @@ struct shape shape_derive(const struct shapes *shapes, LLVMValueRef instruction)
 {
     if (ir_calls(instruction, CALL_POSITION) || ir_calls(instruction, CALL_ITEM))
         return shapes->tile ? derive_position(shapes, instruction) : VARYING_SHAPE;
+    if (shapes->tile && ir_calls(instruction, CALL_ALL_INSIDE))
+        return UNIFORM_SHAPE;
     if (!runs_once(shapes, instruction) || ir_calls_prefix(instruction, CALL_TRANSPOSE))
         return VARYING_SHAPE;
     bool all_uniform = true;

@@ -2,7 +2,9 @@
  *
  *     %x = load %p     becomes     if (offset + bytes <= size) %x = load %p; else { report; %x = 0; }
  *
- * A misaligned access is reported, and then made.
+ * A misaligned access is reported, and then made. Where bounds are the only check of memory, all that is the
+ * rare way round a plain access, which is taken unless CALL_ALL_INSIDE holds. That is false if the offset
+ * reaches the limit or has one of the low bits, and may be false for all of a tile if it is for one item.
  *
  * Needs: unit->checker.
  * Leaves: each access in a block of its own, so that the other checks never reach outside a shadow. */
@@ -10,23 +12,23 @@
 #include "compiler/check/checker.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
+#include "compiler/vectorize/all_inside.h"
 
-/* The limit is the same for all work-items, which leaves each one comparison. */
-static LLVMValueRef build_is_inside(struct unit *unit, const struct access *access)
+/* The offsets at which the access fits lie below this. */
+static LLVMValueRef build_limit(struct unit *unit, const struct access *access)
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef size = access->provenance.size;
     LLVMValueRef last = LLVMBuildSub(builder, access->bytes, ir_int64(unit->context, 1), "");
-    LLVMValueRef limit =
-        LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntUGT, size, last, ""),
-                        LLVMBuildSub(builder, size, last, ""), ir_int64(unit->context, 0), "");
-    return LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntULT, access->provenance.offset, limit, ""),
-                       LLVMBuildIsNull(builder, access->bytes, ""), "");
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntUGT, size, last, ""),
+                           LLVMBuildSub(builder, size, last, ""), ir_int64(unit->context, 0), "");
 }
 
 /* A compare-exchange succeeds, or its loop would never end. */
 static LLVMValueRef build_skipped_result(struct unit *unit, LLVMValueRef instruction)
 {
+    if (!LLVMGetFirstUse(instruction))
+        return NULL;
     LLVMValueRef result = LLVMConstNull(LLVMTypeOf(instruction));
     if (!LLVMIsAAtomicCmpXchgInst(instruction))
         return result;
@@ -34,8 +36,17 @@ static LLVMValueRef build_skipped_result(struct unit *unit, LLVMValueRef instruc
     return LLVMBuildInsertValue(unit->builder, result, ir_bool(unit->context, true), 1, "");
 }
 
-/* Leaves the builder in the block that runs instead. */
-static void skip_unless(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition)
+static LLVMValueRef build_copy(struct unit *unit, LLVMValueRef instruction)
+{
+    LLVMValueRef copy = LLVMInstructionClone(instruction);
+    LLVMInsertIntoBuilder(unit->builder, copy);
+    return copy;
+}
+
+/* Runs the instruction only if `condition` holds, and else what `build_other` makes of it. Returns that, and
+ * leaves the builder after it. */
+static LLVMValueRef guard(struct unit *unit, LLVMValueRef instruction, LLVMValueRef condition,
+                          LLVMValueRef (*build_other)(struct unit *, LLVMValueRef instruction))
 {
     LLVMBuilderRef builder = unit->builder;
     LLVMMetadataRef site = LLVMGetCurrentDebugLocation2(builder);
@@ -43,8 +54,9 @@ static void skip_unless(struct unit *unit, LLVMValueRef instruction, LLVMValueRe
     LLVMBasicBlockRef ways[] = {ir_open_before(builder, instruction), ir_add_block(builder)};
     bridge_expect_successor(LLVMBuildCondBr(builder, condition, ways[0], ways[1]), 0);
     LLVMPositionBuilderAtEnd(builder, ways[1]);
+    LLVMValueRef other = build_other(unit, instruction);
     if (LLVMGetFirstUse(instruction)) {
-        LLVMValueRef results[] = {instruction, build_skipped_result(unit, instruction)};
+        LLVMValueRef results[] = {instruction, other};
         LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(rest));
         LLVMValueRef phi = LLVMBuildPhi(builder, LLVMTypeOf(instruction), "");
         LLVMReplaceAllUsesWith(instruction, phi);
@@ -54,6 +66,7 @@ static void skip_unless(struct unit *unit, LLVMValueRef instruction, LLVMValueRe
     }
     LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, rest));
     LLVMSetCurrentDebugLocation2(builder, site);
+    return other;
 }
 
 static LLVMValueRef build_has_bits(struct unit *unit, LLVMValueRef value, uint64_t bits)
@@ -77,20 +90,41 @@ static void check_alignment(struct unit *unit, const struct access *access)
                     access->provenance.object, offset, ir_int64(unit->context, access->alignment));
 }
 
-static void check_access(struct unit *unit, const struct access *access)
+/* Leaves the access to the tiles in which all is well, and returns a copy for the rest. The other checks
+ * would have to follow both, and a copy or a fill gains nothing. */
+static LLVMValueRef split_off_quick_way(struct unit *unit, const struct access *access, LLVMValueRef limit)
 {
+    if (unit->request->checks & (CHECK_RACES | CHECK_UNINITIALIZED) ||
+        LLVMIsAConstant(access->provenance.offset) ||
+        !(LLVMIsALoadInst(access->instruction) || LLVMIsAStoreInst(access->instruction)))
+        return access->instruction;
+    LLVMValueRef operands[] = {access->provenance.offset, limit,
+                               ir_int64(unit->context, access->alignment - 1)};
+    LLVMValueRef all_inside = ir_build_pure_call(
+        unit->builder, CALL_ALL_INSIDE, LLVMInt1TypeInContext(unit->context), operands, COUNT_OF(operands));
+    return guard(unit, access->instruction, all_inside, build_copy);
+}
+
+static void check_access(struct unit *unit, struct access access)
+{
+    LLVMBuilderRef builder = unit->builder;
     bool reports = unit->request->checks & CHECK_BOUNDS;
-    check_position(unit, access->instruction);
-    LLVMValueRef is_inside = build_is_inside(unit, access);
+    check_position(unit, access.instruction);
+    LLVMValueRef limit = build_limit(unit, &access);
+    access.instruction = split_off_quick_way(unit, &access, limit);
+    check_position(unit, access.instruction);
+    LLVMValueRef is_inside =
+        LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntULT, access.provenance.offset, limit, ""),
+                    LLVMBuildIsNull(builder, access.bytes, ""), "");
     if (is_inside != ir_bool(unit->context, true)) {
-        skip_unless(unit, access->instruction, is_inside);
+        guard(unit, access.instruction, is_inside, build_skipped_result);
         if (reports)
-            check_report(unit, access->writes ? PROBLEM_WRITE_OUTSIDE : PROBLEM_READ_OUTSIDE,
-                         access->provenance.object, access->provenance.offset, access->bytes);
+            check_report(unit, access.writes ? PROBLEM_WRITE_OUTSIDE : PROBLEM_READ_OUTSIDE,
+                         access.provenance.object, access.provenance.offset, access.bytes);
     }
-    check_position(unit, access->instruction);
+    check_position(unit, access.instruction);
     if (reports)
-        check_alignment(unit, access);
+        check_alignment(unit, &access);
 }
 
 static void follow_guard(const struct checker *checker, LLVMValueRef *value)
@@ -107,12 +141,24 @@ bool check_bounds(struct unit *unit)
         follow_guard(checker, &access->pointer);
         follow_guard(checker, &access->bytes);
         if (access->origin->is_checked)
-            check_access(unit, access);
+            check_access(unit, *access);
     }
     for (unsigned i = 0; i < checker->accesses.count; i++) {
         struct access *access = checker->accesses.items[i];
         follow_guard(checker, &access->pointer);
         follow_guard(checker, &access->bytes);
+    }
+    return true;
+}
+
+bool resolve_all_inside(struct unit *unit)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, CALL_ALL_INSIDE);
+    while (function && LLVMGetFirstUse(function)) {
+        LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(function));
+        LLVMPositionBuilderBefore(unit->builder, call);
+        ir_replace(call, build_is_inside(unit->builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
+                                         LLVMGetOperand(call, 2)));
     }
     return true;
 }

@@ -38,3 +38,6 @@ bool check_bounds(struct unit *unit);
 bool check_races(struct unit *unit);
 bool check_barriers(struct unit *unit);
 bool finish_checks(struct unit *unit);
+
+/* In the code that was not vectorized. */
+bool resolve_all_inside(struct unit *unit);

@@ -40,6 +40,7 @@
 #define CALL_ITEM               "__weft_item"               /* i32: the item's number in the tile */
 #define CALL_ITEM_COUNT         "__weft_item_count"         /* i32 */
 #define CALL_COMMIT             "__weft_commit"             /* ends what is assumed: analysis/assumptions.h */
+#define CALL_ALL_INSIDE         "__weft_all_inside"         /* i1, of an offset, a limit and low bits: check/bounds.c */
 #define CALL_TRANSPOSE          "__weft_transpose."         /* from a row's elements to an array: optimize/packs.c */
 #define CALL_ROWS               "__weft_transpose.rows."
 #define CALL_COLUMNS            "__weft_transpose.columns."

@@ -4,6 +4,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/unit/kept.h"
+#include "compiler/vectorize/all_inside.h"
 #include "compiler/vectorize/atomics.h"
 #include "compiler/vectorize/calls.h"
 #include "compiler/vectorize/division.h"
@@ -290,6 +291,8 @@ void widen_instruction(struct widener *widener, LLVMValueRef instruction)
         wide_define(widener, instruction)->base = room;
     } else if (ir_calls(instruction, CALL_ITEM_COUNT)) {
         wide_define(widener, instruction)->base = ir_integer(LLVMTypeOf(instruction), items);
+    } else if (ir_calls(instruction, CALL_ALL_INSIDE)) {
+        widen_all_inside(widener, instruction);
     } else if (ir_calls(instruction, CALL_COMMIT)) {
         emit_commit(widener);
     } else if (kept_callee(instruction) && !is_uniform(widener->shapes, instruction)) {
