@@ -1,5 +1,5 @@
-/* A site is a debug location, which SPIR-V and a binary from an unchecked run may lack. Their instructions
- * are numbered instead, so that findings are told apart and still name their functions.
+/* A site is a debug location, which a binary from an unchecked run lacks, and SPIR-V without OpLine. Their
+ * instructions are numbered instead, so that findings are told apart and still name their functions.
  *
  * Leaves: a location on every instruction but a stub's. A made-up one lies in a file without a name. */
 #include "compiler/check/passes.h"
@@ -8,12 +8,40 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+/* NULL unless the instruction has a sound MARK_LINE. */
+static LLVMMetadataRef marked_location(struct unit *unit, LLVMDIBuilderRef builder, LLVMMetadataRef scope,
+                                       LLVMValueRef instruction)
+{
+    enum { FILE_NAME, LINE, COLUMN, PARTS };
+    LLVMValueRef mark = ir_metadata(instruction, MARK_LINE), parts[PARTS];
+    if (!mark || LLVMGetMDNodeNumOperands(mark) != PARTS)
+        return NULL;
+    LLVMGetMDNodeOperands(mark, parts);
+    unsigned length;
+    const char *name = LLVMIsAMDString(parts[FILE_NAME]) ? LLVMGetMDString(parts[FILE_NAME], &length) : NULL;
+    if (!name || !LLVMIsAConstantInt(parts[LINE]) || !LLVMIsAConstantInt(parts[COLUMN]) ||
+        LLVMIsNull(parts[LINE]))
+        return NULL;
+    scope = LLVMDIBuilderCreateLexicalBlockFile(builder, scope,
+                                                LLVMDIBuilderCreateFile(builder, name, length, "", 0), 0);
+    return LLVMDIBuilderCreateDebugLocation(unit->context, LLVMConstIntGetZExtValue(parts[LINE]),
+                                            LLVMConstIntGetZExtValue(parts[COLUMN]), scope, NULL);
+}
+
+/* What follows a dot tells equal names apart. */
+static const char *source_name(struct unit *unit, LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    name += has_prefix(name, BODY_PREFIX) ? strlen(BODY_PREFIX) : 0;
+    name += has_prefix(name, ENTRY_BODY_PREFIX) ? strlen(ENTRY_BODY_PREFIX) : 0;
+    int length = (int)strcspn(name, ".");
+    return length ? job_format(unit->job, "%.*s", length, name) : "an unnamed function";
+}
+
 static void number_function(struct unit *unit, LLVMDIBuilderRef builder, LLVMMetadataRef file,
                             LLVMValueRef function)
 {
-    const char *name =
-        function == unit->kernel ? info_at(unit->request->program, unit->info->name) : ir_name(function);
-    name += has_prefix(name, BODY_PREFIX) ? strlen(BODY_PREFIX) : 0;
+    const char *name = source_name(unit, function);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
     LLVMMetadataRef scope = LLVMDIBuilderCreateFunction(builder, file, name, strlen(name), "", 0, file, 0,
                                                         type, true, true, 0, LLVMDIFlagZero, true);
@@ -21,8 +49,9 @@ static void number_function(struct unit *unit, LLVMDIBuilderRef builder, LLVMMet
     unsigned number = 0;
     FOR_EACH_BLOCK(block, function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            LLVMInstructionSetDebugLoc(
-                instruction, LLVMDIBuilderCreateDebugLocation(unit->context, ++number, 0, scope, NULL));
+            LLVMInstructionSetDebugLoc(instruction, marked_location(unit, builder, scope, instruction)
+                                                        ?: LLVMDIBuilderCreateDebugLocation(
+                                                               unit->context, ++number, 0, scope, NULL));
 }
 
 /* What the front end makes up, such as a loop's last branch, belongs to the line before it. */

@@ -62,8 +62,6 @@ static const struct list *lines_of(struct table *table, LLVMMetadataRef file)
     lines->arena = table->unit->arena;
     unsigned size;
     const char *text = LLVMDIFileGetSource(file, &size), *end = text + size;
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3;
     for (const char *at = text; at < end; at++)
         if (at == text || at[-1] == '\n' || (at[-1] == '\r' && *at != '\n'))
             list_push(lines, (void *)at);

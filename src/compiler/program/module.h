@@ -20,6 +20,12 @@ bool is_strict(LLVMValueRef function);
 /* Clang makes each kernel a stub that calls its body, which has this before its name. */
 #define BODY_PREFIX "__clang_ocl_kern_imp_"
 
+/* The same for an entry point of SPIR-V, if the kernel needs its name. */
+#define ENTRY_BODY_PREFIX "body."
+
+/* Metadata of an instruction from SPIR-V, for findings: a file, a line and a column. */
+#define MARK_LINE "weft.line"
+
 /* Metadata of a kernel, beside Clang's. */
 #define REQUIRED_SUB_GROUP_COUNT "weft_sub_group_count"
 

@@ -55,8 +55,8 @@ void enter_constant_operation(struct reader *reader)
 {
     const struct instruction *outer = reader->current;
     struct instruction *inner = ARENA_NEW(reader->job->arena, struct instruction, 1);
-    *inner = (struct instruction){word_at(reader, 0), outer->type, outer->result, outer->operands + 1,
-                                  outer->count - 1};
+    *inner = (struct instruction){word_at(reader, 0),  outer->type,      outer->result,
+                                  outer->operands + 1, outer->count - 1, NULL};
     reader->current = inner;
 }
 

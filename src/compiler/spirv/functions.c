@@ -1,6 +1,7 @@
 /* Functions, their linkage, and the control flow inside them. Each label is exactly one basic block. */
 #include "compiler/program/limits.h"
 #include "compiler/spirv/builtins.h"
+#include "compiler/spirv/lines.h"
 #include "compiler/spirv/translate.h"
 #include <string.h>
 
@@ -20,9 +21,9 @@ const char *unreserved_name(struct reader *reader, const char *name)
 void set_linkage(struct reader *reader, uint32_t id, LLVMValueRef global)
 {
     const uint32_t *linkage = find_decoration(reader, id, SpvDecorationLinkageAttributes);
-    const char *name =
-        unreserved_name(reader, linkage ? (const char *)linkage
-                                        : job_format(reader->job, "%s.%u", entity_of(reader, id)->name, id));
+    const char *name = unreserved_name(
+        reader, linkage ? (const char *)linkage
+                        : job_format(reader->job, "%s.%u", entity_of(reader, id)->name ?: "", id));
     LLVMSetValueName2(global, name, strlen(name));
     if (linkage && strcmp(ir_name(global), name) != 0)
         reject(reader, "the name '%s' is taken", name);
@@ -125,12 +126,25 @@ static bool has_no_effect(struct reader *reader)
     }
 }
 
+static void keep_for_findings(struct reader *reader, LLVMValueRef value, LLVMBasicBlockRef block,
+                              LLVMValueRef last)
+{
+    if (reader->current->line)
+        lines_mark(reader->current->line, block, last);
+    const char *name = LLVMIsAAllocaInst(value) ? entity_of(reader, reader->current->result)->name : NULL;
+    if (name)
+        LLVMSetValueName2(value, name, strlen(name));
+}
+
 static void read_body_instruction(struct reader *reader)
 {
     uint32_t result = reader->current->result;
     if (has_no_effect(reader))
         return;
-    LLVMValueRef value = translate_instruction(reader);
+    LLVMBasicBlockRef block = LLVMGetInsertBlock(reader->builder);
+    LLVMValueRef last = LLVMGetLastInstruction(block), value = translate_instruction(reader);
+    if (reader->request->keeps_names)
+        keep_for_findings(reader, value, block, last);
     if (result && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind) {
         entity_of(reader, result)->value = value;
         entity_of(reader, result)->owner = reader->function;

@@ -89,7 +89,7 @@ static size_t tidy(uint32_t *instruction, size_t length, struct map *debug_sets)
     return is_hint(instruction, length) || is_for_debuggers(instruction, length, debug_sets) ? 0 : length;
 }
 
-size_t drop_unknown_hints(struct map *host_accesses, uint32_t *words, size_t count)
+size_t drop_unknown_hints(struct map *host_accesses, struct line_reader *lines, uint32_t *words, size_t count)
 {
     struct map debug_sets = {.arena = host_accesses->arena};
     size_t dropped = 0;
@@ -100,6 +100,7 @@ size_t drop_unknown_hints(struct map *host_accesses, uint32_t *words, size_t cou
             length = count - at; /* the parser says what is wrong with the rest */
         note_host_access(host_accesses, words + at, length);
         size_t kept = is_whole ? tidy(words + at, length, &debug_sets) : length;
+        lines_take(lines, words + at, length, kept);
         memmove(words + at - dropped, words + at, kept * sizeof *words);
         dropped += length - kept;
     }

@@ -1,7 +1,7 @@
 /* What producers add to a module that changes no result, and that SPIRV-Tools may refuse: debug information,
  * SYCL's hints, the signedness of integer types, and a stray word. */
 #pragma once
-#include "compiler/support/containers.h"
+#include "compiler/spirv/lines.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,4 +9,5 @@ enum { SPIRV_HEADER_WORDS = 5 };
 
 /* Takes them out of the module's words, and returns how many words are left. What HostAccessINTEL says of a
  * variable goes into `host_accesses`, as a struct host_access by id_key. */
-size_t drop_unknown_hints(struct map *host_accesses, uint32_t *words, size_t count);
+size_t drop_unknown_hints(struct map *host_accesses, struct line_reader *lines, uint32_t *words,
+                          size_t count);

@@ -170,7 +170,7 @@ static void free_name(struct reader *reader, const char *name)
         reject(reader, "the name '%s' is taken", name);
     if (!holder)
         return;
-    const char *other = job_format(reader->job, "body.%s", name);
+    const char *other = job_format(reader->job, ENTRY_BODY_PREFIX "%s", name);
     LLVMSetValueName2(holder, other, strlen(other));
     LLVMSetLinkage(holder, LLVMInternalLinkage);
 }

@@ -27,7 +27,8 @@ static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t 
     uint32_t *operands = ARENA_NEW(arena, uint32_t, count + 1);
     memcpy(operands, parsed->words + skipped, count * sizeof *operands);
     struct instruction *instruction = ARENA_NEW(arena, struct instruction, 1);
-    *instruction = (struct instruction){parsed->opcode, parsed->type_id, parsed->result_id, operands, count};
+    *instruction =
+        (struct instruction){parsed->opcode, parsed->type_id, parsed->result_id, operands, count, NULL};
     list_push(&module->instructions, instruction);
     note_decorations(module, instruction);
     if (instruction->result && map_get(&module->definitions, id_key(instruction->result)))
@@ -78,13 +79,16 @@ bool parse_spirv(struct job *job, struct blob bytes, bool validate, struct parse
     if (bytes.size > sizeof *words && words[0] == SpvMagicNumber && !is_known_version(words[1]))
         return job_fail(job, "the device does not support SPIR-V %u.%u", words[1] >> 16,
                         words[1] >> 8 & UINT8_MAX);
-    size_t count = drop_unknown_hints(&module->host_accesses, words, bytes.size / sizeof *words);
+    struct line_reader lines = {.strings.arena = job->arena, .lines.arena = job->arena};
+    size_t count = drop_unknown_hints(&module->host_accesses, &lines, words, bytes.size / sizeof *words);
 
     /* The OpenCL environments reject capabilities that extensions have since allowed. */
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
     spv_result_t result =
         spvBinaryParse(context, module, words, count, take_header, take_instruction, &diagnostic);
+    for (unsigned i = 0; i < module->instructions.count && i < lines.lines.count; i++)
+        ((struct instruction *)module->instructions.items[i])->line = lines.lines.items[i];
     bool is_readable = result == SPV_SUCCESS;
     if (is_readable && validate) {
         result = spvValidateBinary(context, words, count, &diagnostic);

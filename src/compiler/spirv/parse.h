@@ -9,6 +9,7 @@ struct instruction {
     uint32_t type, result;    /* 0 if it has none */
     const uint32_t *operands; /* the words after those two. A string among them ends within them */
     unsigned count;
+    const struct source_line *line; /* or NULL */
 };
 
 struct parsed_module {

@@ -136,6 +136,10 @@ static void write_item(FILE *stream, const struct launch *launch, uint64_t item)
 static void write_calls(FILE *stream, const struct check_sites *sites, const struct check_site *site)
 {
     for (const struct check_site *caller; (caller = site_at(sites, site->caller)); site = caller) {
+        /* The entry point of SPIR-V calls a function that holds its body. */
+        if (caller->caller == NO_SITE &&
+            strcmp(text_at(sites, site->function), text_at(sites, caller->function)) == 0)
+            return;
         fprintf(stream, "  in %s, called from ", text_at(sites, site->function));
         write_position(stream, sites, caller);
         fputc('\n', stream);
