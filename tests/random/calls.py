@@ -155,7 +155,8 @@ def define(scope: Scope, depth: int, has_buffers: bool) -> Function:
     is_alike = scope.chance(0.15)  # it may then run once for all work-items
     inner = Scope(program, indices=tuple(index for index in ids if index.uniform or not is_alike), convergent=False,
                   depth=2, loops=MAX_LOOPS - 1, in_helper=True)
-    kinds = (by_value, by_value, *[input_parameter] * has_buffers) if is_alike else OF_PRIVATE + OF_BUFFERS * has_buffers
+    reading = (by_value, by_value, *[input_parameter] * has_buffers)
+    kinds = reading if is_alike else OF_PRIVATE + OF_BUFFERS * has_buffers
     declarations, uses = ["uint trace"], []
     arguments: list[Argument] = [lambda *_: scope.pick(("n",) * 3 * is_alike + ("trace",))]
     for _ in range(scope.pick((1, 2, 3, 4))):
