@@ -44,6 +44,7 @@ foreach(source ${programs})
     endif()
 endforeach()
 
+weft_add_test(checks/planted-scalar env WEFT_LANES=1 $<TARGET_FILE:checks_planted>)
 weft_add_test(hazards/lanes-avx2 env WEFT_ISA=avx2 $<TARGET_FILE:hazards_lanes>)
 weft_add_test(hazards/layout-avx2 env WEFT_ISA=avx2 WEFT_SPECIALIZE=first $<TARGET_FILE:hazards_layout>)
 weft_add_test(kernels/device_enqueue-report env WEFT_REPORT=1 $<TARGET_FILE:kernels_device_enqueue>)

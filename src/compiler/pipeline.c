@@ -193,7 +193,7 @@ static bool is_wanted(const struct unit *unit, const struct pass *pass)
     const struct generate_request *request = unit->request;
     if (pass->checks)
         return pass->checks & request->checks;
-    if (pass->kind == REQUIRED || kernel_is_steppable(unit->info))
+    if (pass->kind == REQUIRED || kernel_is_steppable(unit->info) || unit->is_hurried)
         return pass->kind == REQUIRED;
     return (pass->kind == OPTIONAL || request->tuned) && !is_listed(request->skip, pass->name) &&
            (!request->only || is_listed(request->only, pass->name));

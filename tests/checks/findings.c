@@ -184,6 +184,26 @@ static void a_kernel_for_the_debugger_is_checked(void **state)
                  "-g -cl-opt-disable");
 }
 
+static void bounds_alone_are_checked(void)
+{
+    setenv("WEFT_CHECK", "bounds", true);
+    open_device(NULL);
+    check_planted("bounds.cl", "-cl-std=CL3.0");
+}
+
+static void a_large_kernel_is_checked(void **state)
+{
+    (void)state;
+    check_source("#define FIVE(x) x x x x x\n"
+                 "kernel void large(global int *out, global const int *in, global int *more) {\n"
+                 "    int id = get_global_id(0), k = 0;\n"
+                 "    FIVE(FIVE(FIVE(out[id] += in[k++];)))\n"
+                 "    out[id] += in[k + 3]; // FINDS out-of-bounds\n"
+                 "    more[id | 1] = id; // FINDS data-race\n"
+                 "}\n",
+                 "");
+}
+
 /* The output of a fixed command, from malloc. */
 static unsigned char *capture_command(const char *command, size_t *size)
 {
@@ -268,8 +288,9 @@ static void the_disk_cache_keeps_checks_apart(void **state)
 
 int main(void)
 {
-    /* Its children must be the first to read the settings. */
-    const struct CMUnitTest first[] = {cmocka_unit_test(the_disk_cache_keeps_checks_apart)};
+    /* Their children must be the first to read the settings. */
+    const struct CMUnitTest first[] = {cmocka_unit_test(the_disk_cache_keeps_checks_apart),
+                                       test_in_child(bounds_alone_are_checked)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_finding_has_its_line_item_calls_and_object),
         cmocka_unit_test(a_race_names_the_other_access),
@@ -277,6 +298,7 @@ int main(void)
         cmocka_unit_test(shared_memory_is_followed_through_its_pointers),
         cmocka_unit_test(children_are_checked_and_follow_their_parent),
         cmocka_unit_test(cxx_is_checked),
+        cmocka_unit_test(a_large_kernel_is_checked),
         cmocka_unit_test(a_kernel_for_the_debugger_is_checked),
         cmocka_unit_test(spirv_is_checked_at_its_lines),
         cmocka_unit_test(a_binary_is_checked),

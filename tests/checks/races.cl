@@ -42,6 +42,7 @@ kernel void trusts_lockstep(global int *out, volatile local int *sums)
 {
     sums[LID] = ID;
     barrier(CLK_LOCAL_MEM_FENCE);
+    mem_fence(CLK_LOCAL_MEM_FENCE);
     for (int step = 2; step; step /= 2)
         if (LID < step)
             sums[LID] += sums[LID + step]; // FINDS data-race
@@ -363,6 +364,20 @@ kernel void write_after_release(global atomic_int *flag, global int *data)
         while (!atomic_load_explicit(flag, memory_order_acquire))
             ;
         data[1] = data[0]; // FINDS data-race
+    }
+}
+
+kernel void volatile_flag_ok(volatile global int *flag, global int *data)
+{
+    if (ID == 0) {
+        data[0] = 5;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        *flag = 1;
+    } else if (ID == 20) {
+        while (!*flag)
+            ;
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        data[1] = data[0];
     }
 }
 

@@ -7,6 +7,7 @@
  * Needs: unit->checker, with each access guarded.
  * Leaves: no CALL_CHECK_FENCE or CALL_CHECK_MEETING. */
 #include "compiler/analysis/waits.h"
+#include "compiler/bridge/analysis.h"
 #include "compiler/check/checker.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
@@ -21,6 +22,7 @@ struct race_pass {
     LLVMValueRef clock;
     uint64_t arguments[RACE_WRITE + 1]; /* for each kind of access, those that it may reach */
     bool has_fence;
+    bool polls; /* a branch depends on an atomic or volatile read */
 };
 
 /* Consecutive bytes of an access. */
@@ -30,15 +32,22 @@ struct span {
     unsigned alignment;
 };
 
-/* OpenCL C 1.x has no atomic load, so programs read what atomics write through `volatile`. */
-static enum race_kind kind_of(const struct access *access)
+static bool is_atomic(LLVMValueRef instruction)
 {
-    bool is_atomic = !LLVMIsACallInst(access->instruction) && LLVMIsAtomic(access->instruction);
+    return !LLVMIsACallInst(instruction) && LLVMIsAtomic(instruction);
+}
+
+/* OpenCL C 1.x has no atomic load or store. So programs read what atomics write through `volatile`, and set a
+ * flag in that way after a fence. */
+static enum race_kind kind_of(const struct race_pass *pass, const struct access *access)
+{
+    LLVMValueRef instruction = access->instruction;
     if (!access->writes)
-        return is_atomic || ir_is_volatile(access->instruction) ? RACE_ATOMIC_READ : RACE_READ;
-    if (!is_atomic)
+        return is_atomic(instruction) || ir_is_volatile(instruction) ? RACE_ATOMIC_READ : RACE_READ;
+    bool sets_flag = pass->has_fence && pass->polls && ir_is_volatile(instruction);
+    if (!is_atomic(instruction) && !sets_flag)
         return RACE_WRITE;
-    return is_update_by_zero(access->instruction) ? RACE_ATOMIC_READ : RACE_ATOMIC_WRITE;
+    return is_update_by_zero(instruction) ? RACE_ATOMIC_READ : RACE_ATOMIC_WRITE;
 }
 
 static bool is_shared(const struct access *access)
@@ -52,18 +61,29 @@ static bool is_shared(const struct access *access)
 /* Which fence goes with which relaxed atomic is not worked out. */
 static bool may_order(const struct race_pass *pass, LLVMValueRef instruction)
 {
-    return !LLVMIsACallInst(instruction) && LLVMIsAtomic(instruction) &&
-           (pass->has_fence || orders_memory(instruction));
+    return pass->has_fence ? is_atomic(instruction) || ir_is_volatile(instruction)
+                           : is_atomic(instruction) && orders_memory(instruction);
 }
 
 static bool releases(const struct race_pass *pass, const struct access *access)
 {
-    return kind_of(access) == RACE_ATOMIC_WRITE && may_order(pass, access->instruction);
+    return kind_of(pass, access) == RACE_ATOMIC_WRITE && may_order(pass, access->instruction);
 }
 
 static bool acquires(const struct race_pass *pass, const struct access *access)
 {
     return LLVMGetFirstUse(access->instruction) && may_order(pass, access->instruction);
+}
+
+/* The rare branches are those of the other checks. */
+static bool decides_branch(LLVMValueRef value, unsigned depth)
+{
+    enum { MAX_DEPTH = 6 };
+    FOR_EACH_USE(use, value)
+        if ((LLVMIsABranchInst(LLVMGetUser(use)) && !bridge_is_unlikely(LLVMGetUser(use), 0)) ||
+            (depth < MAX_DEPTH && decides_branch(LLVMGetUser(use), depth + 1)))
+            return true;
+    return false;
 }
 
 static void survey_write(struct race_pass *pass, const struct access *access)
@@ -84,6 +104,8 @@ static void survey(struct race_pass *pass)
     for (unsigned i = 0; i < checker->instructions.count; i++) {
         LLVMValueRef instruction = checker->instructions.items[i];
         pass->has_fence |= LLVMIsAFenceInst(instruction) != NULL;
+        if (ir_access_pointer(instruction) && (is_atomic(instruction) || ir_is_volatile(instruction)))
+            pass->polls = pass->polls || decides_branch(instruction, 0);
         *traits |= ir_calls(instruction, CALL_CHECK_FENCE) ? RACES_WITH_EPOCHS : 0;
         *traits |= ir_calls(instruction, CALL_CHECK_MEETING) ? RACES_WITH_MEETINGS : 0;
     }
@@ -92,9 +114,9 @@ static void survey(struct race_pass *pass)
         const struct access *access = checker->accesses.items[i];
         if (!is_shared(access))
             continue;
-        pass->arguments[kind_of(access)] |=
+        pass->arguments[kind_of(pass, access)] |=
             access->origin->is_looked_up ? UINT64_MAX : access->origin->arguments;
-        *traits |= kind_of(access) == RACE_ATOMIC_WRITE ? RACES_WITH_ATOMICS : 0;
+        *traits |= kind_of(pass, access) == RACE_ATOMIC_WRITE ? RACES_WITH_ATOMICS : 0;
         has_release |= releases(pass, access);
         has_acquire |= acquires(pass, access);
         if (access->writes)
@@ -205,12 +227,12 @@ static void watch_span(struct race_pass *pass, const struct access *access, enum
     LLVMValueRef start = ir_int64(context, span.start), value = LLVMConstNull(word), address = value;
     LLVMValueRef position = LLVMBuildAdd(unit->builder, build_position(unit, access, space), start, "");
     unsigned shift = pass->needs->granule_shifts[space], form = VALUE_UNKNOWN;
-    if (kind_of(access) == RACE_WRITE) {
+    if (kind_of(pass, access) == RACE_WRITE) {
         form = build_value(unit, access->instruction, &value);
         address = build_address(unit, access->pointer);
     }
     CHECK_CALL(unit, function, NULL, pass->clock, ir_int32(context, pass->needs->race_traits),
-               ir_int32(context, space), ir_int32(context, kind_of(access)), ir_int32(context, shift),
+               ir_int32(context, space), ir_int32(context, kind_of(pass, access)), ir_int32(context, shift),
                access->provenance.object, LLVMBuildAdd(unit->builder, access->provenance.offset, start, ""),
                check_read_field(unit, shadow, offsetof(struct race_shadow, stamps), check_record_type(unit)),
                check_read_field(unit, shadow, offsetof(struct race_shadow, plane_length), word),
@@ -241,7 +263,7 @@ static void watch_spans(struct race_pass *pass, const struct access *access, enu
 /* Whether the access is to one buffer, through whose own argument nothing can race with it. */
 static bool is_alone_in_buffer(const struct race_pass *pass, const struct access *access)
 {
-    enum race_kind kind = kind_of(access);
+    enum race_kind kind = kind_of(pass, access);
     uint64_t rivals = pass->arguments[RACE_WRITE] | (uint64_t)1 << 63;
     if (kind == RACE_READ || kind == RACE_ATOMIC_WRITE)
         rivals |= pass->arguments[kind ^ RACE_ATOMIC_WRITE];
@@ -298,7 +320,7 @@ static void watch_before(struct race_pass *pass, const struct access *access, en
 static void watch_access(struct race_pass *pass, const struct access *access, enum race_space space)
 {
     LLVMValueRef instruction = access->instruction;
-    if (kind_of(access) != RACE_WRITE) {
+    if (kind_of(pass, access) != RACE_WRITE) {
         watch_before(pass, access, space, "__weft_race_read", instruction);
         return;
     }

@@ -44,7 +44,8 @@ LLVMTargetMachineRef create_target_machine(const struct unit *unit)
     LLVMTargetRef target = NULL;
     LLVMGetTargetFromTriple(isa->triple, &target, NULL);
     return LLVMCreateTargetMachine(target, isa->triple, isa->cpu ?: "", isa->features ?: "",
-                                   kernel_is_steppable(unit->info) ? LLVMCodeGenLevelNone : level,
+                                   kernel_is_steppable(unit->info) || unit->is_hurried ? LLVMCodeGenLevelNone
+                                                                                       : level,
                                    LLVMRelocPIC, LLVMCodeModelSmall);
 }
 

@@ -15,7 +15,7 @@ static const double LEAST_DENSER_COVERAGE = 0.9;
 
 static bool must_be_scalar(const struct unit *unit)
 {
-    return unit->request->target.lanes == 1 || unit->info->flags & KERNEL_UNOPTIMIZED ||
+    return unit->request->target.lanes == 1 || unit->is_hurried || unit->info->flags & KERNEL_UNOPTIMIZED ||
            fit_private_bytes(unit, unit->kernel) > MAX_VECTORIZED_PRIVATE_BYTES;
 }
 

@@ -23,6 +23,7 @@ struct unit {
     struct plan *plan;
     struct directory *directory; /* of a steppable kernel: see debug/passes.h */
     struct blob sources;         /* as in the code blob */
+    bool is_hurried;             /* its checks make it so large that it is compiled in the quickest way */
     struct checker *checker;     /* check/checker.h */
     struct code_info code;
     struct blob result; /* the code blob, from the emitter */
