@@ -113,6 +113,13 @@ kernel void constant_index(global int *out, int zero)
 constant int primes[5] = {2, 3, 5, 7, 11};
 global int counters[128];
 
+global int *global kept = counters + 1; // with this, constants lie among the variables too
+
+kernel void pointer_in_a_variable(global int *out)
+{
+    out[ID] = kept == counters + 1 && primes[ID % 5] > 1 ? 1 : out[-1];
+}
+
 kernel void program_variables(global int *out)
 {
     out[ID] = primes[ID % 6]; // FINDS out-of-bounds

@@ -26,8 +26,7 @@ enum { MAX_ROUNDS = 8 }; /* each follows one more pointer through memory */
 LLVMValueRef add_object_record(struct unit *unit, const struct check_object *object)
 {
     return check_add_record(
-        unit, LLVMConstStringInContext2(unit->context, (const char *)object, sizeof *object, true),
-        "check.object");
+        unit, LLVMConstStringInContext2(unit->context, (const char *)object, sizeof *object, true), "object");
 }
 
 static bool fits(int64_t offset, uint64_t bytes, uint64_t size)

@@ -77,7 +77,8 @@ LLVMValueRef check_read_worker_field(struct unit *unit, size_t offset, LLVMTypeR
 
 LLVMValueRef check_add_record(struct unit *unit, LLVMValueRef value, const char *name)
 {
-    LLVMValueRef record = add_constant(unit->module, value, name);
+    LLVMValueRef record =
+        add_constant(unit->module, value, job_format(unit->job, CHECK_RECORD_PREFIX "%s", name));
     LLVMSetAlignment(record, sizeof(uint64_t));
     return LLVMConstPointerCast(record, check_record_type(unit));
 }

@@ -118,7 +118,7 @@ static LLVMValueRef write_table(const struct table *table)
     for (unsigned i = 0; i < table->strings.count; i++)
         end = stpcpy(end, table->strings.items[i]) + 1;
     return check_add_record(unit, LLVMConstStringInContext2(unit->context, bytes, end - bytes, true),
-                            "check.sites");
+                            "sites");
 }
 
 void number_sites(struct unit *unit)

@@ -121,7 +121,7 @@ static void note_reference(void *data, LLVMValueRef global)
 static bool is_program_variable(LLVMValueRef variable)
 {
     return !LLVMIsDeclaration(variable) && ir_pointer_space(variable) != SPACE_LOCAL &&
-           !has_prefix(ir_name(variable), "llvm.");
+           !has_prefix(ir_name(variable), "llvm.") && !has_prefix(ir_name(variable), CHECK_RECORD_PREFIX);
 }
 
 static bool starts_as_zero(LLVMValueRef variable)

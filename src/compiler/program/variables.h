@@ -4,6 +4,9 @@
 #include "compiler/support/job.h"
 #include <llvm-c/Core.h>
 
+/* Starts the name of a constant that the checks add, which must not change the layout. */
+#define CHECK_RECORD_PREFIX "weft.record-of-"
+
 struct placed_variable {
     LLVMValueRef variable;
     uint64_t offset;
