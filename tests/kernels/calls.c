@@ -86,6 +86,36 @@ static void a_dead_end_in_it_ends_the_work_item(void **state)
                 "", 1);
 }
 
+static void it_changes_only_its_own_copy_of_a_struct_argument(void **state)
+{
+    (void)state;
+    struct {
+        int values[40];
+    } table;
+    for (int i = 0; i < 40; i++)
+        table.values[i] = 10 * i;
+    cl_kernel kernel = build_kernel(SOURCE_WITH_MACROS(
+                                        typedef struct { int values[40]; } table;
+
+                                        STAYS int look_up(const table *t, int i) { return t->values[i]; }
+
+                                        STAYS int bump(table t, int i) {
+                                            t.values[i] += 1;
+                                            return look_up(&t, i) + t.values[39];
+                                        }
+
+                                        kernel void k(global int *out, table t) {
+                                            int i = get_global_id(0) % 39;
+                                            out[get_global_id(0)] = bump(t, i) + bump(t, i) + look_up(&t, i);
+                                        }),
+                                    "", "k");
+    int sums[ITEMS];
+    run_kernel(kernel, RANGE(ITEMS, GROUP), ARRAY(sums), VALUE(table));
+    for (int id = 0; id < ITEMS; id++)
+        assert_int_equal(sums[id], 30 * (id % 39) + 2 * (1 + 390));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void it_reads_either_of_two_images(void **state)
 {
     (void)state;
@@ -137,6 +167,7 @@ int main(void)
         cmocka_unit_test(it_reaches_local_memory_between_barriers),
         cmocka_unit_test(it_may_have_the_name_of_a_c_function),
         cmocka_unit_test(a_dead_end_in_it_ends_the_work_item),
+        cmocka_unit_test(it_changes_only_its_own_copy_of_a_struct_argument),
         cmocka_unit_test(it_reads_either_of_two_images),
         cmocka_unit_test(a_kernel_with_very_many_branches_keeps_its_values),
     };

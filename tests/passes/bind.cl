@@ -1,4 +1,4 @@
-// Arguments come from the launch record, after everything is inlined and `restrict` is forgotten.
+// Arguments come from the launch record, after inlining and once `restrict` is forgotten.
 // RUN: weftc --print-after simplify %s | FileCheck %s --implicit-check-not=alias.scope --implicit-check-not=spir_func
 
 struct weights {
@@ -30,4 +30,31 @@ kernel void writes(global int *out, struct weights weights)
 {
     weights.values[out[0]] = 1;
     out[1] = weights.values[out[1]];
+}
+
+__attribute__((noinline)) int look_up(const struct weights *weights, int index)
+{
+    return weights->values[index];
+}
+
+__attribute__((noinline)) void reset(struct weights *weights, int index)
+{
+    weights->values[index] = 0;
+}
+
+// CHECK-LABEL: define void @callee_reads.kernel()
+// CHECK-NOT: alloca
+// CHECK: ret void
+kernel void callee_reads(global int *out, struct weights weights)
+{
+    *out = look_up(&weights, look_up(&weights, *out));
+}
+
+// CHECK-LABEL: define void @callee_writes.kernel()
+// CHECK: alloca %struct.weights
+kernel void callee_writes(global int *out, struct weights weights)
+{
+    reset(&weights, out[0]);
+    reset(&weights, out[1]);
+    *out = weights.values[3];
 }

@@ -122,8 +122,7 @@ static uint64_t offset_alignment(LLVMValueRef element_pointer, uint64_t most)
 static void note_passing(struct finder *finder, struct array *array, LLVMUseRef use, uint64_t alignment)
 {
     struct passing *passing = ARENA_NEW(finder->unit->arena, struct passing, 1);
-    for (passing->call = LLVMGetUser(use); LLVMGetOperandUse(passing->call, passing->index) != use;)
-        passing->index++;
+    *passing = (struct passing){LLVMGetUser(use), kept_argument_index(use)};
     list_push(&array->passings, passing);
     struct array *parameter = array_of(finder, LLVMGetParam(kept_callee(passing->call), passing->index));
     int64_t offset;

@@ -43,6 +43,8 @@ static bool is_only_read(LLVMValueRef pointer)
     FOR_EACH_USE(use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         bool reads = LLVMIsALoadInst(user) || (LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer);
+        if (kept_callee(user))
+            reads = is_only_read(LLVMGetParam(kept_callee(user), kept_argument_index(use)));
         if (!reads && !(LLVMIsAGetElementPtrInst(user) && is_only_read(user)))
             return false;
     }

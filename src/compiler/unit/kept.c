@@ -113,6 +113,14 @@ struct list kept_and_kernel_instructions(struct unit *unit)
     return instructions;
 }
 
+unsigned kept_argument_index(LLVMUseRef use)
+{
+    unsigned index = 0;
+    while (LLVMGetOperandUse(LLVMGetUser(use), index) != use)
+        index++;
+    return index;
+}
+
 struct list kept_calls_of(struct arena *arena, LLVMValueRef function)
 {
     struct list calls = {.arena = arena};

@@ -46,6 +46,9 @@ struct list kept_functions_and_kernel(struct unit *unit);
 /* The instructions of all those. */
 struct list kept_and_kernel_instructions(struct unit *unit);
 
+/* Which argument of its call a use is. */
+unsigned kept_argument_index(LLVMUseRef use);
+
 struct list kept_calls_of(struct arena *arena, LLVMValueRef function);
 
 /* Leaves none of LLVM's attributes on the parameters and the result, in the function or at its calls. */
