@@ -218,6 +218,15 @@ kernel void components_ok(global int4 *quads)
         quads[ID / 4].z = quads[ID / 4].z * 2;
 }
 
+kernel void subscripts_ok(global int4 *quads, local int3 *triples)
+{
+    quads[ID / 4][ID % 4] += 1;
+    if (LID < 48) {
+        triples[LID / 3][LID % 3] = 1;
+        triples[LID / 3][LID % 3] += ID;
+    }
+}
+
 kernel void vector_stores(global int *out)
 {
     if (ID < 32)

@@ -34,7 +34,7 @@ static uint32_t used_components(LLVMValueRef vector, unsigned depth)
             used |= 1U << ir_constant_operand(user, 1) % MAX_COMPONENTS;
         else if (LLVMIsAInsertElementInst(user) && LLVMIsAConstantInt(LLVMGetOperand(user, 2)))
             used |= used_components(user, depth + 1) & ~(1U << ir_constant_operand(user, 2) % MAX_COMPONENTS);
-        else if (LLVMIsAInsertElementInst(user))
+        else if (LLVMIsAInsertElementInst(user) || LLVMIsASelectInst(user))
             used |= used_components(user, depth + 1);
         else
             used |= LLVMIsAShuffleVectorInst(user) ? used_by_shuffle(vector, user, depth) : all;

@@ -50,6 +50,21 @@ static enum race_kind kind_of(const struct race_pass *pass, const struct access 
     return is_update_by_zero(instruction) ? RACE_ATOMIC_READ : RACE_ATOMIC_WRITE;
 }
 
+/* `v[i][k]` loads all of v[i], of which other work-items may own the rest. */
+static bool is_subscripted(LLVMValueRef vector, unsigned depth)
+{
+    enum { MAX_DEPTH = 3 };
+    FOR_EACH_USE(use, vector) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool passes_on = LLVMIsAShuffleVectorInst(user) || (depth == 0 && LLVMIsAPHINode(user));
+        if (LLVMIsAExtractElementInst(user)
+                ? !LLVMIsAConstant(LLVMGetOperand(user, 1))
+                : passes_on && depth < MAX_DEPTH && is_subscripted(user, depth + 1))
+            return true;
+    }
+    return false;
+}
+
 static bool is_shared(const struct access *access)
 {
     return access->origin->is_checked &&
@@ -367,9 +382,11 @@ bool check_races(struct unit *unit)
                                                         sizeof(struct race_clock) / sizeof(uint64_t)));
     CHECK_CALL(unit, "__weft_race_start", NULL, pass.clock);
     const struct list *accesses = &unit->checker->accesses;
-    for (unsigned i = accesses->count; i-- > 0;)
-        if (is_shared(accesses->items[i]))
-            watch(&pass, accesses->items[i]);
+    for (unsigned i = accesses->count; i-- > 0;) {
+        const struct access *access = accesses->items[i];
+        if (is_shared(access) && !(access->components && is_subscripted(access->instruction, 0)))
+            watch(&pass, access);
+    }
     count_barriers(&pass, CALL_CHECK_FENCE, "__weft_race_barrier");
     count_barriers(&pass, CALL_CHECK_MEETING, "__weft_race_meeting");
     return true;
