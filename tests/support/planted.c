@@ -12,6 +12,7 @@ static int real_error;
 int open_checking_device(void **state)
 {
     setenv("WEFT_CHECK", "all", false);
+    setenv("WEFT_THREADS", "1", false); /* two groups that race at the same moment may miss each other */
     return open_device(state);
 }
 
