@@ -24,6 +24,7 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
     set(is_emulated TRUE)
     set(timeout 6000)
 endif()
+set_source_files_properties(support/child.c PROPERTIES COMPILE_DEFINITIONS CHILD_SECONDS=${timeout}/5)
 
 function(weft_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})

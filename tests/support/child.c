@@ -18,7 +18,7 @@ static int run_in_child(void (*function)(void))
         setenv("CMOCKA_TEST_ABORT", "1", 1);
         signal(SIGSEGV, SIG_DFL);
         signal(SIGILL, SIG_DFL);
-        alarm(60);
+        alarm(CHILD_SECONDS);
         function();
         exit(EXIT_SUCCESS);
     }
