@@ -266,7 +266,8 @@ static void lanes_wait_for_each_other_and_still_meet(void **state)
         "int trips = 0; if (lane == 1) do trips++; while (atomic_fetch_add(flag, 1) < 40);"
         "if (lane != 1 || trips > 40) result = OTHERS - 1;",
     };
-    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+    for (size_t run = 0; run < 2 * COUNT_OF(bodies); run++) {
+        size_t i = run / 2;
         char text[1024];
         snprintf(text, sizeof text,
                  "#define LOCK while (atomic_exchange(lock, 1)) {}\n#define UNLOCK atomic_store(lock, 0)\n"
@@ -280,7 +281,8 @@ static void lanes_wait_for_each_other_and_still_meet(void **state)
                  bodies[i]);
         enum { ODD_GROUP = 43 };
         int lock[1] = {0}, flags[2 * ODD_GROUP] = {0}, total[1] = {0}, out[COUNT_OF(flags)] = {0};
-        cl_kernel kernel = build_kernel(text, "-cl-std=CL3.0", "test");
+        cl_kernel kernel =
+            build_kernel(text, run % 2 ? "-cl-std=CL3.0 -g -cl-opt-disable" : "-cl-std=CL3.0", "test");
         run_kernel(kernel, RANGE(COUNT_OF(out), ODD_GROUP), ARRAY(lock), ARRAY(flags), ARRAY(total),
                    ARRAY(out));
         for (size_t k = 0; k < COUNT_OF(out); k++)

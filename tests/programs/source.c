@@ -141,6 +141,8 @@ static void names_and_attributes_change_no_result(void **state)
         "__attribute__((target(\"arch=i386\"))) " KERNEL("x = 2 * ceil(sin((float)x) + x);"),
         "__attribute__((noinline, target(\"no-sse2,soft-float\"))) float f(float x) { return 2 * x; }"
         "__attribute__((target(\"arch=unheard-of\"))) " KERNEL("x = f(x);"),
+        "__attribute__((noinline, aligned(8192))) int f(int a) { return a + 1; }" KERNEL(
+            "x = f(3) + f(get_work_dim() + 4);"),
         "__attribute__((pure)) int set(int *p) { return *p = 10; }" KERNEL("(void)set(&x);"),
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)

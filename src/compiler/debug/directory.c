@@ -4,8 +4,9 @@
  *     a new line, 12      ->  __weft_line(directory, 12)
  *
  * That keeps each variable in memory, where a debugger can also change it. But which products are fused, and
- * what else fast maths rewrites, depends on who uses a value. So a program that allows any of it is left
- * alone until its meaning is settled, and a variable that has been promoted by then gets a copy in memory.
+ * what else fast maths rewrites, depends on who uses a value, and groups/foresight.c cannot see into memory.
+ * So a program that needs either is left alone until its meaning is settled, and a variable that has been
+ * promoted by then gets a copy in memory.
  *
  * Needs: for `debug-info`, the program as it was loaded. For `directory`, settled meaning.
  * Leaves: no debug record. After `directory`, the directory is one more private array. */
@@ -198,6 +199,14 @@ static void expose_function(struct unit *unit, LLVMValueRef function)
     mark_lines(unit, function);
 }
 
+static bool may_wait_for_lanes(const struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (LLVMIsDeclaration(function) && strstr(ir_name(function), "sub_group_"))
+            return unit->info->flags & KERNEL_WATCHES;
+    return false;
+}
+
 bool prepare_debug_info(struct unit *unit)
 {
     if (!unit_has_debug_info(unit))
@@ -207,7 +216,8 @@ bool prepare_debug_info(struct unit *unit)
     if (kernel_is_steppable(unit->info)) {
         const struct map empty = {.arena = unit->arena};
         unit->directory = ARENA_NEW(unit->arena, struct directory, 1);
-        *unit->directory = (struct directory){ID_WORDS, empty, empty, empty, has_fast_math(unit->module)};
+        *unit->directory = (struct directory){ID_WORDS, empty, empty, empty,
+                                              has_fast_math(unit->module) || may_wait_for_lanes(unit)};
     }
     FOR_EACH_FUNCTION(function, unit->module) {
         if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function))

@@ -92,6 +92,7 @@ static void drop_the_rest(struct unit *unit, const struct map *reached, const st
         if (!LLVMIsDeclaration(function))
             drop_promises(function);
         drop_settings(unit, function);
+        LLVMSetAlignment(function, 0);
         if (!map_get(reached, function))
             LLVMDeleteFunction(function);
         else
