@@ -73,11 +73,16 @@ static bool is_shared(const struct access *access)
 
 /* ---- What the kernel does ---- */
 
-/* Which fence goes with which relaxed atomic is not worked out. */
+/* Which fence goes with which relaxed atomic is not worked out. Locks are built from OpenCL C 1.x's
+ * exchanges, which are relaxed in SPIR-V. */
 static bool may_order(const struct race_pass *pass, LLVMValueRef instruction)
 {
-    return pass->has_fence ? is_atomic(instruction) || ir_is_volatile(instruction)
-                           : is_atomic(instruction) && orders_memory(instruction);
+    bool is_exchange =
+        LLVMIsAAtomicCmpXchgInst(instruction) ||
+        (LLVMIsAAtomicRMWInst(instruction) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg);
+    if (pass->has_fence)
+        return is_atomic(instruction) || ir_is_volatile(instruction);
+    return is_exchange || (is_atomic(instruction) && orders_memory(instruction));
 }
 
 static bool releases(const struct race_pass *pass, const struct access *access)
