@@ -3,8 +3,6 @@
 #include "api/memory_checks.h"
 #include "api/places.h"
 #include "runtime/watch/leaks.h"
-#include "runtime/watch/mapped.h"
-#include "runtime/watch/order.h"
 
 cl_int check_alignment(cl_context context, size_t alignment, size_t limit)
 {
@@ -28,13 +26,8 @@ cl_int allocate_by_pointer(cl_context context, size_t size, size_t alignment, st
                            void **pointer)
 {
     *pointer = shared_memory_allocate(&context->shared_memory, context->page_owner, size, alignment, kind);
-    if (IS_WATCHED(checks_api) && *pointer) {
-        /* An earlier allocation may have had these addresses. */
-        const struct box bytes = box_of_bytes(*pointer, size);
-        order_forget(&bytes);
-        mapped_forget(NULL, *pointer);
+    if (IS_WATCHED(checks_api) && *pointer)
         leaks_add_allocation(*pointer);
-    }
     return *pointer ? CL_SUCCESS : FAIL_NO_MEMORY(context);
 }
 

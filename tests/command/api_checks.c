@@ -40,6 +40,22 @@ static const char source[] =
     "    out[i] = in[i] + beta * old;\n"
     "}\n"
     "kernel void choose(global int *a, global int *b, int second) { *at(second ? b : a) = 1; }\n"
+    "kernel void set_components(global int4 *in, global int4 *out) {\n"
+    "    out[0].x = in->y;\n"
+    "    out[1].xyz = 1;\n"
+    "    out[2][get_global_id(0) % 4] = 1;\n"
+    "    out[3].hi.y = 1;\n"
+    "    ((global int3 *)out)[4].zx = 1;\n"
+    "}\n"
+    "kernel void add_to_component(global int4 *out) { out->x += 1; }\n"
+    "kernel void swap_components(global int4 *out) { *out = out->yxzw; }\n"
+    "kernel void copy_components(global int4 *out) { int4 v = out[1]; v.x = 1; out[0] = v; }\n"
+    "kernel void copy_by_integer(global int *in, global int *out) {\n"
+    "    size_t address = (((size_t)out + 15) & ~15UL) + ((size_t)in & 4) + 4 * get_global_id(0);\n"
+    "    *(global int *)address = *in;\n"
+    "    vstore2((size_t)in, (size_t)in - (size_t)in, out);\n"
+    "}\n"
+    "kernel void set_by_integer(global int *out) { *(global int *)(((size_t)out + 15) & ~15UL) = 1; }\n"
     "kernel void paint(write_only image2d_t out) { write_imagei(out, (int2)(get_global_id(0), 0), 1); }\n";
 
 /* `queue` and `other` are in order, and `loose` is not. */
@@ -617,6 +633,59 @@ static void reuses_an_address(void)
     }
 }
 
+/* The freed addresses go to one of the new buffers. */
+static void reuses_freed_svm(void)
+{
+    enum { LARGE = 1 << 20 };
+    static atomic_int calls;
+    void *shared = clSVMAlloc(context, 0, LARGE, 0);
+    assert_ok(clEnqueueSVMMemFill(queue, shared, &(int){7}, sizeof(int), LARGE, 0, NULL, NULL));
+    assert_ok(clEnqueueSVMFree(queue, 1, &shared, NULL, NULL, 0, NULL, NULL));
+    /* The checks learn nothing from the end of a buffer. */
+    cl_mem last = clCreateBuffer(context, 0, SIZE, NULL, NULL);
+    assert_ok(clSetMemObjectDestructorCallback(last, note_destruction, &calls));
+    fill(queue, last, NULL);
+    assert_ok(clReleaseMemObject(last));
+    assert_ok(clFlush(queue));
+    assert_true(reaches(&calls, 1));
+    for (int i = 0; i < 4; i++)
+        fill(other, *next_object++ = clCreateBuffer(context, 0, LARGE, NULL, NULL), NULL);
+}
+
+static void releases_a_view_of_the_array(void)
+{
+    cl_mem view = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, SIZE, host, NULL);
+    fetch(queue, a, host, NULL);
+    assert_ok(clFlush(queue));
+    usleep(20000);
+    assert_ok(clReleaseMemObject(view));
+    fetch(other, b, host, NULL);
+}
+
+static void sets_one_array_twice(void)
+{
+    set_by_pointer(queue, host, NULL);
+    set_by_pointer(other, host, NULL);
+}
+static void sets_two_arrays(void)
+{
+    set_by_pointer(queue, host, NULL);
+    set_by_pointer(other, more_host, NULL);
+}
+
+/* Only the last meets another. */
+static void reads_tall_columns(void)
+{
+    enum { COLUMNS = 256, ROWS = 1 << 12 };
+    cl_mem table = *next_object++ = clCreateBuffer(context, 0, (size_t)COLUMNS * ROWS, NULL, NULL);
+    static char copy[COLUMNS * ROWS];
+    for (size_t i = 0; i <= COLUMNS; i++) {
+        const size_t origin[3] = {i % COLUMNS}, region[3] = {1, ROWS, 1};
+        assert_ok(clEnqueueReadBufferRect(loose, table, CL_FALSE, origin, origin, region, COLUMNS, 0, COLUMNS,
+                                          0, copy, 0, NULL, NULL));
+    }
+}
+
 /* More commands than the checks keep, all of them waiting at once. */
 static void has_a_long_chain(void)
 {
@@ -659,6 +728,17 @@ static void unmaps_one_of_two_maps(void)
 {
     map(queue, a, CL_MAP_READ, SIZE);
     unmap(queue, a, map(queue, a, CL_MAP_READ, SIZE));
+    fill(queue, a, NULL);
+}
+
+static void unmaps_all_of_many_maps(void)
+{
+    enum { MAPS = 20000 };
+    char *start = map(queue, a, CL_MAP_READ, SIZE);
+    for (size_t i = 1; i < MAPS; i++)
+        assert_non_null(clEnqueueMapBuffer(queue, a, CL_TRUE, CL_MAP_READ, i % SIZE, 1, 0, NULL, NULL, NULL));
+    for (size_t i = 0; i < MAPS; i++)
+        assert_ok(clEnqueueUnmapMemObject(queue, a, start + i % SIZE, 0, NULL, NULL));
     fill(queue, a, NULL);
 }
 
@@ -744,6 +824,31 @@ static void writes_read_only_svm(void)
 static void keeps_to_the_flags(void)
 {
     launch(queue, "copy_by_variable", buffer_with(CL_MEM_READ_ONLY), buffer_with(CL_MEM_WRITE_ONLY), NULL);
+}
+
+static void sets_components(void)
+{
+    launch(queue, "set_components", a, buffer_with(CL_MEM_WRITE_ONLY), NULL);
+}
+static void adds_to_a_component(void)
+{
+    launch(queue, "add_to_component", buffer_with(CL_MEM_WRITE_ONLY), NULL, NULL);
+}
+static void swaps_components(void)
+{
+    launch(queue, "swap_components", buffer_with(CL_MEM_WRITE_ONLY), NULL, NULL);
+}
+static void copies_components(void)
+{
+    launch(queue, "copy_components", buffer_with(CL_MEM_WRITE_ONLY), NULL, NULL);
+}
+static void writes_through_an_integer(void)
+{
+    launch(queue, "set_by_integer", buffer_with(CL_MEM_READ_ONLY), NULL, NULL);
+}
+static void takes_only_bits_of_an_address(void)
+{
+    launch(queue, "copy_by_integer", buffer_with(CL_MEM_READ_ONLY), a, NULL);
 }
 
 static void transfers_against_kernel_flags(void)
@@ -920,6 +1025,13 @@ static const struct scene {
     BUG(copies_svm_elsewhere, UNORDERED("clEnqueueSVMMemcpy reads a range", "clEnqueueNDRangeKernel writes")),
     CORRECT(copies_svm_in_order),
     CORRECT(reuses_an_address),
+    CORRECT(reuses_freed_svm),
+    BUG(releases_a_view_of_the_array,
+        UNORDERED("clEnqueueReadBuffer writes a range", "clEnqueueReadBuffer writes")),
+    BUG(sets_one_array_twice,
+        "warning: api: clEnqueueNDRangeKernel writes the host's memory that an earlier"),
+    CORRECT(sets_two_arrays),
+    BUG(reads_tall_columns, "error: api: clEnqueueReadBufferRect writes a range of 4096 bytes"),
 
     BUG(reads_while_mapped_for_writing,
         "error: api: clEnqueueNDRangeKernel reads a buffer of 256 bytes while it is mapped for writing"),
@@ -929,6 +1041,7 @@ static const struct scene {
     CORRECT(launches_after_the_unmap),
     BUG(unmaps_one_of_two_maps,
         "error: api: clEnqueueFillBuffer writes a buffer of 256 bytes while it is mapped"),
+    CORRECT(unmaps_all_of_many_maps),
     BUG(uses_a_sub_buffer_of_a_mapped_part,
         "writes a sub-buffer of 128 bytes while it is mapped for writing"),
     CORRECT(fills_beside_a_mapped_part),
@@ -947,6 +1060,12 @@ static const struct scene {
     BUG(writes_a_part_of_a_read_only_buffer, KERNEL_THAT "writes a sub-buffer of 128 bytes"),
     BUG(writes_read_only_svm, KERNEL_THAT "writes an allocation"),
     CORRECT(keeps_to_the_flags),
+    CORRECT(sets_components),
+    BUG(adds_to_a_component, KERNEL_THAT "reads a buffer"),
+    BUG(swaps_components, KERNEL_THAT "reads a buffer"),
+    BUG(copies_components, KERNEL_THAT "reads a buffer"),
+    BUG(writes_through_an_integer, KERNEL_THAT "writes a buffer"),
+    CORRECT(takes_only_bits_of_an_address),
     CORRECT(transfers_against_kernel_flags),
 
     BUG(may_read_a_write_only_buffer, "warning: api: clEnqueueNDRangeKernel runs a kernel that reads"),

@@ -1,5 +1,5 @@
 /* Follows each pointer or image argument through offsets, casts, choices and calls, to the accesses that use
- * it. One that is stored in memory or made an integer is lost from sight. So a use may be missed, which hides
+ * it. One that is stored in memory is lost from sight. So a use may be missed, which hides
  * a finding; but each that is given is in the code, if perhaps on a path that no work-item takes. */
 #include "compiler/program/argument_uses.h"
 #include "abi/check.h"
@@ -144,12 +144,46 @@ static unsigned uses_by_call(struct search *search, LLVMValueRef call, LLVMValue
             continue;
         if (parameter_attribute(callee, i, "byval"))
             uses |= READS;
-        else if (LLVMIsDeclaration(callee))
-            uses |= uses_by_builtin(builtin_name(callee), i);
-        else
+        else if (!LLVMIsDeclaration(callee))
             uses |= uses_of_parameter(search, callee, i);
+        else if (LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMIntegerTypeKind)
+            uses |= uses_by_builtin(builtin_name(callee), i);
     }
     return uses;
+}
+
+/* Whether `user` makes a vector in which whatever it takes of `vector` has not moved. */
+static bool keeps_places(LLVMValueRef user, LLVMValueRef vector)
+{
+    if (!LLVMIsAShuffleVectorInst(user))
+        return LLVMIsAInsertElementInst(user);
+    int count = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
+    for (int i = 0; i < (int)LLVMGetNumMaskElements(user); i++) {
+        int source = LLVMGetMaskValue(user, i);
+        if (source >= 0 && LLVMGetOperand(user, source >= count) == vector && source % count != i)
+            return false;
+    }
+    return true;
+}
+
+/* Compilers write a store to some components as a load of the vector, a change, and a store of the whole. */
+static bool is_only_put_back(LLVMValueRef load)
+{
+    LLVMValueRef value = load;
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(value)) && !LLVMGetNextUse(use); value = LLVMGetUser(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAStoreInst(user))
+            return value != load && LLVMGetOperand(user, 1) == LLVMGetOperand(load, 0);
+        if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind || !keeps_places(user, value))
+            break;
+    }
+    return false;
+}
+
+/* Clearing its low bits leaves an address, but keeping only those does not. */
+static bool is_alignment_mask(LLVMValueRef value)
+{
+    return LLVMIsAConstantInt(value) && LLVMConstIntGetSExtValue(value) < 0;
 }
 
 /* Here IS_RETURNED says that the instruction's value is made from the pointer. */
@@ -157,7 +191,7 @@ static unsigned uses_by_instruction(struct search *search, LLVMValueRef instruct
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
-        return LLVMIsAtomic(instruction) ? USE_READS : READS;
+        return LLVMIsAtomic(instruction) ? USE_READS : is_only_put_back(instruction) ? 0 : READS;
     case LLVMStore:
         return LLVMGetOperand(instruction, 1) != pointer ? 0
                : LLVMIsAtomic(instruction)               ? USE_WRITES
@@ -168,6 +202,14 @@ static unsigned uses_by_instruction(struct search *search, LLVMValueRef instruct
     case LLVMCall:
         return uses_by_call(search, instruction, pointer);
     case LLVMGetElementPtr:
+        return LLVMGetOperand(instruction, 0) == pointer ? IS_RETURNED : 0;
+    case LLVMSub: /* a difference of two addresses is none */
+        return LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) ? IS_RETURNED : 0;
+    case LLVMAnd:
+        return is_alignment_mask(LLVMGetOperand(instruction, 1)) ? IS_RETURNED : 0;
+    case LLVMPtrToInt:
+    case LLVMIntToPtr:
+    case LLVMAdd:
     case LLVMAddrSpaceCast:
     case LLVMBitCast:
     case LLVMFreeze:

@@ -43,22 +43,45 @@ static struct row row_after(const struct box *box, struct row row)
     return row.y + 1 < box->height ? (struct row){row.y + 1, row.z} : (struct row){0, row.z + 1};
 }
 
+/* A box as its slices, or as its rows if it has one slice. A lone row has a pitch of 0. */
+struct layers {
+    struct box first;
+    size_t count, pitch;
+};
+
+static struct layers layers_of(const struct box *box)
+{
+    struct layers layers = {*box, box->depth, box->slice_pitch};
+    layers.first.depth = 1;
+    if (box->depth == 1) {
+        layers.first.height = 1;
+        layers.count = box->height;
+        layers.pitch = box->height > 1 ? box->row_pitch : 0;
+    }
+    return layers;
+}
+
+/* Tries only the layers that lie between the box's ends. */
+static bool layers_overlap(const struct layers *layers, const struct box *box)
+{
+    const char *first_end = box_end(&layers->first), *end = box_end(box);
+    struct box layer = layers->first;
+    for (size_t i = box->data < first_end ? 0 : (size_t)(box->data - first_end) / layers->pitch + 1;
+         i < layers->count && (layer.data = layers->first.data + i * layers->pitch) < end; i++)
+        if (boxes_overlap(&layer, box))
+            return true;
+    return false;
+}
+
 bool boxes_overlap(const struct box *first, const struct box *second)
 {
     if (box_end(first) <= second->data || box_end(second) <= first->data)
         return false;
-
-    struct row first_row = {0}, second_row = {0};
-    while (first_row.z < first->depth && second_row.z < second->depth) {
-        const char *first_start = start_of(first, first_row), *second_start = start_of(second, second_row);
-        if (first_start + first->width <= second_start)
-            first_row = row_after(first, first_row);
-        else if (second_start + second->width <= first_start)
-            second_row = row_after(second, second_row);
-        else
-            return true;
-    }
-    return false;
+    const struct layers a = layers_of(first), b = layers_of(second);
+    if (a.pitch != b.pitch)
+        return a.pitch > b.pitch ? layers_overlap(&a, second) : layers_overlap(&b, first);
+    /* Two layers that meet still do when both are moved back, until one is its box's first. */
+    return !a.pitch || layers_overlap(&a, &b.first) || layers_overlap(&b, &a.first);
 }
 
 static size_t bytes_to_cache_line(const char *address, size_t limit)

@@ -28,6 +28,7 @@ static inline char *box_end(const struct box *box)
     return box->data + (box->depth - 1) * box->slice_pitch + (box->height - 1) * box->row_pitch + box->width;
 }
 
+/* Takes constant time if the pitches are equal, or if one box is a single row. */
 bool boxes_overlap(const struct box *first, const struct box *second);
 
 /* The boxes have one size, and either are the same or do not overlap. */

@@ -17,7 +17,7 @@ struct watched {
     struct operation *operation; /* until it starts */
     bool is_blocking;
     enum { NO_MAP, MAPS, UNMAPS } mapping;
-    struct map_ticket ticket;
+    struct map *map; /* held */
     cl_uint awaited_count;
     cl_event *awaited; /* held. An id for each follows */
 };
@@ -80,8 +80,8 @@ static cl_int run(struct command *command, struct execution *execution)
 {
     struct watched *self = (struct watched *)command;
     if (self->mapping == MAPS) {
-        mapped_begin(self->ticket);
-        self->ticket = (struct map_ticket){0};
+        mapped_begin(self->map);
+        self->map = NULL;
     }
     return (watchers.profiles ? run_prepared : self->inner->ops->run)(self->inner, execution);
 }
@@ -98,11 +98,11 @@ static void skip(struct command *command, cl_event event)
         self->inner->ops->skip(self->inner, event);
 }
 
-/* A ticket that is left is an unmap's, or that of a map that never ran. */
+/* A hold that is left is an unmap's, or that of a map that never ran. */
 static void destroy(struct command *command)
 {
     struct watched *self = (struct watched *)command;
-    mapped_end(self->ticket);
+    mapped_end(self->map);
     if (self->is_blocking)
         order_learn(self->event->operation);
     operation_destroy(self->operation);
@@ -184,7 +184,7 @@ struct command *watch_map(struct command *command, const void *handle, struct re
                                       .verb = "maps"};
         accesses_add(&self->operation->accesses, access);
         self->mapping = MAPS;
-        self->ticket = mapped_add(handle, &self->operation->site, &access);
+        self->map = mapped_add(handle, &self->operation->site, &access);
     }
     return self ? &self->command : command;
 }
@@ -196,7 +196,7 @@ struct command *watch_unmap(struct command *command, const void *handle, const v
     if (self && self->operation) {
         struct access access = {0};
         self->mapping = UNMAPS;
-        self->ticket = mapped_pair(handle, owner, pointer, &access);
+        self->map = mapped_pair(handle, owner, pointer, &access);
         access.verb = "unmaps";
         accesses_add(&self->operation->accesses, access);
     }

@@ -28,13 +28,14 @@ struct region allocation_region(const struct allocation *allocation, const void 
                            is_coarse ? allocation->storage.data : NULL};
 }
 
-/* The next object may get the same address, as soon as a destructor callback has been called. */
+/* The next object may get the same address, as soon as a destructor callback has been called. The host's
+ * own memory stays what it was to those who used it by pointer, or through another object. */
 static void forget_in_checks(cl_mem memory)
 {
     const struct box bytes = box_of_bytes(memory->data, memory->size);
-    mapped_forget(memory, memory_root(memory));
+    mapped_forget(memory);
     if (!memory->parent)
-        order_forget(&bytes);
+        order_forget(&bytes, memory->storage.data ? NULL : memory);
 }
 
 static void memory_destroy(struct object *object)

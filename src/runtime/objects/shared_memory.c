@@ -9,6 +9,8 @@ struct record {
     struct object object; /* which the tree holds */
 };
 
+void (*before_allocation_ends)(const struct allocation *allocation);
+
 /* Ranges that overlap count as equal, so a range of one byte finds the allocation around it. */
 static int compare_ranges(const void *left, const void *right)
 {
@@ -29,6 +31,8 @@ static struct allocation *find_locked(struct shared_memory *memory, const void *
 static void destroy_record(struct object *object)
 {
     struct record *record = CONTAINER_OF(object, struct record, object);
+    if (before_allocation_ends && record->allocation.storage.data)
+        before_allocation_ends(&record->allocation);
     shadows_free(record->allocation.storage.data);
     storage_free(&record->allocation.storage);
     free(record);

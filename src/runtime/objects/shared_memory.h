@@ -43,3 +43,6 @@ static inline size_t allocation_bytes_from(const struct allocation *allocation, 
 {
     return allocation->size - (size_t)((const char *)pointer - (const char *)allocation->storage.data);
 }
+
+/* Hears of each allocation whose bytes are given back, which may be long after it was taken. Or NULL. */
+extern void (*before_allocation_ends)(const struct allocation *allocation);

@@ -42,8 +42,11 @@ static bool find_region(const struct arguments *arguments, uint32_t index, cl_co
     const void *pointer;
     struct allocation allocation;
     memcpy((void *)&pointer, (const char *)arguments->record + info->offset, sizeof pointer);
-    if (!shared_memory_find(&context->shared_memory, pointer, &allocation))
-        return false;
+    if (!shared_memory_find(&context->shared_memory, pointer, &allocation)) {
+        /* Nothing says how far the system's memory reaches, so its first byte stands for it. */
+        *region = (struct region){.box = box_of_bytes(pointer, 1), .noun = "the host's memory"};
+        return pointer;
+    }
     *region = allocation_region(&allocation, pointer);
     return !(allocation.kind.svm_flags & CL_MEM_SVM_ATOMICS);
 }

@@ -34,9 +34,23 @@ struct region region_of_host(struct box box)
     return (struct region){.box = box, .noun = "a range", .size = box_volume(&box)};
 }
 
+struct region_name region_name(const struct region *region)
+{
+    struct region_name name;
+    snprintf(name.text, sizeof name.text, region->size ? "%s of %zu bytes" : "%s", region->noun,
+             region->size);
+    return name;
+}
+
+struct span access_span(const struct access *access, uint64_t number)
+{
+    const struct box *box = &access->region.box;
+    return (struct span){.start = (uintptr_t)box->data, .end = (uintptr_t)box_end(box), .number = number};
+}
+
 const char *access_verb(const struct access *access)
 {
-    return access->verb ? access->verb : access->uses & USE_WRITES ? "writes" : "reads";
+    return access->verb ? access->verb : access_writes(access) ? "writes" : "reads";
 }
 
 struct party access_party(const char *heading, const struct call_site *site, const struct access *access)
@@ -57,8 +71,8 @@ void access_check_flags(const struct call_site *site, const struct access *acces
     wrong.uses = forbidden;
     const struct party party = access_party("against its flags", site, &wrong);
     bool is_in_doubt = access->optional_uses & forbidden;
-    api_report(is_in_doubt, &party, NULL, "%s runs a kernel that %s %s of %zu bytes that is %s%s",
-               call_site_name(site), access_verb(&wrong), wrong.region.noun, wrong.region.size,
+    api_report(is_in_doubt, &party, NULL, "%s runs a kernel that %s %s that is %s%s", call_site_name(site),
+               access_verb(&wrong), region_name(&wrong.region).text,
                is_read_only ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
                is_in_doubt ? ", unless its arguments switch that off" : "");
 }
@@ -93,7 +107,7 @@ enum conflict accesses_conflict(const struct access *a, const struct access *b)
 {
     if (!uses_clash(a->uses, b->uses) || !boxes_overlap(&a->region.box, &b->region.box))
         return CONFLICT_NONE;
-    bool is_likely =
-        accesses_always_clash(a, b) && is_met_anyway(a, b) && is_met_anyway(b, a) && !may_divide_region(a, b);
+    bool is_likely = accesses_always_clash(a, b) && a->region.size && b->region.size && is_met_anyway(a, b) &&
+                     is_met_anyway(b, a) && !may_divide_region(a, b);
     return is_likely ? CONFLICT_LIKELY : CONFLICT_POSSIBLE;
 }

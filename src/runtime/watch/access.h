@@ -3,13 +3,14 @@
 #include "abi/check.h"
 #include "devices/cpu/transfer.h"
 #include "runtime/watch/call_site.h"
+#include "runtime/watch/spans.h"
 #include "weft/opencl.h"
 
 /* The bytes of a memory object, of an allocation, or of the host. */
 struct region {
     struct box box;
     const char *noun; /* a constant, such as "a buffer" */
-    size_t size;      /* of that */
+    size_t size;      /* of that, or 0 if it is not known */
     cl_mem_flags flags;
     /* The object or allocation that owns the bytes. NULL where they may be used while they are mapped. */
     const void *owner;
@@ -39,6 +40,20 @@ void accesses_free(struct accesses *list);
 
 /* Bytes that go by pointer. */
 struct region region_of_host(struct box box);
+
+/* Such as "a buffer of 256 bytes". */
+struct region_name {
+    char text[64];
+};
+struct region_name region_name(const struct region *region);
+
+/* From the access's first byte to its last. */
+struct span access_span(const struct access *access, uint64_t number);
+
+static inline bool access_writes(const struct access *access)
+{
+    return access->uses & USE_WRITES;
+}
 
 const char *access_verb(const struct access *access);
 

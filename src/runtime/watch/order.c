@@ -43,6 +43,7 @@ void operation_destroy(struct operation *operation)
         return;
     accesses_free(&operation->accesses);
     free(operation->earlier);
+    free(operation->spans);
     free(operation);
 }
 
@@ -96,14 +97,60 @@ struct clash {
     } sides[2];
 };
 
-static void find_worse_clash(const struct operation *a, const struct operation *b, struct clash *worst)
+static void index_accesses(struct operation *operation)
 {
-    for (size_t i = 0; i < a->accesses.count; i++)
-        for (size_t j = 0; j < b->accesses.count; j++) {
-            enum conflict conflict = accesses_conflict(&a->accesses.items[i], &b->accesses.items[j]);
-            if (conflict > worst->conflict)
-                *worst = (struct clash){conflict, {{a, &a->accesses.items[i]}, {b, &b->accesses.items[j]}}};
-        }
+    size_t count = operation->accesses.count;
+    operation->spans = count ? calloc(count, sizeof *operation->spans) : NULL;
+    for (size_t i = 0; operation->spans && i < count; i++) {
+        const struct access *access = &operation->accesses.items[i];
+        struct span_set *set = &operation->by_writing[access_writes(access)];
+        operation->spans[i] = access_span(access, i);
+        spans_add(&set->tree, &operation->spans[i]);
+        set->count++;
+    }
+}
+
+/* Each access of one operation is looked up in a tree of the other's. */
+struct comparison {
+    struct clash pair, worst;
+    struct span *tree;
+};
+
+static void choose_access(struct side *side, const struct span *span)
+{
+    side->access = &side->operation->accesses.items[span->number];
+}
+
+/* This and the next are true once nothing worse can be found. */
+static bool compare_pair(struct span *span, void *data)
+{
+    struct comparison *comparison = data;
+    struct clash *pair = &comparison->pair;
+    choose_access(&pair->sides[1], span);
+    pair->conflict = accesses_conflict(pair->sides[0].access, pair->sides[1].access);
+    if (pair->conflict > comparison->worst.conflict)
+        comparison->worst = *pair;
+    return comparison->worst.conflict == CONFLICT_LIKELY;
+}
+
+static bool look_up(struct span *span, void *data)
+{
+    struct comparison *comparison = data;
+    choose_access(&comparison->pair.sides[0], span);
+    return spans_find(comparison->tree, span->start, span->end, compare_pair, comparison);
+}
+
+/* Goes through the smaller of the two sets, as far as it lies below the end of the other. */
+static bool compare_sets(struct comparison *comparison, const struct operation *a, bool a_writes,
+                         const struct operation *b, bool b_writes)
+{
+    if (a->by_writing[a_writes].count > b->by_writing[b_writes].count)
+        return compare_sets(comparison, b, b_writes, a, a_writes);
+    struct span *smaller = a->by_writing[a_writes].tree;
+    comparison->pair.sides[0].operation = a;
+    comparison->pair.sides[1].operation = b;
+    comparison->tree = b->by_writing[b_writes].tree;
+    return smaller && spans_find(smaller, 0, comparison->tree->reach, look_up, comparison);
 }
 
 /* At the one that was enqueued later, whichever started first. */
@@ -114,24 +161,26 @@ static void report(const struct clash *clash)
     const struct party first = access_party("unordered", &later->operation->site, later->access);
     const struct party second = access_party("earlier", &earlier->operation->site, earlier->access);
     bool is_in_doubt = clash->conflict == CONFLICT_POSSIBLE;
-    api_report(is_in_doubt, &first, &second,
-               "%s %s %s of %zu bytes that an earlier %s %s, and nothing orders them%s",
-               call_site_name(first.site), access_verb(later->access), later->access->region.noun,
-               later->access->region.size, call_site_name(second.site), access_verb(earlier->access),
-               is_in_doubt ? UNLESS_LEFT_ALONE : "");
+    api_report(is_in_doubt, &first, &second, "%s %s %s that an earlier %s %s, and nothing orders them%s",
+               call_site_name(first.site), access_verb(later->access),
+               region_name(&later->access->region).text, call_site_name(second.site),
+               access_verb(earlier->access), is_in_doubt ? UNLESS_LEFT_ALONE : "");
 }
 
 static void check_unordered(const struct operation *operation)
 {
-    struct clash worst = {.conflict = CONFLICT_NONE};
-    for (operation_id id = next_id, last = within_window(operation->horizon);
-         id-- > last && worst.conflict != CONFLICT_LIKELY;) {
+    struct comparison comparison = {.worst.conflict = CONFLICT_NONE};
+    for (operation_id id = next_id, last = within_window(operation->horizon); id-- > last;) {
         const struct operation *other = find(id);
-        if (other->mark != walk && !(other->known_at && other->known_at < operation->let_go_at))
-            find_worse_clash(operation, other, &worst);
+        if (other->mark == walk || (other->known_at && other->known_at < operation->let_go_at))
+            continue;
+        if (compare_sets(&comparison, operation, true, other, true) ||
+            compare_sets(&comparison, operation, true, other, false) ||
+            compare_sets(&comparison, operation, false, other, true))
+            break;
     }
-    if (worst.conflict != CONFLICT_NONE)
-        report(&worst);
+    if (comparison.worst.conflict != CONFLICT_NONE)
+        report(&comparison.worst);
 }
 
 static operation_id add(struct operation *operation)
@@ -143,6 +192,7 @@ static operation_id add(struct operation *operation)
 
 operation_id order_start(struct operation *operation, const operation_id *awaited, size_t awaited_count)
 {
+    index_accesses(operation);
     short_lock_take(&lock);
     link_to_earlier(operation, awaited, awaited_count);
     if (operation->accesses.count)
@@ -195,15 +245,31 @@ void order_learn_queue(const void *queue, uint64_t end)
     learn(0, queue, end);
 }
 
+struct forgetting {
+    const struct box *bytes;
+    const void *owner;
+    struct operation *operation;
+};
+
+static bool forget_access(struct span *span, void *data)
+{
+    const struct forgetting *forgetting = data;
+    struct access *access = &forgetting->operation->accesses.items[span->number];
+    if ((!forgetting->owner || access->region.owner == forgetting->owner) &&
+        boxes_overlap(&access->region.box, forgetting->bytes))
+        access->uses = 0;
+    return false;
+}
+
 /* A command that is yet to be enqueued comes after all that is known. */
-void order_forget(const struct box *bytes)
+void order_forget(const struct box *bytes, const void *owner)
 {
     short_lock_take(&lock);
     for (operation_id id = within_window(oldest_unknown); id < next_id; id++) {
-        const struct accesses *accesses = &find(id)->accesses;
-        for (size_t i = 0; i < accesses->count; i++)
-            if (boxes_overlap(&accesses->items[i].region.box, bytes))
-                accesses->items[i].uses = 0;
+        struct forgetting forgetting = {bytes, owner, find(id)};
+        for (int writes = 0; writes < 2; writes++)
+            spans_find(forgetting.operation->by_writing[writes].tree, (uintptr_t)bytes->data,
+                       (uintptr_t)box_end(bytes), forget_access, &forgetting);
     }
     short_lock_release(&lock);
 }

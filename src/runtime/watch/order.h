@@ -23,6 +23,11 @@ struct operation {
     uint64_t mark;        /* of the last walk that reached it */
     size_t earlier_count;
     operation_id *earlier; /* those that it directly follows */
+    struct span *spans;    /* of the accesses, which they number */
+    struct span_set {
+        struct span *tree;
+        size_t count;
+    } by_writing[2]; /* those that only read, and the rest */
 };
 
 /* For a command that is being enqueued. The caller fills in the rest. NULL if memory is short. */
@@ -40,5 +45,6 @@ operation_id order_set_user_event(void);
 void order_learn(operation_id id);
 void order_learn_queue(const void *queue, uint64_t end);
 
-/* These bytes are no longer the memory that earlier commands used. */
-void order_forget(const struct box *bytes);
+/* These bytes are no longer the memory that earlier commands used: through this owner, or for NULL in any
+ * way. */
+void order_forget(const struct box *bytes, const void *owner);
