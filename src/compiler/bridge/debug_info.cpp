@@ -139,6 +139,17 @@ void bridge_drop_address_classes(LLVMValueRef function)
         }
 }
 
+void bridge_mend_captures(LLVMValueRef function)
+{
+    for (Instruction &instruction : instructions(unwrap<Function>(function)))
+        for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+            ArrayRef<uint64_t> operations = record.getExpression()->getElements();
+            if (record.isDbgDeclare() && isa_and_nonnull<Argument>(record.getAddress()) &&
+                record.getExpression()->startsWithDeref())
+                record.setExpression(DIExpression::get(instruction.getContext(), operations.drop_front()));
+        }
+}
+
 uint64_t bridge_variable_bytes(LLVMMetadataRef variable)
 {
     return unwrap<DIVariable>(variable)->getSizeInBits().value_or(0) / 8;

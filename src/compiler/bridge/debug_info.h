@@ -40,6 +40,8 @@ void bridge_take_records(LLVMValueRef function, void (*visit)(void *data, const 
                          void *data);
 /* The records of spir64 say which address space they mean. Ours are all one. */
 void bridge_drop_address_classes(LLVMValueRef function);
+/* Unless it has -O0, Clang describes what a block captures as if the block's parameter lay in memory. */
+void bridge_mend_captures(LLVMValueRef function);
 uint64_t bridge_variable_bytes(LLVMMetadataRef variable); /* 0 if not known */
 
 /* Passes `visit` the files of the module's scopes, some more than once. */

@@ -227,6 +227,7 @@ bool prepare_debug_info(struct unit *unit)
             continue;
         }
         bridge_drop_address_classes(function);
+        bridge_mend_captures(function);
         enter_globals(unit, function, kernel_subprogram);
         if (!unit->directory->is_late)
             expose_function(unit, function);
