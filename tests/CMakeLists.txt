@@ -61,6 +61,10 @@ add_library(test_plug_in MODULE runtime/plug_in/plug_in.c)
 add_dependencies(runtime_loader test_plug_in)
 set_target_properties(runtime_loader PROPERTIES ENABLE_EXPORTS ON)
 
+add_library(test_late_plug_in MODULE command/plug_in/plug_in.c)
+target_link_libraries(test_late_plug_in PRIVATE -Wl,--no-as-needed OpenCL)
+add_dependencies(command_api_checks test_late_plug_in)
+
 target_link_libraries(math_accuracy PRIVATE mpfr)
 
 file(GLOB pass_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} passes/*.cl passes/*.ll

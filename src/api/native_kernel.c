@@ -2,6 +2,7 @@
 #include "api/submit.h"
 #include "runtime/core/error.h"
 #include "runtime/memory/memory.h"
+#include "util/callee.h"
 #include <string.h>
 
 struct native_kernel {
@@ -16,7 +17,7 @@ static cl_int run(struct command *command, struct execution *execution)
 {
     (void)execution;
     const struct native_kernel *native = (struct native_kernel *)command;
-    native->function(native->arguments);
+    CALL_APPLICATION(native->function, native->arguments);
     return CL_SUCCESS;
 }
 

@@ -3,6 +3,7 @@
 #include "api/program.h"
 #include "runtime/program/build.h"
 #include "runtime/store/compiler_library.h"
+#include "util/callee.h"
 #include <stdlib.h>
 
 struct notification {
@@ -61,7 +62,7 @@ static cl_int carry_out(struct build_order *order, struct notification notificat
         order->options = "";
     cl_int status = report_outcome(order, build_run(order));
     if (notification.function)
-        notification.function(program, notification.user_data);
+        CALL_APPLICATION(notification.function, program, notification.user_data);
     return status;
 }
 

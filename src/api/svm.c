@@ -3,6 +3,7 @@
 #include "api/memory_checks.h"
 #include "api/pointers.h"
 #include "runtime/core/watched_command.h"
+#include "util/callee.h"
 #include <string.h>
 
 static cl_int check_request(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
@@ -51,7 +52,8 @@ static void free_each(cl_command_queue queue, cl_uint count, void *pointers[], v
 static cl_int run_free(struct command *command, struct execution *execution)
 {
     struct free_command *self = (struct free_command *)command;
-    self->function(execution->queue, self->count, self->count ? self->pointers : NULL, self->user_data);
+    CALL_APPLICATION(self->function, execution->queue, self->count, self->count ? self->pointers : NULL,
+                     self->user_data);
     return CL_SUCCESS;
 }
 

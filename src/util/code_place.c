@@ -63,7 +63,9 @@ static int describe_if_within(struct dl_phdr_info *module, size_t size, void *da
         if (asprintf(&position, "%s+0x%" PRIxPTR,
                      is_program ? program_invocation_short_name : basename(module->dlpi_name), offset) >= 0)
             place->position = position;
-        place->function = function_at(is_program ? "/proc/self/exe" : module->dlpi_name, offset);
+        const char *file = is_program ? "/proc/self/exe" : module->dlpi_name;
+        place->function = function_at(file, offset);
+        place->path = realpath(file, NULL);
         return true;
     }
     return false;
@@ -82,7 +84,7 @@ static const struct code_place *add(uintptr_t address)
     if (!place)
         return NULL;
     snprintf((char *)(place + 1), ADDRESS_SIZE, "0x%" PRIxPTR, address);
-    *place = (struct code_place){address, (char *)(place + 1), NULL};
+    *place = (struct code_place){.address = address, .position = (char *)(place + 1)};
     if (!tsearch(place, &known, compare_addresses)) {
         free(place);
         return NULL;

@@ -1,9 +1,11 @@
 /* A process fills one file after another. A record is its head, then its name and texts, each ending in a
  * NUL. */
 #include "util/journal.h"
+#include "util/alarm.h"
 #include "util/clock.h"
 #include "util/common.h"
 #include "util/mapped_file.h"
+#include "util/printable.h"
 #include "util/settings.h"
 #include "util/short_lock.h"
 #include "util/thread.h"
@@ -16,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -26,22 +29,30 @@ static struct {
     struct short_lock lock;
     unsigned generation; /* of the process that the file belongs to */
     int32_t process;
-    bool has_failed;
+    bool has_failed, has_raised_alarm;
     char *bytes;
     size_t size, used;
 } file;
+
+/* To go past it would end the program with SIGXFSZ. */
+static size_t file_size_limit(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
 
 /* The name starts with the time, by which the reader sorts. A file that gets no room stays empty, which tells
  * the reader that records are lost. */
 static bool start_file(size_t needed)
 {
     size_t size = max_u64(max_u64(min_u64(2 * file.size, MAX_DOUBLED_SIZE), FIRST_FILE_SIZE), needed);
+    size = min_u64(size, file_size_limit());
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%020" PRIu64 "-XXXXXX", settings()->journal, clock_now());
     int descriptor = mkostemp(path, O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    int error = posix_fallocate(descriptor, 0, (off_t)size);
+    int error = size < needed ? EFBIG : posix_fallocate(descriptor, 0, (off_t)size);
     char *bytes = error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     error = error ? error : errno;
     if (bytes == MAP_FAILED)
@@ -66,7 +77,7 @@ static bool make_room(size_t size)
         return false;
     if ((file.generation == process_generation && size <= file.size - file.used) || start_file(size))
         return true;
-    fprintf(stderr, "weft: cannot write to the journal in %s: %m\n", settings()->journal);
+    printable_say("cannot write to the journal in %s: %m", settings()->journal);
     file.has_failed = true;
     return false;
 }
@@ -86,17 +97,20 @@ void journal_write(const struct journal_record *record)
     size = round_up(size, _Alignof(struct record_head));
     struct record_head head = record->head;
     head.size = 0;
-    head.thread = (pid_t)syscall(SYS_gettid);
+    head.thread = head.thread ?: (pid_t)syscall(SYS_gettid);
 
     short_lock_take(&file.lock);
     if (size <= UINT32_MAX && make_room(size)) {
         struct record_head *written = (struct record_head *)(file.bytes + file.used);
-        head.process = file.process;
+        head.process = head.process ?: file.process;
         char *end = mempcpy(written, &head, sizeof head);
         for (int i = 0; i <= RECORD_TEXTS; i++)
             end = stpcpy(end, text_at(record, i)) + 1;
         __atomic_store_n(&written->size, (uint32_t)size, __ATOMIC_RELEASE);
         file.used += size;
+    } else if (head.kind != RECORD_PROCESS && !file.has_raised_alarm) {
+        alarm_raise(settings()->journal_alarm);
+        file.has_raised_alarm = true;
     }
     short_lock_release(&file.lock);
 }

@@ -11,6 +11,7 @@ enum record_kind {
     RECORD_WARNING,      /* the same */
     RECORD_OMITTED,      /* numbers: how many findings were repeated, and how many suppressed */
     RECORD_KERNEL,       /* number: the variant that its next such launch would run */
+    RECORD_KERNEL_START, /* as the RECORD_KERNEL of this thread and start, which follows if the kernel ends */
     RECORD_TRANSFER,     /* number: the bytes */
     RECORD_BUILD,        /* of a program. name: the step */
     RECORD_BASELINE,     /* a variant of the kernel `name` is compiled or loaded */
@@ -20,7 +21,14 @@ enum record_kind {
 };
 
 enum finding_number { FINDING_STREAM, FINDING_LINE, FINDING_COLUMN, RECORD_NUMBERS };
-enum finding_text { FINDING_FILE, FINDING_SENTENCE, FINDING_DETAILS, FINDING_AS_PRINTED, RECORD_TEXTS };
+enum finding_text {
+    FINDING_FILE,
+    FINDING_SENTENCE,
+    FINDING_DETAILS,
+    FINDING_AS_PRINTED,
+    FINDING_BINARY,
+    RECORD_TEXTS
+};
 
 struct record_head {
     uint32_t size; /* in the file. Written last */
@@ -35,7 +43,8 @@ struct journal_record {
     const char *name, *texts[RECORD_TEXTS]; /* NULL is written as "" */
 };
 
-/* Fills in the size, the process and the thread. Does nothing if there is no journal. */
+/* Fills in the size, and the process and thread unless the record has them. Does nothing if there is no
+ * journal, and raises the journal's alarm if the record is lost. */
 void journal_write(const struct journal_record *record);
 
 /* Tells apart the files that standard error may be. */

@@ -1,5 +1,7 @@
 #include "util/printable.h"
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum { BYTE_ORDER_MARK = 0xfeff };
 
@@ -46,4 +48,18 @@ char *printable_copy(const char *text)
     printable_write(stream, text);
     fclose(stream);
     return copy;
+}
+
+void printable_say(const char *format, ...)
+{
+    char *sentence;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&sentence, format, arguments) < 0)
+        sentence = NULL;
+    va_end(arguments);
+    char *clean = sentence ? printable_copy(sentence) : NULL;
+    fprintf(stderr, "weft: %s\n", clean ?: "out of memory");
+    free(clean);
+    free(sentence);
 }

@@ -9,3 +9,6 @@ void printable_write(FILE *stream, const char *text);
 
 /* The same as a string to free, or NULL for lack of memory. */
 char *printable_copy(const char *text);
+
+/* A line on standard error that starts with "weft: ". */
+__attribute__((format(printf, 1, 2))) void printable_say(const char *format, ...);

@@ -17,13 +17,18 @@ static setting_text read_text(const char *variable, setting_text fallback)
     return text && *text ? text : fallback;
 }
 
-static setting_number read_number(const char *variable, setting_number fallback)
+bool settings_parse_number(const char *text, setting_number *number)
 {
-    const char *text = read_text(variable, "");
     char *end;
     errno = 0;
-    setting_number number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && !errno ? number : fallback;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+static setting_number read_number(const char *variable, setting_number fallback)
+{
+    setting_number number;
+    return settings_parse_number(read_text(variable, ""), &number) ? number : fallback;
 }
 
 static setting_flag read_flag(const char *variable, setting_flag fallback)

@@ -10,6 +10,7 @@
     X(checks, check, "WEFT_CHECK", 0)                     \
     X(text, suppressions, "WEFT_SUPPRESSIONS", NULL)      \
     X(text, journal, "WEFT_JOURNAL", NULL)                \
+    X(number, journal_alarm, "WEFT_JOURNAL_ALARM", 0)     \
     X(flag, profile, "WEFT_PROFILE", false)               \
     X(text, isa, "WEFT_ISA", NULL)                        \
     X(number, lanes, "WEFT_LANES", 0)                     \
@@ -49,6 +50,9 @@ static inline setting_checks kernel_checks(void)
 {
     return settings()->check & CHECKS_IN_KERNELS;
 }
+
+/* False unless the text is decimal digits alone, which fit. */
+bool settings_parse_number(const char *text, setting_number *number);
 
 #define CHECK_NAMES "all, bounds, races, uninitialized, barriers, arithmetic and api"
 

@@ -1,4 +1,5 @@
 #include "util/suppressions.h"
+#include "util/common.h"
 #include "util/printable.h"
 #include <ctype.h>
 #include <fnmatch.h>
@@ -19,6 +20,18 @@ static void write_pattern(char *pattern, const char *text)
         if (strchr("[?\\", *text))
             *pattern++ = '\\';
     memcpy(pattern, "*", sizeof "*");
+}
+
+static bool is_a_kind(const char *pattern)
+{
+    static const char *const kinds[] = {
+        "api",          "data-race",     "divergent-barrier",       "division-by-zero",
+        "misaligned",   "out-of-bounds", "out-of-range-conversion", "signed-overflow",
+        "uninitialized"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (fnmatch(pattern, kinds[i], 0) == 0)
+            return true;
+    return false;
 }
 
 static bool add_line(char *line, struct suppression **list)
@@ -49,14 +62,18 @@ bool suppressions_read(const char *path, struct suppression **list)
     size_t capacity = 0;
     for (unsigned number = 1; file && getline(&line, &capacity, file) >= 0; number++) {
         char *clean = printable_copy(line);
+        const struct suppression *last = *list;
         if (!clean || !add_line(clean, list)) {
-            fprintf(stderr, "weft: %s:%u: a suppression has the form KIND:PATTERN\n", path, number);
+            printable_say("%s:%u: a suppression has the form KIND:PATTERN", path, number);
+            is_sound = false;
+        } else if (*list != last && !is_a_kind((*list)->kind)) {
+            printable_say("%s:%u: no finding is of the kind '%s'", path, number, (*list)->kind);
             is_sound = false;
         }
         free(clean);
     }
     if (!file || ferror(file)) {
-        fprintf(stderr, "weft: cannot read the suppressions in %s: %m\n", path);
+        printable_say("cannot read the suppressions in %s: %m", path);
         is_sound = false;
     }
     free(line);

@@ -3,6 +3,7 @@
 #include "support/child.h"
 #include "support/command_buffers.h"
 #include "support/events.h"
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,6 +57,7 @@ static const char source[] =
     "    vstore2((size_t)in, (size_t)in - (size_t)in, out);\n"
     "}\n"
     "kernel void set_by_integer(global int *out) { *(global int *)(((size_t)out + 15) & ~15UL) = 1; }\n"
+    "kernel void spin(volatile global int *flag) { printf(\"spinning\\n\"); while (!*flag); }\n"
     "kernel void paint(write_only image2d_t out) { write_imagei(out, (int2)(get_global_id(0), 0), 1); }\n";
 
 /* `queue` and `other` are in order, and `loose` is not. */
@@ -203,6 +205,19 @@ static void builds_wrong_source(void)
 static void reads_what_the_host_may_not(void)
 {
     clEnqueueReadBuffer(queue, buffer_with(CL_MEM_HOST_NO_ACCESS), CL_TRUE, 0, SIZE, host, 0, NULL, NULL);
+}
+
+static cl_int release_as_kernel(void *handle)
+{
+    __attribute__((musttail)) return ((cl_int (*)(void *))clReleaseKernel)(handle);
+}
+
+static void fails_in_a_tail_call(void)
+{
+    cl_program own = make_program("kernel void k(void) {}");
+    assert_ok(
+        clBuildProgram(own, 0, NULL, NULL, (void (*)(cl_program, void *))(void *)release_as_kernel, NULL));
+    assert_ok(clReleaseProgram(own));
 }
 
 static void asks_an_unknown_query(void)
@@ -925,12 +940,54 @@ static void releases_at_exit(void)
     atexit(release_late);
 }
 
+static void releases_in_a_plug_in(void)
+{
+    assert_ok(clRetainContext(context));
+    void *plug_in = dlopen(BUILD_FOLDER "/libtest_late_plug_in.so", RTLD_NOW);
+    assert_non_null(plug_in);
+    ((void (*)(void (*)(void)))dlsym(plug_in, "call_when_destroyed"))(release_late);
+}
+
 static void forks_with_live_objects(void)
 {
     pid_t child = fork();
     if (child == 0)
         exit(EXIT_SUCCESS);
     assert_int_equal(waitpid(child, NULL, 0), child);
+}
+
+/* ---- For tests/command/weft alone ---- */
+
+__attribute__((noinline)) static void read_part(size_t offset, void *into)
+{
+    assert_status(clEnqueueReadBuffer(queue, a, CL_TRUE, offset, SIZE, into, 0, NULL, NULL),
+                  CL_INVALID_VALUE);
+}
+
+/* Three places: two rules that one line breaks, as an interpreter's would, and another caller. */
+static void fails_behind_a_helper(void)
+{
+    for (volatile size_t offset = 0; offset < 4; offset++)
+        read_part(offset, offset ? host : NULL);
+    read_part(1, host);
+}
+
+static void reads_beside_two_writers(void)
+{
+    for (volatile int round = 0; round < 2; round++) {
+        if (round)
+            fill(queue, a, NULL);
+        else
+            launch(queue, "set", a, NULL, NULL);
+        fetch(other, a, host, NULL);
+        finish_all();
+    }
+}
+
+static void never_ends(void)
+{
+    launch(queue, "set", b, NULL, NULL);
+    launch(queue, "spin", a, NULL, NULL);
 }
 
 /* ---- The table ---- */
@@ -960,6 +1017,7 @@ static const struct scene {
     BUG(finalizes_no_command_buffer, "error: api: clFinalizeCommandBufferKHR fails"),
     BUG(builds_wrong_source, "error: api: clBuildProgram fails with CL_BUILD_PROGRAM_FAILURE"),
     BUG(reads_what_the_host_may_not, "error: api: clEnqueueReadBuffer fails with CL_INVALID_OPERATION"),
+    BUG(fails_in_a_tail_call, "with CL_INVALID_KERNEL\n        called by release_as_kernel at "),
     BUG(asks_an_unknown_query, "warning: api: clGetDeviceInfo fails"),
     CORRECT(looks_for_a_gpu),
 
@@ -1081,8 +1139,12 @@ static const struct scene {
     BUG(leaks_svm, "warning: api: clSVMAlloc makes an allocation that is never freed"),
     CORRECT(frees_svm_in_a_queue),
     CORRECT(releases_at_exit),
+    CORRECT(releases_in_a_plug_in),
     CORRECT(forks_with_live_objects),
 };
+
+static const struct scene unlisted[] = {CORRECT(fails_behind_a_helper), CORRECT(reads_beside_two_writers),
+                                        CORRECT(never_ends)};
 
 static void play(const struct scene *scene)
 {
@@ -1136,5 +1198,8 @@ int main(int count, char **names)
             if (strcmp(names[j], scenes[i].name) == 0)
                 play(&scenes[i]);
     }
+    for (size_t i = 0; count > 1 && i < COUNT_OF(unlisted); i++)
+        if (strcmp(names[1], unlisted[i].name) == 0)
+            play(&unlisted[i]);
     return count > 1 ? EXIT_SUCCESS : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const struct finding overrun = {false,
@@ -16,7 +17,8 @@ static const struct finding overrun = {false,
                                        3,
                                        5,
                                        "a write past \"a\"\x1b[0m",
-                                       "    { a[i] = 1; }\r\n    kernel first"};
+                                       "    { a[i] = 1; }\r\n    kernel first",
+                                       NULL};
 
 #define OVERRUN                                                                                             \
     "my k\xc3\xa9rnel.cl:3:5: error: out-of-bounds: a write past \"a\" [0m\n    { a[i] = 1; }\n    kernel " \
@@ -43,9 +45,9 @@ static void is_printable_and_counted(void **state)
 static void report_at_three_places(void)
 {
     for (int round = 0; round < 2; round++) {
-        finding_report(&(struct finding){true, "k", "f", 1, 0, round ? "again" : "first", NULL});
-        finding_report(&(struct finding){true, "k", "f", 0, 0, "no line", "  a\n"});
-        finding_report(&(struct finding){true, "k", "f", 0, 0, "other source", "  b\n"});
+        finding_report(&(struct finding){true, "k", "f", 1, 0, round ? "again" : "first", NULL, NULL});
+        finding_report(&(struct finding){true, "k", "f", 0, 0, "no line", "  a\n", NULL});
+        finding_report(&(struct finding){true, "k", "f", 0, 0, "other source", "  b\n", NULL});
     }
 }
 
@@ -91,7 +93,7 @@ static void suppressions_match_within_a_line(void **state)
     assert_suppresses("api:*\nout-*:k\xc3\xa9rnel*write\n", true);
     assert_suppresses("*:a[i] = 1", true);
     assert_suppresses("data-race:kernel first", false);
-    assert_suppresses("bounds:kernel first", false);
+    assert_suppresses("out-of-range*:kernel first", false);
     assert_suppresses("*:kernel second", false);
     assert_suppresses("*:kernel f?rst", false);
     assert_suppresses("*:a[i]*kernel first", false);
@@ -125,7 +127,12 @@ static void a_misspelt_check_is_told(void **state)
 int main(int count, char **words)
 {
     if (count > 1) {
+        struct rlimit before;
+        getrlimit(RLIMIT_NOFILE, &before);
+        if (strcmp(words[1], "no-descriptors") == 0)
+            setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, before.rlim_max});
         report_overrun();
+        setrlimit(RLIMIT_NOFILE, &before);
         if (strcmp(words[1], "crash") == 0)
             raise(SIGKILL);
         return EXIT_SUCCESS;

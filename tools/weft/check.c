@@ -22,7 +22,9 @@ static bool is_new_place(struct gathered *gathered, const struct journal_record 
                                     .file = record->texts[FINDING_FILE],
                                     .line = record->head.numbers[FINDING_LINE],
                                     .column = record->head.numbers[FINDING_COLUMN],
-                                    .details = record->texts[FINDING_DETAILS]};
+                                    .sentence = record->texts[FINDING_SENTENCE],
+                                    .details = record->texts[FINDING_DETAILS],
+                                    .binary = record->texts[FINDING_BINARY]};
     char *place = allocated(finding_place(&finding));
     bool is_new = !json_object_get(gathered->places, place);
     json_object_set_new_nocheck(gathered->places, place, json_true());
@@ -86,14 +88,20 @@ int act_check(const struct request *request)
 {
     settle_checks(request->checks);
     settle_suppressions();
-    unsetenv("WEFT_PROFILE");
-    FILE *sarif = request->sarif ? output_open(request->sarif) : NULL;
+    if (!getenv("WEFT_JOURNAL")) /* else it is for a `weft profile` that runs this command */
+        unsetenv("WEFT_PROFILE");
+    if (request->sarif)
+        output_check(request->sarif);
+    struct outcome outcome = program_run(request->program);
     struct gathered gathered = {.places = allocated(json_object()), .results = allocated(json_array())};
-    int status = program_follow(request->program, gather, &gathered).status;
-    finding_counts_print(&gathered.counts);
-    if (sarif) {
-        sarif_write(sarif, json_incref(gathered.results), status);
-        output_close(sarif, request->sarif);
+    program_read(&outcome, gather, &gathered);
+    int status = outcome.status;
+    if (!outcome.has_losses) /* or they could seem to be all */
+        finding_counts_print(&gathered.counts);
+    if (request->sarif) {
+        const struct output sarif = output_open(request->sarif);
+        sarif_write(sarif.file, json_incref(gathered.results), status);
+        output_close(&sarif);
     }
     json_decref(gathered.results);
     json_decref(gathered.places);

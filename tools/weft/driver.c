@@ -33,14 +33,15 @@ void driver_select(void)
     setenv("OCL_ICD_VENDORS", path, true);
     setenv("SYCL_DEVICE_ALLOWLIST", "", false); /* else DPC++ hides the platforms that it does not know */
     if (strchr(path, ':')) {
-        say("Khronos's loader cannot load %s, whose path has a colon; ocl-icd can", path);
+        printable_say("Khronos's loader cannot load %s, whose path has a colon; ocl-icd can", path);
         unsetenv("OCL_ICD_FILENAMES");
     } else {
         setenv("OCL_ICD_FILENAMES", path, true);
     }
 }
 
-/* llama.cpp looks for a maker in the name. The vendor stays: told NVIDIA or AMD, GROMACS leaves out barriers. */
+/* llama.cpp looks for a maker in the name. The vendor stays: told NVIDIA or AMD, GROMACS leaves out barriers.
+ */
 void driver_stand_in_for_gpu(void)
 {
     setenv("WEFT_DEVICE_TYPE", "gpu", false);

@@ -1,6 +1,5 @@
 #include "messages.h"
 #include "request.h"
-#include "util/printable.h"
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -23,14 +22,6 @@ void info_line(const char *label, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     write_line(stdout, start, format, arguments);
-    va_end(arguments);
-}
-
-void say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    write_line(stderr, "weft: ", format, arguments);
     va_end(arguments);
 }
 

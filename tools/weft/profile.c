@@ -26,9 +26,13 @@ static const struct {
     enum section section;
     const char *suffix;
 } spans[] = {
-    [RECORD_KERNEL] = {KERNELS, ""},         [RECORD_TRANSFER] = {TRANSFERS, ""},
-    [RECORD_BUILD] = {COMPILES, ""},         [RECORD_BASELINE] = {COMPILES, ", baseline"},
-    [RECORD_TUNING] = {COMPILES, ", tuned"}, [RECORD_COMPILE_WAIT] = {COMPILES, ", waited for"},
+    [RECORD_KERNEL] = {KERNELS, ""},
+    [RECORD_TRANSFER] = {TRANSFERS, ""},
+    [RECORD_KERNEL_START] = {KERNELS, ", unfinished"},
+    [RECORD_BUILD] = {COMPILES, ""},
+    [RECORD_BASELINE] = {COMPILES, ", baseline"},
+    [RECORD_TUNING] = {COMPILES, ", tuned"},
+    [RECORD_COMPILE_WAIT] = {COMPILES, ", waited for"},
 };
 
 struct row {
@@ -48,6 +52,7 @@ struct table {
 struct profile {
     struct table tables[SECTION_COUNT];
     json_t *remarks; /* by variant */
+    json_t *running; /* by launch, the starts of those that have not ended */
     struct timeline timeline;
 };
 
@@ -107,9 +112,49 @@ static void add_span(struct profile *profile, const struct journal_record *recor
         timeline_add_span(&profile->timeline, record, sections[section].category, row->name);
 }
 
+/* A string to free. */
+static char *key_of_launch(const struct record_head *head)
+{
+    return text_format("%" PRId32 " %" PRId32 " %" PRIu64, head->process, head->thread, head->start);
+}
+
+static void follow_launch(struct profile *profile, const struct journal_record *record)
+{
+    const struct record_head *head = &record->head;
+    char *key = key_of_launch(head);
+    if (head->kind == RECORD_KERNEL)
+        json_object_del(profile->running, key);
+    else
+        json_object_set_new(profile->running, key,
+                            json_pack("[oiiII]", json_of_text(record->name), head->process, head->thread,
+                                      (json_int_t)head->start, (json_int_t)head->numbers[0]));
+    free(key);
+}
+
+static void add_unfinished(struct profile *profile, uint64_t end)
+{
+    const char *key;
+    json_t *launch;
+    json_object_foreach(profile->running, key, launch)
+    {
+        struct journal_record record = {.head = {.kind = RECORD_KERNEL_START}};
+        json_int_t start, variant;
+        json_unpack(launch, "[siiII]", &record.name, &record.head.process, &record.head.thread, &start,
+                    &variant);
+        record.head.start = start;
+        record.head.end = max_u64(start, end);
+        record.head.numbers[0] = variant;
+        add_span(profile, &record);
+    }
+}
+
 static void add_record(const struct journal_record *record, void *data)
 {
     struct profile *profile = data;
+    if (record->head.kind == RECORD_KERNEL_START || record->head.kind == RECORD_KERNEL)
+        follow_launch(profile, record);
+    if (record->head.kind == RECORD_KERNEL_START)
+        return;
     if (record->head.kind < COUNT_OF(spans) && spans[record->head.kind].suffix)
         add_span(profile, record);
     else if (record->head.kind == RECORD_PROCESS && profile->timeline.file)
@@ -194,8 +239,8 @@ static void print_remarks(const struct row *row)
 static void print_profile(struct profile *profile, uint64_t run_time, bool prints_all)
 {
     const struct table *kernels = &profile->tables[KERNELS];
-    say("the program took %.3f ms, kernels %.3f ms and transfers %.3f ms", milliseconds(run_time),
-        milliseconds(kernels->time), milliseconds(profile->tables[TRANSFERS].time));
+    printable_say("the program took %.3f ms, kernels %.3f ms and transfers %.3f ms", milliseconds(run_time),
+                  milliseconds(kernels->time), milliseconds(profile->tables[TRANSFERS].time));
     for (enum section section = 0; section < SECTION_COUNT; section++)
         print_table(&profile->tables[section], section, prints_all);
     for (size_t i = 0; i < kernels->count; i++)
@@ -207,15 +252,21 @@ int act_profile(const struct request *request)
 {
     static struct profile profile; /* which lasts until the exit */
     profile.remarks = allocated(json_object());
+    profile.running = allocated(json_object());
     if (request->timeline)
-        profile.timeline = timeline_begin(output_open(request->timeline));
+        output_check(request->timeline);
     setenv("WEFT_PROFILE", "1", true);
     setenv("WEFT_REPORT", "1", true);
-    const struct outcome outcome = program_follow(request->program, add_record, &profile);
-    print_profile(&profile, outcome.time, request->prints_all);
-    if (request->timeline) {
+    struct outcome outcome = program_run(request->program);
+    const struct output timeline = request->timeline ? output_open(request->timeline) : (struct output){0};
+    if (timeline.file)
+        profile.timeline = timeline_begin(timeline.file, outcome.start);
+    program_read(&outcome, add_record, &profile);
+    add_unfinished(&profile, outcome.end);
+    print_profile(&profile, outcome.end - outcome.start, request->prints_all);
+    if (timeline.file) {
         timeline_end(&profile.timeline);
-        output_close(profile.timeline.file, request->timeline);
+        output_close(&timeline);
     }
     return outcome.status;
 }

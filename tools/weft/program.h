@@ -3,9 +3,15 @@
 #include "util/journal.h"
 
 struct outcome {
-    int status;    /* as a shell gives it; EXIT_OWN_FAILURE in place of a success if records were lost */
-    uint64_t time; /* in nanoseconds */
+    int status;          /* as a shell gives it */
+    uint64_t start, end; /* of clock_now */
+    bool has_losses;     /* of records */
 };
 
-/* Runs the program with a journal, waits for it and all that it starts, and visits the records. */
-struct outcome program_follow(char **words, journal_visitor *visit, void *data);
+/* Runs the program with a journal, and waits for it and all that it starts. Ends this process if it cannot
+ * start.
+ */
+struct outcome program_run(char **words);
+
+/* Visits the records. If some are lost, it says so, and a success becomes EXIT_OWN_FAILURE. */
+void program_read(struct outcome *outcome, journal_visitor *visit, void *data);

@@ -31,11 +31,12 @@ static const struct command_option {
     unsigned commands;
     const char *name, *argument, *help;
     const char *variable;
+    bool is_number;
     size_t field;
     void (*prepare)(void); /* or it does this */
 } options[] = {
     {TAKES_PROGRAM, "as-gpu", NULL, "have the device stand in for a GPU", .prepare = driver_stand_in_for_gpu},
-    {TAKES_PROGRAM, "threads", "N", "use this many workers", SETS("WEFT_THREADS")},
+    {TAKES_PROGRAM, "threads", "N", "use this many workers", SETS("WEFT_THREADS"), .is_number = true},
     {CHECK, "checks", "LIST", "of " CHECK_NAMES, FILLS(checks)},
     {CHECK, "suppressions", "FILE", "pass over the findings that its lines of KIND:PATTERN match",
      SETS("WEFT_SUPPRESSIONS")},
@@ -83,6 +84,8 @@ static void apply(const struct command_option *option, const char *value, struct
 {
     if (!*value)
         quit("--%s needs %s", option->name, option->argument);
+    if (option->is_number && !settings_parse_number(value, &(setting_number){0}))
+        quit("--%s needs a number of 0 or more, which '%s' is not", option->name, value);
     if (option->prepare)
         option->prepare();
     else if (option->variable)

@@ -3,28 +3,38 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static json_t *uri_of(const char *path, size_t length)
+static json_t *uri_of(const char *path)
 {
-    char *uri = allocated(malloc(sizeof "file://" + 3 * length));
+    char *uri = allocated(malloc(sizeof "file://" + 3 * strlen(path)));
     char *end = stpcpy(uri, *path == '/' ? "file://" : "");
-    for (const unsigned char *at = (const unsigned char *)path; length--; at++)
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         end += sprintf(end, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
     json_t *string = json_string(uri);
     free(uri);
     return string;
 }
 
+/* Relative if the file lies below this directory, which CI services take for the root of the checkout. */
+static const char *shortened(const char *path)
+{
+    char *here = getcwd(NULL, 0);
+    size_t length = here ? strlen(here) : 0;
+    bool is_below = here && strncmp(path, here, length) == 0 && path[length] == '/';
+    free(here);
+    return is_below ? path + length + 1 : path;
+}
+
 /* A finding of the API lies at FILE+0xOFFSET, and has no line. */
 static json_t *location_of(const struct journal_record *finding)
 {
-    const char *file = finding->texts[FINDING_FILE];
+    const char *file = finding->texts[FINDING_FILE], *binary = finding->texts[FINDING_BINARY];
     json_int_t line = (json_int_t)finding->head.numbers[FINDING_LINE];
     json_int_t column = (json_int_t)finding->head.numbers[FINDING_COLUMN];
-    const char *offset = line ? NULL : strrchr(file, '+');
-    offset = offset && strncmp(offset, "+0x", strlen("+0x")) == 0 ? offset : NULL;
-    json_t *location = json_pack("{s{so}}", "artifactLocation", "uri",
-                                 uri_of(file, offset ? (size_t)(offset - file) : strlen(file)));
+    const char *offset = *binary ? strrchr(file, '+') : NULL;
+    json_t *location =
+        json_pack("{s{so}}", "artifactLocation", "uri", uri_of(*binary ? shortened(binary) : file));
     if (offset)
         json_object_set_new(location, "address",
                             json_pack("{sI}", "absoluteAddress", strtoll(offset, NULL, 16)));

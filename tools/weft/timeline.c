@@ -3,10 +3,10 @@
 #include "output.h"
 #include "util/clock.h"
 
-struct timeline timeline_begin(FILE *file)
+struct timeline timeline_begin(FILE *file, uint64_t origin)
 {
     fputs("{\"traceEvents\":[\n", file);
-    return (struct timeline){.file = file, .origin = clock_now()};
+    return (struct timeline){.file = file, .origin = origin};
 }
 
 static void add_event(struct timeline *timeline, json_t *event)

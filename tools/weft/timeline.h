@@ -10,7 +10,7 @@ struct timeline {
     bool has_events;
 };
 
-struct timeline timeline_begin(FILE *file);
+struct timeline timeline_begin(FILE *file, uint64_t origin);
 void timeline_add_process(struct timeline *timeline, const struct journal_record *record);
 void timeline_add_span(struct timeline *timeline, const struct journal_record *record, const char *category,
                        const char *name);

@@ -2,6 +2,7 @@
 #include "runtime/core/callbacks.h"
 #include "runtime/core/watched_command.h"
 #include "util/blocks.h"
+#include "util/callee.h"
 
 struct event_callback {
     struct callback callback;
@@ -16,7 +17,7 @@ static void call(struct callback *callback)
     struct event_callback *self = (struct event_callback *)callback;
     if (IS_WATCHED(checks_api) && self->status <= CL_COMPLETE)
         order_learn(self->event->operation);
-    self->function(self->event, self->status, self->user_data);
+    CALL_APPLICATION(self->function, self->event, self->status, self->user_data);
     object_drop(&self->event->object);
     block_free(self, sizeof *self);
 }

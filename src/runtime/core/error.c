@@ -3,6 +3,7 @@
 #include "abi/check.h"
 #include "runtime/core/context.h"
 #include "runtime/watch/failed_call.h"
+#include "util/callee.h"
 #include "util/log.h"
 #include "util/settings.h"
 #include <stdarg.h>
@@ -104,5 +105,5 @@ void error_report(cl_context context, cl_int code, const char *format, ...)
     if (settings()->check & CHECK_API)
         failed_call_report(code, error_name(code), message);
     if (context && context->notify)
-        context->notify(message, &code, sizeof code, context->notify_data);
+        CALL_APPLICATION(context->notify, message, &code, sizeof code, context->notify_data);
 }

@@ -40,19 +40,27 @@ static void check_start(struct watched *self)
         order_learn(self->event->operation);
 }
 
+static bool is_launch(const struct command *command)
+{
+    return command->type == CL_COMMAND_NDRANGE_KERNEL || command->type == CL_COMMAND_TASK;
+}
+
 static cl_int prepare_profiled(struct command *command)
 {
     uint64_t start = clock_now();
     cl_int status = command_prepare(command);
-    if (command->type == CL_COMMAND_NDRANGE_KERNEL || command->type == CL_COMMAND_TASK)
-        if (clock_now() - start > NOTABLE_WAIT)
-            profile_record(RECORD_COMPILE_WAIT, command->ops->summarize(command).kernel, 0, start);
+    if (is_launch(command) && clock_now() - start > NOTABLE_WAIT)
+        profile_record(RECORD_COMPILE_WAIT, command->ops->summarize(command).kernel, 0, start);
     return status;
 }
 
 static cl_int run_prepared(struct command *command, struct execution *execution)
 {
     uint64_t start = clock_now();
+    if (is_launch(command)) {
+        const struct command_summary summary = command->ops->summarize(command);
+        profile_record(RECORD_KERNEL_START, summary.kernel, summary.number, start);
+    }
     cl_int status = command->ops->run(command, execution);
     if (command->ops->summarize) {
         const struct command_summary summary = command->ops->summarize(command);

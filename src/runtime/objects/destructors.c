@@ -1,5 +1,6 @@
 /* A stack of destructor callbacks. */
 #include "runtime/objects/destructors.h"
+#include "util/callee.h"
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -25,7 +26,7 @@ static void call_all(struct destructors *list)
     while (list->newest) {
         struct destructor *newest = list->newest;
         list->newest = newest->older;
-        newest->function(list->owner, newest->user_data);
+        CALL_APPLICATION(newest->function, list->owner, newest->user_data);
         free(newest);
     }
 }

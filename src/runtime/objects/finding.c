@@ -5,6 +5,7 @@
 #include "util/printable.h"
 #include "util/settings.h"
 #include "util/suppressions.h"
+#include <ctype.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <search.h>
@@ -57,12 +58,33 @@ static int compare_places(const void *a, const void *b)
     return strcmp(a, b);
 }
 
+static void write_without_numbers(FILE *stream, const char *text)
+{
+    for (size_t length; *text; text += length) {
+        for (length = 0; isalnum((unsigned char)text[length]) || text[length] == '_';)
+            length++;
+        length = max_u64(length, 1);
+        if (!isdigit((unsigned char)*text))
+            fwrite(text, 1, length, stream);
+    }
+}
+
 char *finding_place(const struct finding *finding)
 {
-    char *place;
-    if (asprintf(&place, "%d %s %s:%u:%u %.*s", finding->is_warning, finding->kind, finding->file,
-                 finding->line, finding->column, (int)strcspn(finding->details, "\n"), finding->details) < 0)
+    char *place = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&place, &size);
+    if (!stream)
         return NULL;
+    fprintf(stream, "%d %s %s:%u:%u ", finding->is_warning, finding->kind, finding->file, finding->line,
+            finding->column);
+    if (strcmp(finding->kind, "api") == 0) {
+        fprintf(stream, "%s %s", finding->binary ?: "", finding->details);
+        write_without_numbers(stream, finding->sentence);
+    } else {
+        fwrite(finding->details, 1, strcspn(finding->details, "\n"), stream);
+    }
+    fclose(stream);
     return place;
 }
 
@@ -81,11 +103,11 @@ static bool is_new_place(const struct finding *finding)
 
 static void write_to_journal(const struct finding *finding, const char *text)
 {
-    journal_write(
-        &(struct journal_record){.head = {.kind = finding->is_warning ? RECORD_WARNING : RECORD_ERROR,
-                                          .numbers = {journal_stream_id(), finding->line, finding->column}},
-                                 .name = finding->kind,
-                                 .texts = {finding->file, finding->sentence, finding->details, text}});
+    journal_write(&(struct journal_record){
+        .head = {.kind = finding->is_warning ? RECORD_WARNING : RECORD_ERROR,
+                 .numbers = {journal_stream_id(), finding->line, finding->column}},
+        .name = finding->kind,
+        .texts = {finding->file, finding->sentence, finding->details, text, finding->binary}});
 }
 
 void finding_report(const struct finding *given)
@@ -113,20 +135,38 @@ void finding_report(const struct finding *given)
     free(text);
 }
 
-/* After every other destructor, which may still find something. With a journal, its reader gives the counts
- * of all processes together. */
-__attribute__((destructor(101))) static void print_counts(void)
+static struct finding_counts counts_so_far(void)
 {
     pthread_mutex_lock(&lock);
     const struct finding_counts total = counts;
     pthread_mutex_unlock(&lock);
-    if (!total.errors && !total.warnings && !total.suppressed)
+    return total;
+}
+
+static bool are_any(struct finding_counts total)
+{
+    return total.errors || total.warnings || total.suppressed;
+}
+
+/* `weft check` gives the counts of all processes together. */
+static void print_counts(int status, void *unused)
+{
+    (void)status, (void)unused;
+    const struct finding_counts total = counts_so_far();
+    if (!are_any(total))
         return;
-    if (settings()->journal && !settings()->profile)
-        journal_write(&(struct journal_record){
-            .head = {.kind = RECORD_OMITTED, .numbers = {total.repeats, total.suppressed}}});
-    else
+    journal_write(&(struct journal_record){
+        .head = {.kind = RECORD_OMITTED, .numbers = {total.repeats, total.suppressed}}});
+    if (!settings()->journal || settings()->profile)
         finding_counts_print(&total);
+}
+
+/* Another library's destructors may come after ours, and still find something. They all run within one
+ * handler of exit, so a handler that is added now runs after the last. */
+__attribute__((destructor(102))) static void count_after_destructors(void)
+{
+    if (are_any(counts_so_far()) || settings()->check)
+        on_exit(print_counts, NULL);
 }
 
 void finding_counts_print(const struct finding_counts *total)

@@ -2,6 +2,7 @@
  * CL_API_ENTRY sees to. */
 #include "runtime/watch/call_site.h"
 #include "runtime/objects/finding.h"
+#include "util/callee.h"
 #include "util/code_place.h"
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,28 +30,30 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data
 
 struct call_site call_site_here(void)
 {
-    struct walk walk = {0};
+    struct walk walk = {.site.callback = current_callee};
     if (entry_point_name)
         _Unwind_Backtrace(visit_frame, &walk);
     return walk.site;
 }
 
-static bool is_in_loader(const struct code_place *place)
+static bool is_in(const struct code_place *place, const char *library)
 {
-    static const char loader[] = "libOpenCL";
-    return strncmp(place->position, loader, strlen(loader)) == 0;
+    return strncmp(place->position, library, strlen(library)) == 0;
 }
 
-/* Gives the position of the innermost caller, or NULL. */
-static const char *write_party(FILE *stream, const struct party *party)
+/* Gives the innermost caller, or NULL. */
+static const struct code_place *write_party(FILE *stream, const struct party *party)
 {
-    const char *innermost = NULL;
+    const struct call_site *site = party->site;
+    const struct code_place *innermost = NULL;
     fprintf(stream, "    %s\n", party->line);
-    for (unsigned i = 0; i < MAX_CALLERS && party->site->callers[i]; i++) {
-        const struct code_place *place = code_place_of(party->site->callers[i]);
-        if (!place || is_in_loader(place))
+    for (unsigned i = 0; i < MAX_CALLERS && site->callers[i]; i++) {
+        const struct code_place *place = code_place_of(site->callers[i]);
+        if (place && is_in(place, "libweft.so"))
+            place = !innermost && site->callback ? code_place_of(site->callback) : NULL;
+        if (!place || is_in(place, "libOpenCL"))
             continue;
-        innermost = innermost ?: place->position;
+        innermost = innermost ?: place;
         fprintf(stream, "        called %s%s%sat %s\n", *place->function ? "by " : "", place->function,
                 *place->function ? " " : "", place->position);
         if (strcmp(place->function, "main") == 0)
@@ -68,19 +71,20 @@ void api_report(bool is_warning, const struct party *first, const struct party *
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
 
-    const char *position = NULL;
+    const struct code_place *caller = NULL;
     size_t size;
     FILE *stream = open_memstream(&details, &size);
     if (stream) {
-        position = write_party(stream, first);
+        caller = write_party(stream, first);
         if (second)
             write_party(stream, second);
         fclose(stream);
     }
     finding_report(&(struct finding){.is_warning = is_warning,
                                      .kind = "api",
-                                     .file = position ?: "weft",
+                                     .file = caller ? caller->position : "weft",
                                      .sentence = sentence,
-                                     .details = details});
+                                     .details = details,
+                                     .binary = caller ? caller->path : NULL});
     free(details);
 }

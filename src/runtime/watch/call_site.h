@@ -10,6 +10,7 @@ enum { MAX_CALLERS = 8 };
 struct call_site {
     const char *call;               /* such as "clFinish"; NULL on a thread that is in none */
     uintptr_t callers[MAX_CALLERS]; /* innermost first, and 0 after the last */
+    uintptr_t callback;             /* the application's function that the driver was calling, or 0 */
 };
 
 /* The name of the entry point that starts at an address, or NULL. The API sets it at load. */

@@ -92,12 +92,10 @@ static void report(const struct made *made)
                made->destroy ? "released" : "freed");
 }
 
-/* After the application's destructors, and before the count of findings. What only the driver still holds has
- * been released. */
-__attribute__((destructor(102))) static void report_all(void)
+/* What only the driver still holds has been released. */
+static void report_all(int status, void *unused)
 {
-    if (!IS_WATCHED(checks_api))
-        return;
+    (void)status, (void)unused;
     short_lock_take(&lock);
     for (const struct list *link = by_age.next; link != &by_age; link = link->next) {
         const struct made *made = CONTAINER_OF(link, struct made, link);
@@ -105,4 +103,11 @@ __attribute__((destructor(102))) static void report_all(void)
             report(made);
     }
     short_lock_release(&lock);
+}
+
+/* As finding.c does for the count. This handler is added after that one, so it runs before it. */
+__attribute__((destructor(101))) static void report_after_destructors(void)
+{
+    if (IS_WATCHED(checks_api))
+        on_exit(report_all, NULL);
 }

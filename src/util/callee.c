@@ -1,0 +1,3 @@
+#include "util/callee.h"
+
+_Thread_local uintptr_t current_callee;
