@@ -4,6 +4,7 @@
 #include "util/alarm.h"
 #include "util/clock.h"
 #include "util/common.h"
+#include "util/file_size_limit.h"
 #include "util/mapped_file.h"
 #include "util/printable.h"
 #include "util/settings.h"
@@ -18,7 +19,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -33,13 +33,6 @@ static struct {
     char *bytes;
     size_t size, used;
 } file;
-
-/* To go past it would end the program with SIGXFSZ. */
-static size_t file_size_limit(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
-}
 
 /* The name starts with the time, by which the reader sorts. A file that gets no room stays empty, which tells
  * the reader that records are lost. */

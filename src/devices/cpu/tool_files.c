@@ -1,10 +1,10 @@
 #include "devices/cpu/tool_files.h"
+#include "util/file_size_limit.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #define XXH_INLINE_ALL
@@ -28,17 +28,10 @@ bool tool_folder_make(char path[PATH_MAX], struct blob contents)
     return make_private_folder(path);
 }
 
-/* Writing more would raise SIGXFSZ. */
-static bool may_write(size_t size)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
-}
-
 int tool_file_write(const char *folder, const char *name, const void *data, size_t size)
 {
     char path[PATH_MAX], draft[PATH_MAX];
-    if (snprintf(draft, sizeof draft, "%s/%s.XXXXXX", folder, name) >= PATH_MAX || !may_write(size))
+    if (snprintf(draft, sizeof draft, "%s/%s.XXXXXX", folder, name) >= PATH_MAX || size > file_size_limit())
         return -1;
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
     char *slash = strrchr(path, '/');

@@ -4,6 +4,7 @@
 #include "runtime/store/compiler_library.h"
 #include "util/clock.h"
 #include "util/common.h"
+#include "util/file_size_limit.h"
 #include "util/settings.h"
 #include <dirent.h>
 #include <fcntl.h>
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -201,12 +201,10 @@ static void publish(const char *path, struct blob contents)
         unlink(temporary);
 }
 
-/* Writing past the process's limit on file size would raise a signal. */
 static bool may_store(size_t size)
 {
-    struct rlimit file_size;
-    return divide_up(size, DISK_BLOCK) <= limit_in_blocks() / 4 && getrlimit(RLIMIT_FSIZE, &file_size) == 0 &&
-           max_u64(size, 2 * limit_in_blocks()) <= file_size.rlim_cur;
+    return divide_up(size, DISK_BLOCK) <= limit_in_blocks() / 4 &&
+           max_u64(size, 2 * limit_in_blocks()) <= file_size_limit();
 }
 
 void cache_store(struct digest key, struct container container)
