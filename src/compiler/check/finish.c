@@ -11,7 +11,7 @@
 
 /* Each access adds several blocks, and the back end's time grows with the square of their number. A hot
  * kernel can wait longer, as it is compiled in the background. */
-enum { MAX_BASELINE_BLOCKS = 500, MAX_TUNED_BLOCKS = 2500 };
+enum { MAX_BASELINE_BLOCKS = 500, MAX_TUNED_BLOCKS = 1000 };
 
 static void hurry_if_large(struct unit *unit)
 {
