@@ -230,7 +230,7 @@ static void check_affinity(const char *path, pid_t thread)
 
 static void it_stays_inside_the_affinity_mask(void)
 {
-    if (IS_SANITIZED)
+    if (IS_SANITIZED || is_emulated())
         skip_in_child(); /* a sanitizer's own thread may be there already, with the old mask */
     CPU_SET(sched_getcpu(), &one_cpu);
     assert_int_equal(sched_setaffinity(0, sizeof one_cpu, &one_cpu), 0);
@@ -342,7 +342,7 @@ static void leave_address_space(rlim_t bytes)
 
 static void a_limit_on_address_space_gives_an_error_code(void)
 {
-    if (IS_SANITIZED)
+    if (IS_SANITIZED || is_emulated())
         skip_in_child();
     open_and_use_driver();
     leave_address_space(200 << 20);

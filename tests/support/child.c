@@ -26,6 +26,12 @@ static int run_in_child(void (*function)(void))
     return child > 0 && waitpid(child, &status, 0) == child ? status : -1;
 }
 
+/* See tests/support/emulate. */
+bool is_emulated(void)
+{
+    return getenv("QEMU_CPU");
+}
+
 bool succeeds_in_child(void (*function)(void))
 {
     return run_in_child(function) == 0;

@@ -9,6 +9,9 @@ enum { IS_SANITIZED = true };
 enum { IS_SANITIZED = false };
 #endif
 
+/* qemu has a thread of its own, and ignores a limit on address space. */
+bool is_emulated(void);
+
 /* Whether a forked child runs the function and exits with success within a minute. */
 bool succeeds_in_child(void (*function)(void));
 
