@@ -14,6 +14,11 @@ enum problem {
     PROBLEM_PART_OF_SUB_GROUP, /* how many of how many */
     PROBLEM_DIVERGENT_BARRIER, /* this and the next have services of their own */
     PROBLEM_RACE,
+    PROBLEM_UNSET_BRANCH, /* these name the object that the value came from */
+    PROBLEM_UNSET_ADDRESS,
+    PROBLEM_UNSET_STORED,
+    PROBLEM_UNSET_UPDATED,
+    PROBLEM_UNSET_PASSED,
     PROBLEM_COUNT,
 };
 
@@ -50,6 +55,9 @@ struct check_object {
     char name[CHECK_NAME_BYTES]; /* such as "local variable 'tile'" */
 };
 
+/* Where an unset value came from. The kernel's variables follow its arguments. */
+enum { CAUSE_UNKNOWN = 1, CAUSE_FIRST_ARGUMENT };
+
 /* An arrival is a round, counted from 1, a barrier's site and a local linear id. */
 enum { ARRIVAL_ROUND_SHIFT = 32, ARRIVAL_SITE_SHIFT = 12, ARRIVAL_AT_END = (1 << 20) - 1 };
 
@@ -60,6 +68,10 @@ struct worker_checks {
 
     struct stamp_layout layout;
     ABI_GLOBAL const struct race_shadow *local_races;
+
+    ABI_GLOBAL uint8_t *local_set; /* a 1 for each bit of local memory that is set */
+    uint64_t local_set_bytes;
+    uint32_t private_unset; /* all ones, or 0 if the context asks for private memory to be cleared */
 
     uint64_t first_arrival; /* in the group's latest round of barriers; 0 before any */
     uint32_t is_abandoned;  /* the group waits at two barriers */

@@ -5,8 +5,7 @@
 #include "api/properties.h"
 
 /* Private memory starts at zero whether or not that is asked for. */
-static cl_int check_properties(const cl_context_properties *properties, size_t *size,
-                               bool *clears_local_memory)
+static cl_int check_properties(const cl_context_properties *properties, size_t *size, cl_bitfield *cleared)
 {
     enum { PLATFORM, USER_SYNC, INITIALIZE };
     struct property known[] = {[PLATFORM] = {.name = CL_CONTEXT_PLATFORM},
@@ -23,7 +22,7 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
     if (known[INITIALIZE].value &
         ~(WEFT_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | WEFT_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR))
         return FAIL(NULL, CL_INVALID_PROPERTY, "CL_CONTEXT_MEMORY_INITIALIZE_KHR has unknown bits");
-    *clears_local_memory = known[INITIALIZE].value & WEFT_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR;
+    *cleared = known[INITIALIZE].value;
     return CL_SUCCESS;
 }
 
@@ -42,8 +41,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
                            cl_int *errcode_ret)
 {
     size_t properties_size;
-    bool clears_local_memory = false;
-    cl_int status = FIRST_ERROR(check_properties(properties, &properties_size, &clears_local_memory),
+    cl_bitfield cleared = 0;
+    cl_int status = FIRST_ERROR(check_properties(properties, &properties_size, &cleared),
                                 check_devices(device_count, devices));
     if (status == CL_SUCCESS && user_data && !notify)
         status = FAIL(NULL, CL_INVALID_VALUE, "there is user data but no callback");
@@ -53,7 +52,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
     cl_context context = context_create(devices, device_count, properties, properties_size);
     if (!context)
         return result_or_null(NULL, FAIL_NO_MEMORY(NULL), errcode_ret);
-    context->clears_local_memory = clears_local_memory;
+    context->clears_local_memory = cleared & WEFT_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR;
+    context->clears_private_memory = cleared & WEFT_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR;
     context->notify = notify;
     context->notify_data = user_data;
     return result_or_null(context, CL_SUCCESS, errcode_ret);

@@ -2,17 +2,20 @@
 #include "api/memory_checks.h"
 #include "api/places.h"
 #include "runtime/core/watched_command.h"
+#include "runtime/objects/unset.h"
 
 struct map_command {
     struct command command;
     struct mappings *mappings;
     struct pending_map *pending;
+    struct box written; /* empty if it is only read */
 };
 
 static cl_int run_map(struct command *command, struct execution *execution)
 {
     (void)execution;
     const struct map_command *map = (struct map_command *)command;
+    unset_note_write(&map->written);
     mappings_end(map->mappings, map->pending, MAP_DONE);
     return CL_SUCCESS;
 }
@@ -54,15 +57,18 @@ static cl_int submit_map(const struct submission *to, cl_command_type type, cl_m
 {
     cl_mem memory = place->memory;
     memory_begin_use(memory);
-    struct map_command map = {.mappings = &memory->mappings};
-    enum map_outcome outcome = mappings_add(map.mappings, &place->box, flags & MAP_WRITE_FLAGS, &map.pending);
+    bool writes = flags & MAP_WRITE_FLAGS;
+    struct map_command map = {.mappings = &memory->mappings,
+                              .written = writes ? place->box : (struct box){0}};
+    enum map_outcome outcome = mappings_add(map.mappings, &place->box, writes, &map.pending);
     if (outcome == MAP_OVERLAPS)
         return FAIL(memory->context, CL_INVALID_OPERATION,
                     "part of the region is already mapped for writing");
     if (outcome == MAP_NO_MEMORY)
         return FAIL_NO_MEMORY(memory->context);
 
-    struct command *command = to->blocking ? command_create_empty(type) : create_map(type, map);
+    struct command *command =
+        to->blocking ? map_command_create(type, &place->box, writes) : create_map(type, map);
     if (IS_WATCHED(checks_api))
         command = watch_map(command, memory, memory_region(memory, place->box), flags);
     cl_int status = submit_holding(to, command, memory);

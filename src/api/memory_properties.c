@@ -2,6 +2,7 @@
 #include "api/memory_properties.h"
 #include "api/memory_checks.h"
 #include "api/properties.h"
+#include "runtime/objects/unset.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -121,7 +122,9 @@ cl_int create_with_properties(struct memory_request request, const struct memory
     memory->properties_size = properties->size;
     memory->import_devices = properties->devices ? list + (properties->devices - properties->list) : NULL;
     memory->has_device_address |= properties->has_device_address;
-    if (properties->has_device_address)
+    if (properties->has_device_address) {
         memory_begin_use(memory);
+        unset_forget(memory->data); /* kernels can write it without having it as an argument */
+    }
     return CL_SUCCESS;
 }

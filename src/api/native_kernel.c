@@ -2,6 +2,7 @@
 #include "api/submit.h"
 #include "runtime/core/error.h"
 #include "runtime/memory/memory.h"
+#include "runtime/objects/unset.h"
 #include "util/callee.h"
 #include <string.h>
 
@@ -18,6 +19,11 @@ static cl_int run(struct command *command, struct execution *execution)
     (void)execution;
     const struct native_kernel *native = (struct native_kernel *)command;
     CALL_APPLICATION(native->function, native->arguments);
+    for (cl_uint i = 0; i < native->buffer_count; i++)
+        if (native->buffers[i]) {
+            const struct box bytes = box_of_bytes(native->buffers[i]->data, native->buffers[i]->size);
+            unset_note_write(&bytes);
+        }
     return CL_SUCCESS;
 }
 

@@ -3,6 +3,7 @@
 #include "api/memory_checks.h"
 #include "api/pointers.h"
 #include "runtime/core/watched_command.h"
+#include "runtime/memory/transfer_commands.h"
 #include "util/callee.h"
 #include <string.h>
 
@@ -128,11 +129,12 @@ static bool find_coarse_region(cl_context context, const void *pointer, struct r
 
 static struct command *create_map(cl_context context, const void *pointer, size_t size, cl_map_flags flags)
 {
-    struct command *command = command_create_empty(CL_COMMAND_SVM_MAP);
+    const struct box bytes = box_of_bytes(pointer, size);
+    struct command *command = map_command_create(CL_COMMAND_SVM_MAP, &bytes, flags & MAP_WRITE_FLAGS);
     struct region region;
     if (!IS_WATCHED(checks_api) || !find_coarse_region(context, pointer, &region))
         return command;
-    region.box = box_of_bytes(pointer, size);
+    region.box = bytes;
     return watch_map(command, NULL, region, flags);
 }
 

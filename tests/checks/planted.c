@@ -25,13 +25,18 @@ static void finds_divergent_barriers(void **state)
     check_planted("barriers.cl", "-cl-std=CL3.0");
 }
 
+static void finds_unset_values(void **state)
+{
+    (void)state;
+    check_planted("unset.cl", "-cl-std=CL3.0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(finds_arithmetic),
-        cmocka_unit_test(finds_bad_addresses),
-        cmocka_unit_test(finds_races),
-        cmocka_unit_test(finds_divergent_barriers),
+        cmocka_unit_test(finds_arithmetic),   cmocka_unit_test(finds_bad_addresses),
+        cmocka_unit_test(finds_races),        cmocka_unit_test(finds_divergent_barriers),
+        cmocka_unit_test(finds_unset_values),
     };
     return cmocka_run_group_tests(tests, open_checking_device, close_device);
 }

@@ -202,7 +202,9 @@ void assert_findings(const char *source, const char *output)
     char kind[32] = "";
     for (const char *text = output; *text; text = next_line(text)) {
         char *kinds = parse_finding(text, &line, kind) ? expected_at(source, line) : NULL;
-        if (kinds && !strstr(kinds, kind)) {
+        /* A read that races may come before the write, depending on the width of vectors. */
+        bool may_be_early = kinds && strstr(kinds, "data-race") && strcmp(kind, "uninitialized") == 0;
+        if (kinds && !strstr(kinds, kind) && !may_be_early) {
             print_error("false alarm: %.*s", (int)(next_line(text) - text), text);
             faults++;
         }

@@ -100,8 +100,9 @@ static void note_stored_pointer(struct unit *unit, struct tracer *tracer, LLVMVa
 bool list_accesses(struct unit *unit)
 {
     struct checker *checker = unit->checker = ARENA_NEW(unit->arena, struct checker, 1);
-    *checker = (struct checker){
-        ir_instructions(unit->arena, unit->kernel), {.arena = unit->arena}, {.arena = unit->arena}};
+    *checker = (struct checker){.instructions = ir_instructions(unit->arena, unit->kernel),
+                                .accesses.arena = unit->arena,
+                                .guarded.arena = unit->arena};
     struct tracer *tracer = tracer_create(unit);
     for (unsigned i = 0; i < checker->instructions.count; i++) {
         LLVMValueRef instruction = checker->instructions.items[i];

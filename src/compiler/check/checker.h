@@ -14,7 +14,8 @@ struct access {
 };
 
 struct checker {
-    struct list instructions; /* the kernel's, before anything was added in one piece */
-    struct list accesses;     /* in their order; a copy has its source first */
-    struct map guarded;       /* from an access that may be skipped to the phi that stands for its result */
+    struct list instructions;  /* the kernel's, before anything was added in one piece */
+    struct list accesses;      /* in their order; a copy has its source first */
+    struct map guarded;        /* from an access that may be skipped to the phi that stands for its result */
+    struct unset_check *unset; /* unset.h */
 };

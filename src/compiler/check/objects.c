@@ -77,8 +77,7 @@ static const char *source_name(struct unit *unit, LLVMValueRef variable)
     return job_format(unit->job, "%.*s", (int)strcspn(name, "."), name);
 }
 
-static LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint64_t size,
-                                        uint64_t origin)
+LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint64_t size, uint64_t origin)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
     unsigned space = ir_pointer_space(variable) % COUNT_OF(spaces);

@@ -5,3 +5,6 @@
 
 /* A constant struct check_object, which is `object` itself. */
 LLVMValueRef add_object_record(struct unit *unit, const struct check_object *object);
+
+/* That of an alloca, a parameter or a global. */
+LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint64_t size, uint64_t origin);

@@ -27,16 +27,22 @@ bool number_lines(struct unit *unit);
 bool mark_objects(struct unit *unit);
 bool check_arithmetic(struct unit *unit);
 bool mark_collectives(struct unit *unit);
+bool mark_decisions(struct unit *unit);
+bool mark_builtin_calls(struct unit *unit);
 
 /* With the library. */
 bool open_builtin_calls(struct unit *unit);
+bool mark_variables(struct unit *unit);
 
 /* In one piece. */
 bool promote_safe_variables(struct unit *unit);
 bool list_accesses(struct unit *unit);
+bool prepare_shadows(struct unit *unit);
 bool check_bounds(struct unit *unit);
+bool check_unset_values(struct unit *unit);
 bool check_races(struct unit *unit);
 bool check_barriers(struct unit *unit);
+bool remove_unset_marks(struct unit *unit);
 bool finish_checks(struct unit *unit);
 
 /* In the code that was not vectorized. */

@@ -12,11 +12,17 @@
 #include "compiler/program/module.h"
 #include "compiler/support/emit.h"
 
+static LLVMValueRef mark_start(const struct unit *unit, LLVMValueRef write)
+{
+    return unit->request->checks ? ir_mark(write, MARK_START) : write;
+}
+
 static void build_clearing(struct unit *unit, LLVMValueRef variable, bool is_provisional)
 {
     LLVMValueRef fill = LLVMBuildMemSet(
         unit->builder, variable, LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
         ir_int64(unit->context, ir_variable_size(unit->layout, variable)), LLVMGetAlignment(variable));
+    mark_start(unit, fill);
     if (is_provisional)
         ir_mark(fill, MARK_CLEARING);
 }
@@ -66,8 +72,10 @@ static void clear_in_block(struct unit *unit, LLVMBasicBlockRef block)
         else if (variable && may_have_padding(unit, LLVMGetAllocatedType(variable)))
             build_clearing(unit, variable, false);
         else if (variable)
-            LLVMSetAlignment(LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(variable)), variable),
-                             LLVMGetAlignment(variable));
+            LLVMSetAlignment(
+                mark_start(unit,
+                           LLVMBuildStore(builder, LLVMConstNull(LLVMGetAllocatedType(variable)), variable)),
+                LLVMGetAlignment(variable));
         if (!LLVMIsAAllocaInst(instruction))
             place = instruction;
     }
@@ -85,10 +93,10 @@ static void clear_result(struct unit *unit, LLVMValueRef function)
     while (LLVMIsAAllocaInst(place))
         place = LLVMGetNextInstruction(place);
     LLVMPositionBuilderBefore(unit->builder, place);
-    LLVMBuildMemSet(unit->builder, LLVMGetParam(function, 0),
-                    LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
-                    ir_int64(unit->context, LLVMABISizeOfType(unit->layout, type)),
-                    LLVMABIAlignmentOfType(unit->layout, type));
+    mark_start(unit, LLVMBuildMemSet(unit->builder, LLVMGetParam(function, 0),
+                                     LLVMConstNull(LLVMInt8TypeInContext(unit->context)),
+                                     ir_int64(unit->context, LLVMABISizeOfType(unit->layout, type)),
+                                     LLVMABIAlignmentOfType(unit->layout, type)));
 }
 
 LLVMValueRef without_gaps(struct unit *unit, LLVMValueRef constant)

@@ -20,6 +20,12 @@
 #define CALL_CHECK_SITE         "__weft_check_site"         /* i32: the number of the call's own site */
 #define CALL_CHECK_SITES        "__weft_check_sites"        /* ptr: the table */
 
+/* Resolved by the check for unset values: see check/unset.h. The names of two end in their operand's type. */
+#define CALL_CHECK_UNSET        "__weft_check_unset"        /* i8, of a variable's record: 0, but unset */
+#define CALL_CHECK_CAUSE_OF     "__weft_check_cause_of."
+#define CALL_CHECK_WITH_CAUSE   "__weft_check_with_cause."  /* its first operand, with the second as its cause */
+#define CALL_CHECK_PASSED       "__weft_check_passed"       /* of a cause: a finding unless that is 0 */
+
 /* Resolved by `specialize` and `place`. Each id is an i64 of a dimension. In between, one that is known to fit
  * has 32 bits and a range, and its name ends in ".narrow". */
 #define CALL_GLOBAL_ID          "__weft_global_id"
@@ -71,6 +77,9 @@
 
 /* Metadata by which a pass tells a later one of an instruction. */
 #define MARK_CLEARING           "weft.clearing"             /* a fill that stands for a variable's being unset */
+#define MARK_START              "weft.start"                /* in a checked kernel, any write that does so */
+#define MARK_DECISION           "weft.decision"             /* a branch that the program has written */
+#define MARK_RESULT             "weft.result"               /* a write that is not a piece of a struct's copy */
 #define MARK_RETRY              "weft.retry"                /* the compare-exchange of a retry loop */
 #define MARK_DEFERRED           "weft.deferred"             /* an atomic whose update may land later */
 #define MARK_INTERLEAVED        "weft.interleaved"          /* an access to a private array with a place for every lane */

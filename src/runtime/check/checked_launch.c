@@ -1,6 +1,7 @@
 #include "runtime/check/checked_launch.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/races.h"
+#include "runtime/check/unset.h"
 #include <stdlib.h>
 
 struct checked_launch *checked_launch_create(struct bound_kernel own, struct bound_kernel root,
@@ -39,6 +40,7 @@ static void begin_group(struct checked_worker *checked)
 {
     checked->shared.first_arrival = checked->shared.is_abandoned = 0;
     races_begin_group(checked);
+    unset_begin_group(checked);
 }
 
 void checked_launch_run(struct checked_launch *launch, kernel_entry *entry, struct worker *worker,
@@ -50,7 +52,7 @@ void checked_launch_run(struct checked_launch *launch, kernel_entry *entry, stru
     bool runs_singly =
         launch->kernel->info->flags & KERNEL_USES_GROUPS || launch->needs.race_traits & RACES_WITH_RELEASES;
     uint64_t step = runs_singly ? 1 : end - first;
-    if (!races_begin_worker(&checked)) {
+    if (!races_begin_worker(&checked) || !unset_begin_worker(&checked)) {
         launch->is_short = true;
         end = first;
     }
@@ -61,5 +63,6 @@ void checked_launch_run(struct checked_launch *launch, kernel_entry *entry, stru
     }
     worker->checks = NULL;
     races_end_worker(&checked);
+    unset_end_worker(&checked);
     objects_forget_pointers(&checked);
 }

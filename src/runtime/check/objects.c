@@ -5,6 +5,7 @@
 #include "runtime/check/races.h"
 #include "runtime/memory/memory.h"
 #include "runtime/objects/shadow.h"
+#include "runtime/objects/unset.h"
 #include "runtime/variants/binding.h"
 #include "runtime/variants/executable.h"
 #include <search.h>
@@ -28,6 +29,7 @@ struct home {
 static bool attach_shadows(struct checked_launch *launch, struct check_object *object, struct home home)
 {
     object->origin = object->start - home.start;
+    object->shadows[SHADOW_UNSET] = unset_shadow_at(home.start, home.size);
     return races_attach(launch, object, home.owner, home.size);
 }
 

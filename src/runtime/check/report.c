@@ -1,5 +1,6 @@
 /* The kinds, the sentences and the details of findings. */
 #include "runtime/check/report.h"
+#include "runtime/check/unset.h"
 #include "runtime/objects/finding.h"
 #include "util/common.h"
 #include <inttypes.h>
@@ -20,6 +21,11 @@ static const struct {
     [PROBLEM_PART_OF_SUB_GROUP] = {"divergent-barrier", false},
     [PROBLEM_DIVERGENT_BARRIER] = {"divergent-barrier", false},
     [PROBLEM_RACE] = {"data-race", false},
+    [PROBLEM_UNSET_BRANCH] = {"uninitialized", false},
+    [PROBLEM_UNSET_ADDRESS] = {"uninitialized", false},
+    [PROBLEM_UNSET_STORED] = {"uninitialized", false},
+    [PROBLEM_UNSET_UPDATED] = {"uninitialized", false},
+    [PROBLEM_UNSET_PASSED] = {"uninitialized", false},
 };
 
 static void write_sentence(FILE *stream, enum problem problem, const struct check_object *object,
@@ -50,6 +56,9 @@ static void write_sentence(FILE *stream, enum problem problem, const struct chec
         break;
     case PROBLEM_PART_OF_SUB_GROUP:
         fprintf(stream, "only %" PRIu64 " of the sub-group's %" PRIu64 " work-items get here", first, second);
+        break;
+    case PROBLEM_UNSET_BRANCH ... PROBLEM_UNSET_PASSED:
+        unset_write_sentence(stream, problem, object);
         break;
     default:
         break;

@@ -17,7 +17,8 @@ struct _cl_context {
     size_t properties_size; /* in bytes */
     context_notify *notify;
     void *notify_data;
-    bool clears_local_memory; /* before each work-group */
+    bool clears_local_memory;   /* before each work-group */
+    bool clears_private_memory; /* it is cleared anyway, but then kernels may count on that */
     struct destructors destructors;
     storage_owner page_owner;
     struct shared_memory shared_memory;

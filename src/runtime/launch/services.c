@@ -6,6 +6,7 @@
 #include "runtime/check/pixels.h"
 #include "runtime/check/races.h"
 #include "runtime/check/report.h"
+#include "runtime/check/unset.h"
 #include "runtime/launch/device_event.h"
 #include "runtime/launch/ndrange.h"
 #include "runtime/variants/binding.h"
@@ -182,6 +183,8 @@ static int32_t service_enqueue(struct worker *worker, const struct enqueue_reque
 {
     const struct grid *grid = grid_of(worker);
     enum enqueue_status status = enqueue(grid->pending, request);
+    if (status == ENQUEUE_SUCCESS)
+        unset_note_service_write(worker, (void *)request->event, sizeof(void *));
     return status == ENQUEUE_SUCCESS || grid->kernel->info->flags & KERNEL_DEBUG ? status : ENQUEUE_FAILURE;
 }
 
@@ -247,6 +250,7 @@ static void service_set_event_status(struct worker *worker, struct device_event 
 
 static void service_capture_times(struct worker *worker, struct device_event *event, void *times)
 {
+    unset_note_service_write(worker, times, 2 * sizeof(uint64_t));
     device_event_capture_times(tree_of(worker), event, times);
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/memory/memory.h"
 #include "runtime/core/error.h"
 #include "runtime/objects/shadow.h"
+#include "runtime/objects/unset.h"
 #include "runtime/watch/leaks.h"
 #include "runtime/watch/mapped.h"
 #include "runtime/watch/order.h"
@@ -47,6 +48,8 @@ static void memory_destroy(struct object *object)
     if (!destructors_run(&memory->destructors, object))
         return;
     mappings_destroy(&memory->mappings);
+    if (memory->storage.data)
+        unset_forget(memory->data);
     shadows_free(memory);
     storage_free(&memory->storage);
     external_memory_close(&memory->external);
@@ -86,6 +89,10 @@ cl_int memory_create(const struct memory_request *request, cl_mem *created)
             request->flags & CL_MEM_COPY_HOST_PTR || request->type == CL_MEM_OBJECT_PIPE;
         memory->awaits_first_use = memory->storage.is_fresh && !starts_with_contents;
     }
+    if (memory_is_image(memory)) /* what kernels write to its pixels is not followed */
+        unset_forget(memory->data);
+    else if (memory->type == CL_MEM_OBJECT_BUFFER && memory->storage.data)
+        unset_follow(memory, memory->data, memory->size, request->flags & CL_MEM_COPY_HOST_PTR);
     object_init(&memory->object, OBJECT_MEMORY, memory_destroy);
     if (IS_WATCHED(checks_api))
         leaks_add_object(&memory->object, noun_of(memory));

@@ -1,5 +1,6 @@
 /* The copy and fill commands. */
 #include "runtime/memory/transfer_commands.h"
+#include "runtime/objects/unset.h"
 #include <string.h>
 
 struct copy_command {
@@ -26,6 +27,7 @@ static cl_int run_copy(struct command *command, struct execution *execution)
 {
     const struct copy_command *copy = (struct copy_command *)command;
     transfer_copy(execution->cpus, &copy->target, &copy->source);
+    unset_note_copy(&copy->target, &copy->source);
     return CL_SUCCESS;
 }
 
@@ -33,6 +35,7 @@ static cl_int run_fill(struct command *command, struct execution *execution)
 {
     const struct fill_command *fill = (struct fill_command *)command;
     transfer_fill(execution->cpus, &fill->target, fill->pattern, fill->pattern_size);
+    unset_note_write(&fill->target);
     return CL_SUCCESS;
 }
 
@@ -117,4 +120,23 @@ struct command *fill_command_create(cl_command_type type, const struct place *ta
     fill->pattern_size = pattern_size;
     memcpy(fill->pattern, pattern, pattern_size);
     return &fill->command;
+}
+
+static cl_int run_host_write(struct command *command, struct execution *execution)
+{
+    (void)execution;
+    unset_note_write(&((const struct fill_command *)command)->target);
+    return CL_SUCCESS;
+}
+
+struct command *map_command_create(cl_command_type type, const struct box *box, bool writes)
+{
+    static const struct command_ops ops = {.run = run_host_write};
+    if (!writes || !checks_unset_values())
+        return command_create_empty(type);
+    struct fill_command *map = command_create(&ops, type, sizeof *map);
+    if (!map)
+        return NULL;
+    map->target = *box;
+    return &map->command;
 }

@@ -16,3 +16,6 @@ struct command *copy_command_create(cl_command_type type, const struct place *ta
                                     const struct place *source);
 struct command *fill_command_create(cl_command_type type, const struct place *target, const void *pattern,
                                     size_t pattern_size);
+
+/* A map moves nothing. To the check for unset values, one for writing has set its bytes. */
+struct command *map_command_create(cl_command_type type, const struct box *box, bool writes);

@@ -1,6 +1,7 @@
 /* A tree of address ranges. */
 #include "runtime/objects/shared_memory.h"
 #include "runtime/objects/shadow.h"
+#include "runtime/objects/unset.h"
 #include <search.h>
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ static void destroy_record(struct object *object)
     struct record *record = CONTAINER_OF(object, struct record, object);
     if (before_allocation_ends && record->allocation.storage.data)
         before_allocation_ends(&record->allocation);
+    unset_forget(record->allocation.storage.data);
     shadows_free(record->allocation.storage.data);
     storage_free(&record->allocation.storage);
     free(record);
@@ -51,6 +53,13 @@ static bool insert(struct shared_memory *memory, struct allocation *allocation)
     return inserted;
 }
 
+/* Whether the host may write it without a command. */
+static bool is_open_to_host(struct allocation_kind kind)
+{
+    return kind.type == CL_MEM_TYPE_UNKNOWN_INTEL ? kind.svm_flags & CL_MEM_SVM_FINE_GRAIN_BUFFER
+                                                  : kind.type != CL_MEM_TYPE_DEVICE_INTEL;
+}
+
 void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, size_t size, size_t alignment,
                              struct allocation_kind kind)
 {
@@ -60,8 +69,12 @@ void *shared_memory_allocate(struct shared_memory *memory, storage_owner owner, 
     *record = (struct record){{.size = size, .kind = kind},
                               {.type = OBJECT_ALLOCATION, .counts = 1, .destroy = destroy_record}};
     if (storage_allocate(&record->allocation.storage, owner, size, alignment) &&
-        insert(memory, &record->allocation))
-        return record->allocation.storage.data;
+        insert(memory, &record->allocation)) {
+        void *data = record->allocation.storage.data;
+        if (!is_open_to_host(kind))
+            unset_follow(data, data, size, false);
+        return data;
+    }
     drop_record(record);
     return NULL;
 }
