@@ -233,6 +233,60 @@ static void spirv_is_checked_at_its_lines(void **state)
     free(module);
 }
 
+static void unset_values_are_found_in_cxx(void **state)
+{
+    (void)state;
+    check_source("struct empty {};\n"
+                 "struct sums : empty {\n"
+                 "    int good, bad;\n"
+                 "    sums() : good(0) {}\n"
+                 "    void add(int x) { good += x; bad += x; }\n"
+                 "};\n"
+                 "kernel void k(global int *out) {\n"
+                 "    sums s;\n"
+                 "    auto add = [&](int x) { s.add(x); };\n"
+                 "    add(get_global_id(0));\n"
+                 "    sums copy = s;\n"
+                 "    out[get_global_id(0)] = copy.good;\n"
+                 "    out[get_global_id(0)] = copy.bad; // FINDS uninitialized\n"
+                 "}\n",
+                 "-cl-std=CLC++2021");
+}
+
+static void unset_values_are_found_without_optimization(void **state)
+{
+    (void)state;
+    check_source("kernel void k(global int *out, local int *tile) {\n"
+                 "    int good = 1, bad;\n"
+                 "    out[get_global_id(0)] = good;\n"
+                 "    out[get_global_id(0)] = bad; // FINDS uninitialized\n"
+                 "    out[get_global_id(0)] = tile[0]; // FINDS uninitialized\n"
+                 "}\n",
+                 "-g -cl-opt-disable");
+}
+
+static void unset_values_are_found_in_spirv(void **state)
+{
+    (void)state;
+    size_t size;
+    unsigned char *module = capture_command("spirv-as -o - '" TESTS_FOLDER "/checks/unset.spvasm'", &size);
+    cl_program program = clCreateProgramWithIL(context, module, size, NULL);
+    assert_ok(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_kernel kernel = make_kernel(program, "pairs");
+    cl_int out[1], pairs[2];
+    begin_capture();
+    run_kernel(kernel, RANGE(1, 1), ARRAY(out), ARRAY(pairs));
+    char *output = end_capture();
+    assert_contains(output,
+                    "pairs.cl:6:1: error: uninitialized: an unset value from private variable 'first'");
+    assert_lacks(output, "pairs.cl:4");
+    assert_lacks(output, "pairs.cl:5");
+    free(output);
+    free(module);
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+}
+
 /* weftc's binaries hold machine code without checks, and no lines. */
 static void a_binary_is_checked(void **state)
 {
@@ -301,6 +355,9 @@ int main(void)
         cmocka_unit_test(a_large_kernel_is_checked),
         cmocka_unit_test(a_kernel_for_the_debugger_is_checked),
         cmocka_unit_test(spirv_is_checked_at_its_lines),
+        cmocka_unit_test(unset_values_are_found_in_cxx),
+        cmocka_unit_test(unset_values_are_found_without_optimization),
+        cmocka_unit_test(unset_values_are_found_in_spirv),
         cmocka_unit_test(a_binary_is_checked),
     };
     int failures = cmocka_run_group_tests(first, NULL, NULL);

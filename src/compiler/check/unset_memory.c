@@ -36,13 +36,26 @@ static LLVMValueRef base_of(const struct unit *unit, const struct access *access
 
 /* ---- Private variables ---- */
 
+/* The debugger's directory and the driver's list of stored pointers are never written through. */
+static bool only_notes_address(LLVMValueRef user)
+{
+    if (LLVMIsAPtrToIntInst(user))
+        return LLVMGetFirstUse(user) && !LLVMGetNextUse(LLVMGetFirstUse(user)) &&
+               ir_calls(LLVMGetUser(LLVMGetFirstUse(user)), "__weft_check_store_pointer");
+    LLVMValueRef target = LLVMIsAStoreInst(user) ? ir_access_pointer(user) : NULL;
+    while (LLVMIsAGetElementPtrInst(target))
+        target = LLVMGetOperand(target, 0);
+    return target && ir_calls(target, CALL_DIRECTORY);
+}
+
 /* Whether each write through `pointer` is known to be to `variable`. `bases` has those of the pointers. */
 static bool is_followed(LLVMValueRef variable, LLVMValueRef pointer, const struct map *bases,
                         struct map *seen)
 {
     FOR_EACH_USE(use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsALoadInst(user) || LLVMIsAICmpInst(user) || ir_calls_prefix(user, "llvm.lifetime."))
+        if (LLVMIsALoadInst(user) || LLVMIsAICmpInst(user) || ir_calls_prefix(user, "llvm.lifetime.") ||
+            only_notes_address(user))
             continue;
         if (LLVMIsAMemIntrinsic(user) || ir_access_pointer(user)) {
             if (map_get(bases, pointer) != variable ||
