@@ -103,7 +103,7 @@ target_link_libraries(debugging_host PRIVATE OpenCL)
 if(NOT WEFT_SANITIZE)
     foreach(part Backtraces Stepping Printing Tools)
         string(TOLOWER debugging/${part} name)
-        weft_add_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/debugging/check ${PROJECT_BINARY_DIR} ${part})
+        weft_add_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/debugging/sessions ${PROJECT_BINARY_DIR} ${part})
     endforeach()
 endif()
 weft_add_test(debugging/random ${CMAKE_CURRENT_SOURCE_DIR}/random/check --count 6 --shrink 0 ${random_programs} --jobs 1
