@@ -238,14 +238,17 @@ def serve_by_key(scope: Scope) -> Node | None:
         return None
     keys, served = scope.pick((2, 3)), scope.program.fresh_name("served")
     serve = traced(f"ACTIVE_LANES((get_sub_group_size() - key + {keys - 1}) / {keys})")
+    # A test of its own: one that repeats an earlier test is decided, which makes its break certain.
+    number = 6000 + int(served.removeprefix("served"))
+    holds = f"m != {number}"
     return statement(f"{{\nuint key = get_sub_group_local_id() % {keys};\nbool done = false;\n", scope.pick((
         fixed("while (!done)\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n"),
         fixed("do {\nif (FIRST_ACTIVE(key) == key) {\n", serve, "done = true;\n}\n} while (!done);\n"),
         fixed(f"for (uint k = 0; k < {keys} + id % 2; k++)\nif (k == key) {{\n", serve,
-              "if (m >= 0)\n    break;\n}\n"),
+              f"if ({holds})\n    break;\n}}\n"),
         *(fixed("for (uint k = 0;; k++)\nif (k >= key) {\n", serve, f"{leave}\n}}\n{served}:;\n") for leave in (
-            f"if (m >= 0) {{\n    if (m != 5000)\n        break;\n}} else {{\n    goto {served};\n}}",
-            f"for (; m >= 0; key++)\n    if (key * key >= id % 5)\n        goto {served};",
+            f"if ({holds}) {{\n    if (m != -{number})\n        break;\n}} else {{\n    goto {served};\n}}",
+            f"for (; {holds}; key++)\n    if (key * key >= id % 5)\n        goto {served};",
             f"switch (m >> 30) {{\ncase 1:\n    done = true;\ncase 0:\n    goto {served};\n}}")))), "}")
 
 
