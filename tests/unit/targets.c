@@ -171,7 +171,8 @@ static void a_rows_timings_steer_the_cost_model(void **state)
 static bool native_code_runs(const struct isa *made_for, const struct isa *host)
 {
     struct program_info program = {0};
-    struct native_code native = {.target = {.isa = made_for, .lanes = 4}, .description = {&program, sizeof program}};
+    struct native_code native = {.target = {.isa = made_for, .lanes = 4},
+                                 .description = {&program, sizeof program}};
     struct blob bytes = native_pack(&native);
     native.target = (struct target){0};
     bool runs = native_read(&native, bytes, host);
