@@ -265,4 +265,9 @@ kernel void misaligned_atomic(global int *out)
 {
     if (ID == 0)
         atomic_inc((global int *)((global char *)out + 2)); // FINDS misaligned
+    global atomic_int *odd = (global atomic_int *)((global char *)(out + 64) + ID % 4);
+    int expected = atomic_load(odd); // FINDS misaligned
+    while (!atomic_compare_exchange_weak(odd, &expected, 1)) // FINDS misaligned
+        ;
+    atomic_store(odd, 1); // FINDS misaligned
 }

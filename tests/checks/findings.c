@@ -98,6 +98,26 @@ static void a_bad_write_leaves_its_neighbours_alone(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+static void a_misaligned_atomic_is_skipped(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel(SOURCE(kernel void count(global char *bins, global int *old) {
+                                        old[get_global_id(0)] =
+                                            atomic_add((global int *)(bins + 5 * get_global_id(0)), 1);
+                                    }),
+                                    "", "count");
+    cl_int bins[6] = {10, 20, 30, 40, 50, 60}, old[5] = {1, 1, 1, 1, 1};
+    begin_capture();
+    run_kernel(kernel, RANGE(5, 0), ARRAY(bins), ARRAY(old));
+    char *output = end_capture();
+    assert_contains(output, "misaligned: an access that needs an alignment of 4");
+    assert_lacks(output, "out-of-bounds");
+    assert_memory_equal(bins, ((cl_int[]){11, 20, 30, 40, 50, 61}), sizeof bins);
+    assert_memory_equal(old, ((cl_int[]){10, 0, 0, 0, 60}), sizeof old);
+    free(output);
+    assert_ok(clReleaseKernel(kernel));
+}
+
 static void shared_memory_is_followed_through_its_pointers(void **state)
 {
     (void)state;
@@ -349,6 +369,7 @@ int main(void)
         cmocka_unit_test(a_finding_has_its_line_item_calls_and_object),
         cmocka_unit_test(a_race_names_the_other_access),
         cmocka_unit_test(a_bad_write_leaves_its_neighbours_alone),
+        cmocka_unit_test(a_misaligned_atomic_is_skipped),
         cmocka_unit_test(shared_memory_is_followed_through_its_pointers),
         cmocka_unit_test(children_are_checked_and_follow_their_parent),
         cmocka_unit_test(cxx_is_checked),

@@ -2,9 +2,10 @@
  *
  *     %x = load %p     becomes     if (offset + bytes <= size) %x = load %p; else { report; %x = 0; }
  *
- * A misaligned access is reported, and then made. Where bounds are the only check of memory, all that is the
- * rare way round a plain access, which is taken unless CALL_ALL_INSIDE holds. That is false if the offset
- * reaches the limit or has one of the low bits, and may be false for all of a tile if it is for one item.
+ * A misaligned access is reported, and then made. A misaligned atomic is skipped, since it may be a bus
+ * error. Where bounds are the only check of memory, all that is the rare way round a plain access, which is
+ * taken unless CALL_ALL_INSIDE holds. That is false if the offset reaches the limit or has one of the low
+ * bits, and may be false for all of a tile if it is for one item.
  *
  * Needs: unit->checker.
  * Leaves: each access in a block of its own, so that the other checks never reach outside a shadow. */
@@ -13,6 +14,7 @@
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
 #include "compiler/vectorize/all_inside.h"
+#include <llvm-c/DebugInfo.h>
 
 /* The offsets at which the access fits lie below this. */
 static LLVMValueRef build_limit(struct unit *unit, const struct access *access)
@@ -90,6 +92,30 @@ static void check_alignment(struct unit *unit, const struct access *access)
                     access->provenance.object, offset, ir_int64(unit->context, access->alignment));
 }
 
+static enum problem problem_outside(const struct access *access)
+{
+    return access->writes ? PROBLEM_WRITE_OUTSIDE : PROBLEM_READ_OUTSIDE;
+}
+
+static void check_atomic(struct unit *unit, const struct access *access, LLVMValueRef is_inside)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef offset = access->provenance.offset, object = access->provenance.object;
+    LLVMValueRef address = LLVMBuildPtrToInt(builder, access->pointer, LLVMTypeOf(offset), "");
+    LLVMValueRef is_odd = LLVMBuildAnd(builder, build_has_bits(unit, offset, access->alignment - 1),
+                                       build_has_bits(unit, address, access->alignment - 1), "");
+    guard(unit, access->instruction, LLVMBuildAnd(builder, is_inside, LLVMBuildNot(builder, is_odd, ""), ""),
+          build_skipped_result);
+    if (!(unit->request->checks & CHECK_BOUNDS))
+        return;
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(builder));
+    LLVMInstructionSetDebugLoc(end, LLVMInstructionGetDebugLoc(access->instruction));
+    check_report_if(unit, end, LLVMBuildNot(builder, is_inside, ""), problem_outside(access), object, offset,
+                    access->bytes);
+    check_report_if(unit, end, is_inside, PROBLEM_MISALIGNED, object, offset,
+                    ir_int64(unit->context, access->alignment));
+}
+
 /* Leaves the access to the tiles in which all is well, and returns a copy for the rest. The other checks
  * would have to follow both, and a copy or a fill gains nothing. */
 static LLVMValueRef split_off_quick_way(struct unit *unit, const struct access *access, LLVMValueRef limit)
@@ -116,11 +142,15 @@ static void check_access(struct unit *unit, struct access access)
     LLVMValueRef is_inside =
         LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntULT, access.provenance.offset, limit, ""),
                     LLVMBuildIsNull(builder, access.bytes, ""), "");
+    if (is_atomic(access.instruction)) {
+        check_atomic(unit, &access, is_inside);
+        return;
+    }
     if (is_inside != ir_bool(unit->context, true)) {
         guard(unit, access.instruction, is_inside, build_skipped_result);
         if (reports)
-            check_report(unit, access.writes ? PROBLEM_WRITE_OUTSIDE : PROBLEM_READ_OUTSIDE,
-                         access.provenance.object, access.provenance.offset, access.bytes);
+            check_report(unit, problem_outside(&access), access.provenance.object, access.provenance.offset,
+                         access.bytes);
     }
     check_position(unit, access.instruction);
     if (reports)

@@ -13,6 +13,11 @@ struct access {
     struct provenance provenance; /* if origin->is_checked */
 };
 
+static inline bool is_atomic(LLVMValueRef instruction)
+{
+    return !LLVMIsACallInst(instruction) && LLVMIsAtomic(instruction);
+}
+
 struct checker {
     struct list instructions;  /* the kernel's, before anything was added in one piece */
     struct list accesses;      /* in their order; a copy has its source first */

@@ -32,11 +32,6 @@ struct span {
     unsigned alignment;
 };
 
-static bool is_atomic(LLVMValueRef instruction)
-{
-    return !LLVMIsACallInst(instruction) && LLVMIsAtomic(instruction);
-}
-
 /* OpenCL C 1.x has no atomic load or store. So programs read what atomics write through `volatile`, and set a
  * flag in that way after a fence. */
 static enum race_kind kind_of(const struct race_pass *pass, const struct access *access)
