@@ -253,6 +253,27 @@ kernel void alignment(global int *out, global const char *in)
     out[ID] = sum + (int)*(local long *)(tile + LID / 2 * 2);
 }
 
+typedef int4 __attribute__((aligned(4))) loose_int4;
+typedef long __attribute__((aligned(2))) loose_long;
+
+kernel void lowered_alignment(global int *out)
+{
+    local int tile[64];
+    int own[8] = {ID};
+    struct eight member = {{ID}};
+    tile[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = (*(local loose_int4 *)&tile[LID / 2]).w;
+    sum += (*(local int4 *)&tile[LID / 2]).w; // FINDS misaligned
+    sum += ((loose_int4 *)(own + 1))[0].w + ((constant loose_int4 *)&primes[1])->w;
+    sum += ((int4 *)(own + 1))[0].w; // FINDS misaligned
+    sum += *(local loose_long *)((local char *)tile + 2 * LID);
+    sum += *(local loose_long *)((local char *)tile + LID); // FINDS misaligned
+    sum += *(loose_long *)&member.numbers[1];
+    sum += *(long *)&member.numbers[1]; // FINDS misaligned
+    out[ID] = sum;
+}
+
 kernel void rounded_up(global int *out)
 {
     char room[24];

@@ -1,4 +1,5 @@
 #include "compiler/bridge/clang.h"
+#include "compiler/bridge/casts.h"
 #include "compiler/bridge/folding.h"
 #include "compiler/bridge/plain_forms.h"
 #include "compiler/bridge/swizzles.h"
@@ -209,6 +210,8 @@ struct EmitModule : ASTFrontendAction {
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(makePlainFormMender());
         consumers.push_back(makeSwizzleMender());
+        if (clang.getCodeGenOpts().getDebugInfo() != llvm::codegenoptions::NoDebugInfo) // as for the checks
+            consumers.push_back(makeCastMender());
         consumers.push_back(std::move(code));
         consumers.push_back(std::make_unique<InlineEmitter>(*generator));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));

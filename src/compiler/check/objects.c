@@ -19,7 +19,6 @@
 #include "compiler/program/variables.h"
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum { MAX_ROUNDS = 8 }; /* each follows one more pointer through memory */
 
@@ -156,40 +155,9 @@ static void mark_private(struct unit *unit, LLVMValueRef variable, uint64_t size
         replace_operand(user, variable, mark);
 }
 
-static bool is_array_of_numbers(LLVMTypeRef type)
-{
-    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        type = LLVMGetElementType(type);
-    return LLVMGetTypeKind(type) != LLVMStructTypeKind;
-}
-
-/* In `*(local float4 *)&floats[i]` Clang states the array's alignment, where other compilers assume the
- * type's. A struct may be packed, so what it states there is believed. */
-static void restore_alignment(struct unit *unit, LLVMValueRef access)
-{
-    LLVMValueRef root = ir_access_pointer(access);
-    for (; LLVMIsAGetElementPtrInst(root) || LLVMIsAAddrSpaceCastInst(root); root = LLVMGetOperand(root, 0))
-        if (LLVMIsAGetElementPtrInst(root) && !is_array_of_numbers(LLVMGetGEPSourceElementType(root)))
-            return;
-    if (ir_calls_prefix(root, CALL_CHECK_OBJECT))
-        root = LLVMGetOperand(root, 0);
-    LLVMTypeRef type = LLVMIsAAllocaInst(root)       ? LLVMGetAllocatedType(root)
-                       : LLVMIsAGlobalVariable(root) ? LLVMGlobalGetValueType(root)
-                                                     : NULL;
-    LLVMTypeRef accessed = ir_access_type(access);
-    if (type && LLVMGetTypeKind(type) == LLVMArrayTypeKind && is_array_of_numbers(type) &&
-        (ir_is_scalar(accessed) || ir_is_vector(accessed)))
-        LLVMSetAlignment(access,
-                         MAX(LLVMGetAlignment(access),
-                             LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(unit->module), accessed)));
-}
-
 static void mark_privates(struct unit *unit, LLVMValueRef function)
 {
     struct list instructions = ir_instructions(unit->arena, function);
-    for (unsigned i = 0; i < instructions.count; i++)
-        if (ir_access_pointer(instructions.items[i]))
-            restore_alignment(unit, instructions.items[i]);
     for (LLVMValueRef variable = list_pop(&instructions); variable; variable = list_pop(&instructions))
         if (LLVMIsAAllocaInst(variable) && LLVMIsAConstantInt(LLVMGetOperand(variable, 0)))
             mark_private(unit, variable, ir_variable_size(unit->layout, variable), variable);
