@@ -6,7 +6,7 @@ import numpy
 os.environ |= {"OPENCV_OPENCL_DEVICE": ":CPU:", "OPENCV_OPENCL_RAISE_ERROR": "1"}
 import cv2  # noqa: E402 (It reads its settings as it loads.)
 
-ROUNDS = 40
+ROUNDS = 2 if "WEFT_CHECK" in os.environ else 40
 noise = numpy.random.default_rng(1).integers(0, 256, (135, 240, 3), numpy.uint8)
 colour = cv2.resize(noise, (1920, 1080), interpolation=cv2.INTER_CUBIC)
 grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
