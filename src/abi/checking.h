@@ -75,6 +75,7 @@ struct worker_checks {
 
     uint64_t first_arrival; /* in the group's latest round of barriers; 0 before any */
     uint32_t is_abandoned;  /* the group waits at two barriers */
+    uint32_t has_diverged;  /* that, or some have returned while others wait */
 };
 
 /* What a kernel's checks ask of the driver. It is part of `code_info`, and the same in every variant. */

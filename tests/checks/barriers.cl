@@ -131,3 +131,17 @@ __attribute__((reqd_work_group_size(7, 3, 1))) kernel void short_sub_group_ok(gl
 {
     out[get_global_linear_id()] = sub_group_scan_inclusive_add(1) + work_group_scan_inclusive_add(1);
 }
+
+kernel void collective_after_return(global float *out, global const int *in)
+{
+    if (LID > 40)
+        return;
+    out[ID] = work_group_reduce_max(in[ID] + 0.5f); // FINDS divergent-barrier
+}
+
+kernel void collective_without_the_first(global int *out, global const int *in)
+{
+    int all = work_group_scan_inclusive_add(in[ID] + 1000000);
+    if (LID > 8)
+        out[ID] = work_group_scan_inclusive_add(all); // FINDS divergent-barrier
+}

@@ -349,3 +349,66 @@ kernel void pipes(write_only pipe int numbers, write_only pipe int others)
     write_pipe(numbers, &y);
     write_pipe(others, &x); // FINDS uninitialized
 }
+
+kernel void masks_by_arithmetic(global uint *out, uint one)
+{
+    union { uint word; ushort halves[2]; uchar bytes[4]; } low, high;
+    low.bytes[0] = ID;
+    high.halves[1] = ID;
+    out[ID] = low.word % 128 + low.halves[0] % 256 + high.word / 0x20000;
+    out[ID] = low.word * 0x3000000 + (uchar)(low.word * (one + 2));
+    out[ID] = low.word % 512; // FINDS uninitialized
+    out[ID] = low.word % 255; // FINDS uninitialized
+    out[ID] = (int)low.word % 256; // FINDS uninitialized
+    out[ID] = high.word / 0x8000; // FINDS uninitialized
+    out[ID] = low.word * 0x800000; // FINDS uninitialized
+    out[ID] = high.word * 3 >> 24; // FINDS uninitialized
+}
+
+kernel void unset_divisors(global int *out, int one)
+{
+    int4 divisors;
+    float2 reals;
+    divisors.lo = one;
+    reals.x = one;
+    int4 quotients = 12 / divisors;
+    out[ID] = quotients.y + convert_int2(reals / reals).x;
+    out[ID] = quotients.z; // FINDS uninitialized
+}
+
+kernel void short_switches(global int *out, global const int *unset_in, global const int *in)
+{
+    switch (unset_in[ID]) { // FINDS uninitialized
+    case 3:
+        out[ID] = 1;
+    }
+    switch (in[ID]) {
+    case 3:
+        out[ID] = 2;
+    }
+}
+
+kernel void second_results(global float *out, global int2 *exponents, local float *parts, global float *other)
+{
+    float never;
+    sincos(ID + 0.5f, out + ID);
+    sincos(never, out + ID); // FINDS uninitialized
+    if (LID == 0)
+        frexp((float2)(1, never), exponents + get_group_id(0)); // FINDS uninitialized
+    modf(ID + 0.5f, parts + LID);
+    other[ID] = parts[LID];
+    fract(never, parts + LID);
+    other[ID] = parts[LID]; // FINDS uninitialized
+}
+
+kernel void comparands(global int *out, local atomic_int *flags, global int *other)
+{
+    int never, neither, zero = 0;
+    atomic_cmpxchg(out + ID, zero, 1);
+    atomic_cmpxchg(out + ID, never, 1); // FINDS uninitialized
+    atomic_init(flags + LID, 0);
+    if (atomic_compare_exchange_strong(flags + LID, &zero, 1))
+        other[ID] = 1;
+    if (atomic_compare_exchange_strong(flags + LID, &neither, 2)) // FINDS uninitialized
+        other[ID] = 2;
+}

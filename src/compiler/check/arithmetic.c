@@ -4,6 +4,7 @@
  * Needs: the program as written, where `nsw` still tells a signed operation from an unsigned one. */
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
+#include "compiler/check/unset.h"
 #include "compiler/lower/conversions.h"
 #include <math.h>
 #include <string.h>
@@ -40,6 +41,16 @@ static bool may_hold(LLVMValueRef condition)
     return !LLVMIsAConstant(condition) || !LLVMIsNull(condition);
 }
 
+/* A program may leave the components of a vector unset that it does not use. */
+static LLVMValueRef build_where_set(struct unit *unit, LLVMValueRef condition, LLVMValueRef operand)
+{
+    if (!(unit->request->checks & CHECK_UNINITIALIZED) || !ir_is_vector(LLVMTypeOf(operand)) ||
+        !may_hold(condition))
+        return condition;
+    return LLVMBuildAnd(unit->builder, condition,
+                        LLVMBuildIsNull(unit->builder, build_cause_of(unit, operand), ""), "");
+}
+
 static void report_overflow(struct unit *unit, LLVMValueRef operation, LLVMValueRef overflows)
 {
     if (!may_hold(overflows))
@@ -58,8 +69,8 @@ static void check_division(struct unit *unit, LLVMValueRef division)
     LLVMBuilderRef builder = unit->builder;
     LLVMValueRef dividend = LLVMGetOperand(division, 0), divisor = LLVMGetOperand(division, 1);
     LLVMTypeRef type = LLVMTypeOf(division);
-    check_report_if(unit, division, build_any(unit, LLVMBuildIsNull(builder, divisor, "")),
-                    PROBLEM_DIVISION_BY_ZERO, NULL, NULL, NULL);
+    LLVMValueRef is_zero = build_where_set(unit, LLVMBuildIsNull(builder, divisor, ""), divisor);
+    check_report_if(unit, division, build_any(unit, is_zero), PROBLEM_DIVISION_BY_ZERO, NULL, NULL, NULL);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
     unsigned width = LLVMGetIntTypeWidth(ir_element_type(type));
     LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, divisor, LLVMConstAllOnes(type), "");
@@ -139,6 +150,7 @@ static void check_conversion(struct unit *unit, LLVMValueRef conversion, bool is
                      LLVMBuildFCmp(builder, LLVMRealOLT, real, real_constant(type, least), ""), "");
     LLVMValueRef is_outside = LLVMBuildOr(
         builder, is_below, LLVMBuildFCmp(builder, LLVMRealUGE, real, real_constant(type, end), ""), "");
+    is_outside = build_where_set(unit, is_outside, real);
     if (!may_hold(is_outside))
         return;
     check_branch_if(unit, conversion, build_any(unit, is_outside));

@@ -41,6 +41,11 @@ LLVMValueRef unset_spread(struct unit *unit, LLVMValueRef cause, LLVMTypeRef typ
 /* `cause` in the components that have unset bits, and else 0. */
 LLVMValueRef unset_blame(struct unit *unit, LLVMValueRef bits, LLVMValueRef cause);
 
+/* ---- unset_marks.c ---- */
+
+/* In the program as written: stands for the cause of `value` until `check-unset`. */
+LLVMValueRef build_cause_of(struct unit *unit, LLVMValueRef value);
+
 /* ---- unset_memory.c ---- */
 
 void unset_shadow_variables(struct unset_check *check);

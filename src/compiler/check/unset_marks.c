@@ -13,19 +13,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-bool mark_decisions(struct unit *unit)
-{
-    FOR_EACH_FUNCTION(function, unit->module)
-        FOR_EACH_BLOCK(block, function) {
-            LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-            if (LLVMGetNumSuccessors(end) > 1)
-                ir_mark(end, MARK_DECISION);
-        }
-    return true;
-}
-
-/* ---- Builtins ---- */
-
 static LLVMValueRef build_typed_call(struct unit *unit, const char *family, LLVMTypeRef result,
                                      LLVMValueRef *arguments, unsigned count)
 {
@@ -35,10 +22,35 @@ static LLVMValueRef build_typed_call(struct unit *unit, const char *family, LLVM
     return ir_build_pure_call(unit->builder, name, result, arguments, count);
 }
 
-static LLVMValueRef build_cause_of(struct unit *unit, LLVMValueRef value)
+LLVMValueRef build_cause_of(struct unit *unit, LLVMValueRef value)
 {
     return build_typed_call(unit, CALL_CHECK_CAUSE_OF, unset_cause_type(LLVMTypeOf(value)), &value, 1);
 }
+
+static void mark_use(struct unit *unit, LLVMValueRef value, enum problem problem)
+{
+    LLVMValueRef cause = unset_join(unit, ir_int32(unit->context, 0), build_cause_of(unit, value));
+    CHECK_CALL(unit, CALL_CHECK_PASSED, NULL, cause, ir_int32(unit->context, problem));
+}
+
+/* The inliner makes a branch of a switch with one case, and that would lose a mark. */
+bool mark_decisions(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        FOR_EACH_BLOCK(block, function) {
+            LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+            if (LLVMGetNumSuccessors(end) < 2)
+                continue;
+            check_position(unit, end);
+            if (LLVMIsASwitchInst(end))
+                mark_use(unit, LLVMGetOperand(end, 0), PROBLEM_UNSET_BRANCH);
+            else
+                ir_mark(end, MARK_DECISION);
+        }
+    return true;
+}
+
+/* ---- Builtins ---- */
 
 static LLVMValueRef build_with_cause(struct unit *unit, LLVMValueRef value, LLVMValueRef cause)
 {
@@ -80,20 +92,40 @@ static bool computes_with_reals(LLVMValueRef call, const char *name)
            !strstr(name, "group") && !has_prefix(name, "cross");
 }
 
-/* A second result is followed only into a variable, since the accesses that this adds would be checked. */
-static void give_cause_through(struct unit *unit, LLVMValueRef call, const char *name, LLVMValueRef cause)
+/* The overload whose last parameter is a generic pointer. */
+static LLVMValueRef generic_overload(struct unit *unit, LLVMValueRef call, LLVMValueRef *arguments)
 {
-    LLVMValueRef pointer = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1), variable = pointer;
-    if (LLVMIsAAddrSpaceCastInst(variable))
-        variable = LLVMGetOperand(variable, 0);
-    if (!ir_calls(variable, CALL_CHECK_OBJECT "p0"))
-        return;
+    const char *name = ir_callee_name(call), *pointer = strrchr(name, 'P');
+    const char *pointee = pointer + (has_prefix(pointer, "PU3AS") ? strlen("PU3AS1") : 1);
+    name = job_format(unit->job, "%.*sPU3AS%d%s", (int)(pointer - name), name, SPACE_GENERIC, pointee);
+    LLVMValueRef other =
+        ir_build_call(unit->builder, name, LLVMTypeOf(call), arguments, LLVMGetNumArgOperands(call));
+    LLVMSetInstructionCallConv(other, LLVMGetInstructionCallConv(call));
+    return other;
+}
+
+/* Has the second result written to a variable, and stores it from there with its cause. Returns the call that
+ * is to stand for this one. */
+static LLVMValueRef give_cause_through(struct unit *unit, LLVMValueRef call, const char *name,
+                                       LLVMValueRef cause)
+{
+    LLVMBuilderRef builder = unit->builder;
+    unsigned last = LLVMGetNumArgOperands(call) - 1;
     LLVMTypeRef type = LLVMTypeOf(call);
     if (has_prefix(name, "frexp") || has_prefix(name, "remquo") || has_prefix(name, "lgamma_r"))
         type = unset_cause_type(type);
-    LLVMValueRef value = LLVMBuildLoad2(unit->builder, type, pointer, "");
-    LLVMSetAlignment(value, 1);
-    LLVMSetAlignment(LLVMBuildStore(unit->builder, build_with_cause(unit, value, cause), pointer), 1);
+    LLVMValueRef arguments[last + 1], variable = ir_build_variable(builder, type);
+    check_position(unit, call);
+    for (unsigned i = 0; i < last; i++)
+        arguments[i] = LLVMGetOperand(call, i);
+    arguments[last] =
+        LLVMBuildAddrSpaceCast(builder, variable, LLVMPointerTypeInContext(unit->context, SPACE_GENERIC), "");
+    LLVMValueRef other = generic_overload(unit, call, arguments);
+    LLVMValueRef value = build_with_cause(unit, LLVMBuildLoad2(builder, type, variable, ""), cause);
+    LLVMBuildStore(builder, value, LLVMGetOperand(call, last));
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(call));
+    ir_replace(call, other);
+    return other;
 }
 
 static void take_as_whole(struct unit *unit, LLVMValueRef call, const char *name)
@@ -107,8 +139,9 @@ static void take_as_whole(struct unit *unit, LLVMValueRef call, const char *name
         }
     }
     LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(call));
+    if (ir_is_pointer(LLVMTypeOf(LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1))))
+        call = give_cause_through(unit, call, name, cause);
     give_cause(unit, call, cause);
-    give_cause_through(unit, call, name, cause);
 }
 
 /* The collective that takes the causes where this one takes the values, or NULL. */
@@ -147,7 +180,7 @@ static void check_packet(struct unit *unit, LLVMValueRef call)
         return;
     LLVMValueRef first = LLVMBuildLoad2(unit->builder, LLVMInt8TypeInContext(unit->context),
                                         LLVMGetOperand(call, count - 3), "");
-    CHECK_CALL(unit, CALL_CHECK_PASSED, NULL, build_cause_of(unit, first));
+    mark_use(unit, first, PROBLEM_UNSET_PASSED);
 }
 
 static void mark_call(struct unit *unit, LLVMValueRef call)

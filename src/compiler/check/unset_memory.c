@@ -314,6 +314,20 @@ static LLVMValueRef build_updated_bits(struct unit *unit, LLVMValueRef atomic, L
     return LLVMBuildOr(builder, old, given, "");
 }
 
+/* What a compare-exchange expects decides whether it succeeds. Returns the cause of that. */
+static LLVMValueRef follow_comparand(struct unset_check *check, LLVMValueRef atomic)
+{
+    struct unit *unit = check->unit;
+    LLVMValueRef compared = unset_cause_of(check, LLVMGetOperand(atomic, 1));
+    check_position(unit, atomic);
+    LLVMValueRef cause = unset_join(unit, map_get(&check->causes, atomic), compared);
+    map_put(&check->causes, atomic, cause);
+    map_put(&check->bits, atomic,
+            LLVMBuildInsertValue(unit->builder, map_get(&check->bits, atomic),
+                                 LLVMBuildIsNotNull(unit->builder, cause, ""), 1, ""));
+    return compared;
+}
+
 /* The shadow is written only if it changes, which is rare, since many threads may share it. */
 static void follow_atomic(struct unset_check *check, const struct access *access)
 {
@@ -330,6 +344,11 @@ static void follow_atomic(struct unset_check *check, const struct access *access
             LLVMIsAAtomicRMWInst(atomic) ? old : unset_spread(unit, cause, LLVMTypeOf(atomic)));
 
     LLVMValueRef given = unset_bits_of(check, operand), given_cause = unset_cause_of(check, operand);
+    if (LLVMIsAAtomicCmpXchgInst(atomic)) {
+        LLVMValueRef compared = follow_comparand(check, atomic);
+        given = LLVMBuildOr(unit->builder, given, unset_spread(unit, compared, LLVMTypeOf(operand)), "");
+        given_cause = unset_join(unit, given_cause, compared);
+    }
     check_position(unit, atomic);
     LLVMValueRef bits = build_updated_bits(unit, atomic, old, given);
     cause = unset_blame(unit, bits, unset_join(unit, cause, given_cause));

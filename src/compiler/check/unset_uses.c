@@ -94,7 +94,8 @@ void unset_report_if(struct unset_check *check, LLVMValueRef instruction, LLVMVa
         return;
     check_branch_if(unit, instruction, LLVMBuildIsNotNull(unit->builder, cause, ""));
     CHECK_CALL(unit, "__weft_check_report_unset", NULL, ir_int32(unit->context, problem), cause,
-               ir_int32(unit->context, unit->info->argument_count), check->table);
+               ir_int32(unit->context, unit->info->argument_count), check->table,
+               ir_int32(unit->context, check->records.count));
     check_position(unit, instruction);
 }
 
@@ -115,7 +116,8 @@ static void check_instruction(struct unset_check *check, LLVMValueRef instructio
         for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
             check_operand(check, instruction, i, PROBLEM_UNSET_PASSED);
     } else if (ir_calls(instruction, CALL_CHECK_PASSED)) {
-        unset_report_if(check, instruction, LLVMGetOperand(instruction, 0), PROBLEM_UNSET_PASSED);
+        unset_report_if(check, instruction, LLVMGetOperand(instruction, 0),
+                        ir_constant_operand(instruction, 1));
     } else if (ir_calls_prefix(instruction, CALL_CHECK_CAUSE_OF)) {
         /* Its answer may be another such call, so it waits in an instruction, where it is replaced too. */
         LLVMValueRef cause = unset_cause_of(check, LLVMGetOperand(instruction, 0));

@@ -244,6 +244,12 @@ static bool compares_bits(LLVMValueRef instruction)
     return predicate == LLVMIntEQ || predicate == LLVMIntNE || tests_sign(instruction);
 }
 
+/* A carry goes only upwards. */
+static LLVMValueRef build_carries(LLVMBuilderRef builder, LLVMValueRef bits)
+{
+    return LLVMBuildOr(builder, bits, LLVMBuildNeg(builder, bits, ""), "");
+}
+
 static LLVMValueRef bits_of_pair(struct unset_check *check, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = check->unit->builder;
@@ -267,9 +273,65 @@ static LLVMValueRef bits_of_pair(struct unset_check *check, LLVMValueRef instruc
         x = LLVMBuildAnd(builder, LLVMBuildXor(builder, x, y, ""), LLVMBuildNot(builder, either, ""), "");
         return LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, either, ""), LLVMBuildIsNull(builder, x, ""),
                             "");
-    default: /* a carry goes only upwards */
-        return LLVMBuildOr(builder, either, LLVMBuildNeg(builder, either, ""), "");
+    default:
+        return build_carries(builder, either);
     }
+}
+
+static LLVMValueRef build_lowest_one(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    return LLVMBuildAnd(builder, value, LLVMBuildNeg(builder, value, ""), "");
+}
+
+static LLVMValueRef build_is_power_of_two(LLVMBuilderRef builder, LLVMValueRef value)
+{
+    return LLVMBuildICmp(builder, LLVMIntEQ, build_lowest_one(builder, value), value, "");
+}
+
+/* The low zeros of each factor shift the other, and a power of two does no more than that. */
+static LLVMValueRef bits_of_product(struct unset_check *check, LLVMValueRef product)
+{
+    LLVMBuilderRef builder = check->unit->builder;
+    LLVMValueRef bits[] = {unset_bits_of(check, LLVMGetOperand(product, 0)),
+                           unset_bits_of(check, LLVMGetOperand(product, 1))};
+    check_position(check->unit, product);
+    LLVMValueRef result = LLVMConstNull(LLVMTypeOf(product));
+    for (unsigned i = 0; i < 2; i++) {
+        if (is_zero(bits[i]))
+            continue;
+        LLVMValueRef factor = build_either(check->unit, LLVMGetOperand(product, 1 - i), bits[1 - i]);
+        LLVMValueRef shifted = LLVMBuildMul(builder, bits[i], build_lowest_one(builder, factor), "");
+        result = build_either(check->unit, result,
+                              LLVMBuildSelect(builder, build_is_power_of_two(builder, factor), shifted,
+                                              build_carries(builder, shifted), ""));
+    }
+    return result;
+}
+
+static bool divides_by_constant(LLVMValueRef value)
+{
+    return ir_is_division(value) && LLVMIsAConstant(LLVMGetOperand(value, 1));
+}
+
+/* By a power of two it is a shift or a mask, unless a sign may be negative. */
+static LLVMValueRef bits_of_division(struct unset_check *check, LLVMValueRef division)
+{
+    LLVMBuilderRef builder = check->unit->builder;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
+    LLVMValueRef dividend = LLVMGetOperand(division, 0), divisor = LLVMGetOperand(division, 1);
+    LLVMValueRef bits = unset_bits_of(check, dividend);
+    LLVMTypeRef type = LLVMTypeOf(bits);
+    check_position(check->unit, division);
+    LLVMValueRef is_exact = build_is_power_of_two(builder, divisor);
+    if (opcode == LLVMSDiv || opcode == LLVMSRem) {
+        LLVMValueRef signs = LLVMBuildOr(builder, LLVMBuildOr(builder, dividend, bits, ""), divisor, "");
+        is_exact = LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGE, signs, LLVMConstNull(type), ""),
+                                is_exact, "");
+    }
+    LLVMValueRef exact = LLVMBuildBinOp(
+        builder, opcode == LLVMUDiv || opcode == LLVMSDiv ? LLVMUDiv : LLVMURem, bits, divisor, "");
+    return LLVMBuildSelect(builder, is_exact, exact,
+                           LLVMBuildSExt(builder, LLVMBuildIsNotNull(builder, bits, ""), type, ""), "");
 }
 
 /* x ^ ((x ^ y) & mask), which takes each bit from one of x and y. */
@@ -362,6 +424,8 @@ static LLVMValueRef build_bits(struct unset_check *check, LLVMValueRef value)
     case LLVMAdd:
     case LLVMSub:
         return bits_of_pair(check, value);
+    case LLVMMul:
+        return bits_of_product(check, value);
     case LLVMShl:
     case LLVMLShr:
     case LLVMAShr:
@@ -384,6 +448,8 @@ static LLVMValueRef build_bits(struct unset_check *check, LLVMValueRef value)
     }
     if (only_moves(value))
         return add_dependence(check, value, move_shadows(check, value, unset_bits_of), chooser_of(value));
+    if (divides_by_constant(value))
+        return bits_of_division(check, value);
     if (compares_bits(value))
         return bits_of_pair(check, value);
     if (permutes_bits(value) || ir_calls(value, CALL_BALLOT))
@@ -407,10 +473,13 @@ static bool may_drop_bits(LLVMValueRef value)
     case LLVMTrunc:
     case LLVMExtractValue:
         return true;
+    case LLVMMul:
+        return LLVMIsAConstant(LLVMGetOperand(value, 0)) || LLVMIsAConstant(LLVMGetOperand(value, 1));
     case LLVMBitCast:
         return ir_element_count(LLVMTypeOf(value)) != ir_element_count(LLVMTypeOf(LLVMGetOperand(value, 0)));
     default:
-        return compares_bits(value) || permutes_bits(value) || is_blend(value, &(struct blend){0});
+        return divides_by_constant(value) || compares_bits(value) || permutes_bits(value) ||
+               is_blend(value, &(struct blend){0});
     }
 }
 
@@ -472,7 +541,7 @@ static LLVMValueRef build_cause(struct unset_check *check, LLVMValueRef value)
     }
     if (is_cross_lane(value))
         return ir_calls(value, CALL_BALLOT) ? cause_of_ballot(check, value) : cause_of_fold(check, value);
-    if (LLVMGetInstructionOpcode(value) == LLVMMul)
+    if (LLVMGetInstructionOpcode(value) == LLVMMul && !may_drop_bits(value))
         return cause_of_product(check, value);
     LLVMValueRef bits = may_drop_bits(value) ? unset_bits_of(check, value) : NULL;
     LLVMValueRef cause = join_operands(check, value);

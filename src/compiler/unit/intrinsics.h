@@ -24,7 +24,7 @@
 #define CALL_CHECK_UNSET        "__weft_check_unset"        /* i8, of a variable's record: 0, but unset */
 #define CALL_CHECK_CAUSE_OF     "__weft_check_cause_of."
 #define CALL_CHECK_WITH_CAUSE   "__weft_check_with_cause."  /* its first operand, with the second as its cause */
-#define CALL_CHECK_PASSED       "__weft_check_passed"       /* of a cause: a finding unless that is 0 */
+#define CALL_CHECK_PASSED       "__weft_check_passed"       /* of a cause and a problem: a finding unless the cause is 0 */
 
 /* Resolved by `specialize` and `place`. Each id is an i64 of a dimension. In between, one that is known to fit
  * has 32 bits and a range, and its name ends in ".narrow". */

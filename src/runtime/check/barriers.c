@@ -19,6 +19,7 @@ void service_check_divergence(struct worker *worker, const struct check_sites *s
         checked->shared.first_arrival = second;
     /* The earlier in the kernel is mostly the one that some have passed by. */
     struct deed waiting = a.site < b.site ? a : b, other = a.site < b.site ? b : a;
+    checked->shared.has_diverged = true;
     checked->shared.is_abandoned |= other.site != NO_SITE;
     if (!report_is_first(checked->launch, waiting.site, PROBLEM_DIVERGENT_BARRIER))
         return;

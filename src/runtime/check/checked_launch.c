@@ -38,7 +38,7 @@ bool checked_launch_end(struct checked_launch *launch)
 /* Resets what the checks keep for one group, such as the shadows of local memory. */
 static void begin_group(struct checked_worker *checked)
 {
-    checked->shared.first_arrival = checked->shared.is_abandoned = 0;
+    checked->shared.first_arrival = checked->shared.is_abandoned = checked->shared.has_diverged = 0;
     races_begin_group(checked);
     unset_begin_group(checked);
 }
