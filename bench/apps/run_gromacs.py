@@ -3,7 +3,7 @@ import os
 import subprocess
 from pathlib import Path
 
-STEPS = 100
+STEPS = 10 if "WEFT_CHECK" in os.environ else 100
 
 
 def gmx(command: str, answers: str = "") -> None:

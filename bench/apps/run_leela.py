@@ -1,4 +1,5 @@
 """Leela Zero judges Go positions with a network of random weights, on OpenCL and on its own CPU code."""
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -34,6 +35,10 @@ def heat_maps(*options: str) -> list[int]:
     return [int(number) for row in re.findall(r"^(?: *\d+ ){19}$", said, re.MULTILINE) for number in row.split()]
 
 
+ON_DEVICE = "--gpu=0", "--precision=single", "--batchsize=1"
+if "WEFT_CHECK" in os.environ:  # The tuner's hundreds of kernels would take too long to compile with checks.
+    subprocess.run(["env", "--unset=WEFT_CHECK", "/usr/games/leelaz", "--weights=weights", "--tune-only", *ON_DEVICE],
+                   stdin=subprocess.DEVNULL, capture_output=True, check=True)
 wanted = heat_maps("--cpu-only")
 assert len(wanted) == 4 * POINTS and max(wanted) > 5
-assert_allclose(heat_maps("--gpu=0", "--precision=single", "--batchsize=1"), wanted, atol=1)
+assert_allclose(heat_maps(*ON_DEVICE), wanted, atol=1)
