@@ -55,6 +55,12 @@ struct check_object {
     char name[CHECK_NAME_BYTES]; /* such as "local variable 'tile'" */
 };
 
+/* One that the initializer of a program's variable holds. */
+struct initial_pointer {
+    uint64_t offset;
+    struct check_object object;
+};
+
 /* Where an unset value came from. The kernel's variables follow its arguments. */
 enum { CAUSE_UNKNOWN = 1, CAUSE_FIRST_ARGUMENT };
 
@@ -65,6 +71,7 @@ enum { ARRIVAL_ROUND_SHIFT = 32, ARRIVAL_SITE_SHIFT = 12, ARRIVAL_AT_END = (1 <<
 struct worker_checks {
     ABI_GLOBAL const struct check_object *arguments; /* one for each; only those of pointers are filled in */
     ABI_GLOBAL const struct check_object *program_data;
+    uint32_t knows_initial_pointers;
 
     struct stamp_layout layout;
     ABI_GLOBAL const struct race_shadow *local_races;

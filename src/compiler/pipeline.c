@@ -51,6 +51,7 @@ static const struct pass pipeline[] = {
     {"load",               REQUIRED, MODULE, .run = load_kernel},
     {"debug-info",         REQUIRED, MODULE, .run = prepare_debug_info},
     {"check-lines",        REQUIRED, MODULE, .run = number_lines, .checks = CHECKS_IN_KERNELS},
+    {"check-strings",      REQUIRED, MODULE, .run = check_strings, .checks = CHECK_BOUNDS},
     {"check-objects",      REQUIRED, MODULE, .run = mark_objects, .checks = CHECKS_OF_MEMORY},
     {"program-data",       REQUIRED, MODULE, .run = place_program_data},
     {"intrinsics",         REQUIRED, MODULE, .run = lower_intrinsics},

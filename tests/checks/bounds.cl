@@ -292,3 +292,106 @@ kernel void misaligned_atomic(global int *out)
         ;
     atomic_store(odd, 1); // FINDS misaligned
 }
+
+// The end of one array may be the start of the next.
+kernel void ranges_of_neighbors(global int *out, int one)
+{
+    local int left[64], right[64];
+    left[LID] = right[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local int *edges[] = {left, left + 64, right, right + 64};
+    int sum = edges[one][-1 - LID] + edges[2 * one][LID];
+    sum += edges[2 * one][LID + 1]; // FINDS out-of-bounds
+    sum += edges[2 * one][one << 28]; // FINDS out-of-bounds
+    sum += edges[one][LID - 65]; // FINDS out-of-bounds
+    out[ID] = sum;
+}
+
+kernel void stored_as_an_integer(global int *out, int one)
+{
+    local int left[64], right[64];
+    left[LID] = right[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    union {
+        local int *pointer;
+        uintptr_t bits;
+    } slots[2];
+    slots[one - 1].pointer = left + 64;
+    slots[one].bits = (uintptr_t)right;
+    out[ID] = slots[ID % 2].pointer[ID % 2 ? LID : -1];
+}
+
+constant int evens[16] = {0, 2}, odds[16] = {1, 3}, squares[3] = {0, 1, 4};
+constant int *constant series[] = {evens + 16, odds, squares};
+
+kernel void initialized_tables(global int *out, int one)
+{
+    constant char *words[] = {"no", "maybe"};
+    int sum = series[one - 1][-1 - ID % 16] + series[one][ID % 16] + series[2 * one][ID % 3];
+    sum += series[2 * one][ID % 4]; // FINDS out-of-bounds
+    sum += words[one][ID % 6];
+    sum += words[one - 1][ID % 4]; // FINDS out-of-bounds
+    out[ID] = sum;
+}
+
+kernel void rebased(global int *out, global const int *from, global const int *to, global long *kept, int one)
+{
+    local int left[64], right[64];
+    left[LID] = right[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    long distance = one ? (intptr_t)to - (intptr_t)from : 0, near = one ? (intptr_t)right - (intptr_t)left : 0;
+    int sum = *(global const int *)((intptr_t)(from + ID) + distance);
+    sum += ((global const int *)((intptr_t)from + distance))[ID + 1]; // FINDS out-of-bounds
+    sum += *(local int *)((intptr_t)(left + LID) + near);
+    if (ID < 64) {
+        kept[ID] = distance;
+        sum += *(global const int *)((intptr_t)from + kept[ID * one]);
+        sum += *(global const int *)((intptr_t)from + kept[ID * one] + (1L << 50)); // FINDS out-of-bounds
+    }
+    out[ID] = sum;
+}
+
+kernel void integers_of_all_spaces(global int *out, global const int *in, local int *given, int one)
+{
+    int own[4] = {ID}, other[2] = {ID};
+    given[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local int *rounded = (local int *)(((uintptr_t)given + 3) / 4 * 4);
+    int sum = rounded[LID];
+    sum += rounded[LID + 1]; // FINDS out-of-bounds
+    uintptr_t either = (uintptr_t)own;
+    if (ID % 2)
+        either = (uintptr_t)other + 4 * one;
+    sum += ((private int *)either)[ID % 2 ? 0 : 3];
+    sum += ((private int *)either)[one]; // FINDS out-of-bounds
+    uintptr_t at = (uintptr_t)in;
+    for (; at < (uintptr_t)(in + 128); at += 64)
+        sum += *(global const int *)at;
+    sum += *(global const int *)at; // FINDS out-of-bounds
+    at = (uintptr_t)in + 1;
+    out[ID] = sum + ((global const int *)(at + (-at & 3)))[LID];
+}
+
+kernel void endless_copies(global int *out, global const int *in, int one)
+{
+    local int tile[64], box[64];
+    event_t event = async_work_group_strided_copy(tile, in, -one, 2, 0); // FINDS out-of-bounds
+    event = async_work_group_copy_3D3D(box, 0, in, 0, 4, 2, -one, -one, 2, 8, 2, 8, event); // FINDS out-of-bounds
+    wait_group_events(1, &event);
+    out[ID] = tile[LID];
+}
+
+kernel void unused_components(global int *out)
+{
+    int three[3] = {1, 2, ID};
+    out[ID] = vload4(0, three).z; // FINDS out-of-bounds
+    out[ID] += vload3(0, three).z;
+}
+
+kernel void printed_strings(int one)
+{
+    if (ID == 0) {
+        printf("%.0d%s", 0, &"text"[one << 28]); // FINDS out-of-bounds
+        printf("%.0d%s", 0, &"text"[4 * one]);
+    }
+}

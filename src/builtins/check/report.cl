@@ -18,3 +18,18 @@ object_record __weft_check_find_object(ulong address)
 {
     return (object_record)__weft_service_check_find_object(__weft_worker(), address);
 }
+
+/* The object of an address that was computed from one in `object`. The driver knows few private variables. */
+object_record __weft_check_rebase(ulong address, object_record object, ulong offset)
+{
+    if (offset < object->size)
+        return object;
+    object_record found = __weft_check_find_object(address);
+    return found->size == UNKNOWN_OBJECT_SIZE && object->space != IN_PRIVATE ? object : found;
+}
+
+void __weft_check_initial_pointers(global const struct initial_pointer *pointers, uint count)
+{
+    if (!checks()->knows_initial_pointers)
+        __weft_service_check_note_initial_pointers(__weft_worker(), pointers, count);
+}

@@ -87,13 +87,15 @@ static void add_plain(struct unit *unit, struct tracer *tracer, LLVMValueRef ins
 
 static void note_stored_pointer(struct unit *unit, struct tracer *tracer, LLVMValueRef store)
 {
-    LLVMValueRef pointer = LLVMGetOperand(store, 0);
-    if (!ir_is_pointer(LLVMTypeOf(pointer)) || LLVMIsAConstant(pointer) ||
-        !pointer_origin(tracer, pointer)->is_checked)
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    LLVMValueRef pointer = ir_is_pointer(LLVMTypeOf(value)) ? value : pointer_behind(tracer, value);
+    if (!pointer || LLVMIsAConstant(pointer) || !pointer_origin(tracer, pointer)->is_checked)
         return;
-    struct provenance provenance = provenance_of(tracer, pointer);
+    struct provenance provenance =
+        pointer == value ? provenance_of(tracer, pointer) : provenance_of_integer(tracer, value);
     check_position(unit, store);
-    LLVMValueRef address = LLVMBuildPtrToInt(unit->builder, pointer, LLVMTypeOf(provenance.offset), "");
+    LLVMValueRef address =
+        pointer != value ? value : LLVMBuildPtrToInt(unit->builder, value, LLVMTypeOf(provenance.offset), "");
     CHECK_CALL(unit, "__weft_check_store_pointer", NULL, address, provenance.object, provenance.offset);
 }
 

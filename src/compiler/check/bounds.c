@@ -131,10 +131,20 @@ static LLVMValueRef split_off_quick_way(struct unit *unit, const struct access *
     return guard(unit, access->instruction, all_inside, build_copy);
 }
 
+/* Only vloadn loads a vector at the alignment of a component, and it reads them all, used or not. */
+static void widen_vload(struct unit *unit, struct access *access)
+{
+    LLVMTypeRef type = LLVMTypeOf(access->instruction);
+    if (access->components && access->alignment == LLVMStoreSizeOfType(unit->layout, ir_element_type(type)))
+        access->bytes = ir_int64(unit->context, LLVMStoreSizeOfType(unit->layout, type));
+}
+
 static void check_access(struct unit *unit, struct access access)
 {
     LLVMBuilderRef builder = unit->builder;
     bool reports = unit->request->checks & CHECK_BOUNDS;
+    if (reports)
+        widen_vload(unit, &access);
     check_position(unit, access.instruction);
     LLVMValueRef limit = build_limit(unit, &access);
     access.instruction = split_off_quick_way(unit, &access, limit);

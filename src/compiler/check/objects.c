@@ -76,7 +76,8 @@ static const char *source_name(struct unit *unit, LLVMValueRef variable)
     return job_format(unit->job, "%.*s", (int)strcspn(name, "."), name);
 }
 
-LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint64_t size, uint64_t origin)
+static struct check_object describe_variable(struct unit *unit, LLVMValueRef variable, uint64_t size,
+                                             uint64_t origin)
 {
     static const char *const spaces[] = {"private", "global", "constant", "local"};
     unsigned space = ir_pointer_space(variable) % COUNT_OF(spaces);
@@ -86,6 +87,12 @@ LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint6
         (void)snprintf(object.name, sizeof object.name, "%s variable '%.64s'", spaces[space], name);
     else
         (void)snprintf(object.name, sizeof object.name, "a %s variable", spaces[space]);
+    return object;
+}
+
+LLVMValueRef add_variable_record(struct unit *unit, LLVMValueRef variable, uint64_t size, uint64_t origin)
+{
+    struct check_object object = describe_variable(unit, variable, size, origin);
     return add_object_record(unit, &object);
 }
 
@@ -170,6 +177,42 @@ static void mark_privates(struct unit *unit, LLVMValueRef function)
     }
 }
 
+static void list_pointers(LLVMValueRef value, struct list *pointers)
+{
+    if (ir_is_pointer(LLVMTypeOf(value)))
+        list_push(pointers, value);
+    else if (LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value) || LLVMIsAConstantExpr(value))
+        for (int i = 0; i < LLVMGetNumOperands(value); i++)
+            list_pointers(LLVMGetOperand(value, i), pointers);
+}
+
+/* No kernel stores the pointers that initializers hold, so the driver hears of them first. */
+static void note_initial_pointers(struct unit *unit, const struct variable_layout *layout)
+{
+    struct list pointers = {.arena = unit->arena};
+    for (unsigned i = 0; i < layout->places.count; i++) {
+        const struct placed_variable *placed = layout->places.items[i];
+        list_pointers(LLVMGetInitializer(placed->variable), &pointers);
+    }
+    struct initial_pointer *table = ARENA_NEW(unit->arena, struct initial_pointer, pointers.count);
+    unsigned count = 0;
+    for (LLVMValueRef pointer = list_pop(&pointers); pointer; pointer = list_pop(&pointers)) {
+        int64_t offset = 0;
+        LLVMValueRef variable = bridge_strip_offsets(unit->module, pointer, &offset);
+        const struct placed_variable *placed = map_get(&layout->place_of, variable);
+        if (placed)
+            table[count++] = (struct initial_pointer){
+                offset, describe_variable(unit, variable, variable_size(variable), placed->offset)};
+    }
+    if (!count)
+        return;
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(unit->context, (const char *)table, count * sizeof *table, true);
+    position_after_allocas(unit, first_instruction(unit->kernel));
+    CHECK_CALL(unit, "__weft_check_initial_pointers", NULL, check_add_record(unit, bytes, "pointers"),
+               ir_int32(unit->context, count));
+}
+
 bool mark_objects(struct unit *unit)
 {
     struct variable_layout layout = lay_out_program_data(unit->arena, unit->module);
@@ -182,6 +225,7 @@ bool mark_objects(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         if (!LLVMIsDeclaration(function))
             mark_privates(unit, function);
+    note_initial_pointers(unit, &layout);
     return true;
 }
 

@@ -24,6 +24,7 @@
 
 /* As written. */
 bool number_lines(struct unit *unit);
+bool check_strings(struct unit *unit);
 bool mark_objects(struct unit *unit);
 bool check_arithmetic(struct unit *unit);
 bool mark_collectives(struct unit *unit);

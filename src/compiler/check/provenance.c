@@ -4,40 +4,38 @@
 #include "compiler/check/provenance.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/bridge/module.h"
+#include "compiler/check/integers.h"
 #include "compiler/check/objects.h"
 #include "compiler/check/report.h"
 #include <sys/param.h>
 
-enum { MAX_INTEGER_DEPTH = 6, ALL_SPACES = (1 << IN_UNKNOWN) - 1 };
+enum { ALL_SPACES = (1 << IN_UNKNOWN) - 1 };
 
 struct tracer {
     struct unit *unit;
     struct map origins, provenances;
+    struct map sources;   /* from an integer that is made a pointer or stored to its struct integer_source */
+    struct map casts;     /* from a pointer to the list of those that come from it through integers */
     LLVMValueRef unknown; /* the record of what is not checked */
 };
 
-/* Counts the pointers that an integer is computed from, and leaves one in `source`. Two stand for many. */
-static unsigned find_sources(LLVMValueRef integer, unsigned depth, LLVMValueRef *source)
+static struct integer_source source_of(const struct tracer *tracer, LLVMValueRef integer)
 {
-    if (LLVMIsAPtrToIntInst(integer)) {
-        *source = LLVMGetOperand(integer, 0);
-        return 1;
-    }
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(integer);
-    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMAnd && opcode != LLVMOr)
-        return 0;
-    if (depth == MAX_INTEGER_DEPTH)
-        return 2;
-    return find_sources(LLVMGetOperand(integer, 0), depth + 1, source) +
-           find_sources(LLVMGetOperand(integer, 1), depth + 1, source) * (opcode == LLVMSub ? 2 : 1);
+    const struct integer_source *source = map_get(&tracer->sources, integer);
+    return source ? *source : (struct integer_source){0};
+}
+
+LLVMValueRef pointer_behind(const struct tracer *tracer, LLVMValueRef integer)
+{
+    struct integer_source source = source_of(tracer, integer);
+    return source.may_be_rebased ? NULL : source.pointer;
 }
 
 /* The pointer that this one is a step from, or NULL. */
-static LLVMValueRef parent_of(LLVMValueRef pointer)
+static LLVMValueRef parent_of(const struct tracer *tracer, LLVMValueRef pointer)
 {
-    LLVMValueRef source;
     if (LLVMIsAIntToPtrInst(pointer))
-        return find_sources(LLVMGetOperand(pointer, 0), 0, &source) == 1 ? source : NULL;
+        return pointer_behind(tracer, LLVMGetOperand(pointer, 0));
     bool is_step =
         LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer) || LLVMIsAFreezeInst(pointer);
     return is_step ? LLVMGetOperand(pointer, 0) : NULL;
@@ -97,7 +95,7 @@ const struct origin *pointer_origin(struct tracer *tracer, LLVMValueRef pointer)
     struct origin *origin = map_get(&tracer->origins, pointer);
     if (!origin) {
         origin = ARENA_NEW(tracer->unit->arena, struct origin, 1);
-        if (!parent_of(pointer) && !is_choice(pointer))
+        if (!parent_of(tracer, pointer) && !is_choice(pointer))
             *origin = root_origin(tracer->unit, pointer);
         map_put(&tracer->origins, pointer, origin);
     }
@@ -125,37 +123,53 @@ static bool merge(struct origin *into, const struct origin *from)
 static bool update_origin(struct tracer *tracer, LLVMValueRef pointer)
 {
     struct origin *origin = (struct origin *)pointer_origin(tracer, pointer);
-    bool has_changed = parent_of(pointer) && merge(origin, pointer_origin(tracer, parent_of(pointer)));
+    bool has_changed =
+        parent_of(tracer, pointer) && merge(origin, pointer_origin(tracer, parent_of(tracer, pointer)));
     for (int i = LLVMIsASelectInst(pointer) ? 1 : 0; is_choice(pointer) && i < LLVMGetNumOperands(pointer);
          i++)
         has_changed |= merge(origin, pointer_origin(tracer, LLVMGetOperand(pointer, i)));
     return has_changed;
 }
 
+static void find_sources(struct tracer *tracer)
+{
+    struct arena *arena = tracer->unit->arena;
+    struct integers *integers = integers_create(tracer->unit);
+    struct list instructions = ir_instructions(arena, tracer->unit->kernel);
+    for (LLVMValueRef user = list_pop(&instructions); user; user = list_pop(&instructions)) {
+        if (!LLVMIsAIntToPtrInst(user) && !LLVMIsAStoreInst(user))
+            continue;
+        struct integer_source source = source_of_integer(integers, LLVMGetOperand(user, 0));
+        if (!source.pointer)
+            continue;
+        struct integer_source *copy = ARENA_NEW(arena, struct integer_source, 1);
+        *copy = source;
+        map_put(&tracer->sources, LLVMGetOperand(user, 0), copy);
+        struct list *casts = map_get(&tracer->casts, source.pointer) ?: ARENA_NEW(arena, struct list, 1);
+        casts->arena = arena;
+        list_push(casts, user);
+        map_put(&tracer->casts, source.pointer, casts);
+    }
+}
+
 struct tracer *tracer_create(struct unit *unit)
 {
     static const struct check_object unknown = {.size = UNKNOWN_OBJECT_SIZE, .space = IN_UNKNOWN};
+    const struct map empty = {.arena = unit->arena};
     struct tracer *tracer = ARENA_NEW(unit->arena, struct tracer, 1);
-    *tracer = (struct tracer){
-        unit, {.arena = unit->arena}, {.arena = unit->arena}, add_object_record(unit, &unknown)};
+    *tracer = (struct tracer){unit, empty, empty, empty, empty, add_object_record(unit, &unknown)};
+    find_sources(tracer);
     struct list pending = {.arena = unit->arena}, instructions = ir_instructions(unit->arena, unit->kernel);
     while (instructions.count)
         list_push(&pending, list_pop(&instructions));
     for (LLVMValueRef value = list_pop(&pending); value; value = list_pop(&pending)) {
-        /* An integer only passes the news on, to the pointers that may be made from it. */
-        bool is_pointer = ir_is_pointer(LLVMTypeOf(value));
-        if (!is_pointer || !update_origin(tracer, value))
+        if (!ir_is_pointer(LLVMTypeOf(value)) || !update_origin(tracer, value))
             continue;
-        struct list users = {.arena = unit->arena};
-        struct map seen = {.arena = unit->arena};
-        for (LLVMValueRef from = value; from; from = list_pop(&users))
-            FOR_EACH_USE(use, from) {
-                LLVMValueRef user = LLVMGetUser(use);
-                if (ir_is_pointer(LLVMTypeOf(user)))
-                    list_push(&pending, user);
-                else if ((LLVMIsAPtrToIntInst(user) || LLVMIsABinaryOperator(user)) && map_add(&seen, user))
-                    list_push(&users, user);
-            }
+        FOR_EACH_USE(use, value)
+            list_push(&pending, LLVMGetUser(use));
+        const struct list *casts = map_get(&tracer->casts, value);
+        for (unsigned i = 0; casts && i < casts->count; i++)
+            list_push(&pending, casts->items[i]);
     }
     return tracer;
 }
@@ -200,15 +214,20 @@ static struct provenance build_root(struct tracer *tracer, LLVMValueRef root)
     return provenance;
 }
 
-static LLVMValueRef build_step(struct unit *unit, LLVMValueRef pointer, LLVMValueRef offset)
+/* The offset of `address`, given that of `from`. */
+static LLVMValueRef build_moved(struct unit *unit, LLVMValueRef address, LLVMValueRef from,
+                                LLVMValueRef offset)
 {
-    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef distance = LLVMBuildSub(unit->builder, address, build_address(unit, from), "");
+    return LLVMBuildAdd(unit->builder, offset, distance, "");
+}
+
+static LLVMValueRef build_step(struct tracer *tracer, LLVMValueRef pointer, LLVMValueRef offset)
+{
+    LLVMBuilderRef builder = tracer->unit->builder;
     LLVMTypeRef word = LLVMTypeOf(offset);
-    if (LLVMIsAIntToPtrInst(pointer)) {
-        LLVMValueRef from = build_address(unit, parent_of(pointer));
-        return LLVMBuildAdd(builder, offset, LLVMBuildSub(builder, build_address(unit, pointer), from, ""),
-                            "");
-    }
+    if (LLVMIsAIntToPtrInst(pointer))
+        return build_moved(tracer->unit, LLVMGetOperand(pointer, 0), parent_of(tracer, pointer), offset);
     if (!LLVMIsAGetElementPtrInst(pointer))
         return offset;
     unsigned count = LLVMGetNumOperands(pointer);
@@ -275,6 +294,33 @@ static struct provenance build_selects(struct tracer *tracer, LLVMValueRef selec
                                LLVMBuildSelect(builder, condition, a.offset, b.offset, "")};
 }
 
+struct provenance provenance_of_integer(struct tracer *tracer, LLVMValueRef integer)
+{
+    LLVMValueRef source = source_of(tracer, integer).pointer;
+    struct provenance provenance = provenance_of(tracer, source);
+    position_after(tracer->unit, integer);
+    provenance.offset = build_moved(tracer->unit, integer, source, provenance.offset);
+    return provenance;
+}
+
+/* It keeps the object of its source, unless it has left that for another. */
+static struct provenance build_rebased(struct tracer *tracer, LLVMValueRef cast)
+{
+    struct unit *unit = tracer->unit;
+    LLVMValueRef address = LLVMGetOperand(cast, 0);
+    struct provenance own = provenance_of_integer(tracer, address);
+    const struct provenance *known = map_get(&tracer->provenances, cast); /* by way of a loop */
+    if (known)
+        return *known;
+    position_after(unit, cast);
+    LLVMValueRef object =
+        CHECK_CALL(unit, "__weft_check_rebase", check_record_type(unit), address, own.object, own.offset);
+    struct provenance found = from_record(unit, object, cast);
+    LLVMValueRef stays = LLVMBuildICmp(unit->builder, LLVMIntEQ, object, own.object, "");
+    found.offset = LLVMBuildSelect(unit->builder, stays, own.offset, found.offset, "");
+    return found;
+}
+
 struct provenance provenance_of(struct tracer *tracer, LLVMValueRef pointer)
 {
     const struct provenance *known = map_get(&tracer->provenances, pointer);
@@ -284,15 +330,17 @@ struct provenance provenance_of(struct tracer *tracer, LLVMValueRef pointer)
         return build_phis(tracer, pointer);
     if (LLVMIsASelectInst(pointer))
         return remember(tracer, pointer, build_selects(tracer, pointer));
-    if (!parent_of(pointer)) {
+    if (LLVMIsAIntToPtrInst(pointer) && source_of(tracer, LLVMGetOperand(pointer, 0)).may_be_rebased)
+        return remember(tracer, pointer, build_rebased(tracer, pointer));
+    if (!parent_of(tracer, pointer)) {
         position_after(tracer->unit, pointer);
         return remember(tracer, pointer, build_root(tracer, pointer));
     }
-    struct provenance provenance = provenance_of(tracer, parent_of(pointer));
+    struct provenance provenance = provenance_of(tracer, parent_of(tracer, pointer));
     /* In a loop, the way round through the phi has come by here already. */
     if ((known = map_get(&tracer->provenances, pointer)))
         return *known;
     position_after(tracer->unit, pointer);
-    provenance.offset = build_step(tracer->unit, pointer, provenance.offset);
+    provenance.offset = build_step(tracer, pointer, provenance.offset);
     return remember(tracer, pointer, provenance);
 }

@@ -27,3 +27,8 @@ const struct origin *pointer_origin(struct tracer *tracer, LLVMValueRef pointer)
 
 /* Emits what is needed beside the pointer's definition, and moves the builder. */
 struct provenance provenance_of(struct tracer *tracer, LLVMValueRef pointer);
+
+/* For an integer that the kernel stores: the pointer that it was computed from, or NULL. If there is one, the
+ * integer has a provenance too. */
+LLVMValueRef pointer_behind(const struct tracer *tracer, LLVMValueRef integer);
+struct provenance provenance_of_integer(struct tracer *tracer, LLVMValueRef integer);

@@ -37,6 +37,7 @@ struct checked_worker {
     struct worker_races *races;
     void *pointers;                        /* a tree of those that have been stored: see objects.c */
     const struct check_object *last_found; /* or NULL */
+    struct check_object local_memory;      /* all of it, once that has been looked up */
 };
 
 static inline struct checked_worker *checked_worker_of(const struct worker *worker)
