@@ -19,6 +19,8 @@ enum problem {
     PROBLEM_UNSET_STORED,
     PROBLEM_UNSET_UPDATED,
     PROBLEM_UNSET_PASSED,
+    PROBLEM_OTHER_TRIPS,
+    PROBLEM_OTHER_ARGUMENTS,
     PROBLEM_COUNT,
 };
 
@@ -83,6 +85,11 @@ struct worker_checks {
     uint64_t first_arrival; /* in the group's latest round of barriers; 0 before any */
     uint32_t is_abandoned;  /* the group waits at two barriers */
     uint32_t has_diverged;  /* that, or some have returned while others wait */
+    uint64_t agreed_place,
+        agreed_digest; /* a round and a site, and the trips and arguments of the first there */
+
+    uint64_t copy_event;    /* of the async copy that is being started */
+    uint32_t pending_count; /* of what those that are not yet awaited read and write */
 };
 
 /* What a kernel's checks ask of the driver. It is part of `code_info`, and the same in every variant. */

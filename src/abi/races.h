@@ -40,6 +40,8 @@ enum {
     RACES_WITH_RELEASES = 1 << 3,
     RACES_WITH_MEETINGS = 1 << 4,
     RACES_WITH_EPOCHS = 1 << 5,
+    RACES_WITH_COPIES = 1 << 6, /* async ones: see runtime/check/copies.c */
+    RACES_BY_COPY = 1 << 7,     /* of one access: such a copy makes it */
 };
 
 /* How a write tells its value, so that writes of one same value can be let off: by the bytes of its elements

@@ -63,7 +63,13 @@ struct enqueue_request {
     X(void, check_acquire, uint64_t global_stamp, uint64_t local_stamp)                                    \
     X(void, check_note_pointer, uint64_t address, const struct check_object *object, uint64_t offset)      \
     X(const struct check_object *, check_find_object, uint64_t address)                                    \
-    X(void, check_note_initial_pointers, const struct initial_pointer *pointers, uint32_t count)
+    X(void, check_note_initial_pointers, const struct initial_pointer *pointers, uint32_t count)           \
+    X(void, check_copy, uint32_t site, uint32_t kind, const uint64_t *stamps, uint64_t position,           \
+      uint64_t bytes)                                                                                      \
+    X(void, check_wait, uint64_t event)                                                                    \
+    X(void, check_beside_copies, const struct check_sites *sites, uint32_t site, uint64_t item,            \
+      const struct check_object *object, uint64_t offset, uint32_t kind, const uint64_t *stamps,           \
+      uint64_t position, uint64_t bytes)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a declaration. */
 #ifdef __OPENCL_C_VERSION__

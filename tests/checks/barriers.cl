@@ -145,3 +145,31 @@ kernel void collective_without_the_first(global int *out, global const int *in)
     if (LID > 8)
         out[ID] = work_group_scan_inclusive_add(all); // FINDS divergent-barrier
 }
+
+kernel void on_another_trip(void)
+{
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 2; k++)
+            if (i == LID / 16)
+                barrier(CLK_LOCAL_MEM_FENCE); // FINDS divergent-barrier
+}
+
+kernel void on_another_trip_ok(global int *out)
+{
+    for (int i = LID; i < LID + 4; i++) {
+        for (int k = 0; k < LID % 5; k++)
+            out[ID]++;
+        if (i - LID != GROUP)
+            barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+
+kernel void copy_of_ones_own(global const int *in, local int *tile)
+{
+    event_t event = async_work_group_copy(tile, in, 1 + LID % 2, 0); // FINDS divergent-barrier
+    wait_group_events(1, &event);
+    event = async_work_group_copy(tile, in + ID, 1, 0); // FINDS divergent-barrier
+    wait_group_events(1, &event);
+    event = async_work_group_copy(tile, in + ID - LID, 1 + GROUP, 0);
+    wait_group_events(1, &event);
+}

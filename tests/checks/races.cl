@@ -441,3 +441,74 @@ __attribute__((reqd_work_group_size(8, 4, 2))) kernel void forgets_a_dimension_o
 {
     out[get_global_linear_id()] = get_global_id(2);
 }
+
+kernel void wait_is_no_barrier(global int *out, global const int *in, local int *tile)
+{
+    local int own[64];
+    own[LID] = ID; // FINDS data-race
+    event_t event = async_work_group_copy(tile, in, 64, 0);
+    wait_group_events(1, &event);
+    out[ID] = own[63 - LID]; // FINDS data-race
+    out[ID] += tile[63 - LID];
+}
+
+kernel void barrier_is_no_wait(global int *out, global const int *in, local int *tile)
+{
+    event_t event = async_work_group_copy(tile, in, 64, 0); // FINDS data-race
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    out[ID] = tile[LID]; // FINDS data-race
+    wait_group_events(1, &event);
+}
+
+kernel void awaits_another_copy(global int *out, global const int *in, local int *tile)
+{
+    event_t events[2];
+    events[0] = async_work_group_copy(tile, in, 32, 0);
+    events[1] = async_work_group_copy(tile + 32, in, 32, 0); // FINDS data-race
+    wait_group_events(1, events);
+    out[ID] = tile[LID % 32];
+    out[ID] += tile[32 + LID % 32]; // FINDS data-race
+    wait_group_events(2, events);
+    out[ID] += tile[LID];
+}
+
+kernel void refills_too_soon(global int *out, global const int *in, local int *tile)
+{
+    for (int i = 0; i < 2; i++) {
+        event_t event = async_work_group_copy(tile, in + 64 * i, 64, 0); // FINDS data-race
+        wait_group_events(1, &event);
+        out[ID] += tile[LID]; // FINDS data-race
+    }
+}
+
+kernel void double_buffer_ok(global int *out, global const int *in, local int *tile)
+{
+    event_t event = async_work_group_copy(tile, in, 32, 0);
+    for (int i = 1; i < 4; i++) {
+        wait_group_events(1, &event);
+        event = async_work_group_copy(tile + i % 2 * 32, in + 32 * i, 32, 0);
+        out[ID] += tile[(i - 1) % 2 * 32 + LID / 2];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    wait_group_events(1, &event);
+}
+
+kernel void between_the_strides(global int *out, local int *tile)
+{
+    tile[LID] = ID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    event_t event = async_work_group_strided_copy(out + 64 * GROUP, tile, 32, 2, 0); // FINDS data-race
+    if (LID % 2)
+        out[ID] = tile[LID];
+    if (LID == 62)
+        out[ID] = -1; // FINDS data-race
+    wait_group_events(1, &event);
+}
+
+kernel void groups_copy_to_one_place(global int *out, local int *tile)
+{
+    tile[LID] = ID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    event_t event = async_work_group_copy(out, tile, 64, 0); // FINDS data-race
+    wait_group_events(1, &event);
+}

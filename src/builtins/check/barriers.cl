@@ -34,3 +34,16 @@ void __weft_check_sub_group(void)
     if (__builtin_expect(count != get_sub_group_size(), 0))
         __weft_check_report(PROBLEM_PART_OF_SUB_GROUP, 0, count, get_sub_group_size());
 }
+
+/* After an arrival. The lanes of one vector may all be the first, so each reads back what was stored. */
+void __weft_check_agreement(private uint *round, ulong digest, uint problem)
+{
+    volatile global ulong *agreed = &checks()->agreed_digest;
+    ulong place = (ulong)*round << ARRIVAL_ROUND_SHIFT | __weft_check_site();
+    if (checks()->agreed_place != place) {
+        checks()->agreed_place = place;
+        *agreed = digest;
+    }
+    if (__builtin_expect(*agreed != digest, 0))
+        __weft_check_report(problem, 0, 0, 0);
+}

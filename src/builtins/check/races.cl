@@ -5,16 +5,6 @@
 
 typedef private struct race_clock *clock_ref;
 
-void __weft_race_start(clock_ref clock)
-{
-    struct stamp_layout layout = clock->layout = checks()->layout;
-    ulong group =
-        (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
-    ulong item = get_local_linear_id() << ctz(layout.item);
-    clock->stamps[RACE_GLOBAL] = layout.first | group << ctz(layout.group) | item;
-    clock->stamps[RACE_LOCAL] = layout.epoch | item;
-}
-
 /* Counts on in the field from `unit` up to `end`. */
 INLINE ulong count_on(ulong stamp, ulong unit, ulong end)
 {
@@ -37,6 +27,18 @@ void __weft_race_barrier(clock_ref clock, uint flags)
 {
     pass_barrier(clock, flags, RACE_GLOBAL, clock->layout.group);
     pass_barrier(clock, flags, RACE_LOCAL, 0);
+}
+
+void __weft_race_start(clock_ref clock, uint traits)
+{
+    struct stamp_layout layout = clock->layout = checks()->layout;
+    ulong group =
+        (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    ulong item = get_local_linear_id() << ctz(layout.item);
+    clock->stamps[RACE_GLOBAL] = layout.first | group << ctz(layout.group) | item;
+    clock->stamps[RACE_LOCAL] = layout.epoch | item;
+    if (traits & RACES_WITH_COPIES) /* for note_copy */
+        pass_barrier(clock, CLK_GLOBAL_MEM_FENCE, RACE_GLOBAL, layout.group);
 }
 
 INLINE void meet(clock_ref clock, uint flags, uint space)
@@ -62,6 +64,18 @@ void __weft_race_release(clock_ref clock)
 void __weft_race_acquire(clock_ref clock)
 {
     __weft_service_check_acquire(__weft_worker(), clock->stamps[RACE_GLOBAL], clock->stamps[RACE_LOCAL]);
+}
+
+/* The copies that one site starts all have one event. */
+ulong __weft_race_copy(clock_ref, ulong event)
+{
+    return checks()->copy_event = event ? event : __weft_check_site() + 1;
+}
+
+void __weft_race_wait(clock_ref, int count, const ulong *events)
+{
+    for (int i = 0; i < count && checks()->pending_count; i++)
+        __weft_service_check_wait(__weft_worker(), events[i]);
 }
 
 /* ---- Accesses ---- */
@@ -113,11 +127,23 @@ INLINE bool may_race(clock_ref clock, global ulong *place, ulong plane_length, u
            (race_kinds_conflict(kind, second) & is_concurrent(clock, second, stamp, traits, space));
 }
 
+/* Only other groups are to race with a copy's stamp, so it is dated one barrier back. */
+INLINE void note_copy(clock_ref clock, global ulong *place, ulong stamp, uint space)
+{
+    if (space == RACE_GLOBAL && stamp & (clock->layout.group - clock->layout.epoch))
+        *place = stamp - clock->layout.epoch;
+}
+
 INLINE bool note_read(clock_ref clock, global ulong *place, ulong plane_length, ulong stamp, uint traits,
                       uint space, uint kind)
 {
     global ulong *first = place + PLANE_READ * plane_length;
     bool races = may_race(clock, place, plane_length, stamp, traits, space, kind);
+    if (traits & RACES_BY_COPY) {
+        if (!is_concurrent(clock, *first, stamp, traits, space))
+            note_copy(clock, first, stamp, space);
+        return races;
+    }
     if (!is_concurrent(clock, *first, stamp, traits, space))
         *first = stamp;
     /* The driver is still to see what this access races with. Calling it rare has the store skipped: with no
@@ -127,20 +153,38 @@ INLINE bool note_read(clock_ref clock, global ulong *place, ulong plane_length, 
     return races;
 }
 
-INLINE bool note_write(clock_ref clock, global ulong *place, ulong, ulong stamp, uint, uint, uint)
+INLINE bool note_write(clock_ref clock, global ulong *place, ulong, ulong stamp, uint traits, uint space,
+                       uint)
 {
+    if (traits & RACES_BY_COPY) {
+        note_copy(clock, place, stamp, space);
+        return false;
+    }
     *place = stamp;
     return was_overwritten(clock, place, stamp);
+}
+
+INLINE void meet_copies(uint traits, uint kind, object_record object, ulong offset, global ulong *stamps,
+                        ulong position, ulong bytes)
+{
+    if (traits & RACES_BY_COPY)
+        __weft_service_check_copy(__weft_worker(), __weft_check_site(), kind, stamps, position, bytes);
+    else if (traits & RACES_WITH_COPIES && __builtin_expect(checks()->pending_count != 0, 0))
+        __weft_service_check_beside_copies(__weft_worker(), __weft_check_sites(), __weft_check_site(),
+                                           get_global_linear_id(), object, offset, kind, stamps, position,
+                                           bytes);
 }
 
 /* Before a read or an atomic. */
 void __weft_race_read(ACCESS_PARAMETERS)
 {
+    meet_copies(traits, kind, object, offset, stamps, position, bytes);
     FOR_EACH_GRANULE(note_read);
 }
 
 void __weft_race_before_write(ACCESS_PARAMETERS)
 {
+    meet_copies(traits, kind, object, offset, stamps, position, bytes);
     FOR_EACH_GRANULE(may_race);
 }
 

@@ -2,14 +2,13 @@
  * seen.
  *
  * Needs: the program as written.
- * Leaves: for the race check, CALL_CHECK_FENCE or CALL_CHECK_MEETING after each barrier. For the check of
- * barriers, one before each async copy, and a count of the lanes before each sub-group collective. */
+ * Leaves: a barrier before each async copy. For the race check, CALL_CHECK_FENCE or CALL_CHECK_MEETING after
+ * each barrier, and the marks of copies and waits. For the check of barriers, those of a copy's arguments,
+ * and a count of the lanes before each sub-group collective. */
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
 #include <stdlib.h>
 #include <string.h>
-
-enum { LOCAL_AND_GLOBAL_FENCES = 3 };
 
 /* The name of an overloaded builtin, or "". */
 static const char *overloaded_name(struct unit *unit, LLVMValueRef function)
@@ -37,8 +36,44 @@ static void mark_fence(struct unit *unit, LLVMValueRef call, const char *name)
         CHECK_CALL(unit, CALL_CHECK_FENCE, NULL, LLVMGetOperand(call, 0));
     else if (strcmp(name, "sub_group_barrier") == 0)
         CHECK_CALL(unit, CALL_CHECK_MEETING, NULL, LLVMGetOperand(call, 0));
-    else if (strcmp(name, "wait_group_events") == 0) /* one work-item has made the copy for all */
-        CHECK_CALL(unit, CALL_CHECK_FENCE, NULL, ir_int32(unit->context, LOCAL_AND_GLOBAL_FENCES));
+    else if (strcmp(name, "wait_group_events") == 0)
+        CHECK_CALL(unit, CALL_CHECK_WAIT, NULL, LLVMGetOperand(call, 0),
+                   LLVMBuildPointerCast(unit->builder, LLVMGetOperand(call, 1),
+                                        LLVMPointerTypeInContext(unit->context, SPACE_GENERIC), ""));
+}
+
+static LLVMValueRef build_word(struct unit *unit, LLVMValueRef value)
+{
+    LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
+    return ir_is_pointer(LLVMTypeOf(value)) ? LLVMBuildPtrToInt(unit->builder, value, word, "")
+                                            : LLVMBuildZExtOrBitCast(unit->builder, value, word, "");
+}
+
+static void mark_arguments(struct unit *unit, LLVMValueRef copy)
+{
+    LLVMValueRef digest = ir_int64(unit->context, 0);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(copy); i++)
+        digest = check_digest(unit, digest, build_word(unit, LLVMGetOperand(copy, i)));
+    CHECK_CALL(unit, CALL_CHECK_ARGUMENTS, NULL, digest);
+}
+
+/* A copy returns the event that it is passed, which is its last argument. */
+static void give_event(struct unit *unit, LLVMValueRef copy)
+{
+    unsigned last = LLVMGetNumArgOperands(copy) - 1;
+    LLVMValueRef event = build_word(unit, LLVMGetOperand(copy, last));
+    event = CHECK_CALL(unit, CALL_CHECK_COPY, LLVMTypeOf(event), event);
+    LLVMSetOperand(copy, last, LLVMBuildIntToPtr(unit->builder, event, LLVMTypeOf(copy), ""));
+}
+
+static void mark_copy(struct unit *unit, LLVMValueRef copy)
+{
+    if (unit->request->checks & CHECK_BARRIERS)
+        mark_arguments(unit, copy);
+    ir_add_attribute(LLVMGetCalledValue(check_call(unit, CALL_BARRIER, NULL, NULL, 0)),
+                     LLVMAttributeFunctionIndex, "convergent", 0);
+    if (unit->request->checks & CHECK_RACES && ir_is_pointer(LLVMTypeOf(copy))) /* not the fence */
+        give_event(unit, copy);
 }
 
 static void mark_call(struct unit *unit, LLVMValueRef call, const char *name)
@@ -46,9 +81,8 @@ static void mark_call(struct unit *unit, LLVMValueRef call, const char *name)
     check_position(unit, call);
     if (unit->request->checks & CHECK_BARRIERS && needs_whole_sub_group(name))
         check_call(unit, "__weft_check_sub_group", NULL, NULL, 0);
-    if (unit->request->checks & CHECK_BARRIERS && has_prefix(name, "async_work_group_"))
-        ir_add_attribute(LLVMGetCalledValue(check_call(unit, CALL_BARRIER, NULL, NULL, 0)),
-                         LLVMAttributeFunctionIndex, "convergent", 0);
+    if (has_prefix(name, "async_work_group_"))
+        mark_copy(unit, call);
     check_position(unit, LLVMGetNextInstruction(call));
     if (unit->request->checks & CHECK_RACES)
         mark_fence(unit, call, name);

@@ -32,7 +32,9 @@ bool mark_decisions(struct unit *unit);
 bool mark_builtin_calls(struct unit *unit);
 
 /* With the library. */
-bool open_builtin_calls(struct unit *unit);
+bool check_pixels(struct unit *unit);
+bool open_group_copies(struct unit *unit);
+bool mark_group_copies(struct unit *unit);
 bool mark_variables(struct unit *unit);
 
 /* In one piece. */

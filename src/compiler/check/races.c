@@ -5,7 +5,7 @@
  * accesses which share one also share a byte.
  *
  * Needs: unit->checker, with each access guarded.
- * Leaves: no CALL_CHECK_FENCE or CALL_CHECK_MEETING. */
+ * Leaves: none of the marks that `check-collectives` made for it. */
 #include "compiler/analysis/waits.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/check/checker.h"
@@ -123,6 +123,7 @@ static void survey(struct race_pass *pass)
             pass->polls = pass->polls || decides_branch(instruction, 0);
         *traits |= ir_calls(instruction, CALL_CHECK_FENCE) ? RACES_WITH_EPOCHS : 0;
         *traits |= ir_calls(instruction, CALL_CHECK_MEETING) ? RACES_WITH_MEETINGS : 0;
+        *traits |= ir_calls(instruction, CALL_CHECK_COPY) ? RACES_WITH_COPIES | RACES_WITH_EPOCHS : 0;
     }
     bool has_release = false, has_acquire = false;
     for (unsigned i = 0; i < checker->accesses.count; i++) {
@@ -162,8 +163,7 @@ static bool build_digest(struct unit *unit, LLVMValueRef value, LLVMValueRef *di
         element = ir_is_pointer(element_type)
                       ? build_address(unit, element)
                       : LLVMBuildBitCast(builder, element, LLVMIntTypeInContext(unit->context, bits), "");
-        *digest = LLVMBuildAdd(builder, LLVMBuildMul(builder, *digest, ir_integer(word, DIGEST_FACTOR), ""),
-                               LLVMBuildZExtOrBitCast(builder, element, word, ""), "");
+        *digest = check_digest(unit, *digest, LLVMBuildZExtOrBitCast(builder, element, word, ""));
     }
     *element_bytes = bits / 8;
     return true;
@@ -246,9 +246,11 @@ static void watch_span(struct race_pass *pass, const struct access *access, enum
         form = build_value(unit, access->instruction, &value);
         address = build_address(unit, access->pointer);
     }
-    CHECK_CALL(unit, function, NULL, pass->clock, ir_int32(context, pass->needs->race_traits),
-               ir_int32(context, space), ir_int32(context, kind_of(pass, access)), ir_int32(context, shift),
-               access->provenance.object, LLVMBuildAdd(unit->builder, access->provenance.offset, start, ""),
+    unsigned traits =
+        pass->needs->race_traits | (ir_metadata(access->instruction, MARK_GROUP_COPY) ? RACES_BY_COPY : 0);
+    CHECK_CALL(unit, function, NULL, pass->clock, ir_int32(context, traits), ir_int32(context, space),
+               ir_int32(context, kind_of(pass, access)), ir_int32(context, shift), access->provenance.object,
+               LLVMBuildAdd(unit->builder, access->provenance.offset, start, ""),
                check_read_field(unit, shadow, offsetof(struct race_shadow, stamps), check_record_type(unit)),
                check_read_field(unit, shadow, offsetof(struct race_shadow, plane_length), word),
                check_read_field(unit, shadow, offsetof(struct race_shadow, fold_shift), word), position,
@@ -360,14 +362,19 @@ static void watch(struct race_pass *pass, const struct access *access)
         CHECK_CALL(pass->unit, "__weft_race_release", NULL, pass->clock);
 }
 
-static void count_barriers(struct race_pass *pass, const char *mark, const char *function)
+/* Calls the function in place of each mark, with the clock and the mark's arguments. */
+static void resolve_marks(struct race_pass *pass, const char *mark, const char *function)
 {
     LLVMValueRef declaration = LLVMGetNamedFunction(pass->unit->module, mark);
     while (declaration && LLVMGetFirstUse(declaration)) {
         LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(declaration));
         check_position(pass->unit, call);
-        CHECK_CALL(pass->unit, function, NULL, pass->clock, LLVMGetOperand(call, 0));
-        LLVMInstructionEraseFromParent(call);
+        unsigned count = LLVMGetNumArgOperands(call);
+        LLVMValueRef arguments[count + 1];
+        arguments[0] = pass->clock;
+        for (unsigned i = 0; i < count; i++)
+            arguments[i + 1] = LLVMGetOperand(call, i);
+        ir_replace(call, check_call(pass->unit, function, LLVMTypeOf(call), arguments, count + 1));
     }
 }
 
@@ -380,14 +387,16 @@ bool check_races(struct unit *unit)
     pass.clock =
         ir_build_variable(unit->builder, LLVMArrayType2(LLVMInt64TypeInContext(unit->context),
                                                         sizeof(struct race_clock) / sizeof(uint64_t)));
-    CHECK_CALL(unit, "__weft_race_start", NULL, pass.clock);
+    CHECK_CALL(unit, "__weft_race_start", NULL, pass.clock, ir_int32(unit->context, pass.needs->race_traits));
     const struct list *accesses = &unit->checker->accesses;
     for (unsigned i = accesses->count; i-- > 0;) {
         const struct access *access = accesses->items[i];
         if (is_shared(access) && !(access->components && is_subscripted(access->instruction, 0)))
             watch(&pass, access);
     }
-    count_barriers(&pass, CALL_CHECK_FENCE, "__weft_race_barrier");
-    count_barriers(&pass, CALL_CHECK_MEETING, "__weft_race_meeting");
+    resolve_marks(&pass, CALL_CHECK_FENCE, "__weft_race_barrier");
+    resolve_marks(&pass, CALL_CHECK_MEETING, "__weft_race_meeting");
+    resolve_marks(&pass, CALL_CHECK_COPY, "__weft_race_copy");
+    resolve_marks(&pass, CALL_CHECK_WAIT, "__weft_race_wait");
     return true;
 }

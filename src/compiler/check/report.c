@@ -82,3 +82,9 @@ LLVMValueRef check_add_record(struct unit *unit, LLVMValueRef value, const char 
     LLVMSetAlignment(record, sizeof(uint64_t));
     return LLVMConstPointerCast(record, check_record_type(unit));
 }
+
+LLVMValueRef check_digest(struct unit *unit, LLVMValueRef digest, LLVMValueRef word)
+{
+    LLVMValueRef factor = ir_int64(unit->context, DIGEST_FACTOR);
+    return LLVMBuildAdd(unit->builder, LLVMBuildMul(unit->builder, digest, factor, ""), word, "");
+}

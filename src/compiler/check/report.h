@@ -35,3 +35,6 @@ LLVMValueRef check_read_worker_field(struct unit *unit, size_t offset, LLVMTypeR
 
 /* A constant in the image, as such a record. */
 LLVMValueRef check_add_record(struct unit *unit, LLVMValueRef value, const char *name);
+
+/* `digest`, with one more i64 in it. */
+LLVMValueRef check_digest(struct unit *unit, LLVMValueRef digest, LLVMValueRef word);

@@ -14,6 +14,9 @@
 /* Resolved by `check-races`. Their operand is a barrier's fence flags. */
 #define CALL_CHECK_FENCE        "__weft_check_fence"
 #define CALL_CHECK_MEETING      "__weft_check_meeting"      /* of a sub-group */
+#define CALL_CHECK_ARGUMENTS    "__weft_check_arguments"    /* of an async copy, as a digest, before its barrier */
+#define CALL_CHECK_COPY         "__weft_check_copy"         /* i64, of the event that is passed: the copy's own */
+#define CALL_CHECK_WAIT         "__weft_check_wait"         /* of a count and a list of events */
 
 /* Resolved by `check-finish`. */
 #define CALL_CHECK_OBJECT       "__weft_check_object."      /* its first operand, a variable: see check/objects.c */
@@ -80,6 +83,7 @@
 #define MARK_START              "weft.start"                /* in a checked kernel, any write that does so */
 #define MARK_DECISION           "weft.decision"             /* a branch that the program has written */
 #define MARK_RESULT             "weft.result"               /* a write that is not a piece of a struct's copy */
+#define MARK_GROUP_COPY         "weft.group_copy"           /* an access that an async copy makes */
 #define MARK_RETRY              "weft.retry"                /* the compare-exchange of a retry loop */
 #define MARK_DEFERRED           "weft.deferred"             /* an atomic whose update may land later */
 #define MARK_INTERLEAVED        "weft.interleaved"          /* an access to a private array with a place for every lane */

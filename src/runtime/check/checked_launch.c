@@ -39,6 +39,7 @@ bool checked_launch_end(struct checked_launch *launch)
 static void begin_group(struct checked_worker *checked)
 {
     checked->shared.first_arrival = checked->shared.is_abandoned = checked->shared.has_diverged = 0;
+    checked->shared.agreed_place = checked->shared.pending_count = 0;
     races_begin_group(checked);
     unset_begin_group(checked);
 }

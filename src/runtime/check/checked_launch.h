@@ -30,6 +30,14 @@ struct checked_launch {
     atomic_bool is_short;       /* some groups did not run */
 };
 
+/* What an async copy reads or writes: `rows` runs of `bytes`, which start `pitch` apart. */
+struct pending_rows {
+    const uint64_t *stamps; /* stands for the memory */
+    uint64_t event, position, bytes, pitch, rows;
+    uint32_t site, kind;
+};
+enum { MAX_PENDING_ROWS = 32 };
+
 struct checked_worker {
     struct worker_checks shared; /* first, as `worker.checks` points to it */
     struct checked_launch *launch;
@@ -38,6 +46,7 @@ struct checked_worker {
     void *pointers;                        /* a tree of those that have been stored: see objects.c */
     const struct check_object *last_found; /* or NULL */
     struct check_object local_memory;      /* all of it, once that has been looked up */
+    struct pending_rows pending[MAX_PENDING_ROWS];
 };
 
 static inline struct checked_worker *checked_worker_of(const struct worker *worker)

@@ -20,6 +20,8 @@ static const struct {
     [PROBLEM_MISALIGNED] = {"misaligned", false},
     [PROBLEM_PART_OF_SUB_GROUP] = {"divergent-barrier", false},
     [PROBLEM_DIVERGENT_BARRIER] = {"divergent-barrier", false},
+    [PROBLEM_OTHER_TRIPS] = {"divergent-barrier", false},
+    [PROBLEM_OTHER_ARGUMENTS] = {"divergent-barrier", false},
     [PROBLEM_RACE] = {"data-race", false},
     [PROBLEM_UNSET_BRANCH] = {"uninitialized", false},
     [PROBLEM_UNSET_ADDRESS] = {"uninitialized", false},
@@ -56,6 +58,13 @@ static void write_sentence(FILE *stream, enum problem problem, const struct chec
         break;
     case PROBLEM_PART_OF_SUB_GROUP:
         fprintf(stream, "only %" PRIu64 " of the sub-group's %" PRIu64 " work-items get here", first, second);
+        break;
+    case PROBLEM_OTHER_TRIPS:
+        fputs("the work-items of the group get here on different trips of a loop", stream);
+        break;
+    case PROBLEM_OTHER_ARGUMENTS:
+        fputs("the work-items of the group start this copy with different arguments, or on different trips",
+              stream);
         break;
     case PROBLEM_UNSET_BRANCH ... PROBLEM_UNSET_PASSED:
         unset_write_sentence(stream, problem, object);

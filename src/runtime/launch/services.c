@@ -2,6 +2,7 @@
 #include "runtime/launch/services.h"
 #include "devices/cpu/machine.h"
 #include "runtime/check/barriers.h"
+#include "runtime/check/copies.h"
 #include "runtime/check/objects.h"
 #include "runtime/check/pixels.h"
 #include "runtime/check/races.h"

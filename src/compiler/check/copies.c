@@ -1,34 +1,11 @@
-/* Opens the library's accesses to the checks. Image coordinates are tested where all image functions meet,
- * and the routines behind async copies are inlined like the rest.
+/* Opens the library's async copies to the checks of memory: they are inlined, so that their accesses have the
+ * line of the call, and marked, so that the race check knows them for the whole group's.
  *
  * Needs: the library linked in, and not yet inlined. */
-#include "abi/image.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-static LLVMValueRef read_descriptor(struct unit *unit, LLVMValueRef image, size_t offset, LLVMTypeRef type)
-{
-    LLVMValueRef address = ir_build_offset(unit->builder, image, ir_int64(unit->context, offset));
-    return LLVMBuildLoad2(unit->builder, type, address, "");
-}
-
-/* The descriptor is read here, since passing its address on would keep it in memory. */
-static void check_pixel(struct unit *unit, LLVMValueRef call, bool writes)
-{
-    LLVMTypeRef side = LLVMInt32TypeInContext(unit->context);
-    LLVMValueRef image = LLVMGetOperand(call, 0);
-    check_position(unit, call);
-    CHECK_CALL(unit, "__weft_check_pixel", NULL,
-               read_descriptor(unit, image, offsetof(struct image_descriptor, data), check_record_type(unit)),
-               read_descriptor(unit, image, offsetof(struct image_descriptor, width), side),
-               read_descriptor(unit, image, offsetof(struct image_descriptor, height), side),
-               read_descriptor(unit, image, offsetof(struct image_descriptor, depth), side),
-               read_descriptor(unit, image, offsetof(struct image_descriptor, array_size), side),
-               writes ? ir_int64(unit->context, SAMPLER_ADDRESS_NONE) : LLVMGetOperand(call, 1),
-               writes ? ir_int32(unit->context, 3) : LLVMGetOperand(call, 2),
-               LLVMGetOperand(call, writes ? 1 : 3), ir_int32(unit->context, writes));
-}
 
 /* Makes the operand `index` at most just over `room`, and returns the room for each of that many. */
 static LLVMValueRef limit_count(struct unit *unit, LLVMValueRef call, unsigned index, LLVMValueRef room)
@@ -64,18 +41,33 @@ static void shorten_copies(struct unit *unit, LLVMValueRef function)
     }
 }
 
-bool open_builtin_calls(struct unit *unit)
+/* A function of the program's own has lines. */
+static bool is_copier(LLVMValueRef function)
+{
+    const char *name = ir_name(function);
+    return !LLVMGetSubprogram(function) &&
+           (strstr(name, "copy_bytes") || strstr(name, "copy_strided") || strstr(name, "copy_box"));
+}
+
+bool open_group_copies(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
-        const char *name = ir_name(function);
-        bool writes = has_prefix(name, "__weft_store_");
         shorten_copies(unit, function);
-        if (strstr(name, "copy_bytes") || strstr(name, "copy_strided") || strstr(name, "copy_box"))
+        if (is_copier(function))
             LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                            ir_attribute_kind("noinline"));
-        if (unit->request->checks & CHECK_BOUNDS && (writes || has_prefix(name, "__weft_load_")))
-            FOR_EACH_USE(use, function)
-                check_pixel(unit, LLVMGetUser(use), writes);
     }
+    return true;
+}
+
+/* Runs after `poison`, which drops marks. */
+bool mark_group_copies(struct unit *unit)
+{
+    FOR_EACH_FUNCTION(function, unit->module)
+        if (is_copier(function))
+            FOR_EACH_BLOCK(block, function)
+                FOR_EACH_INSTRUCTION(access, block)
+                    if (LLVMIsAMemIntrinsic(access) || ir_access_pointer(access))
+                        ir_mark(access, MARK_GROUP_COPY);
     return true;
 }
