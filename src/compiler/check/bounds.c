@@ -131,12 +131,18 @@ static LLVMValueRef split_off_quick_way(struct unit *unit, const struct access *
     return guard(unit, access->instruction, all_inside, build_copy);
 }
 
-/* Only vloadn loads a vector at the alignment of a component, and it reads them all, used or not. */
+/* Only vloadn loads a vector at the alignment of a component, and it reads them all, used or not. Clang
+ * writes vload3 as a load of 4 that is shortened at once. */
 static void widen_vload(struct unit *unit, struct access *access)
 {
     LLVMTypeRef type = LLVMTypeOf(access->instruction);
-    if (access->components && access->alignment == LLVMStoreSizeOfType(unit->layout, ir_element_type(type)))
-        access->bytes = ir_int64(unit->context, LLVMStoreSizeOfType(unit->layout, type));
+    uint64_t size = access->components ? LLVMStoreSizeOfType(unit->layout, ir_element_type(type)) : 0;
+    if (!size || access->alignment != size)
+        return;
+    LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(access->instruction));
+    bool has_three = LLVMGetVectorSize(type) == 4 && access->components < 1 << 3 &&
+                     LLVMIsAShuffleVectorInst(user) && LLVMGetNumMaskElements(user) == 3;
+    access->bytes = ir_int64(unit->context, size * (has_three ? 3 : LLVMGetVectorSize(type)));
 }
 
 static void check_access(struct unit *unit, struct access access)
