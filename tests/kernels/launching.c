@@ -47,6 +47,7 @@ static void every_work_item_runs_once(void **state)
 {
     (void)state;
     check_random_ranges("-cl-std=CL3.0", true);
+    check_random_ranges("-cl-std=CLC++2021", true);
     check_random_ranges("-cl-std=CL3.0 -cl-uniform-work-group-size", false);
 }
 

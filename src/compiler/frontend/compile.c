@@ -121,6 +121,8 @@ static void settle_function(LLVMValueRef function, const struct compilation *com
         function_set_text(function, MARK_UNOPTIMIZED, "");
     if (is_kernel(function) && compilation->request->keeps_lines && !options->is_for_debugging)
         function_set_text(function, MARK_LINES_ONLY, "");
+    if (is_kernel(function) && options->language->is_cxx && !options->needs_uniform_groups)
+        function_set_text(function, "uniform-work-group-size", "false"); /* Clang takes C++ for C 1.x */
     if (linkage == LLVMAvailableExternallyLinkage ||
         (linkage == LLVMExternalLinkage && is_inline && !is_kernel(function) && !LLVMIsDeclaration(function)))
         LLVMSetLinkage(function, LLVMWeakODRLinkage);
