@@ -26,7 +26,7 @@ struct unset_check {
     LLVMValueRef table;      /* of those */
 };
 
-/* ---- unset_values.c. Those that take a check move the builder. ---- */
+/* ---- unset_values.c, unset_bits.c and unset_causes.c. Those that take a check move the builder. ---- */
 
 LLVMTypeRef unset_bits_type(const struct unit *unit, LLVMTypeRef type);
 LLVMTypeRef unset_cause_type(LLVMTypeRef type);
