@@ -107,6 +107,7 @@ static const struct pass pipeline[] = {
     {"trace-pointers",     OPTIONAL, MODULE, .run = trace_pointers},
     {"describe-calls",     OPTIONAL, MODULE, .run = describe_calls},
     {"separate",           OPTIONAL, KERNEL, .run = separate_objects},
+    {"lockstep",           REQUIRED, KERNEL, .run = keep_sub_groups_in_step},
     {"synchronization",    REQUIRED, KERNEL, .run = classify_synchronization},
     {"optimize",           OPTIONAL, EACH,   .llvm = "simplifycfg,early-cse," COMBINE ",simplifycfg"},
     {"optimize-loops",     TUNING,   EACH,   .llvm = "correlated-propagation,loop-mssa(loop-instsimplify,"

@@ -135,10 +135,31 @@ static void check_sub_groups_of(int size)
     assert_int_equal(ANSWER(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), size);
 }
 
+/* With no barrier, as on a GPU. The rows are shorter than a sub-group. */
+static void check_sub_groups_in_step(int size)
+{
+    enum { WIDTH = 4, HEIGHT = 32, ITEMS = WIDTH * HEIGHT };
+    static const char source[] = SOURCE(kernel void sum(global int *out, int size) {
+        local int part[128];
+        int id = get_local_id(1) * get_local_size(0) + get_local_id(0);
+        part[id] = id;
+        for (int step = size / 2; step > 0; step /= 2)
+            if (id % size < step)
+                part[id] += part[id + step];
+        out[id] = part[id - id % size];
+    });
+    cl_int out[ITEMS];
+    struct range range = {.global = {WIDTH, HEIGHT}, .local = {WIDTH, HEIGHT}};
+    run_kernel(build_kernel(source, NULL, "sum"), range, ARRAY(out), VALUE(size));
+    for (int i = 0; i < ITEMS; i++)
+        assert_int_equal(out[i], size * (i - i % size) + size * (size - 1) / 2);
+}
+
 static void has_sub_groups_of_32(void)
 {
     setenv("WEFT_SUB_GROUP_SIZE", "32", 1);
     check_sub_groups_of(32);
+    check_sub_groups_in_step(32);
 }
 
 static void has_sub_groups_of_64_when_tuned(void)
@@ -146,6 +167,7 @@ static void has_sub_groups_of_64_when_tuned(void)
     setenv("WEFT_SUB_GROUP_SIZE", "64", 1);
     setenv("WEFT_SPECIALIZE", "first", 1);
     check_sub_groups_of(64);
+    check_sub_groups_in_step(64);
 }
 
 static void has_sub_groups_of_1(void)

@@ -28,7 +28,7 @@ static bool is_barrier(LLVMValueRef instruction)
     return ir_calls(instruction, CALL_BARRIER);
 }
 
-static void build_marker(struct unit *unit, const char *name, LLVMValueRef position)
+void build_marker(struct unit *unit, const char *name, LLVMValueRef position)
 {
     LLVMPositionBuilderBefore(unit->builder, position);
     build_opaque_call(unit, name, LLVMVoidTypeInContext(unit->context), NULL);

@@ -4,6 +4,9 @@
 
 bool classify_synchronization(struct unit *unit);
 
+/* A call before `position`, which LLVM can neither drop nor copy, nor move an access across. */
+void build_marker(struct unit *unit, const char *name, LLVMValueRef position);
+
 /* Gives `condition`, in a way that LLVM cannot see through. */
 LLVMValueRef build_pinned_condition(struct unit *unit, LLVMValueRef condition);
 

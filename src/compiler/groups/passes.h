@@ -4,6 +4,7 @@
 
 bool expand_short_copies(struct unit *unit);
 bool specialize_launch(struct unit *unit);
+bool keep_sub_groups_in_step(struct unit *unit);
 bool expand_copies(struct unit *unit);
 bool outline_retries(struct unit *unit);
 bool drop_hints(struct unit *unit);

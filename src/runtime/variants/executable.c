@@ -85,8 +85,7 @@ static struct executable *create_from_native(const struct binary *binary)
 {
     struct native_code native;
     struct target wanted = machine()->target;
-    if (!native_read(&native, binary->native, wanted.isa) ||
-        (wanted.sub_group_size && wanted.sub_group_size != target_sub_group_size(native.target)))
+    if (wanted.sub_group_size || !native_read(&native, binary->native, wanted.isa))
         return NULL;
     struct executable *executable = allocate(binary->ir, blob_copy(native.description).data);
     if (!executable)
