@@ -173,3 +173,15 @@ kernel void copy_of_ones_own(global const int *in, local int *tile)
     event = async_work_group_copy(tile, in + ID - LID, 1 + GROUP, 0);
     wait_group_events(1, &event);
 }
+
+// What an optimizer makes of a loop that skips ahead, inside one with a collective.
+kernel void merged_loops_ok(global int *out, global const int *in)
+{
+    int at = LID;
+again:
+    if (in[at] % 5 || work_group_any(at < 40)) {
+        at++;
+        goto again;
+    }
+    out[ID] = at;
+}

@@ -395,3 +395,47 @@ kernel void printed_strings(int one)
         printf("%.0d%s", 0, &"text"[4 * one]);
     }
 }
+
+constant int low[] = {1, 2, 3, 4}, high[] = {5, 6, 7, 8};
+constant struct { constant int *start; size_t bytes; } spans[] = {{low, sizeof low}, {high, sizeof high}};
+
+kernel void ends_made_of_integers(global int *out)
+{
+    local int left[64], right[64];
+    local int *starts[] = {left, right};
+    size_t sizes[] = {sizeof left, sizeof right};
+    left[LID] = right[LID] = LID;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = ((constant int *)((uintptr_t)spans[ID % 2].start + spans[ID % 2].bytes))[-1];
+    sum += ((local int *)((uintptr_t)starts[ID % 2] + sizes[ID % 2]))[-1];
+    local int *clamped = (local int *)min((ulong)(left + LID + 8), (ulong)(left + 64));
+    sum += clamped[-1];
+    sum += clamped[0]; // FINDS out-of-bounds
+    out[ID] = sum;
+}
+
+global int heap[16], after_heap[16];
+global int *global neighbor = after_heap, *global top;
+
+kernel void stores_an_end(void)
+{
+    top = heap + 16;
+}
+
+kernel void uses_that_end_ok(global int *out)
+{
+    out[ID] = top[-1] + *neighbor;
+}
+
+kernel void biased_into_another_buffer_ok(global int *out, global int *unset_row)
+{
+    long bias = ((intptr_t)unset_row - (intptr_t)out) / 4;
+    global int *rows[] = {unset_row - bias, out};
+    rows[ID / 128][bias + ID] = ID;
+    out[ID] = unset_row[ID];
+}
+
+kernel void truncated_address(global int *out, global const int *in)
+{
+    out[ID] = ((global const int *)(((uintptr_t)in + 15) & 0xfff0u | 1UL << 62))[ID]; // FINDS out-of-bounds
+}

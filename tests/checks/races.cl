@@ -512,3 +512,11 @@ kernel void groups_copy_to_one_place(global int *out, local int *tile)
     event_t event = async_work_group_copy(out, tile, 64, 0); // FINDS data-race
     wait_group_events(1, &event);
 }
+
+kernel void lists_of_events(global const int *in, local int *tile, int one)
+{
+    event_t events[] = {async_work_group_copy(tile, in, 64, 0)};
+    wait_group_events(one, events);
+    wait_group_events(one << 30, events); // FINDS out-of-bounds
+    wait_group_events(one, 0); // FINDS out-of-bounds
+}

@@ -412,3 +412,12 @@ kernel void comparands(global int *out, local atomic_int *flags, global int *oth
     if (atomic_compare_exchange_strong(flags + LID, &neither, 2)) // FINDS uninitialized
         other[ID] = 2;
 }
+
+kernel void bytes_set_by_atomics_ok(global int *out, local uint *words)
+{
+    int shift = LID % 4 * 8;
+    atomic_and(&words[LID / 4], ~(255u << shift));
+    atomic_or(&words[LID / 4], LID << shift);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = ((local uchar *)words)[63 - LID];
+}

@@ -72,10 +72,15 @@ ulong __weft_race_copy(clock_ref, ulong event)
     return checks()->copy_event = event ? event : __weft_check_site() + 1;
 }
 
-void __weft_race_wait(clock_ref, int count, const ulong *events)
+/* Inlined in time for its reads to be checked. A count past the limit is a mistake that they have shown. */
+void __weft_race_wait(int count, const ulong *events)
 {
-    for (int i = 0; i < count && checks()->pending_count; i++)
-        __weft_service_check_wait(__weft_worker(), events[i]);
+    enum { MAX_EVENTS = 4096 };
+    for (int i = 0; i < count && i < MAX_EVENTS; i++) {
+        ulong event = events[i];
+        if (event && checks()->pending_count)
+            __weft_service_check_wait(__weft_worker(), event);
+    }
 }
 
 /* ---- Accesses ---- */

@@ -25,7 +25,12 @@ object_record __weft_check_rebase(ulong address, object_record object, ulong off
     if (offset < object->size)
         return object;
     object_record found = __weft_check_find_object(address);
-    return found->size == UNKNOWN_OBJECT_SIZE && object->space != IN_PRIVATE ? object : found;
+    if (!found->size || (found->size == UNKNOWN_OBJECT_SIZE && object->space != IN_PRIVATE))
+        return object;
+    if (offset != object->size || found->start != address)
+        return found;
+    __weft_service_check_note_pointer(__weft_worker(), address, object, offset); /* it is the end too */
+    return __weft_check_find_object(address);
 }
 
 void __weft_check_initial_pointers(global const struct initial_pointer *pointers, uint count)

@@ -9,6 +9,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
+#include <llvm-c/DebugInfo.h>
 
 /* ---- Trips ---- */
 
@@ -25,7 +26,19 @@ static bool is_in_loop(const struct loops *loops, LLVMBasicBlockRef block, LLVMB
     return facts && facts->header;
 }
 
-/* NULL unless there is one edge in and one back: an optimizer may have given nested loops one header. */
+/* Clang says where each loop of the source stands. In SPIR-V an optimizer may have made nested loops one. */
+static bool closes_source_loop(LLVMValueRef branch)
+{
+    LLVMValueRef loop = ir_metadata(branch, "llvm.loop");
+    unsigned count = loop ? LLVMGetMDNodeNumOperands(loop) : 0;
+    if (count < 2)
+        return false;
+    LLVMValueRef operands[count];
+    LLVMGetMDNodeOperands(loop, operands);
+    return LLVMGetMetadataKind(LLVMValueAsMetadata(operands[1])) == LLVMDILocationMetadataKind;
+}
+
+/* NULL unless it is a loop of the source, with one edge in and one back. */
 static LLVMValueRef count_trips(struct unit *unit, const struct loops *loops, LLVMBasicBlockRef header)
 {
     LLVMBasicBlockRef from[2];
@@ -38,6 +51,8 @@ static LLVMValueRef count_trips(struct unit *unit, const struct loops *loops, LL
     if (count != COUNT_OF(from))
         return NULL;
     unsigned back = is_in_loop(loops, from[1], header);
+    if (!closes_source_loop(LLVMGetBasicBlockTerminator(from[back])))
+        return NULL;
     check_position(unit, LLVMGetFirstInstruction(header));
     LLVMValueRef trip = LLVMBuildPhi(unit->builder, LLVMInt64TypeInContext(unit->context), "trip"), values[2];
     check_position(unit, LLVMGetBasicBlockTerminator(from[back]));

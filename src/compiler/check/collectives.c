@@ -3,10 +3,11 @@
  *
  * Needs: the program as written.
  * Leaves: a barrier before each async copy. For the race check, CALL_CHECK_FENCE or CALL_CHECK_MEETING after
- * each barrier, and the marks of copies and waits. For the check of barriers, those of a copy's arguments,
- * and a count of the lanes before each sub-group collective. */
+ * each barrier, and the mark of each copy and a call for each wait. For the check of barriers, those of a
+ * copy's arguments, and a count of the lanes before each sub-group collective. */
 #include "compiler/check/passes.h"
 #include "compiler/check/report.h"
+#include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,10 +37,16 @@ static void mark_fence(struct unit *unit, LLVMValueRef call, const char *name)
         CHECK_CALL(unit, CALL_CHECK_FENCE, NULL, LLVMGetOperand(call, 0));
     else if (strcmp(name, "sub_group_barrier") == 0)
         CHECK_CALL(unit, CALL_CHECK_MEETING, NULL, LLVMGetOperand(call, 0));
-    else if (strcmp(name, "wait_group_events") == 0)
-        CHECK_CALL(unit, CALL_CHECK_WAIT, NULL, LLVMGetOperand(call, 0),
-                   LLVMBuildPointerCast(unit->builder, LLVMGetOperand(call, 1),
-                                        LLVMPointerTypeInContext(unit->context, SPACE_GENERIC), ""));
+}
+
+/* After the call, so that all have come to it, but with its line. */
+static void mark_wait(struct unit *unit, LLVMValueRef call)
+{
+    LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(call));
+    LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(call));
+    LLVMTypeRef generic = LLVMPointerTypeInContext(unit->context, SPACE_GENERIC);
+    CHECK_CALL(unit, "__weft_race_wait", NULL, LLVMGetOperand(call, 0),
+               LLVMBuildPointerCast(unit->builder, LLVMGetOperand(call, 1), generic, ""));
 }
 
 static LLVMValueRef build_word(struct unit *unit, LLVMValueRef value)
@@ -83,6 +90,8 @@ static void mark_call(struct unit *unit, LLVMValueRef call, const char *name)
         check_call(unit, "__weft_check_sub_group", NULL, NULL, 0);
     if (has_prefix(name, "async_work_group_"))
         mark_copy(unit, call);
+    if (unit->request->checks & CHECK_RACES && strcmp(name, "wait_group_events") == 0)
+        mark_wait(unit, call);
     check_position(unit, LLVMGetNextInstruction(call));
     if (unit->request->checks & CHECK_RACES)
         mark_fence(unit, call, name);

@@ -1,6 +1,7 @@
 /* Finds what each integer of the kernel may be, as a fixed point, and then the pointer behind an address. */
 #include "compiler/check/integers.h"
 #include "compiler/check/report.h"
+#include <string.h>
 
 /* An integer has a set of these. DISTANCE says that it, or a term of it, may lead from one object to another.
  */
@@ -49,6 +50,12 @@ static unsigned kind_of_operation(const struct integers *integers, LLVMValueRef 
     return kind;
 }
 
+static bool is_extremum(LLVMValueRef value)
+{
+    return ir_calls_prefix(value, "llvm.umin.") || ir_calls_prefix(value, "llvm.umax.") ||
+           ir_calls_prefix(value, "llvm.smin.") || ir_calls_prefix(value, "llvm.smax.");
+}
+
 static unsigned compute_kind(const struct integers *integers, LLVMValueRef value)
 {
     unsigned kind = 0;
@@ -66,7 +73,9 @@ static unsigned compute_kind(const struct integers *integers, LLVMValueRef value
     case LLVMSExt:
         return kind_of(integers, LLVMGetOperand(value, 0)) & ~NUMBER ? NUMBER | DISTANCE : NUMBER;
     case LLVMCall:
-        return NUMBER;
+        return is_extremum(value)
+                   ? kind_of(integers, LLVMGetOperand(value, 0)) | kind_of(integers, LLVMGetOperand(value, 1))
+                   : NUMBER;
     default:
         if (LLVMIsABinaryOperator(value))
             return kind_of_operation(integers, value);
@@ -133,9 +142,15 @@ static LLVMValueRef build_source(struct integers *integers, LLVMValueRef address
         return map_get(&integers->sources, address);
     if (LLVMIsAPHINode(address))
         return build_phi(integers, address);
-    LLVMValueRef a = build_generic_source(integers, LLVMGetOperand(address, 1), address);
-    LLVMValueRef b = build_generic_source(integers, LLVMGetOperand(address, 2), address);
-    LLVMValueRef source = LLVMBuildSelect(integers->unit->builder, LLVMGetOperand(address, 0), a, b, "");
+    LLVMBuilderRef builder = integers->unit->builder;
+    bool is_select = LLVMIsASelectInst(address);
+    LLVMValueRef a = build_generic_source(integers, LLVMGetOperand(address, is_select), address);
+    LLVMValueRef b = build_generic_source(integers, LLVMGetOperand(address, is_select + 1), address);
+    LLVMValueRef condition = LLVMGetOperand(address, 0);
+    if (!is_select)
+        condition = LLVMBuildICmp(builder, strstr(ir_callee_name(address), "min") ? LLVMIntULE : LLVMIntUGE,
+                                  condition, LLVMGetOperand(address, 1), "");
+    LLVMValueRef source = LLVMBuildSelect(builder, condition, a, b, "");
     map_put(&integers->sources, address, source);
     return source;
 }

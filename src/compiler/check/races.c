@@ -397,6 +397,5 @@ bool check_races(struct unit *unit)
     resolve_marks(&pass, CALL_CHECK_FENCE, "__weft_race_barrier");
     resolve_marks(&pass, CALL_CHECK_MEETING, "__weft_race_meeting");
     resolve_marks(&pass, CALL_CHECK_COPY, "__weft_race_copy");
-    resolve_marks(&pass, CALL_CHECK_WAIT, "__weft_race_wait");
     return true;
 }

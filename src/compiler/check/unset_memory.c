@@ -328,7 +328,20 @@ static LLVMValueRef follow_comparand(struct unset_check *check, LLVMValueRef ato
     return compared;
 }
 
-/* The shadow is written only if it changes, which is rare, since many threads may share it. */
+/* Writes only the bits that change, which is rare. Other lanes and threads may be changing the rest. */
+static void change_bits(struct unit *unit, LLVMValueRef atomic, struct place place, LLVMValueRef old,
+                        LLVMValueRef bits)
+{
+    LLVMBuilderRef builder = unit->builder;
+    begin_if(unit, atomic,
+             LLVMBuildAnd(builder, place.exists, LLVMBuildICmp(builder, LLVMIntNE, bits, old, ""), ""));
+    LLVMValueRef set = LLVMBuildNot(builder, bits, "");
+    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpOr, place.pointer, LLVMBuildAnd(builder, old, set, ""),
+                       LLVMAtomicOrderingMonotonic, false);
+    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAnd, place.pointer, LLVMBuildOr(builder, old, set, ""),
+                       LLVMAtomicOrderingMonotonic, false);
+}
+
 static void follow_atomic(struct unset_check *check, const struct access *access)
 {
     struct unit *unit = check->unit;
@@ -353,9 +366,8 @@ static void follow_atomic(struct unset_check *check, const struct access *access
     LLVMValueRef bits = build_updated_bits(unit, atomic, old, given);
     cause = unset_blame(unit, bits, unset_join(unit, cause, given_cause));
     bits = check_result(check, access, bits, cause, PROBLEM_UNSET_UPDATED);
-    place.exists =
-        LLVMBuildAnd(unit->builder, place.exists, LLVMBuildICmp(unit->builder, LLVMIntNE, bits, old, ""), "");
-    store_bits(unit, access, place, bits);
+    if (place.pointer)
+        change_bits(unit, atomic, place, old, bits);
 }
 
 static void fill_shadow(struct unit *unit, const struct access *access, struct place place, LLVMValueRef bits)

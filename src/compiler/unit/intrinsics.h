@@ -16,7 +16,6 @@
 #define CALL_CHECK_MEETING      "__weft_check_meeting"      /* of a sub-group */
 #define CALL_CHECK_ARGUMENTS    "__weft_check_arguments"    /* of an async copy, as a digest, before its barrier */
 #define CALL_CHECK_COPY         "__weft_check_copy"         /* i64, of the event that is passed: the copy's own */
-#define CALL_CHECK_WAIT         "__weft_check_wait"         /* of a count and a list of events */
 
 /* Resolved by `check-finish`. */
 #define CALL_CHECK_OBJECT       "__weft_check_object."      /* its first operand, a variable: see check/objects.c */

@@ -1,5 +1,6 @@
 #include "runtime/check/checked_launch.h"
 #include "runtime/check/objects.h"
+#include "runtime/check/pointers.h"
 #include "runtime/check/races.h"
 #include "runtime/check/unset.h"
 #include <stdlib.h>
@@ -65,5 +66,5 @@ void checked_launch_run(struct checked_launch *launch, kernel_entry *entry, stru
     worker->checks = NULL;
     races_end_worker(&checked);
     unset_end_worker(&checked);
-    objects_forget_pointers(&checked);
+    pointers_forget(&checked);
 }

@@ -43,9 +43,10 @@ struct checked_worker {
     struct checked_launch *launch;
     uint64_t group; /* the one that runs, if they run singly */
     struct worker_races *races;
-    void *pointers;                        /* a tree of those that have been stored: see objects.c */
+    void *pointers;                        /* a tree of those that have been stored: see pointers.c */
     const struct check_object *last_found; /* or NULL */
     struct check_object local_memory;      /* all of it, once that has been looked up */
+    uintptr_t mapped_pages[128];           /* some of the host's that pointers have led into */
     struct pending_rows pending[MAX_PENDING_ROWS];
 };
 

@@ -1,6 +1,3 @@
-/* A pointer that comes from memory is judged by the object that its address lies in. That would be wrong for
- * one that was outside its object when it was stored, and the driver knows no variable's address. So kernels
- * tell of both kinds as they store them. An address that two objects could claim may reach both. */
 #include "runtime/check/objects.h"
 #include "runtime/check/races.h"
 #include "runtime/memory/memory.h"
@@ -12,28 +9,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { NULL_PAGE_BYTES = 1 << 16 };
+const struct check_object unknown_object = {.size = UNKNOWN_OBJECT_SIZE, .space = IN_UNKNOWN};
+const struct check_object null_object = {.space = IN_UNKNOWN, .name = "a null pointer"};
 
-/* Kernels may use any address of the process. */
-static const struct check_object unknown = {.size = UNKNOWN_OBJECT_SIZE, .space = IN_UNKNOWN};
-static const struct check_object null = {.space = IN_UNKNOWN, .name = "a null pointer"};
-
-/* The memory that an object lies in, whose shadows all objects in it share. */
-struct home {
-    const void *owner; /* as for shadow_of */
-    uintptr_t start;
-    uint64_t size;
-};
-
-/* Each check that keeps a shadow puts it in `object->shadows` here. False if memory is short. */
-static bool attach_shadows(struct checked_launch *launch, struct check_object *object, struct home home)
+bool attach_shadows(struct checked_launch *launch, struct check_object *object, struct home home)
 {
     object->origin = object->start - home.start;
     object->shadows[SHADOW_UNSET] = unset_shadow_at(home.start, home.size);
     return races_attach(launch, object, home.owner, home.size);
 }
 
-static bool find_allocation(const struct checked_launch *launch, uintptr_t address, struct home *home)
+bool find_allocation(const struct checked_launch *launch, uintptr_t address, struct home *home)
 {
     struct allocation allocation;
     if (!launch->context ||
@@ -62,7 +48,7 @@ static bool describe_argument(struct checked_launch *launch, struct bound_kernel
     cl_mem buffer = (cl_mem)binding->object;
     struct home home = {0};
     const char *what = "null pointer";
-    *object = null;
+    *object = null_object;
     if (info->kind == ARGUMENT_IMAGE) {
         what = "image";
     } else if (info->kind == ARGUMENT_LOCAL) {
@@ -79,7 +65,7 @@ static bool describe_argument(struct checked_launch *launch, struct bound_kernel
             *object = (struct check_object){home.size, home.start, .space = IN_GLOBAL};
             what = "shared allocation";
         } else if (address) {
-            *object = unknown;
+            *object = unknown_object;
             what = "host memory";
         }
     }
@@ -114,179 +100,4 @@ void objects_free(struct checked_launch *launch)
 {
     tdestroy(launch->allocations, free);
     free(launch->arguments);
-}
-
-/* ---- By address ---- */
-
-static bool lies_in(uintptr_t address, const struct check_object *object)
-{
-    return object && object->space == IN_GLOBAL && address - object->start < object->size;
-}
-
-static int compare_words(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* An entry of a tree. Kernels hold on to its object, so one that is replaced stays behind its successor. */
-struct known_address {
-    uint64_t address;
-    struct check_object object;
-    struct known_address *replaced;
-    bool is_disputed;
-};
-
-static void free_entry(void *data)
-{
-    for (struct known_address *entry = data, *next; entry; entry = next) {
-        next = entry->replaced;
-        free(entry);
-    }
-}
-
-static const struct known_address *find_entry(void *const *tree, uint64_t address)
-{
-    struct known_address **node = (struct known_address **)tfind(&address, tree, compare_words);
-    return node ? *node : NULL;
-}
-
-static const struct check_object *add_entry(void **tree, uint64_t address, const struct check_object *object,
-                                            bool is_disputed)
-{
-    struct known_address *entry = malloc(sizeof *entry);
-    if (!entry)
-        return &unknown;
-    *entry = (struct known_address){address, *object, NULL, is_disputed};
-    struct known_address **node = (struct known_address **)tsearch(entry, tree, compare_words);
-    if (!node) {
-        free(entry);
-        return &unknown;
-    }
-    entry->replaced = *node == entry ? NULL : *node;
-    *node = entry;
-    return &entry->object;
-}
-
-static const struct check_object *describe_allocation(struct checked_launch *launch, struct home home)
-{
-    struct check_object object = {home.size, home.start, .space = IN_GLOBAL, .name = "a shared allocation"};
-    short_lock_take(&launch->lock);
-    const struct known_address *known = find_entry(&launch->allocations, home.start);
-    const struct check_object *found = known ? &known->object : NULL;
-    if (!found)
-        found = attach_shadows(launch, &object, home)
-                    ? add_entry(&launch->allocations, home.start, &object, false)
-                    : &unknown;
-    short_lock_release(&launch->lock);
-    return found;
-}
-
-/* Of two arguments that overlap, either could be meant, so the larger is taken. */
-static const struct check_object *find_in_global_memory(struct checked_worker *worker, uintptr_t address)
-{
-    struct checked_launch *launch = worker->launch;
-    const struct check_object *found = NULL;
-    struct home home;
-    for (uint32_t i = 0; i < launch->argument_count; i++)
-        if (lies_in(address, &launch->arguments[i]) && (!found || launch->arguments[i].size > found->size))
-            found = &launch->arguments[i];
-    if (found)
-        return found;
-    if (lies_in(address, &launch->program_data))
-        return &launch->program_data;
-    if (lies_in(address, worker->last_found))
-        return worker->last_found;
-    if (find_allocation(launch, address, &home))
-        return worker->last_found = describe_allocation(launch, home);
-    return NULL;
-}
-
-static bool covers(const struct check_object *outer, const struct check_object *inner)
-{
-    return outer->start <= inner->start && inner->start + inner->size <= outer->start + outer->size;
-}
-
-/* The least range that holds both. It has shadows only if they share theirs. */
-static struct check_object join(const struct check_object *a, const struct check_object *b)
-{
-    struct check_object both = a->start <= b->start ? *a : *b;
-    both.size = max_u64(a->start + a->size, b->start + b->size) - both.start;
-    if (a->space != b->space || (a->space == IN_GLOBAL && a->start - a->origin != b->start - b->origin))
-        both = (struct check_object){both.size, both.start, .space = IN_UNKNOWN};
-    (void)snprintf(both.name, sizeof both.name, "%.44s with %.44s", a->name, b->name);
-    return both;
-}
-
-/* A local argument's record has no start, as each thread has its own memory. */
-void service_check_note_pointer(struct worker *worker, uint64_t address, const struct check_object *object,
-                                uint64_t offset)
-{
-    struct checked_worker *checked = checked_worker_of(worker);
-    const struct known_address *old = find_entry(&checked->pointers, address);
-    struct check_object placed = *object;
-    placed.start = address - offset;
-    if (!object->size || object->size == UNKNOWN_OBJECT_SIZE ||
-        (old && covers(&old->object, &placed) && (old->is_disputed || old->object.size == placed.size)))
-        return;
-    /* Of two variables that both hold the address, the older is gone. */
-    const struct check_object *rival = NULL;
-    if (old &&
-        (old->is_disputed || offset >= object->size || address - old->object.start >= old->object.size))
-        rival = &old->object;
-    else if (offset >= object->size)
-        rival = find_in_global_memory(checked, address);
-    if (rival)
-        placed = covers(rival, &placed) ? *rival : join(rival, &placed);
-    add_entry(&checked->pointers, address, &placed, rival);
-}
-
-void service_check_note_initial_pointers(struct worker *worker, const struct initial_pointer *pointers,
-                                         uint32_t count)
-{
-    struct checked_worker *checked = checked_worker_of(worker);
-    if (checked->shared.knows_initial_pointers) /* each lane of a tile may call */
-        return;
-    checked->shared.knows_initial_pointers = true;
-    for (const struct initial_pointer *pointer = pointers; pointer < pointers + count; pointer++) {
-        uint64_t start = checked->launch->program_data.start + pointer->object.origin;
-        service_check_note_pointer(worker, start + pointer->offset, &pointer->object, pointer->offset);
-    }
-}
-
-static const struct check_object *find_in_local_memory(struct worker *worker, uintptr_t address)
-{
-    struct checked_worker *checked = checked_worker_of(worker);
-    uint64_t start = (uintptr_t)worker->local_memory, size = checked->launch->local_bytes;
-    if (!size || address - start > size)
-        return NULL;
-    checked->local_memory = (struct check_object){size, start, .space = IN_LOCAL, .name = "local memory"};
-    return &checked->local_memory;
-}
-
-/* A block may have captured the end of a buffer, of which only its parent has told. */
-static const struct check_object *find_by_end(const struct checked_launch *launch, uintptr_t address)
-{
-    for (uint32_t i = launch->kernel->info->argument_count; i < launch->argument_count; i++)
-        if (lies_in(address - 1, &launch->arguments[i]))
-            return &launch->arguments[i];
-    return NULL;
-}
-
-const struct check_object *service_check_find_object(struct worker *worker, uint64_t address)
-{
-    struct checked_worker *checked = checked_worker_of(worker);
-    if (address < NULL_PAGE_BYTES)
-        return &null;
-    const struct known_address *known = find_entry(&checked->pointers, address);
-    if (known)
-        return &known->object;
-    const struct check_object *found =
-        find_in_local_memory(worker, address) ?: find_in_global_memory(checked, address);
-    return found ?: find_by_end(checked->launch, address) ?: &unknown;
-}
-
-void objects_forget_pointers(struct checked_worker *worker)
-{
-    tdestroy(worker->pointers, free_entry);
 }
