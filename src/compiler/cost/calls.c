@@ -18,6 +18,7 @@ static const double WHOLLY_INLINED_SIZE = 6000;
 static const struct budget BASELINE = {2000, 32}, TUNED = {WHOLLY_INLINED_SIZE, 128};
 static const double BRANCH_SIZE = 4; /* with its masks */
 static const double HOT_GROWTH = 10000;
+static const double LARGEST_TRIAL = 250000;
 static const double LARGEST_INLINED = 512;
 static const double SIZE_TOLERANCE = 1.25; /* no more functions stay to gain less than this */
 
@@ -105,6 +106,25 @@ void cost_choose_kept(const struct list *callees)
 void cost_choose_still_kept(const struct list *callees)
 {
     choose_within(callees, &TUNED);
+}
+
+bool cost_may_fold(const struct list *callees)
+{
+    bool passes_pointer = false;
+    for (unsigned i = 0; i < callees->count; i++) {
+        LLVMValueRef function = ((const struct callee *)callees->items[i])->function;
+        passes_pointer |= is_kept(function) && takes_pointer(function);
+    }
+    double size = keep_from_size(callees, INFINITY);
+    return passes_pointer && size > WHOLLY_INLINED_SIZE && size <= LARGEST_TRIAL;
+}
+
+bool cost_has_folded(struct unit *unit, LLVMValueRef trial)
+{
+    struct list callees = {.arena = unit->arena};
+    return LLVMCountBasicBlocks(trial) <= LONGEST_WHOLE_FUNCTION &&
+           add_callee(unit, &callees, &(struct map){.arena = unit->arena}, trial)->own_size <=
+               WHOLLY_INLINED_SIZE + HOT_GROWTH;
 }
 
 /* The calls in one loop, and not in those inside it. */

@@ -19,6 +19,9 @@ struct callee {
     double size; /* with all that is inlined into it */
 };
 
+/* The most blocks of a function that LLVM is given in one piece. */
+enum { LONGEST_WHOLE_FUNCTION = 1000 };
+
 /* Each comes after all that it calls, and the kernel last. */
 struct list cost_list_callees(struct unit *unit);
 
@@ -30,3 +33,9 @@ void cost_choose_still_kept(const struct list *callees);
  * them.
  */
 struct list cost_choose_hot_calls(struct unit *unit, const struct list *callees);
+
+/* Whether to try how much of a tuned kernel is left once everything is inlined and simplified. */
+bool cost_may_fold(const struct list *callees);
+
+/* Whether the result of that trial is small enough. */
+bool cost_has_folded(struct unit *unit, LLVMValueRef trial);

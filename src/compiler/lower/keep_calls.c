@@ -74,14 +74,6 @@ static bool can_stand_alone(const struct callee *callee, const struct map *alone
     return !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee->function));
 }
 
-static bool takes_pointer(LLVMValueRef function)
-{
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (ir_is_pointer(LLVMTypeOf(LLVMGetParam(function, i))))
-            return true;
-    return false;
-}
-
 /* The library's inner functions count on constant arguments, so only those that the program calls may stay.
  */
 static void find_candidates(struct unit *unit, const struct list *callees)

@@ -6,11 +6,14 @@
  * The function calls no sub-group function, so it does not matter where lanes meet. */
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/edit.h"
+#include "compiler/cost/calls.h"
 #include "compiler/optimize/passes.h"
 #include "compiler/unit/kept.h"
 
 /* In blocks. What a piece hands on varies for all that the vectorizer knows, so only the longest are cut. */
-enum { LONGEST_WHOLE = 1000, LONGEST_PIECE = 200, SHORTEST_PIECE = 50 };
+enum { LONGEST_PIECE = 200, SHORTEST_PIECE = 50 };
+
+enum { MAX_COPIED_STEPS = 4 }; /* of an address, so that the copies stay in proportion */
 
 struct cutter {
     const struct flow *flow;
@@ -112,13 +115,41 @@ static bool has_cross_lane(LLVMValueRef function)
     return false;
 }
 
+static unsigned steps_before(LLVMValueRef address)
+{
+    unsigned steps = 0;
+    for (; LLVMIsAGetElementPtrInst(address) && steps <= MAX_COPIED_STEPS; steps++)
+        address = LLVMGetOperand(address, 0);
+    return steps;
+}
+
+/* A pointer that a piece handed on would come through memory, and its object would be unknown. So each block
+ * computes its own addresses. */
+static void copy_addresses_to_users(struct unit *unit)
+{
+    struct list pending = ir_instructions(unit->arena, unit->kernel);
+    for (LLVMValueRef user; (user = list_pop(&pending));)
+        for (int i = 0; !LLVMIsAPHINode(user) && i < LLVMGetNumOperands(user); i++) {
+            LLVMValueRef address = LLVMIsAGetElementPtrInst(LLVMGetOperand(user, i));
+            if (!address || LLVMGetInstructionParent(address) == LLVMGetInstructionParent(user) ||
+                steps_before(address) > MAX_COPIED_STEPS)
+                continue;
+            LLVMValueRef copy = LLVMInstructionClone(address);
+            LLVMPositionBuilderBefore(unit->builder, user);
+            LLVMInsertIntoBuilder(unit->builder, copy);
+            LLVMSetOperand(user, i, copy);
+            list_push(&pending, copy);
+        }
+}
+
 bool split_long_function(struct unit *unit)
 {
-    if (LLVMCountBasicBlocks(unit->kernel) <= LONGEST_WHOLE || !may_keep_calls(unit) ||
-        has_cross_lane(unit->kernel))
+    if (LLVMCountBasicBlocks(unit->kernel) <= LONGEST_WHOLE_FUNCTION || has_fact(unit->kernel, FACT_FOLDS) ||
+        !may_keep_calls(unit) || has_cross_lane(unit->kernel))
         return true;
     if (!flow_prepare(unit, unit->kernel))
         return false;
+    copy_addresses_to_users(unit);
     split(unit, flow_describe(unit, unit->kernel));
     return true;
 }

@@ -208,3 +208,11 @@ LLVMValueRef kept_build_formula(struct unit *unit, LLVMValueRef value)
     LLVMInsertIntoBuilder(unit->builder, clone);
     return clone;
 }
+
+bool takes_pointer(LLVMValueRef function)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (ir_is_pointer(LLVMTypeOf(LLVMGetParam(function, i))))
+            return true;
+    return false;
+}

@@ -9,6 +9,7 @@
 #define FACT_OWN "weft-own"           /* it is the program's, and not the library's */
 #define FACT_NOINLINE "weft-noinline" /* the program asks that it stay a call */
 #define FACT_KEPT "weft-kept"
+#define FACT_FOLDS "weft-folds"         /* most of it will be simplified away */
 #define FACT_VERSION "weft-version"     /* it runs a tile: see vectorize/calls.h */
 #define FACT_ALIKE "weft-alike"         /* it only reads, and tells work-items apart by its arguments alone */
 #define FACT_CONTAINED "weft-contained" /* of all that can change, it reaches only what it is passed */
@@ -30,6 +31,8 @@ static inline bool is_kept(LLVMValueRef function)
 }
 
 void set_kept(LLVMValueRef function, bool stays);
+
+bool takes_pointer(LLVMValueRef function);
 
 /* Whether an instruction synchronizes, or may be a part of a wait. */
 bool kept_forbids(LLVMValueRef instruction);

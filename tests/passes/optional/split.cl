@@ -37,3 +37,15 @@ kernel __attribute__((intel_reqd_sub_group_size(2))) void has_sub_groups(global 
 done:
     *p = x;
 }
+
+// No piece hands on an address, whose object would then be unknown.
+// RUN: weftc --lanes 1 --only split --print-after split --kernel shares_an_address %s | FileCheck %s --implicit-check-not='store ptr'
+kernel void shares_an_address(global int *p, int x)
+{
+    STEPS
+    global int *late = p + x;
+    MANY_STEPS
+    *late = x;
+done:
+    *p = x;
+}
