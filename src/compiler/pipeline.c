@@ -74,6 +74,7 @@ static const struct pass pipeline[] = {
     {"check-copies",       REQUIRED, MODULE, .run = mark_group_copies, .checks = CHECK_RACES},
     {"promote",            REQUIRED, MODULE, .llvm = "function(lower-expect,sroa)"},
     {"guard-division",     REQUIRED, MODULE, .run = guard_division},
+    {"scope-exits",        REQUIRED, MODULE, .run = drop_idle_scope_exits},
     {"keep-calls",         REQUIRED, MODULE, .run = keep_calls},
     {"inline",             REQUIRED, MODULE, .run = inline_calls},
     {"bind",               REQUIRED, MODULE, .run = bind_arguments},

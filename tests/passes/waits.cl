@@ -190,3 +190,26 @@ kernel void ends_when_seen_first(global int *word)
     for (int seen = *word, expected = seen + 1; seen != expected;)
         expected = seen, seen = atomic_cmpxchg(word, expected, expected * 3);
 }
+
+kernel void ends_although_it_continues(global const int *keys, global int *counts, global int *firsts, int n)
+{
+    for (int i = 0; i < n; i++) {
+        int key = keys[i] ^ get_global_id(0);
+        if (key & 3)
+            continue;
+        int slot = key % 64;
+        if (atomic_inc(counts + slot) == 0)
+            firsts[slot] = i;
+    }
+}
+
+kernel void waits_until_it_breaks(global int *flags)
+{
+    for (int i = 0;; i++) {
+        int slot = i % 64;
+        if (slot & 3)
+            continue;
+        if (atomic_or(flags + slot, 0))
+            break;
+    }
+}

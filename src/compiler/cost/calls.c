@@ -1,6 +1,6 @@
-/* Everything is inlined if the result fits a budget. Else a function stays if it would be copied and is at
- * least of some size, the largest that meets the budget. No call then adds more than that size, so the code
- * grows no faster than the source. */
+/* Everything is inlined if the result fits a budget, or calls would save little. Else a function stays if it
+ * would be copied and is at least of some size, the largest that meets the budget. No call then adds more
+ * than that size, so the code grows no faster than the source. */
 #include "compiler/cost/calls.h"
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/analysis.h"
@@ -21,6 +21,7 @@ static const double HOT_GROWTH = 10000;
 static const double LARGEST_TRIAL = 250000;
 static const double LARGEST_INLINED = 512;
 static const double SIZE_TOLERANCE = 1.25; /* no more functions stay to gain less than this */
+static const double LEAST_SAVING = 2;      /* to make up for the variables that calls force into memory */
 
 static struct callee *add_callee(const struct unit *unit, struct list *ordered, struct map *known,
                                  LLVMValueRef function)
@@ -90,9 +91,10 @@ static double keep_from_size(const struct list *callees, double least_kept)
 static void choose_within(const struct list *callees, const struct budget *budget)
 {
     count_sites(callees);
-    double allowed = fmax(budget->total, SIZE_TOLERANCE * keep_from_size(callees, budget->least_kept));
+    double least = keep_from_size(callees, budget->least_kept);
+    double allowed = fmax(budget->total, SIZE_TOLERANCE * least);
     double total = keep_from_size(callees, INFINITY);
-    if (total <= WHOLLY_INLINED_SIZE)
+    if (total <= fmax(WHOLLY_INLINED_SIZE, LEAST_SAVING * least))
         return;
     for (unsigned size = LARGEST_INLINED; total > allowed && size >= budget->least_kept; size /= 2)
         total = keep_from_size(callees, size);

@@ -4,7 +4,7 @@
  * Needs: the library linked in, and variables promoted.
  * Leaves: the kept functions of unit/kept.h. Each makes its own copy of a struct that is passed by value.
  * Precondition: neither the function nor one that it calls has a barrier, a sub-group function, a fence, an
- * atomic or volatile access, or a dead end that a work-item can reach. The kernel has not both sub-group
+ * atomic or volatile access, or a dead end. The kernel has not both sub-group
  * functions and atomic or volatile accesses. */
 #include "compiler/cost/calls.h"
 #include "compiler/lower/passes.h"
@@ -14,53 +14,6 @@
 
 /* Most of a builtin that takes a pointer, such as an image's, is folded away once its arguments are known. */
 enum { USUAL_BUILTIN_SIZE = 40 };
-enum { MAX_FOLLOWED_PHIS = 32 };
-
-/* Sets of small numbers are bits. The highest stands for any other value. */
-static const uint64_t ANY_VALUE = (uint64_t)1 << 63;
-
-static uint64_t as_set(LLVMValueRef value)
-{
-    bool is_small = LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64 &&
-                    LLVMConstIntGetZExtValue(value) < 63;
-    return is_small ? (uint64_t)1 << LLVMConstIntGetZExtValue(value) : ANY_VALUE;
-}
-
-/* What `value` may be on the edge from one block to another. */
-static uint64_t values_on_edge(LLVMValueRef value, LLVMBasicBlockRef from, LLVMBasicBlockRef to,
-                               unsigned *phis)
-{
-    bool is_followed = LLVMIsAPHINode(value) && ++*phis <= MAX_FOLLOWED_PHIS;
-    uint64_t values = is_followed ? 0 : as_set(value);
-    for (unsigned i = 0; is_followed && i < LLVMCountIncoming(value); i++)
-        values |= values_on_edge(LLVMGetIncomingValue(value, i), LLVMGetIncomingBlock(value, i),
-                                 LLVMGetInstructionParent(value), phis);
-    LLVMValueRef choice = LLVMIsASwitchInst(LLVMGetBasicBlockTerminator(from));
-    for (unsigned i = 1; choice && LLVMGetOperand(choice, 0) == value && i < LLVMGetNumSuccessors(choice);
-         i++)
-        if (LLVMGetSuccessor(choice, i) != to)
-            values &= ~as_set(LLVMGetSwitchCaseValue(choice, i)) | ANY_VALUE;
-    return values;
-}
-
-/* Clang leaves a scope by a switch on where to go next, whose default is a dead end. */
-static bool may_be_reached(LLVMBasicBlockRef block)
-{
-    FOR_EACH_USE(use, LLVMBasicBlockAsValue(block)) {
-        LLVMValueRef choice = LLVMIsASwitchInst(LLVMGetUser(use));
-        if (!choice || values_on_edge(LLVMGetOperand(choice, 0), LLVMGetInstructionParent(choice), block,
-                                      &(unsigned){0}))
-            return true;
-    }
-    return block == LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
-}
-
-static bool needs_kernel(LLVMValueRef instruction)
-{
-    if (LLVMIsAUnreachableInst(instruction))
-        return may_be_reached(LLVMGetInstructionParent(instruction));
-    return kept_forbids(instruction);
-}
 
 static bool can_stand_alone(const struct callee *callee, const struct map *alone)
 {
@@ -69,7 +22,7 @@ static bool can_stand_alone(const struct callee *callee, const struct map *alone
             return false;
     FOR_EACH_BLOCK(block, callee->function)
         FOR_EACH_INSTRUCTION(instruction, block)
-            if (needs_kernel(instruction))
+            if (LLVMIsAUnreachableInst(instruction) || kept_forbids(instruction))
                 return false;
     return !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee->function));
 }

@@ -16,6 +16,7 @@ bool remove_poison(struct unit *unit);
 bool separate_components(struct unit *unit);
 bool clear_variables(struct unit *unit);
 bool guard_division(struct unit *unit);
+bool drop_idle_scope_exits(struct unit *unit);
 bool keep_calls(struct unit *unit);
 bool inline_calls(struct unit *unit);
 bool bind_arguments(struct unit *unit);

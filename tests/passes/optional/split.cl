@@ -42,8 +42,8 @@ done:
 // RUN: weftc --lanes 1 --only split --print-after split --kernel shares_an_address %s | FileCheck %s --implicit-check-not='store ptr'
 kernel void shares_an_address(global int *p, int x)
 {
-    STEPS
-    global int *late = p + x;
+    FOUR(STEPS)
+    global int *late = p + 3 * x;
     MANY_STEPS
     *late = x;
 done:
