@@ -39,6 +39,8 @@ ON_DEVICE = "--gpu=0", "--precision=single", "--batchsize=1"
 if "WEFT_CHECK" in os.environ:  # The tuner's hundreds of kernels would take too long to compile with checks.
     subprocess.run(["env", "--unset=WEFT_CHECK", "/usr/games/leelaz", "--weights=weights", "--tune-only", *ON_DEVICE],
                    stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    # Its convolve1 lacks a barrier, and is right only while a row of work-items runs in step.
+    os.environ["WEFT_SUB_GROUP_SIZE"] = "8"
 wanted = heat_maps("--cpu-only")
 assert len(wanted) == 4 * POINTS and max(wanted) > 5
 assert_allclose(heat_maps(*ON_DEVICE), wanted, atol=1)

@@ -155,11 +155,31 @@ static void check_sub_groups_in_step(int size)
         assert_int_equal(out[i], size * (i - i % size) + size * (size - 1) / 2);
 }
 
+static void check_lock_within_sub_group(void)
+{
+    static const char source[] = SOURCE(kernel void count(global int *out) {
+        local int lock, total;
+        if (get_local_id(0) == 0)
+            lock = total = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        while (atomic_xchg(&lock, 1)) {
+        }
+        total += 2;
+        atomic_xchg(&lock, 0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        *out = total;
+    });
+    cl_int out[1];
+    run_kernel(build_kernel(source, NULL, "count"), RANGE(64, 64), ARRAY(out));
+    assert_int_equal(*out, 128);
+}
+
 static void has_sub_groups_of_32(void)
 {
     setenv("WEFT_SUB_GROUP_SIZE", "32", 1);
     check_sub_groups_of(32);
     check_sub_groups_in_step(32);
+    check_lock_within_sub_group();
 }
 
 static void has_sub_groups_of_64_when_tuned(void)

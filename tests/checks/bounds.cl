@@ -439,3 +439,9 @@ kernel void truncated_address(global int *out, global const int *in)
 {
     out[ID] = ((global const int *)(((uintptr_t)in + 15) & 0xfff0u | 1UL << 62))[ID]; // FINDS out-of-bounds
 }
+
+kernel void signed_minimum_ok(global int *out, global const int *a, global const int *b)
+{
+    long first = (long)a | (ID % 2 ? LONG_MIN : 0), second = (long)b | (ID % 2 ? 0 : LONG_MIN);
+    out[ID] = ((global const int *)(min(first, second) & LONG_MAX))[ID];
+}

@@ -1,7 +1,6 @@
 /* Finds what each integer of the kernel may be, as a fixed point, and then the pointer behind an address. */
 #include "compiler/check/integers.h"
 #include "compiler/check/report.h"
-#include <string.h>
 
 /* An integer has a set of these. DISTANCE says that it, or a term of it, may lead from one object to another.
  */
@@ -147,9 +146,11 @@ static LLVMValueRef build_source(struct integers *integers, LLVMValueRef address
     LLVMValueRef a = build_generic_source(integers, LLVMGetOperand(address, is_select), address);
     LLVMValueRef b = build_generic_source(integers, LLVMGetOperand(address, is_select + 1), address);
     LLVMValueRef condition = LLVMGetOperand(address, 0);
-    if (!is_select)
-        condition = LLVMBuildICmp(builder, strstr(ir_callee_name(address), "min") ? LLVMIntULE : LLVMIntUGE,
-                                  condition, LLVMGetOperand(address, 1), "");
+    if (!is_select) { /* a copy, since the source must come before the address */
+        LLVMValueRef result = LLVMInstructionClone(address);
+        LLVMInsertIntoBuilder(builder, result);
+        condition = LLVMBuildICmp(builder, LLVMIntEQ, result, condition, "");
+    }
     LLVMValueRef source = LLVMBuildSelect(builder, condition, a, b, "");
     map_put(&integers->sources, address, source);
     return source;

@@ -3,6 +3,8 @@
  *
  *     store x, p     becomes     sub_group_barrier; store x, p; sub_group_barrier
  *
+ * Unlike the program's own, these do not wait for work-items that spin, who may be waiting for the write.
+ *
  * Needs: the plan, and synchronization not yet classified. A kernel that is built for gdb stays scalar. */
 #include "compiler/analysis/objects.h"
 #include "compiler/analysis/synchronization.h"
@@ -33,8 +35,8 @@ bool keep_sub_groups_in_step(struct unit *unit)
     struct list instructions = ir_instructions(unit->arena, unit->kernel);
     for (LLVMValueRef write; (write = list_pop(&instructions));)
         if (writes_local_memory(unit, write)) {
-            build_marker(unit, CALL_VECTOR_BARRIER, write);
-            build_marker(unit, CALL_VECTOR_BARRIER, LLVMGetNextInstruction(write));
+            build_marker(unit, CALL_IN_STEP, write);
+            build_marker(unit, CALL_IN_STEP, LLVMGetNextInstruction(write));
         }
     return true;
 }

@@ -64,12 +64,17 @@ static struct map loops_around(const struct flow *flow, bool (*is_wanted)(LLVMVa
     return loops;
 }
 
+static bool needs_company(LLVMValueRef instruction)
+{
+    return is_cross_lane(instruction) && !ir_calls(instruction, CALL_IN_STEP);
+}
+
 /* A loop with a mark in it gets a stop on its back edge, so that a sweep never goes round it. */
 static void stop_at_marks(struct sweeper *sweeper)
 {
     const struct flow *flow = flow_describe(sweeper->unit, sweeper->function);
     struct list instructions = flow_instructions(flow, 0, flow->count);
-    struct map marked = loops_around(flow, gives_turn), meeting = loops_around(flow, is_cross_lane);
+    struct map marked = loops_around(flow, gives_turn), meeting = loops_around(flow, needs_company);
     for (unsigned i = 0; i < flow->loops.count; i++) {
         const struct loop *loop = flow->loops.items[i];
         if (map_get(&marked, loop))
@@ -99,7 +104,7 @@ static LLVMValueRef first_to_need_company(const struct sweeper *sweeper, const s
                                           const struct map *loops_with_calls)
 {
     FOR_EACH_INSTRUCTION(instruction, node->block)
-        if (is_cross_lane(instruction))
+        if (needs_company(instruction))
             return instruction;
     const struct node *next = node->successor_count == 1 ? node->successors[0] : NULL;
     return next && node_is_header(next) && map_get(loops_with_calls, next->loop) &&
@@ -122,7 +127,7 @@ static bool leaves_loop_with_stop(const struct sweeper *sweeper, const struct no
 static void add_meetings(struct sweeper *sweeper)
 {
     const struct flow *flow = flow_describe(sweeper->unit, sweeper->function);
-    struct map loops_with_calls = loops_around(flow, is_cross_lane);
+    struct map loops_with_calls = loops_around(flow, needs_company);
     struct company {
         bool is_reached;
         const struct node *since; /* NULL if work-items may come in different sweeps */

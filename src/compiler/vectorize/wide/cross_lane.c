@@ -116,7 +116,7 @@ static LLVMValueRef build_primitive(struct widener *widener, LLVMValueRef call, 
 void widen_cross_lane(struct widener *widener, LLVMValueRef call)
 {
     unsigned count = LLVMGetNumArgOperands(call);
-    if (ir_calls(call, CALL_VECTOR_BARRIER)) {
+    if (ir_calls_prefix(call, CALL_VECTOR_BARRIER)) {
         LLVMBuildFence(widener->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
         return;
     }
