@@ -10,18 +10,17 @@ subprocess.run(f"ffmpeg -v error -y -f lavfi -i testsrc2=size={SIZE} -frames:v 6
                check=True)
 
 
-def encode(*options: str) -> tuple[float, int]:
-    """The signal's ratio to the noise in dB, and the stream's bytes."""
+def encode(*options: str) -> tuple[float, bytes]:
+    """The signal's ratio to the noise in dB, and the stream."""
     log = subprocess.run(["x264", *options, "--preset=faster", "--psnr", "--output=out.264", "in.y4m"],
                          capture_output=True, text=True, check=True).stderr
     assert "--opencl" not in options or ("OpenCL acceleration enabled" in log and "OpenCL:" not in log), log
-    return float(re.findall(r"Global:(\S+)", log)[-1]), Path("out.264").stat().st_size
+    return float(re.findall(r"Global:(\S+)", log)[-1]), Path("out.264").read_bytes()
 
 
-wanted_quality, wanted_size = encode()
-# The two look-aheads search differently, so they only come close. Nor need two runs on OpenCL agree: x264's
-# kernels leave out barriers, as if work-items ran in lock-step, and so may read local memory before it is set.
-for run in "from source", "from its saved binary":
-    quality, size = encode("--opencl")
-    assert abs(quality - wanted_quality) < 0.3, f"{run}: {quality} dB, not {wanted_quality}"
-    assert abs(size / wanted_size - 1) < 0.05, f"{run}: {size} bytes, not {wanted_size}"
+quality, stream = encode("--opencl")
+assert encode("--opencl")[1] == stream, "the second run, from x264's saved binary, gives another stream"
+# The two look-aheads search differently, so they only come close.
+wanted_quality, wanted_stream = encode()
+assert abs(quality - wanted_quality) < 0.3, f"{quality} dB, not {wanted_quality}"
+assert abs(len(stream) / len(wanted_stream) - 1) < 0.05, f"{len(stream)} bytes, not {len(wanted_stream)}"
