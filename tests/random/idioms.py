@@ -90,7 +90,9 @@ def compact(scope: Scope) -> Node | None:
     step = scope.pick((1, 1, 2))
     guard = scope.pick((fixed("1"), condition(scope)))
     type = scope.pick((UINT, scope.program.index_type))
-    return statement("if (id % 3 != 1 && ", guard, f")\n    packed[(({type})id * 2 + 1) / 3 * {step}] += trace;")
+    start = f" + {scope.program.most('size')}" * (step - 1)  # or two of these would race
+    return statement("if (id % 3 != 1 && ", guard,
+                     f")\n    packed[(({type})id * 2 + 1) / 3 * {step}{start}] += trace;")
 
 
 def update_fields(scope: Scope) -> Node | None:

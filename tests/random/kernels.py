@@ -91,7 +91,7 @@ class Kernel:
         program, groups = self.program, self.program.most("groups")
         return [*program.inputs, *program.outputs, Array("result", UINT, program.most("size")),
                 Array("counters", UINT, len(ATOMICS) * COUNTERS), Array("tickets", UINT, 2),
-                Array("packed", (UINT, ULONG)["longs" in program.features], 2 * program.most("size")),
+                Array("packed", (UINT, ULONG)["longs" in program.features], 3 * program.most("size")),
                 Scratch("bell", UINT, 1), Scratch("mail", UINT, 2),
                 *(array for array in program.scratch if array.space == "global"),
                 *(replace(array, count=array.count * groups)
