@@ -62,7 +62,7 @@ struct enqueue_request {
     X(void, check_release, uint64_t global_stamp, uint64_t local_stamp)                                    \
     X(void, check_acquire, uint64_t global_stamp, uint64_t local_stamp)                                    \
     X(void, check_note_pointer, uint64_t address, const struct check_object *object, uint64_t offset)      \
-    X(const struct check_object *, check_find_object, uint64_t address)                                    \
+    X(const struct check_object *, check_find_object, uint64_t address, uint32_t is_computed)              \
     X(void, check_note_initial_pointers, const struct initial_pointer *pointers, uint32_t count)           \
     X(void, check_copy, uint32_t site, uint32_t kind, const uint64_t *stamps, uint64_t position,           \
       uint64_t bytes)                                                                                      \

@@ -142,7 +142,11 @@ static void check_sub_groups_in_step(int size)
     static const char source[] = SOURCE(kernel void sum(global int *out, int size) {
         local int part[128];
         int id = get_local_id(1) * get_local_size(0) + get_local_id(0);
-        part[id] = id;
+        volatile local int trips[128];
+        int sum = 0;
+        for (trips[id] = 0; trips[id] <= id % 3; trips[id]++) /* looks like a wait */
+            sum = id;
+        part[id] = sum;
         for (int step = size / 2; step > 0; step /= 2)
             if (id % size < step)
                 part[id] += part[id + step];

@@ -445,3 +445,15 @@ kernel void signed_minimum_ok(global int *out, global const int *a, global const
     long first = (long)a | (ID % 2 ? LONG_MIN : 0), second = (long)b | (ID % 2 ? 0 : LONG_MIN);
     out[ID] = ((global const int *)(min(first, second) & LONG_MAX))[ID];
 }
+
+global int *global tagged;
+
+kernel void stores_a_tag(void)
+{
+    tagged = (global int *)((uintptr_t)heap | 0x1234UL << 48);
+}
+
+kernel void strips_that_tag_ok(global int *out)
+{
+    out[ID] = ((global int *)((uintptr_t)tagged & (1UL << 48) - 1))[ID % 16];
+}

@@ -14,9 +14,9 @@ void __weft_check_store_pointer(ulong address, object_record object, ulong offse
         __weft_service_check_note_pointer(__weft_worker(), address, object, offset);
 }
 
-object_record __weft_check_find_object(ulong address)
+object_record __weft_check_find_object(ulong address, uint is_computed)
 {
-    return (object_record)__weft_service_check_find_object(__weft_worker(), address);
+    return (object_record)__weft_service_check_find_object(__weft_worker(), address, is_computed);
 }
 
 /* The object of an address that was computed from one in `object`. The driver knows few private variables. */
@@ -24,13 +24,13 @@ object_record __weft_check_rebase(ulong address, object_record object, ulong off
 {
     if (offset < object->size)
         return object;
-    object_record found = __weft_check_find_object(address);
+    object_record found = __weft_check_find_object(address, true);
     if (!found->size || (found->size == UNKNOWN_OBJECT_SIZE && object->space != IN_PRIVATE))
         return object;
     if (offset != object->size || found->start != address)
         return found;
     __weft_service_check_note_pointer(__weft_worker(), address, object, offset); /* it is the end too */
-    return __weft_check_find_object(address);
+    return __weft_check_find_object(address, true);
 }
 
 void __weft_check_initial_pointers(global const struct initial_pointer *pointers, uint count)

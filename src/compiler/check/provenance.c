@@ -203,8 +203,10 @@ static struct provenance build_root(struct tracer *tracer, LLVMValueRef root)
         return (struct provenance){LLVMGetOperand(root, 1), LLVMGetOperand(root, 2), zero};
     LLVMTypeRef record = check_record_type(unit);
     if (origin->is_looked_up)
-        return from_record(
-            unit, CHECK_CALL(unit, "__weft_check_find_object", record, build_address(unit, root)), root);
+        return from_record(unit,
+                           CHECK_CALL(unit, "__weft_check_find_object", record, build_address(unit, root),
+                                      ir_int32(unit->context, LLVMIsAIntToPtrInst(root) != NULL)),
+                           root);
     LLVMValueRef first = check_read_worker_field(unit, offsetof(struct worker_checks, arguments), record);
     LLVMValueRef distance =
         ir_int64(unit->context, ir_constant_operand(root, 0) * sizeof(struct check_object));

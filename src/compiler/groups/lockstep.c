@@ -3,7 +3,7 @@
  *
  *     store x, p     becomes     sub_group_barrier; store x, p; sub_group_barrier
  *
- * Unlike the program's own, these do not wait for work-items that spin, who may be waiting for the write.
+ * Unlike the program's own, these wait only so long for work-items that spin: see sweeps.c.
  *
  * Needs: the plan, and synchronization not yet classified. A kernel that is built for gdb stays scalar. */
 #include "compiler/analysis/objects.h"

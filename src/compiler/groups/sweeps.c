@@ -26,12 +26,17 @@ enum { AT_START, FINISHED, FIRST_STOP };
  * every 256 sweeps they drift apart: at random, they sit a sweep out, or stop midway. */
 enum { DRIFTING_SWEEPS = 0xc0, MIDWAY_BIT = 1 << 20 };
 
-enum stop_kind { STOP_AFTER_TRIP, STOP_MIDWAY, STOP_AT_MEETING };
+enum stop_kind { STOP_AFTER_TRIP, STOP_MIDWAY, STOP_AT_MEETING, STOP_IN_STEP };
+
+/* At a barrier that the program has not written, those who do not come may be waiting for those who have. So
+ * once it has held lanes for this many sweeps in a row, it holds none again. */
+enum { MOST_PATIENCE = 1024 };
 
 struct stop {
     enum stop_kind kind;
     unsigned place;
     LLVMBasicBlockRef after;
+    LLVMValueRef sweeps_waited; /* a variable, for STOP_IN_STEP */
 };
 
 struct sweeper {
@@ -64,9 +69,14 @@ static struct map loops_around(const struct flow *flow, bool (*is_wanted)(LLVMVa
     return loops;
 }
 
+static bool keeps_step(LLVMValueRef instruction)
+{
+    return ir_calls(instruction, CALL_IN_STEP);
+}
+
 static bool needs_company(LLVMValueRef instruction)
 {
-    return is_cross_lane(instruction) && !ir_calls(instruction, CALL_IN_STEP);
+    return is_cross_lane(instruction) && !keeps_step(instruction);
 }
 
 /* A loop with a mark in it gets a stop on its back edge, so that a sweep never goes round it. */
@@ -101,10 +111,10 @@ static bool has_stop(const struct sweeper *sweeper, const struct loop *loop)
 
 /* The first sub-group function of a block, or the way into a loop that runs some with no stop. */
 static LLVMValueRef first_to_need_company(const struct sweeper *sweeper, const struct node *node,
-                                          const struct map *loops_with_calls)
+                                          const struct map *loops_with_calls, bool (*is_call)(LLVMValueRef))
 {
     FOR_EACH_INSTRUCTION(instruction, node->block)
-        if (needs_company(instruction))
+        if (is_call(instruction))
             return instruction;
     const struct node *next = node->successor_count == 1 ? node->successors[0] : NULL;
     return next && node_is_header(next) && map_get(loops_with_calls, next->loop) &&
@@ -124,10 +134,10 @@ static bool leaves_loop_with_stop(const struct sweeper *sweeper, const struct no
 }
 
 /* Those who left one meeting, or the start, are together until some of them stop. */
-static void add_meetings(struct sweeper *sweeper)
+static void add_meetings(struct sweeper *sweeper, bool (*is_call)(LLVMValueRef), enum stop_kind kind)
 {
     const struct flow *flow = flow_describe(sweeper->unit, sweeper->function);
-    struct map loops_with_calls = loops_around(flow, needs_company);
+    struct map loops_with_calls = loops_around(flow, is_call);
     struct company {
         bool is_reached;
         const struct node *since; /* NULL if work-items may come in different sweeps */
@@ -138,9 +148,9 @@ static void add_meetings(struct sweeper *sweeper)
         if (stop_at(sweeper, node) || (node_is_header(node) && has_stop(sweeper, node->loop)))
             since = NULL;
         LLVMValueRef call =
-            node->block && !since ? first_to_need_company(sweeper, node, &loops_with_calls) : NULL;
+            node->block && !since ? first_to_need_company(sweeper, node, &loops_with_calls, is_call) : NULL;
         if (call) {
-            add_stop(sweeper, STOP_AT_MEETING, call);
+            add_stop(sweeper, kind, call);
             since = node;
         }
         for (unsigned edge = 0; edge < node->successor_count; edge++) {
@@ -186,6 +196,22 @@ static LLVMValueRef build_is_at(const struct sweeper *sweeper, unsigned place)
                          ir_int32(sweeper->unit->context, place), "");
 }
 
+static LLVMValueRef build_patience(struct unit *unit, const struct stop *stop, LLVMValueRef is_there,
+                                   LLVMValueRef may_come)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef waited = ir_read_variable(builder, stop->sweeps_waited);
+    LLVMValueRef is_patient =
+        LLVMBuildICmp(builder, LLVMIntULT, waited, ir_int32(unit->context, MOST_PATIENCE), "");
+    LLVMValueRef waits =
+        LLVMBuildAnd(builder, build_anyone(unit, is_there), build_anyone(unit, may_come), "");
+    LLVMValueRef next =
+        LLVMBuildSelect(builder, waits, LLVMBuildAdd(builder, waited, ir_int32(unit->context, 1), ""),
+                        ir_int32(unit->context, 0), "");
+    LLVMBuildStore(builder, LLVMBuildSelect(builder, is_patient, next, waited, ""), stop->sweeps_waited);
+    return LLVMBuildAnd(builder, waits, is_patient, "");
+}
+
 /* Whether the work-item stays where it is in this sweep. */
 static LLVMValueRef build_stays(const struct sweeper *sweeper, const struct flow *flow)
 {
@@ -200,6 +226,8 @@ static LLVMValueRef build_stays(const struct sweeper *sweeper, const struct flow
         LLVMValueRef is_held = NULL;
         if (stop && stop->kind == STOP_AT_MEETING && may_come[i])
             is_held = build_anyone(unit, may_come[i]);
+        else if (stop && stop->kind == STOP_IN_STEP && may_come[i])
+            is_held = build_patience(unit, stop, is_at[i], may_come[i]);
         else if (stop && stop->kind == STOP_AFTER_TRIP)
             is_held = sweeper->sits_out;
         if (is_held)
@@ -217,6 +245,11 @@ static LLVMBasicBlockRef begin_sweep(struct sweeper *sweeper)
     sweeper->place = ir_build_set_variable(builder, ir_integer(type, AT_START));
     LLVMValueRef counter = ir_build_set_variable(builder, LLVMConstNull(type));
     LLVMValueRef last_draw = ir_build_set_variable(builder, LLVMConstNull(type));
+    for (unsigned i = 0; i < sweeper->stops.count; i++) {
+        struct stop *stop = sweeper->stops.items[i];
+        if (stop->kind == STOP_IN_STEP)
+            stop->sweeps_waited = ir_build_set_variable(builder, LLVMConstNull(type));
+    }
     LLVMBasicBlockRef first = ir_continue_in_new_block(builder);
     sweeper->is_midway = ir_build_set_variable(builder, ir_bool(unit->context, false));
 
@@ -308,7 +341,8 @@ bool run_in_sweeps(struct unit *unit, LLVMValueRef function)
     if (!unit_run_function_passes(unit, function, "break-crit-edges"))
         return false;
     stop_at_marks(&sweeper);
-    add_meetings(&sweeper);
+    add_meetings(&sweeper, keeps_step, STOP_IN_STEP);
+    add_meetings(&sweeper, needs_company, STOP_AT_MEETING);
     if (!sweeper.stops.count)
         return true;
     build_sweeps(&sweeper);

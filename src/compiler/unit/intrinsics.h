@@ -57,7 +57,7 @@
 #define CALL_SHUFFLE            "__weft_vector_shuffle"
 #define CALL_SCAN               "__weft_vector_scan"
 #define CALL_VECTOR_BARRIER     "__weft_vector_barrier"
-#define CALL_IN_STEP            "__weft_vector_barrier.in_step" /* of the lanes that run; it waits for no others */
+#define CALL_IN_STEP            "__weft_vector_barrier.in_step" /* one that groups/lockstep.c has added */
 
 /* Stand-ins for the variables of the entry function: see groups/frame.h. Their operand, if any, is an i32. */
 #define CALL_LAUNCH             "__weft_launch"             /* ptr: the launch record */

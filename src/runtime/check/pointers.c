@@ -218,13 +218,16 @@ static const struct check_object *find_in_local_memory(struct worker *worker, ui
     return &checked->local_memory;
 }
 
-/* A block may have captured the end of a buffer, of which only its parent has told. */
-static const struct check_object *find_by_end(const struct checked_launch *launch, uintptr_t address)
+/* A block may have captured the end of a buffer, of which only its parent has told. Memory that starts unset
+ * is the driver's, so nothing of the host's starts at its end. */
+static const struct check_object *find_by_end(struct checked_worker *checked, uintptr_t address)
 {
+    const struct checked_launch *launch = checked->launch;
     for (uint32_t i = launch->kernel->info->argument_count; i < launch->argument_count; i++)
         if (lies_in(address - 1, &launch->arguments[i]))
             return &launch->arguments[i];
-    return NULL;
+    const struct check_object *before = find_in_global_memory(checked, address - 1);
+    return before && before->shadows[SHADOW_UNSET] ? before : NULL;
 }
 
 static bool is_mapped(struct checked_worker *checked, uintptr_t address)
@@ -238,7 +241,8 @@ static bool is_mapped(struct checked_worker *checked, uintptr_t address)
     return true;
 }
 
-const struct check_object *service_check_find_object(struct worker *worker, uint64_t address)
+const struct check_object *service_check_find_object(struct worker *worker, uint64_t address,
+                                                     uint32_t is_computed)
 {
     struct checked_worker *checked = checked_worker_of(worker);
     if (address < NULL_PAGE_BYTES)
@@ -248,9 +252,11 @@ const struct check_object *service_check_find_object(struct worker *worker, uint
         known ? &known->object : find_in_local_memory(worker, address) ?: find_in_global_memory(checked, address);
     if (found)
         return found->start == address && ends.has_any ? dispute_start(checked, found) : found;
-    return find_by_end(checked->launch, address)
-               ?: is_mapped(checked, address) || is_mapped(checked, address - 1) ? &unknown_object
-                                                                                 : &unmapped;
+    if ((found = find_by_end(checked, address)))
+        return found;
+    /* A pointer from memory may have a tag or a bias, which comes off before its use. */
+    return !is_computed || is_mapped(checked, address) || is_mapped(checked, address - 1) ? &unknown_object
+                                                                                          : &unmapped;
 }
 
 void pointers_forget(struct checked_worker *worker)
