@@ -166,6 +166,12 @@ static void check_lock_within_sub_group(void)
         if (get_local_id(0) == 0)
             lock = total = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
+        for (int tries = 0; tries < 500; tries++)
+            if (!atomic_xchg(&lock, 1)) {
+                total += 2;
+                atomic_xchg(&lock, 0);
+                break;
+            }
         while (atomic_xchg(&lock, 1)) {
         }
         total += 2;
@@ -175,7 +181,7 @@ static void check_lock_within_sub_group(void)
     });
     cl_int out[1];
     run_kernel(build_kernel(source, NULL, "count"), RANGE(64, 64), ARRAY(out));
-    assert_int_equal(*out, 128);
+    assert_int_equal(*out, 256);
 }
 
 static void has_sub_groups_of_32(void)

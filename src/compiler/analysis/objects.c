@@ -184,3 +184,11 @@ bool objects_may_overlap(const struct object *a, const struct object *b)
     bool is_named_by_root = a->kind == OBJECT_PRIVATE || a->kind == OBJECT_TABLE;
     return a->kind == b->kind && (is_named_by_root ? a->root == b->root : a->id == b->id);
 }
+
+bool overlaps_any(const struct object *object, const struct list *others)
+{
+    for (unsigned i = 0; i < others->count; i++)
+        if (objects_may_overlap(object, others->items[i]))
+            return true;
+    return false;
+}

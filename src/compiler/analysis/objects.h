@@ -41,6 +41,7 @@ struct object object_at(const struct unit *unit, LLVMValueRef pointer);
 struct list objects_reached(const struct unit *unit, LLVMValueRef instruction);
 
 bool objects_may_overlap(const struct object *a, const struct object *b);
+bool overlaps_any(const struct object *object, const struct list *others);
 
 /* Whether 32 bits hold every offset in it. */
 static inline bool object_is_small(const struct object *object)

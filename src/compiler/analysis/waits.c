@@ -68,14 +68,6 @@ bool orders_memory(LLVMValueRef instruction)
            (ir_access_pointer(instruction) && LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic);
 }
 
-static bool overlaps_any(const struct object *object, const struct list *others)
-{
-    for (unsigned i = 0; i < others->count; i++)
-        if (objects_may_overlap(object, others->items[i]))
-            return true;
-    return false;
-}
-
 /* False if the list has the object already. */
 static bool add_object(struct list *objects, struct object *object)
 {

@@ -6,10 +6,14 @@
  * Unlike the program's own, these wait only so long for work-items that spin: see sweeps.c.
  *
  * Needs: the plan, and synchronization not yet classified. A kernel that is built for gdb stays scalar. */
+#include "compiler/groups/lockstep.h"
+#include "compiler/analysis/flow.h"
 #include "compiler/analysis/objects.h"
 #include "compiler/analysis/synchronization.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/groups/passes.h"
+#include "compiler/groups/turns.h"
 
 static bool writes_local_memory(const struct unit *unit, LLVMValueRef instruction)
 {
@@ -39,4 +43,55 @@ bool keep_sub_groups_in_step(struct unit *unit)
             build_marker(unit, CALL_IN_STEP, LLVMGetNextInstruction(write));
         }
     return true;
+}
+
+static bool is_atomic_access(LLVMValueRef instruction)
+{
+    return ir_access_pointer(instruction) && LLVMIsAtomic(instruction);
+}
+
+/* The objects that atomics read in the loops that wait. */
+static struct list find_polled(struct unit *unit, const struct flow *flow, const struct list *instructions)
+{
+    struct map waiting = {.arena = unit->arena};
+    struct list polled = {.arena = unit->arena};
+    for (unsigned i = 0; i < instructions->count; i++)
+        if (gives_turn(instructions->items[i]) && flow_node_of(flow, instructions->items[i])->loop)
+            map_add(&waiting, flow_node_of(flow, instructions->items[i])->loop);
+    for (unsigned i = 0; i < instructions->count; i++) {
+        LLVMValueRef read = instructions->items[i];
+        const struct loop *loop = flow_node_of(flow, read)->loop;
+        if (!loop || !map_get(&waiting, loop) || !is_atomic_access(read) || !watches_memory(unit, read))
+            continue;
+        struct list objects = objects_reached(unit, read);
+        while (objects.count)
+            list_push(&polled, list_pop(&objects));
+    }
+    return polled;
+}
+
+static bool releases(const struct unit *unit, LLVMValueRef instruction, const struct list *polled)
+{
+    if (!is_atomic_access(instruction) || !signals(unit, instruction))
+        return false;
+    struct object object = object_of(unit, ir_access_pointer(instruction));
+    return overlaps_any(&object, polled);
+}
+
+void let_lock_holders_pass(struct unit *unit, LLVMValueRef function)
+{
+    if (!unit->request->target.sub_group_size)
+        return;
+    const struct flow *flow = flow_describe(unit, function);
+    struct list instructions = flow_instructions(flow, 0, flow->count);
+    struct list polled = find_polled(unit, flow, &instructions);
+    unsigned end = instructions.count;
+    while (end && !releases(unit, instructions.items[end - 1], &polled))
+        end--;
+    for (unsigned i = 0; i < end; i++)
+        if (ir_calls(instructions.items[i], CALL_IN_STEP)) {
+            LLVMPositionBuilderBefore(unit->builder, instructions.items[i]);
+            LLVMBuildFence(unit->builder, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+            LLVMInstructionEraseFromParent(instructions.items[i]);
+        }
 }

@@ -18,6 +18,7 @@
 #include "compiler/analysis/flow.h"
 #include "compiler/bridge/edit.h"
 #include "compiler/groups/foresight.h"
+#include "compiler/groups/lockstep.h"
 #include "compiler/groups/turns.h"
 
 enum { AT_START, FINISHED, FIRST_STOP };
@@ -340,6 +341,7 @@ bool run_in_sweeps(struct unit *unit, LLVMValueRef function)
     struct sweeper sweeper = {unit, function, {.arena = unit->arena}, .stop_before.arena = unit->arena};
     if (!unit_run_function_passes(unit, function, "break-crit-edges"))
         return false;
+    let_lock_holders_pass(unit, function);
     stop_at_marks(&sweeper);
     add_meetings(&sweeper, keeps_step, STOP_IN_STEP);
     add_meetings(&sweeper, needs_company, STOP_AT_MEETING);
