@@ -10,6 +10,7 @@
 #include <string.h>
 
 static struct settings values;
+const struct settings *_Atomic settings_if_read;
 
 static setting_text read_text(const char *variable, setting_text fallback)
 {
@@ -83,9 +84,10 @@ static void read_all(void)
 #undef X
 }
 
-const struct settings *settings(void)
+const struct settings *settings_read(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_all);
+    settings_if_read = &values;
     return &values;
 }

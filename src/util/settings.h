@@ -42,8 +42,14 @@ struct settings {
 #undef X
 };
 
-/* Read once, on first use. A variable that is empty or malformed keeps its default. */
-const struct settings *settings(void);
+extern const struct settings *_Atomic settings_if_read;
+const struct settings *settings_read(void);
+
+/* Read once, on first use. A variable that is empty or malformed keeps its default. Each command asks. */
+static inline const struct settings *settings(void)
+{
+    return settings_if_read ?: settings_read();
+}
 
 /* The checks that kernels are compiled with. */
 static inline setting_checks kernel_checks(void)
