@@ -80,7 +80,8 @@ static bool releases(const struct unit *unit, LLVMValueRef instruction, const st
 
 void let_lock_holders_pass(struct unit *unit, LLVMValueRef function)
 {
-    if (!unit->request->target.sub_group_size)
+    /* With checks, retry loops look like waits, and the shadows' atomics like releases. */
+    if (!unit->request->target.sub_group_size || unit->request->checks)
         return;
     const struct flow *flow = flow_describe(unit, function);
     struct list instructions = flow_instructions(flow, 0, flow->count);
