@@ -242,10 +242,9 @@ static bool is_disturbed(const struct counting *counting, LLVMValueRef access, b
             instructions.items[i] != access && watches_memory(counting->unit, instructions.items[i]);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef write = instructions.items[i];
-        bool is_atomic = ir_access_pointer(write) && LLVMIsAtomic(write);
         /* A plain store to a shared counter is a race, and one to its own needs something else to wait on. */
         if (!bridge_has_side_effects(write) || LLVMIsALoadInst(write) ||
-            (allows_increments && (is_atomic ? is_increment(write) : !watches_more)))
+            (allows_increments && (is_atomic_access(write) ? is_increment(write) : !watches_more)))
             continue;
         struct list reached = objects_reached(counting->unit, write);
         for (unsigned k = 0; k < reached.count; k++)

@@ -19,9 +19,14 @@ struct slice {
     struct wait wait;
 };
 
+bool is_atomic_access(LLVMValueRef instruction)
+{
+    return ir_access_pointer(instruction) && LLVMIsAtomic(instruction);
+}
+
 static bool is_atomic_or_volatile(LLVMValueRef instruction)
 {
-    return ir_is_volatile(instruction) || (ir_access_pointer(instruction) && LLVMIsAtomic(instruction));
+    return ir_is_volatile(instruction) || is_atomic_access(instruction);
 }
 
 static bool reaches_shared_memory(const struct unit *unit, LLVMValueRef instruction)

@@ -27,3 +27,5 @@ bool orders_memory(LLVMValueRef instruction);
 
 /* One for each of the flow's loops. */
 struct wait *waits_find(struct unit *unit, const struct flow *flow);
+
+bool is_atomic_access(LLVMValueRef instruction);

@@ -45,11 +45,6 @@ bool keep_sub_groups_in_step(struct unit *unit)
     return true;
 }
 
-static bool is_atomic_access(LLVMValueRef instruction)
-{
-    return ir_access_pointer(instruction) && LLVMIsAtomic(instruction);
-}
-
 /* The objects that atomics read in the loops that wait. */
 static struct list find_polled(struct unit *unit, const struct flow *flow, const struct list *instructions)
 {
