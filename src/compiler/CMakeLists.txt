@@ -74,3 +74,10 @@ replace_llvm_function(weft-compiler clangSema SemaInit.cpp
     _ZN5clang4Sema32CheckSingleAssignmentConstraintsENS_8QualTypeERNS_12ActionResultIPNS_4ExprELb1EEEbbb)
 replace_llvm_function(weft-compiler LLVMSelectionDAG SelectionDAGBuilder.cpp
     _ZN4llvm18matchSelectPatternEPNS_5ValueERS1_S2_PNS_11Instruction7CastOpsEj)
+foreach(operation 3add 8subtract 8multiply 6divide)
+    replace_llvm_function(weft-compiler LLVMCore ConstantFold.cpp _ZN4llvm6detail9IEEEFloat${operation}ERKS1_NS_12RoundingModeE)
+endforeach()
+replace_llvm_function(weft-compiler LLVMAnalysis ConstantFolding.cpp
+    _ZN4llvm6detail9IEEEFloat16fusedMultiplyAddERKS1_S3_NS_12RoundingModeE)
+replace_llvm_function(weft-compiler LLVMCore ConstantFold.cpp _ZN4llvm7APFloat7convertERKNS_12fltSemanticsENS_12RoundingModeEPb)
+replace_llvm_function(weft-compiler LLVMAnalysis ValueTracking.cpp _ZNK4llvm8Function15getDenormalModeERKNS_12fltSemanticsE)

@@ -279,7 +279,8 @@ struct code_info {
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
     uint32_t challengers; /* a bit for each tiling option that the estimates cannot rule out */
     uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
-    uint32_t most_instructions; /* that a work-item can run; 0 if there is no bound */
+    uint32_t most_instructions;  /* that a work-item can run; 0 if there is no bound */
+    uint32_t flushes_subnormals; /* not 0 if it must run with subnormal results flushed to zero */
     struct check_needs needs;
     uint64_t fixup_count, image_size, entry_offset, object_size, sources_size;
     uint64_t compile_time; /* left 0, for the runtime to note the nanoseconds of CPU time that it took */

@@ -49,6 +49,7 @@ enum { CHECKS_OF_MEMORY = CHECK_BOUNDS | CHECK_RACES | CHECK_UNINITIALIZED };
 static const struct pass pipeline[] = {
     /* From a program to what one work-item runs. */
     {"load",               REQUIRED, MODULE, .run = load_kernel},
+    {"flush-mode",         REQUIRED, MODULE, .run = choose_flush_mode},
     {"debug-info",         REQUIRED, MODULE, .run = prepare_debug_info},
     {"check-lines",        REQUIRED, MODULE, .run = number_lines, .checks = CHECKS_IN_KERNELS},
     {"check-strings",      REQUIRED, MODULE, .run = check_strings, .checks = CHECK_BOUNDS},
@@ -97,6 +98,7 @@ static const struct pass pipeline[] = {
     {"short-copies",       REQUIRED, EACH,   .run = expand_short_copies},
     {"scalarize",          REQUIRED, EACH,   .llvm = "sccp," SCALARIZE ",instsimplify"},
     {"define-components",  REQUIRED, EACH,   .run = define_unset_values},
+    {"guard-flushes",      REQUIRED, MODULE, .run = guard_flushes},
     /* Later, a launch's constants would make this drop edges. */
     {"switches",           REQUIRED, EACH,   .llvm = "lower-switch"},
 
@@ -179,6 +181,7 @@ static const struct pass pipeline[] = {
     {"strength",           TUNING,   EACH,   .run = reduce_strength},
     {"large-code",         OPTIONAL, MODULE, .run = tame_large_code},
     {"masked-accesses",    REQUIRED, MODULE, .run = fence_masked_accesses},
+    {"lower-flushes",      REQUIRED, MODULE, .run = lower_flushes},
     {"subprograms",        REQUIRED, MODULE, .run = attach_subprograms},
     {"variables",          REQUIRED, KERNEL, .run = declare_variables},
     {"sources",            REQUIRED, MODULE, .run = collect_sources},

@@ -55,12 +55,12 @@
     X(StallEnableINTEL)
 
 #define SPIRV_EXECUTION_MODES(X) \
-    X(ContractionOff) X(Finalizer) X(Initializer) X(LocalSize) X(LocalSizeHint) X(LocalSizeHintId) \
-    X(LocalSizeId) X(SignedZeroInfNanPreserve) X(SubgroupSize) X(SubgroupsPerWorkgroup) \
+    X(ContractionOff) X(DenormPreserve) X(Finalizer) X(Initializer) X(LocalSize) X(LocalSizeHint) \
+    X(LocalSizeHintId) X(LocalSizeId) X(SignedZeroInfNanPreserve) X(SubgroupSize) X(SubgroupsPerWorkgroup) \
     X(SubgroupsPerWorkgroupId) X(VecTypeHint)
 
 /* What the device does anyway, promises and hints. */
 #define SPIRV_IGNORED_EXECUTION_MODES(X) \
-    X(DenormPreserve) X(RoundingModeRTE) X(MaxWorkDimINTEL) X(MaxWorkgroupSizeINTEL) \
+    X(RoundingModeRTE) X(MaxWorkDimINTEL) X(MaxWorkgroupSizeINTEL) \
     X(NoGlobalOffsetINTEL) X(NumSIMDWorkitemsINTEL) X(SchedulerTargetFmaxMhzINTEL)
 /* clang-format on */

@@ -1,9 +1,11 @@
 /* Checks every maths function against MPFR, on special values and seeded samples, for each instruction
- * set. A lane's bits must not depend on its neighbours or on the vector's width.
+ * set. A lane's bits must not depend on its neighbours or on the vector's width. With subnormals flushed, the
+ * specification's rules for that mode apply.
  *
  *     math_accuracy TEXT SAMPLES    only the calls that contain TEXT, and prints their worst errors */
 #include "math/functions.h"
 #include "support/support.h"
+#include <float.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +37,7 @@ static struct table {
 
 static const char *filter = "";
 static size_t sample_count = 1280;
+static bool is_flushing;
 
 static long double ulp_of(long double value, const struct format *format)
 {
@@ -81,7 +84,7 @@ static double random_value(uint64_t *seed, const struct function *function, cons
     double share = random_share(seed), sign = next_random(seed) % 2 ? 1 : -1;
     double span = 2 * format->max_exponent + format->digits, where = random_share(seed);
     long double usual = function->low + (long double)share * (function->high - function->low);
-    switch (next_random(seed) % 8) {
+    switch (next_random(seed) % 9) {
     case 0: /* any size */
         return round_to(sign * ldexp(1 + share, format->max_exponent - (int)(where * span)), format);
     case 1: /* moderate sizes */
@@ -94,6 +97,10 @@ static double random_value(uint64_t *seed, const struct function *function, cons
         return round_to(sign * (format->max_exponent + format->digits) * share, format);
     case 4: /* near an integer */
         return round_to(rintl(usual) + sign * exp2(-where * format->digits), format);
+    case 5: /* around the smallest normal number */
+        return round_to(
+            sign * ldexp(1 + share, (int)((2 * where - 0.5) * format->digits) - format->max_exponent),
+            format);
     default:
         return round_to(usual, format);
     }
@@ -174,7 +181,10 @@ static cl_kernel build_table_kernel(int type)
     fprintf(text,
             "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
             "typedef %s T; typedef %s C;\n"
-            "#define CALL(call) { T x = (C)in[i].x, y = (C)in[i].y, z = (C)in[i].z, second; "
+            /* A conversion alone could flush the operand. */
+            "T narrow(double v) { return sizeof(T) == 4 && fabs(v) < FLT_MIN ? "
+            "as_float((uint)(fabs(v) * 0x1p149) | signbit(v) << 31) : (C)v; }\n"
+            "#define CALL(call) { T x = narrow(in[i].x), y = narrow(in[i].y), z = narrow(in[i].z), second; "
             "int n = in[i].w, count; out[i] = (C)(T)(call); i += get_global_size(0); }\n"
             "kernel void run(global const double4 *in, global double *out, ulong stride) {\n"
             "size_t i = get_global_id(0) * stride %% get_global_size(0);\n",
@@ -183,7 +193,8 @@ static cl_kernel build_table_kernel(int type)
         fprintf(text, "CALL(%s)\n", tables[type].functions[i]->call);
     fputs("}\n", text);
     fclose(text);
-    cl_kernel kernel = build_kernel(source, "-cl-fp32-correctly-rounded-divide-sqrt", "run");
+    cl_kernel kernel = build_kernel(
+        source, is_flushing ? "-cl-denorms-are-zero" : "-cl-fp32-correctly-rounded-divide-sqrt", "run");
     free(source);
     return kernel;
 }
@@ -214,6 +225,34 @@ static double error_in_ulps(const struct function *function, double x, double re
     return (double)(fabsl(miss) / ulp_of(fmaxl(fabsl(exact), function->floor), format));
 }
 
+static bool is_subnormal(long double value, const struct format *format)
+{
+    return value != 0 && fabsl(value) < ldexpl(1, 1 - format->max_exponent);
+}
+
+/* Any subnormal operand may count as a zero of either sign, and so may a result that is, or may be,
+ * subnormal. */
+static double error_when_flushing(const struct function *function, struct operands operands, double result,
+                                  int type)
+{
+    const struct format *format = &formats[type];
+    long double exact = compute_exactly(function, operands);
+    long double smallest = fmaxl(fabsl(exact) - (function->ulps[type] - 0.5) * ulp_of(0, format), LDBL_MIN);
+    if (result == 0 && !isnan(exact) && is_subnormal(smallest, format))
+        return 0;
+    double error = error_in_ulps(function, operands.x, result, exact, format);
+    double *each[] = {&operands.x, &operands.y, &operands.z};
+    for (size_t i = 0; i < COUNT_OF(each) && error > function->ulps[type]; i++) {
+        double given = *each[i];
+        for (int sign = -1; sign <= 1 && is_subnormal(given, format); sign += 2) {
+            *each[i] = 0.0 * sign;
+            error = fmin(error, error_when_flushing(function, operands, result, type));
+        }
+        *each[i] = given;
+    }
+    return error;
+}
+
 static bool is_accurate(int type, size_t index, const double *results)
 {
     const struct table *table = &tables[type];
@@ -223,15 +262,18 @@ static bool is_accurate(int type, size_t index, const double *results)
     for (size_t i = index * sample_count; i < (index + 1) * sample_count; i++) {
         double error =
             error_in_ulps(function, table->operands[i].x, results[i], table->exact[i], &formats[type]);
+        if (error > function->ulps[type] && is_flushing && formats[type].digits >= FLT_MANT_DIG)
+            error = error_when_flushing(function, table->operands[i], results[i], type);
         if (error > most)
             most = error, worst = i;
     }
     struct operands at = table->operands[worst];
     bool is_within = most <= function->ulps[type];
     if (!is_within || *filter)
-        print_message("%s %s %s %s: %.2f ulp at x=%a y=%a z=%a n=%.0f: %a for %a\n", is_within ? "  " : "!!",
-                      getenv("WEFT_ISA"), formats[type].name, function->call, most, at.x, at.y, at.z, at.n,
-                      results[worst], (double)table->exact[worst]);
+        print_message("%s %s%s %s %s: %.2f ulp at x=%a y=%a z=%a n=%.0f: %a for %a\n",
+                      is_within ? "  " : "!!", getenv("WEFT_ISA"), is_flushing ? " flushing" : "",
+                      formats[type].name, function->call, most, at.x, at.y, at.z, at.n, results[worst],
+                      (double)table->exact[worst]);
     return is_within;
 }
 
@@ -302,12 +344,16 @@ int main(int argc, char **argv)
         filter = argv[1], sample_count = strtoul(argv[2], NULL, 10);
     for (int type = 0; type < FORMAT_COUNT; type++)
         fill_table(type);
-    static const char *const isas[] = {"avx512", "avx2", "sse4.2"};
+    static const struct {
+        const char *isa;
+        bool is_flushing;
+    } modes[] = {{"avx512", false}, {"avx2", false}, {"sse4.2", false}, {"avx512", true}, {"avx2", true}};
     bool passed = true;
-    for (size_t i = 0; i < COUNT_OF(isas); i++) {
-        passed &= passes_with(isas[i], true, (struct CMUnitTest)cmocka_unit_test(scalars_are_accurate));
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        is_flushing = modes[i].is_flushing;
+        passed &= passes_with(modes[i].isa, true, (struct CMUnitTest)cmocka_unit_test(scalars_are_accurate));
         passed &=
-            passes_with(isas[i], false,
+            passes_with(modes[i].isa, false,
                         (struct CMUnitTest)cmocka_unit_test(vectors_equal_scalars_whatever_the_neighbours));
     }
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -22,10 +22,24 @@ FOR_FLOAT_TYPES(DEFINE_REDIRECT)
         return (TO)x;                              \
     }
 
+INLINE half narrowed(float x, enum rounding)
+{
+    return (half)x;
+}
+
+/* A zero that has been flushed may be many steps from x, so a subnormal is made from its bits. */
+INLINE float narrowed(double x, enum rounding rounding)
+{
+    double size = __builtin_elementwise_abs(x);
+    if (__weft_target_has_flushing() && rounding != TO_NEAREST_EVEN && size < FLT_MIN)
+        return __builtin_elementwise_copysign(as_float((int)(size * 0x1p149)), (float)x);
+    return (float)x;
+}
+
 #define DEFINE_FLOAT_STEP(TO, FROM)                                               \
     INLINE TO step_to_##TO(FROM x, enum rounding rounding)                        \
     {                                                                             \
-        TO nearest = (TO)x;                                                       \
+        TO nearest = narrowed(x, rounding);                                       \
         return redirect(nearest, (FROM)nearest > x, (FROM)nearest < x, rounding); \
     }
 
@@ -47,7 +61,8 @@ FOR_FLOAT_TYPES(DEFINE_REDIRECT)
     PRIMITIVE_CONST TO DIRECTED(TO, FROM, _rtn)(FROM x);                              \
     INLINE TO round_to_##TO(FROM x, enum rounding rounding)                           \
     {                                                                                 \
-        if (rounding == TO_NEAREST_EVEN || !__weft_target_has_directed_conversions()) \
+        bool could_flush = __weft_target_has_flushing() && __builtin_types_compatible_p(FROM, double); \
+        if (rounding == TO_NEAREST_EVEN || !__weft_target_has_directed_conversions() || could_flush) \
             return step_to_##TO(x, rounding);                                         \
         return rounding == TOWARD_ZERO ? DIRECTED(TO, FROM, _rtz)(x)                  \
                : rounding == UPWARD    ? DIRECTED(TO, FROM, _rtp)(x)                  \

@@ -15,6 +15,8 @@ PRIMITIVE_CONST bool __weft_target_has_exponent_instructions(void);
 PRIMITIVE_CONST bool __weft_target_has_math_tables(void);
 /* The from_TYPE primitives of conversions/to_float.cl, which round in a given direction. */
 PRIMITIVE_CONST bool __weft_target_has_directed_conversions(void);
+/* This kernel's arithmetic gives 0 for a subnormal float or double. Operands are not flushed. */
+PRIMITIVE_CONST bool __weft_target_has_flushing(void);
 
 /* codegen/lower_lanewise.c makes these the instructions that the target's row names. */
 #define DECLARE_INSTRUCTIONS(T)                                                 \

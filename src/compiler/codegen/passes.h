@@ -7,3 +7,4 @@ bool widen_masks(struct unit *unit);
 bool reduce_strength(struct unit *unit);
 bool tame_large_code(struct unit *unit);
 bool fence_masked_accesses(struct unit *unit);
+bool lower_flushes(struct unit *unit);

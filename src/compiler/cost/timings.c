@@ -1,6 +1,7 @@
 #include "compiler/cost/timings.h"
 #include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/unit/flushing.h"
 #include "compiler/vectorize/memory/tables.h"
 #include <math.h>
 #include <stdlib.h>
@@ -63,6 +64,8 @@ static bool is_local(LLVMValueRef pointer)
 
 static struct timing time_call(const struct timings *timings, LLVMValueRef call)
 {
+    if (is_flush(call))
+        return FREE;
     if (ir_calls_prefix(call, "llvm.sqrt"))
         return timings->division;
     if (ir_calls_prefix(call, "llvm.") || ir_calls_prefix(call, CALL_LANEWISE))

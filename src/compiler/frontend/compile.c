@@ -7,6 +7,7 @@
 #include "compiler/frontend/text.h"
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
+#include "compiler/program/subnormals.h"
 #include "compiler/spirv/spirv.h"
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +162,7 @@ static enum build_status compile(struct job *job, void *data)
         settle_function(function, compilation);
     compilation->result->file_list = join_paths(&compilation->paths);
     mark_strict(module);
+    mark_compiled_subnormals(module, &compilation->options);
     return module_write(job, module, compilation->result);
 }
 

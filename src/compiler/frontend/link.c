@@ -3,6 +3,7 @@
 #include "compiler/frontend/lifetimes.h"
 #include "compiler/program/module.h"
 #include "compiler/program/options.h"
+#include "compiler/program/subnormals.h"
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
@@ -59,7 +60,7 @@ static enum build_status link_inputs(struct job *job, void *data)
     const struct blob *inputs = linking->request->inputs;
     linking->result->is_library = options.creates_library;
     linking->result->is_repeatable = true;
-    if (linking->request->input_count == 1 && is_bitcode(*inputs)) {
+    if (linking->request->input_count == 1 && is_bitcode(*inputs) && !link_decides_subnormals(&options)) {
         linking->result->ir = job_copy_blob(inputs->data, inputs->size);
         return BUILD_OK;
     }
@@ -67,6 +68,7 @@ static enum build_status link_inputs(struct job *job, void *data)
     if (!module)
         return BUILD_FAILED;
     order_lifetime_kernels(job, module);
+    mark_linked_subnormals(module, &options);
     return module_write(job, module, linking->result);
 }
 

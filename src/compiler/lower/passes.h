@@ -4,6 +4,7 @@
 #include "compiler/unit/unit.h"
 
 bool load_kernel(struct unit *unit);
+bool choose_flush_mode(struct unit *unit);
 bool place_program_data(struct unit *unit);
 bool lower_intrinsics(struct unit *unit);
 bool initialize_local_variables(struct unit *unit);
@@ -24,6 +25,7 @@ bool return_at_dead_ends(struct unit *unit);
 bool define_unset_values(struct unit *unit);
 bool clear_arrays(struct unit *unit);
 bool settle_math(struct unit *unit);
+bool guard_flushes(struct unit *unit);
 bool expand_conversions(struct unit *unit);
 bool relax_alignment(struct unit *unit);
 

@@ -20,7 +20,7 @@ static const struct language languages[] = {
 
 static const struct known_option {
     const char *name;
-    const char *for_clang; /* NULL if it only permits something that we gain nothing by */
+    const char *for_clang; /* NULL if Clang need not know */
     bool links;            /* clLinkProgram takes it too */
 } known_options[] = {
     {"-cl-single-precision-constant", "-cl-single-precision-constant", false},
@@ -89,6 +89,14 @@ static const struct known_option *find_option(const char *word)
     return option->name ? option : NULL;
 }
 
+/* The specification has the last two include the first. */
+static bool allows_flushing(const char *word)
+{
+    static const char *const names[] = {"-cl-denorms-are-zero", "-cl-unsafe-math-optimizations",
+                                        "-cl-fast-relaxed-math", NULL};
+    return has_name(names, word);
+}
+
 /* Takes its value too, as in "-cl-nv-arch sm_70". */
 static bool ignore_gpu_option(const char *word, char **cursor, struct options *options)
 {
@@ -142,6 +150,7 @@ static bool take_compile_option(struct job *job, char *word, char **cursor, stru
     options->is_for_debugging |= strcmp(word, "-g") == 0;
     options->relaxes_math |= strcmp(word, "-cl-fast-relaxed-math") == 0;
     options->needs_uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
+    options->flushes_subnormals |= allows_flushing(word);
     if (known)
         return true;
     if (has_prefix(word, standard))
@@ -172,20 +181,20 @@ bool parse_compile_options(struct job *job, const struct compile_request *reques
 bool parse_link_options(struct job *job, const struct link_request *request, struct options *options)
 {
     *options = (struct options){.ignored.arena = job->arena};
-    bool is_for_library = false;
     char *cursor = job_format(job, "%s", request->options ?: "");
     for (char *word = next_word(&cursor); word; word = next_word(&cursor)) {
         if (request->ignores_gpu_options && ignore_gpu_option(word, &cursor, options))
             continue;
         const struct known_option *known = find_option(word);
+        options->flushes_subnormals |= allows_flushing(word);
         if (strcmp(word, "-create-library") == 0)
             options->creates_library = true;
         else if (strcmp(word, "-enable-link-options") == 0)
-            is_for_library = true;
+            options->enables_link_options = true;
         else if (!known || !known->links)
             return job_fail(job, "unknown link option '%s'", word);
     }
-    if (is_for_library && !options->creates_library)
+    if (options->enables_link_options && !options->creates_library)
         return job_fail(job, "-enable-link-options needs -create-library");
     return true;
 }

@@ -13,7 +13,8 @@ struct language {
 struct options {
     const struct language *language;
     struct list for_clang, ignored; /* strings */
-    bool is_unoptimized, is_for_debugging, relaxes_math, needs_uniform_groups, creates_library;
+    bool is_unoptimized, is_for_debugging, relaxes_math, needs_uniform_groups, flushes_subnormals;
+    bool creates_library, enables_link_options;
 };
 
 /* Both log why they fail. The request's options may be NULL. */

@@ -1,4 +1,5 @@
 /* Entry points. Each becomes a kernel that calls its function, with the metadata that Clang would give it. */
+#include "compiler/program/subnormals.h"
 #include "compiler/spirv/builtins.h"
 #include "compiler/spirv/translate.h"
 #include <string.h>
@@ -154,6 +155,8 @@ static void apply_execution_mode(struct reader *reader, LLVMValueRef kernel)
         attach_sizes(reader, kernel, "intel_reqd_sub_group_size", 1);
     else if (mode == SpvExecutionModeSubgroupsPerWorkgroup || mode == SpvExecutionModeSubgroupsPerWorkgroupId)
         attach_sizes(reader, kernel, REQUIRED_SUB_GROUP_COUNT, 1);
+    else if (mode == SpvExecutionModeDenormPreserve)
+        keep_subnormals(kernel);
     else if (mode == SpvExecutionModeVecTypeHint)
         attach_type_hint(reader, kernel);
     else if (mode == SpvExecutionModeInitializer || mode == SpvExecutionModeFinalizer)

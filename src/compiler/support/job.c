@@ -1,5 +1,6 @@
 /* Keeps the compiler's failures from ending the host process. */
 #include "compiler/support/job.h"
+#include "compiler/bridge/flushing.h"
 #include "compiler/bridge/module.h"
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
@@ -93,6 +94,7 @@ enum build_status job_run(job_function *function, void *data, char **log)
         return BUILD_NO_MEMORY;
     current = &running;
     run_current(function, data);
+    bridge_flush_when_folding(false);
     bool was_short = !job_spend_reserve();
     current = NULL;
     arena_destroy(running.job.arena);

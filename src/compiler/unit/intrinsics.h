@@ -55,6 +55,7 @@
 #define CALL_CROSS_LANE         "__weft_vector_"            /* among the lanes of one vector, for sub-groups */
 #define CALL_BALLOT             "__weft_vector_ballot"
 #define CALL_SHUFFLE            "__weft_vector_shuffle"
+#define CALL_REDUCE             "__weft_vector_reduce"
 #define CALL_SCAN               "__weft_vector_scan"
 #define CALL_VECTOR_BARRIER     "__weft_vector_barrier"
 #define CALL_IN_STEP            "__weft_vector_barrier.in_step" /* one that groups/lockstep.c has added */

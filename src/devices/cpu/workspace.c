@@ -62,7 +62,7 @@ typedef struct {
     unsigned vector;
     uint16_t x87;
 } float_state;
-enum { FLOAT_FLAGS = 0x3f, DEFAULT_FLOAT_MODE = 0x1f80, DEFAULT_X87_MODE = 0x37f };
+enum { FLOAT_FLAGS = 0x3f, DEFAULT_FLOAT_MODE = 0x1f80, FLUSH_TO_ZERO = 0x8000, DEFAULT_X87_MODE = 0x37f };
 
 static void set_x87_mode(uint16_t mode)
 {
@@ -120,6 +120,14 @@ static void restore_float_state(float_state saved)
 }
 
 #endif
+
+/* No other architecture has an instruction set with can_flush_results. */
+void workspace_flush_subnormals(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_TO_ZERO);
+#endif
+}
 
 static void unmap(struct area area)
 {

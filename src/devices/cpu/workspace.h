@@ -14,6 +14,9 @@ typedef void workspace_function(void *data, void *scratch);
  * call needs little and there is room, such a thread waits while a spare one makes it. */
 bool workspace_run(size_t stack_bytes, size_t scratch_bytes, workspace_function *function, void *data);
 
+/* For that function to call, if its code was compiled for this mode. It lasts until the function returns. */
+void workspace_flush_subnormals(void);
+
 /* Address space for the workspaces of some threads, in case they cannot get their own. */
 struct workspace_reserve {
     char *mapping;

@@ -66,6 +66,8 @@ static void enter(void *data, void *scratch)
         .item_bytes = slice->item_bytes,
         .stack_bytes = slice->variant->code.info.stack_bytes + SCRATCH_ALIGNMENT,
     };
+    if (slice->variant->code.info.flushes_subnormals)
+        workspace_flush_subnormals();
     uint64_t step = slice->clears_local_memory ? 1 : slice->end - slice->first;
     for (uint64_t group = slice->first; group < slice->end; group += step) {
         if (slice->clears_local_memory)

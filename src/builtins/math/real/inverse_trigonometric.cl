@@ -56,7 +56,7 @@ INLINE real angle_of_point(real y, real x, struct unit unit)
         real factor = rescue_factor(sum);
         bool are_infinite = is_infinite(x) && is_infinite(y);
         height = are_infinite ? 1 : height * factor;
-        width = are_infinite || sum == 0 ? 1 : width * factor;
+        width = are_infinite || (x == 0 && y == 0) ? 1 : width * factor;
     }
     real angle = first_quadrant_angle(height, width, unit);
     return with_sign(has_sign(x) ? unit.half_turn - angle : angle, y);

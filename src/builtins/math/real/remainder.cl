@@ -4,6 +4,7 @@
 /* One floating-point division finds a quotient of this many bits to within 1. */
 #define STEP_BITS (FRACTION_BITS - 2)
 #define QUOTIENT_BITS 7 /* that remquo reports */
+#define LIFT PICK(0x1p46f, 0x1p104) /* makes the last bit of any number a normal one */
 
 struct division {
     real quotient, rest;
@@ -43,15 +44,6 @@ INLINE bool is_short(real quotient)
     return quotient < (real_bits)1 << STEP_BITS;
 }
 
-INLINE struct division divide_down(real dividend, real divisor)
-{
-    struct division guess = with_quotient(dividend, divisor, integer_below(dividend / divisor));
-    bool is_right = guess.rest >= 0 && is_short(guess.quotient);
-    if (RARELY(!is_right))
-        guess = divide_long(dividend, divisor);
-    return guess;
-}
-
 INLINE struct division round_to_nearest(struct division down, real divisor)
 {
     real shortfall = divisor - down.rest;
@@ -60,12 +52,40 @@ INLINE struct division round_to_nearest(struct division down, real divisor)
     return (struct division){goes_up ? down.quotient + 1 : down.quotient, goes_up ? -shortfall : down.rest};
 }
 
+/* Whether the rests on the way could be subnormal, and so lost. */
+INLINE bool needs_lift(real divisor)
+{
+    return __weft_target_has_flushing() && divisor < SMALLEST_NORMAL * LIFT;
+}
+
+INLINE struct division divide_any(real dividend, real divisor, bool is_to_nearest)
+{
+    bool is_lifted = needs_lift(divisor);
+    if (is_lifted) {
+        divisor *= LIFT;
+        dividend = divide_long(dividend, divisor).rest * LIFT;
+    }
+    struct division division = divide_long(dividend, divisor);
+    if (is_to_nearest)
+        division = round_to_nearest(division, divisor);
+    return (struct division){division.quotient, is_lifted ? division.rest * (1 / LIFT) : division.rest};
+}
+
+INLINE struct division divide_down(real dividend, real divisor)
+{
+    struct division guess = with_quotient(dividend, divisor, integer_below(dividend / divisor));
+    bool is_right = guess.rest >= 0 && is_short(guess.quotient);
+    if (RARELY(!is_right || needs_lift(divisor)))
+        guess = divide_any(dividend, divisor, false);
+    return guess;
+}
+
 INLINE struct division divide_to_nearest(real dividend, real divisor)
 {
     struct division guess = with_quotient(dividend, divisor, nearest_integer(dividend / divisor));
     bool is_right = 2 * magnitude(guess.rest) <= divisor && is_short(guess.quotient);
-    if (RARELY(!is_right))
-        guess = round_to_nearest(divide_long(dividend, divisor), divisor);
+    if (RARELY(!is_right || needs_lift(divisor)))
+        guess = divide_any(dividend, divisor, true);
     return guess;
 }
 
