@@ -13,19 +13,19 @@ FEATURES = {
     "goto_graphs": 0.1, "narrow_stores": 0.08, "punning": 0.1, "components": 0.05, "aligned_pointers": 0.05,
     "svm": 0.06, "routes": 0.1, "read_back": 0.1, "host": 0.03, "locks": 0.04, "item_waits": 0.03, "sub_groups": 0.06,
     "sub_group_jobs": 0.05, "sub_group_locks": 0.04, "sub_group_turns": 0.03, "mailboxes": 0.05, "group_waits": 0.02,
-    "near_misses": 0.3, "unset_arrays": 0.04, "calls": 0.15,
+    "near_misses": 0.3, "unset_arrays": 0.04, "calls": 0.15, "flushing": 0.06,
 }
 OF_SUB_GROUPS = {"sub_groups", "sub_group_jobs", "sub_group_locks", "sub_group_turns", "mailboxes"}
-NEEDS = {"inexact": {"floats", "builtins"}, "host": {"svm"}, "read_back": {"svm"},
+NEEDS = {"inexact": {"floats", "builtins"}, "flushing": {"floats"}, "host": {"svm"}, "read_back": {"svm"},
          **{name: {"groups"} for name in ("locks", "item_waits", "group_waits", *OF_SUB_GROUPS)}}
 OF_GROUPS = {"barriers", "collectives", "uneven_groups"}
 # Width 1 has other sub-groups.
-CONFLICTS = {"inexact": OF_SUB_GROUPS,
+CONFLICTS = {"inexact": OF_SUB_GROUPS, "flushing": OF_SUB_GROUPS,
              "divergent_return": {"collectives", "item_waits", *OF_SUB_GROUPS - {"sub_group_locks"}}}
 # What the specification leaves undefined or to the driver.
 UNPORTABLE = {"inexact", "return_before_barrier", "overflow", "wild_conversions", "wild_division", "wide_integers",
               "punning", "components", "aligned_pointers", "unset_arrays", "svm", "locks", "item_waits", "group_waits",
-              *OF_SUB_GROUPS}
+              "flushing", *OF_SUB_GROUPS}
 
 
 def pick_features(random: Random, without: set[str], forced: set[str]) -> set[str]:
@@ -49,6 +49,6 @@ def spirv_levels(features: set[str]) -> list[str]:
     Its optimizer takes conversions out of range, division by zero and stray pointers to be undefined, and merges
     nested loops although a sub-group has to meet between them."""
     is_wild = bool(features & {"wild_conversions", "wild_division"})
-    if features & {"inexact", "components", "unset_arrays"} or (is_wild and "folded_literals" in features):
+    if features & {"inexact", "flushing", "components", "unset_arrays"} or (is_wild and "folded_literals" in features):
         return []
     return ["-O0"] if is_wild or features & {"sub_group_jobs", "aligned_pointers"} else ["-O0", "-O2"]

@@ -144,9 +144,9 @@ class Kernel:
                 code = self.function(str(header), str(helper)) + code
         head = list(map(buffer_line, buffers))
         head += [f"//: buffer {buffer.name}_views &{buffer.name} 16\n" for buffer, route in routes if route == "memory"]
-        head += [f"//: {name}\n" for name in ("allocated", "svm") if name in features]
+        head += [f"//: {name}\n" for name in ("allocated", "svm", "flushing") if name in features]
         head += map(self.launch_line, self.program.launches, arguments)
-        head += [] if "inexact" in features else ["#pragma OPENCL FP_CONTRACT OFF\n"]
+        head += [] if features & {"inexact", "flushing"} else ["#pragma OPENCL FP_CONTRACT OFF\n"]
         return "".join(head) + definitions(words_of(code), "folded_literals" in features) + indented(code)
 
 

@@ -1,4 +1,5 @@
 #include "random/launch_file.h"
+#include <float.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,12 +21,14 @@ static size_t word_size(const struct buffer *buffer)
 }
 
 /* Integers come in runs of small and of arbitrary values, so that conditions on them go both ways. */
-static void fill(struct buffer *buffer)
+static void fill(struct buffer *buffer, bool has_tiny_reals)
 {
     uint64_t state = (unsigned char)buffer->name[strlen(buffer->name) - 1];
     for (size_t at = 0, step = word_size(buffer); at < buffer->bytes; at += step) {
         uint64_t bits = next_random(&state);
         double real = (double)(int16_t)bits / 1000;
+        if (has_tiny_reals && (bits >> 16) % 3 == 0)
+            real *= (*buffer->fill == 'd' ? DBL_MIN : FLT_MIN) / 16;
         if (*buffer->fill == 'd')
             memcpy(&bits, &real, sizeof real);
         else if (*buffer->fill == 'f')
@@ -50,7 +53,7 @@ static void declare_buffer(struct launch_file *file)
     buffer->mapped = roundup(buffer->bytes, PAGE);
     buffer->mapping = allocate_guarded(buffer->mapped);
     buffer->initial = malloc(buffer->bytes + sizeof(uint64_t));
-    fill(buffer);
+    fill(buffer, file->is_flushing);
 }
 
 struct buffer *find_buffer(struct launch_file *file, const char *name)
@@ -148,7 +151,7 @@ static void run_file(const struct executor *executor, const char *path, const ch
     source[fread(source, 1, sizeof source - 1, stream)] = '\0';
     fclose(stream);
 
-    struct launch_file file = {.path = path, .source = source};
+    struct launch_file file = {.path = path, .source = source, .is_flushing = strstr(source, "//: flushing")};
     executor->open(&file, request ? request : "");
     int launches = 0;
     for (char *rest = source, *line; (line = strsep(&rest, "\n")) && strstr(line, "//: ");) {

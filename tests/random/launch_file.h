@@ -9,7 +9,8 @@
  * local:BYTES, or int:, long: or float: and a value.
  *
  * Each launch gets fresh buffers. They touch an unmapped page, unless the file has a line `//: allocated`,
- * which leaves their memory to the driver. With `//: svm` they are passed as pointers. */
+ * which leaves their memory to the driver. With `//: svm` they are passed as pointers. With `//: flushing`
+ * the kernel is built with -cl-denorms-are-zero, and a third of the reals in its buffers are tiny. */
 #pragma once
 #include "support/support.h"
 
@@ -31,7 +32,7 @@ struct passed {
 
 struct launch_file {
     const char *path, *source;
-    bool is_allocated, is_svm;
+    bool is_allocated, is_svm, is_flushing;
     struct buffer buffers[MAX_BUFFERS];
     size_t buffer_count;
     /* The launch at hand: */

@@ -33,7 +33,8 @@ static cl_kernel build_module(const char *path)
 
 static void open_kernel(struct launch_file *file, const char *module)
 {
-    kernel = *module ? build_module(module) : build_kernel(file->source, "-cl-std=CL3.0 -w", "test");
+    const char *options = file->is_flushing ? "-cl-std=CL3.0 -w -cl-denorms-are-zero" : "-cl-std=CL3.0 -w";
+    kernel = *module ? build_module(module) : build_kernel(file->source, options, "test");
     uses_sub_groups = strstr(file->source, "sub_group");
 }
 
