@@ -30,9 +30,12 @@ struct launch {
     /* Bit i: argument i is a memory object, which the host leaves alone while a kernel runs. It may watch
      * shared virtual memory. */
     uint64_t unwatched_arguments;
-    uint32_t streaming;            /* 1 if the buffers together are far larger than the last-level cache */
-    uint32_t padded;               /* 1 if READABLE_PADDING follows the memory of every pointer argument */
-    uint64_t small_buffers;        /* two bits for each of the first arguments: see small_buffer_bytes */
+    uint32_t streaming;     /* 1 if the buffers together are far larger than the last-level cache */
+    uint32_t padded;        /* 1 if READABLE_PADDING follows the memory of every pointer argument */
+    uint64_t small_buffers; /* two bits for each of the first arguments: see small_buffer_bytes */
+    /* If not 0: the groups are small, and every CPU can get this many at a time, with their local memories
+     * `box_stride` bytes apart. */
+    uint32_t box_groups, box_stride;
     ABI_GLOBAL void *program_data; /* the program-scope variables */
 };
 
@@ -41,7 +44,8 @@ struct services;      /* abi/services.h: the calls that kernels make into the dr
 
 /* What belongs to the thread that runs a range of groups. */
 struct worker {
-    /* The kernel's own `local` variables, then its `local` arguments. Aligned to a page. */
+    /* The kernel's own `local` variables, then its `local` arguments, for each group of a box. Aligned to a
+     * page. */
     ABI_GLOBAL void *local_memory;
     /* What work-items keep across barriers: `code_item_memory` bytes. Aligned to a page. */
     ABI_GLOBAL void *item_memory;

@@ -114,7 +114,8 @@ struct kernel_info {
     uint32_t required_local_size[3], local_size_hint[3]; /* 0 if not given */
     uint32_t required_sub_group_size;                    /* 0 if not given */
     uint32_t required_sub_group_count;                   /* 0 if not given; else the size is set too */
-    uint64_t local_bytes;   /* where `local` arguments may start in worker.local_memory */
+    uint64_t local_bytes; /* where `local` arguments may start in worker.local_memory */
+    uint64_t local_alignment;
     uint64_t private_bytes; /* per work-item */
 };
 
@@ -276,6 +277,7 @@ struct code_info {
     uint64_t item_bytes;       /* kept for each work-item across barriers */
     uint32_t lanes;            /* of one vector */
     uint32_t vector_extent[3]; /* how they lie in each dimension */
+    uint32_t box_groups;       /* how many groups have their local and item memory at once; at least 1 */
     uint32_t rows; /* if not 0, it runs best on ranges that are a multiple of this many rows of work-items */
     uint32_t challengers; /* a bit for each tiling option that the estimates cannot rule out */
     uint32_t can_wait;    /* not 0 if a loop's exit may depend on what another group or the host writes */
@@ -300,15 +302,22 @@ static inline size_t code_blob_size(const struct code_info *code)
     return sizeof *code + code->fixup_count * sizeof(struct code_fixup) + (rest + 7) / 8 * 8;
 }
 
-/* How much worker.item_memory a group needs. It is padded to whole vectors, and one more. */
+/* How much worker.item_memory a box needs. It is padded to whole vectors, and one more. */
 static inline uint64_t code_item_memory(const struct code_info *code, const uint32_t local_size[3])
 {
     uint64_t slots = 1;
     for (unsigned d = 0; d < 3; d++) {
         uint64_t step = code->vector_extent[d];
-        slots *= (local_size[d] + step - 1) / step * step;
+        slots *= ((uint64_t)local_size[d] * (d ? 1 : code->box_groups) + step - 1) / step * step;
     }
     return code->item_bytes * (slots + code->lanes);
+}
+
+/* For launch.box_stride. An odd multiple keeps the groups out of each other's cache sets. */
+static inline uint64_t kernel_box_stride(const struct kernel_info *kernel, uint64_t local_bytes)
+{
+    return ((local_bytes + kernel->local_alignment - 1) / kernel->local_alignment | 1) *
+           kernel->local_alignment;
 }
 
 enum { COMPILER_STACK_BYTES = 64 << 20 };

@@ -134,6 +134,7 @@ static const struct pass pipeline[] = {
 
     /* What the passes below may use, and the cost model may count on. */
     {"spanning-boxes",     OPTIONAL, KERNEL, .technique = TECHNIQUE_SPANNING_BOXES},
+    {"joined-groups",      TUNING,   KERNEL, .technique = TECHNIQUE_JOINED_GROUPS},
     {"interleaving",       OPTIONAL, KERNEL, .technique = TECHNIQUE_INTERLEAVING},
     {"shared-code",        OPTIONAL, KERNEL, .technique = TECHNIQUE_SHARED_CODE},
     {"bundles",            OPTIONAL, KERNEL, .technique = TECHNIQUE_BUNDLES},
@@ -144,6 +145,7 @@ static const struct pass pipeline[] = {
     /* From one work-item to a range of groups. */
     {"drop-hints",         REQUIRED, EACH,   .run = drop_hints},
     {"addresses",          REQUIRED, FLOWS,  .run = narrow_addresses},
+    {"boxes",              REQUIRED, KERNEL, .run = choose_box},
     {"place",              REQUIRED, KERNEL, .run = place_items},
     {"row-walks",          TUNING,   FLOW,   .run = unroll_row_walks},
     {"vector",             REQUIRED, FLOW,   .run = choose_vector},

@@ -40,7 +40,8 @@ static const char usage[] =
     "  --even              whose local size divides the global size\n"
     "  --distinct          whose buffers do not overlap\n"
     "  --padded            whose buffers the driver allocated\n"
-    "  --streaming         whose buffers are far larger than the cache\n";
+    "  --streaming         whose buffers are far larger than the cache\n"
+    "  --box N             whose groups are so small and so many that N can run at once\n";
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -65,6 +66,7 @@ static const struct option long_options[] = {
     {"distinct", no_argument, NULL, 'd'},
     {"padded", no_argument, NULL, 'P'},
     {"streaming", no_argument, NULL, 's'},
+    {"box", required_argument, NULL, 'b'},
     {"tiling", required_argument, NULL, 'T'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
@@ -215,6 +217,7 @@ static void take_option(int option, const char *value, struct arguments *argumen
     case 'd': facts->distinct = true; break;
     case 'P': facts->padded = true; break;
     case 's': facts->streaming = true; break;
+    case 'b': facts->box_groups = parse_lanes(value); break;
     case 'V': exit(puts("weftc " WEFT_VERSION) < 0 || fflush(stdout) != 0);
     case 'h': print_usage();
     default: quit("see --help");

@@ -7,7 +7,7 @@ enum { MAX_FIXED_ARGUMENTS = 64 };
 /* What is known of the launches that a variant is for. */
 struct launch_facts {
     uint64_t local_size[3], global_size[3]; /* 0 if not known */
-    unsigned dimensions;
+    unsigned dimensions, box_groups;
     bool narrow, even, distinct, padded, streaming;
     struct fixed_argument {
         unsigned index;

@@ -57,6 +57,10 @@ bool write_facts(const struct launch_facts *facts, const struct program_info *pr
     }
     if (facts->streaming)
         SET(writer, streaming, 1);
+    if (facts->box_groups > 1) {
+        SET(writer, box_groups, facts->box_groups);
+        SET(writer, box_stride, kernel_box_stride(kernel, kernel->local_bytes));
+    }
     const struct argument_info *arguments = info_at(program, kernel->arguments);
     for (unsigned i = 0; i < facts->argument_count; i++) {
         struct fixed_argument fixed = facts->arguments[i];

@@ -153,10 +153,12 @@ static enum knowledge evaluate(const struct attempt *attempt, LLVMValueRef value
                        are_equal(attempt, LLVMGetOperand(value, 0), LLVMGetOperand(exchange, 0), MAX_DEPTH)
                    ? CURRENT
                    : UNKNOWN;
+    case LLVMAtomicCmpXchg: /* stands for its first result, which LLVM may extract only after a phi */
+        return value == exchange ? CURRENT : UNKNOWN;
     case LLVMExtractValue:
-        if (LLVMGetOperand(value, 0) != exchange)
-            return UNKNOWN;
-        return LLVMGetIndices(value)[0] ? truth(attempt->succeeds) : CURRENT;
+        if (LLVMGetIndices(value)[0])
+            return LLVMGetOperand(value, 0) == exchange ? truth(attempt->succeeds) : UNKNOWN;
+        return evaluate(attempt, LLVMGetOperand(value, 0), depth) == CURRENT ? CURRENT : UNKNOWN;
     case LLVMPHI:
         return evaluate_phi(attempt, value, depth);
     case LLVMSelect: {

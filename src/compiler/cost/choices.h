@@ -10,6 +10,12 @@ struct tile cost_choose_lanes(struct unit *unit);
 /* How many lanes a vector has and how they lie, for the whole kernel. */
 struct tile cost_choose_vector(struct unit *unit);
 
+/* How many small groups a box would join, if that pays; else 1. */
+unsigned cost_count_joined_groups(struct unit *unit);
+
+/* For each work-item of the placed kernel, in the best of the ways to run a small box. */
+double cost_box_cycles(struct unit *unit);
+
 /* How many of those vectors a region runs at once, and how they lie; or one lane, where that is faster.
  * Notes in the code's `challengers` the tiling options that might prove better. */
 struct tile cost_choose_tile(struct unit *unit, const struct region *region);

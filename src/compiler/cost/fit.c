@@ -32,6 +32,8 @@ double fit_usual_extent(const struct plan *plan, unsigned dimension)
     double global = (double)facts->global_size[dimension];
     if (plan_extent(plan, dimension))
         return (double)plan_extent(plan, dimension);
+    if (plan->spans[dimension] && plan->joined_groups)
+        return local * plan->joined_groups;
     if (plan->spans[dimension] && global)
         return dimension == 0 && facts->global_size[1] != 1 ? global
                                                             : fmax(local, exp2(floor(log2(global / 8))));

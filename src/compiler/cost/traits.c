@@ -47,6 +47,13 @@ static double count_values(LLVMValueRef value)
     return ir_is_integer(LLVMTypeOf(value)) ? (double)bridge_largest_value(value) + 1 : 1;
 }
 
+/* A work-item that runs alone hardly ever loses a compare-exchange. Lanes in step often do. */
+static bool is_lost_exchange(const struct shapes *shapes, LLVMValueRef condition, unsigned edge)
+{
+    return shapes->tile->lanes == 1 && edge == 1 && LLVMIsAExtractValueInst(condition) &&
+           LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(condition, 0));
+}
+
 /* An edge such as that of `if (id == 0)` is taken by one work-item of many, and by the tile that has it. */
 static double share_of_edge(const struct shapes *shapes, const struct traits *traits, LLVMValueRef condition,
                             unsigned edge)
@@ -71,8 +78,9 @@ static double share_of_node(const struct shapes *shapes, const struct traits *tr
         return 1;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->block);
     unsigned edge = parent->successors[1] == node;
-    return bridge_is_unlikely(branch, edge) ? RARE_SHARE
-                                            : share_of_edge(shapes, traits, LLVMGetCondition(branch), edge);
+    return bridge_is_unlikely(branch, edge) || is_lost_exchange(shapes, LLVMGetCondition(branch), edge)
+               ? RARE_SHARE
+               : share_of_edge(shapes, traits, LLVMGetCondition(branch), edge);
 }
 
 struct traits traits_find(const struct shapes *shapes)

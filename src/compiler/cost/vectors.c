@@ -5,7 +5,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { MAX_VECTORIZED_PRIVATE_BYTES = 1 << 20 };
+enum { MAX_VECTORIZED_PRIVATE_BYTES = 1 << 20, JOINED_VECTORS = 4 };
 
 /* How much better than the usual way another must look, given how rough the estimates are. */
 static const double OTHER_AXIS_MARGIN = 1.3;
@@ -103,6 +103,31 @@ static struct tile choose_fastest_vector(struct unit *unit)
     struct tile half = shape_vector(plan, lanes / 2, best.across);
     double margin = FEWER_LANES_MARGIN * (best.across ? OTHER_AXIS_MARGIN : 1);
     return margin * fit_vector_cycles(unit, &half) < least ? half : offer_denser(unit, best);
+}
+
+unsigned cost_count_joined_groups(struct unit *unit)
+{
+    const struct launch_facts *facts = &unit->plan->facts;
+    uint64_t items = facts->local_size[0] * facts->local_size[1] * facts->local_size[2];
+    unsigned lanes = cost_choose_lanes(unit).lanes, groups = 1;
+    while (lanes > 1 && items && groups < facts->box_groups && groups * items < JOINED_VECTORS * lanes &&
+           2 * groups * items * fit_private_bytes(unit, unit->kernel) <= MAX_VECTORIZED_PRIVATE_BYTES)
+        groups *= 2;
+    return groups;
+}
+
+double cost_box_cycles(struct unit *unit)
+{
+    const struct plan *plan = unit->plan;
+    struct tile scalar = fit_make_tile(plan, 1, 1, 1, 0);
+    struct tile vector = shape_vector(plan, cost_choose_lanes(unit).lanes, 0);
+    double least = fit_vector_cycles(unit, &scalar);
+    for (unsigned vectors = 1; vectors <= JOINED_VECTORS; vectors *= 2) {
+        unsigned columns = vector.columns == vector.lanes ? vectors * vector.lanes : vector.columns;
+        struct tile tile = fit_make_tile(plan, vector.lanes, vectors, columns, 0);
+        least = fmin(least, fit_vector_cycles(unit, &tile));
+    }
+    return least;
 }
 
 /* Across a barrier each lane keeps private memory, even one that a thin group leaves idle. */

@@ -198,7 +198,7 @@ static LLVMValueRef build_box(struct unit *unit, const struct frame *frame, LLVM
         LLVMValueRef spanned = one;
         if (unit->plan->spans[d]) {
             spanned = build_minimum(builder, LLVMBuildSub(builder, count, first, ""),
-                                    ir_integer(word, MAX_SPANNED_GROUPS));
+                                    ir_integer(word, unit->plan->joined_groups ?: MAX_SPANNED_GROUPS));
             spanned = build_minimum(builder, spanned, left);
         }
         LLVMValueRef is_whole_row = LLVMBuildICmp(builder, LLVMIntEQ, spanned, count, "");

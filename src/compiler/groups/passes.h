@@ -9,6 +9,7 @@ bool expand_copies(struct unit *unit);
 bool outline_retries(struct unit *unit);
 bool drop_hints(struct unit *unit);
 bool narrow_addresses(struct unit *unit);
+bool choose_box(struct unit *unit);
 bool place_items(struct unit *unit);
 bool choose_vector(struct unit *unit);
 bool place_private_arrays(struct unit *unit);

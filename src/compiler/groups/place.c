@@ -1,42 +1,12 @@
-/* Decides what a box of work-items is, and rewrites ids in terms of a position in the box.
+/* Rewrites ids in terms of a position in the box, and gives each of its groups its own local memory.
  *
  *     __weft_global_id(0)  ->  offset + __weft_first_group(0) * local size + __weft_position(0)
  *
- * Needs: plan->synchronization.
- * Leaves: plan->is_flat and plan->spans, and no call for a global, local or group id.
- * Precondition of `spanning-boxes`, by which a box holds several groups: the kernel has no barrier, wait,
- * sub-group function or local memory. */
+ * Needs: the box, and narrow addresses.
+ * Leaves: no call for a global, local or group id. */
 #include "compiler/groups/passes.h"
 #include "compiler/unit/kept.h"
 #include "compiler/unit/plan.h"
-#include <sys/param.h>
-
-static bool is_group_relative(LLVMValueRef instruction)
-{
-    return ir_calls_prefix(instruction, CALL_LOCAL_ID) || ir_calls_prefix(instruction, CALL_GROUP_ID);
-}
-
-/* A box spans groups where they share nothing, and where telling them apart takes only shifts. */
-static void choose_box(struct plan *plan, const struct list *instructions)
-{
-    bool shares_memory = false;
-    bool tells_groups_apart[3] = {false};
-    for (unsigned i = 0; i < instructions->count; i++) {
-        LLVMValueRef instruction = instructions->items[i];
-        plan->is_flat |= ir_calls_prefix(instruction, CALL_CROSS_LANE);
-        shares_memory |=
-            ir_calls(instruction, CALL_LOCAL_MEMORY) || ir_calls(instruction, CALL_GROUP_SCRATCH);
-        if (is_group_relative(instruction))
-            tells_groups_apart[ir_constant_operand(instruction, 0)] = true;
-    }
-    bool spans = plan_allows(plan, TECHNIQUE_SPANNING_BOXES) && !plan->synchronization.has_barriers &&
-                 !plan->synchronization.has_waits && !plan->is_flat && !shares_memory;
-    for (unsigned d = 0; d < 2; d++) {
-        uint64_t size = plan->facts.local_size[d];
-        spans &= !tells_groups_apart[d] || (size && powerof2(size));
-        plan->spans[d] = spans && !(size && size == plan->facts.global_size[d]);
-    }
-}
 
 static LLVMValueRef build_first_group(struct unit *unit, unsigned dimension)
 {
@@ -88,16 +58,29 @@ static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
     return LLVMBuildAdd(builder, origin, distance, "");
 }
 
+static void step_to_own_memory(struct unit *unit, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = unit->builder;
+    const struct launch_facts *facts = &unit->plan->facts;
+    LLVMValueRef first = LLVMInstructionClone(call);
+    LLVMInsertIntoBuilder(builder, first);
+    LLVMValueRef group = LLVMBuildLShr(builder, plan_build_position(unit, 0),
+                                       ir_int32(unit->context, __builtin_ctzll(facts->local_size[0])), "");
+    LLVMTypeRef memory = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), facts->box_stride);
+    ir_replace(call, LLVMBuildGEP2(builder, memory, first, &group, 1, ""));
+}
+
 bool place_items(struct unit *unit)
 {
     struct list instructions = kept_and_kernel_instructions(unit);
-    choose_box(unit->plan, &instructions);
     for (unsigned i = 0; i < instructions.count; i++) {
         LLVMValueRef instruction = instructions.items[i];
-        if (is_group_relative(instruction) || ir_calls_prefix(instruction, CALL_GLOBAL_ID)) {
-            LLVMPositionBuilderBefore(unit->builder, instruction);
+        LLVMPositionBuilderBefore(unit->builder, instruction);
+        if (is_group_relative(instruction) || ir_calls_prefix(instruction, CALL_GLOBAL_ID))
             ir_replace(instruction, build_id(unit, instruction));
-        }
+        else if (unit->plan->joined_groups && ir_calls(instruction, CALL_LOCAL_MEMORY))
+            step_to_own_memory(unit, instruction);
     }
-    return unit_run_function_passes(unit, unit->kernel, "early-cse");
+    return (!unit->plan->joined_groups || narrow_addresses(unit)) &&
+           unit_run_function_passes(unit, unit->kernel, "early-cse");
 }

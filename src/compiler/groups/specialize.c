@@ -32,6 +32,8 @@ static struct launch_facts gather_facts(const struct unit *unit)
         .distinct_arguments = KNOWN_FIELD(unit, distinct_arguments, 0),
         .unwatched_arguments = KNOWN_FIELD(unit, unwatched_arguments, 0),
         .small_buffers = KNOWN_FIELD(unit, small_buffers, 0),
+        .box_groups = KNOWN_FIELD(unit, box_groups, 0),
+        .box_stride = KNOWN_FIELD(unit, box_stride, 0),
         .is_padded = KNOWN_FIELD(unit, padded, false),
         .is_narrow = KNOWN_FIELD(unit, narrow, false),
         .is_even = KNOWN_FIELD(unit, even, (unit->info->flags & KERNEL_UNIFORM_GROUPS) != 0),

@@ -59,6 +59,7 @@ static void mark_geometry(uint8_t *words)
     mark_field(words, offsetof(struct launch, streaming), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, padded), sizeof(uint32_t));
     mark_field(words, offsetof(struct launch, small_buffers), sizeof(uint64_t));
+    mark_field(words, offsetof(struct launch, box_groups), 2 * sizeof(uint32_t));
 }
 
 /* Integers are sizes, strides and switches. Inside a struct, those narrower than a word share theirs
@@ -103,7 +104,7 @@ static bool describe_record(struct description *description, LLVMValueRef kernel
         arguments[i] = describe_argument(description->job, kernel, i);
         arguments[i].info.offset = round_up(end, arguments[i].alignment);
         end = round_up((uint64_t)arguments[i].info.offset + arguments[i].info.size, WORD_BYTES);
-        if (end > MAX_KERNEL_ARGUMENT_BYTES)
+        if (end - sizeof(struct launch) > MAX_KERNEL_ARGUMENT_BYTES)
             return job_fail(description->job, "the arguments of '%s' take more than %d bytes",
                             ir_name(kernel), MAX_KERNEL_ARGUMENT_BYTES);
     }
@@ -183,9 +184,11 @@ static bool describe_kernel(struct description *description, LLVMValueRef kernel
     if (!summary)
         return false;
     struct map variables = reached_local_variables(job->arena, summary);
-    if (variables.count)
-        info->local_bytes = round_up(lay_out_local_memory(job->arena, description->module, &variables).size,
-                                     LOCAL_MEMORY_ALIGNMENT);
+    struct variable_layout locals = variables.count
+                                        ? lay_out_local_memory(job->arena, description->module, &variables)
+                                        : (struct variable_layout){0};
+    info->local_bytes = round_up(locals.size, LOCAL_MEMORY_ALIGNMENT);
+    info->local_alignment = max_u64(locals.alignment, LOCAL_MEMORY_ALIGNMENT);
     info->private_bytes = summary->array_bytes + summary->small_bytes;
     if (is_strict(kernel) && info->private_bytes >> MAX_OBJECT_SIZE_BITS)
         return job_fail(job, "the private memory of '%s' reaches the limit of 2^%d bytes", ir_name(kernel),

@@ -96,6 +96,11 @@ static inline bool is_stand_in(LLVMValueRef instruction)
     return ir_calls_prefix(instruction, INTRINSIC_PREFIX) && !ir_calls_prefix(instruction, CALL_LANEWISE);
 }
 
+static inline bool is_group_relative(LLVMValueRef instruction)
+{
+    return ir_calls_prefix(instruction, CALL_LOCAL_ID) || ir_calls_prefix(instruction, CALL_GROUP_ID);
+}
+
 static inline bool is_cross_lane(LLVMValueRef instruction)
 {
     return ir_calls_prefix(instruction, CALL_CROSS_LANE);

@@ -46,6 +46,8 @@ LLVMValueRef plan_build_position(struct unit *unit, unsigned dimension)
     uint64_t extent = plan_extent(unit->plan, dimension);
     if (extent == 1)
         return LLVMConstNull(type);
+    if (dimension == 0 && unit->plan->joined_groups)
+        extent = unit->plan->joined_groups * unit->plan->facts.local_size[0];
     return ir_bound_call(plan_build_call(unit, CALL_POSITION, type, dimension),
                          extent ? extent : NARROW_LAUNCH_LIMIT);
 }
@@ -121,6 +123,8 @@ static LLVMValueRef build_padded_extent(struct unit *unit, unsigned dimension)
     LLVMValueRef extent = plan_build_enqueued_size(unit, dimension);
     if (unit->plan->is_flat && dimension > 0)
         return ir_integer(LLVMTypeOf(extent), 1);
+    if (dimension == 0 && unit->plan->joined_groups)
+        extent = LLVMBuildMul(builder, extent, ir_integer(LLVMTypeOf(extent), unit->plan->joined_groups), "");
     for (unsigned d = 1; unit->plan->is_flat && d < 3; d++)
         extent = LLVMBuildMul(builder, extent, plan_build_enqueued_size(unit, d), "");
     uint64_t step = tile_extent(&unit->plan->vector, dimension);

@@ -1,5 +1,5 @@
 /* What is known of the launches that a variant serves, and how their work-items are laid out.
- * The entry runs a box of work-items at a time: one group, or several where groups share nothing. It
+ * The entry runs a box of work-items at a time: one group, or several: see groups/boxes.c. It
  * runs each region of the kernel over the whole box, a tile at a time. */
 #pragma once
 #include "compiler/support/emit.h"
@@ -10,6 +10,7 @@ struct launch_facts {
     uint64_t global_size[3], local_size[3]; /* 0 where not known */
     /* The rest is as in struct launch. */
     uint64_t distinct_arguments, unwatched_arguments, small_buffers;
+    unsigned box_groups, box_stride;
     bool is_narrow, is_even, is_streaming, is_padded;
 };
 
@@ -35,6 +36,7 @@ enum technique {
     TECHNIQUE_BLENDED_STORES = 1 << 4, /* vectorize/memory/accesses.c */
     TECHNIQUE_LOOK_UPS = 1 << 5,       /* vectorize/memory/tables.h */
     TECHNIQUE_WITHIN_ITEM = 1 << 6,    /* optimize/within_item.c */
+    TECHNIQUE_JOINED_GROUPS = 1 << 7,  /* groups/boxes.c */
 };
 
 /* Memory that lasts from one region to the next. */
@@ -66,8 +68,10 @@ struct plan {
     struct synchronization synchronization;
     unsigned techniques;
     bool has_streaming_stores;
-    bool is_flat;       /* positions run along dimension 0 alone, and are linear local ids */
-    bool spans[3];      /* a box may span several groups in this dimension */
+    bool is_flat;  /* positions run along dimension 0 alone, and are linear local ids */
+    bool spans[3]; /* a box may span several groups in this dimension */
+    /* If not 0, a box holds at most this many groups, in dimension 0. They pass their barriers together. */
+    unsigned joined_groups;
     struct tile vector; /* how the lanes of one vector lie */
     struct list storages, regions;
     struct map versions; /* kept function -> its latest struct version */

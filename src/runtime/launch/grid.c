@@ -85,11 +85,13 @@ static struct slice make_slice(const struct run *run, const struct variant *vari
                                uint64_t end)
 {
     const struct grid *grid = run->grid;
+    uint64_t local_bytes =
+        (variant->code.info.box_groups - 1) * (uint64_t)grid->launch->box_stride + grid->local_bytes;
     struct slice slice = {grid,
                           variant,
                           first,
                           end,
-                          round_up(grid->local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT),
+                          round_up(local_bytes + READABLE_PADDING, SCRATCH_ALIGNMENT),
                           0,
                           run->clears_local_memory,
                           run->checked};
@@ -205,7 +207,7 @@ static uint64_t choose_grain(const struct launch *launch, const struct code_info
     if (rows && rows <= largest)
         return rows;
     /* One lane takes as long as a whole vector, so a few large work-items are shared out once. */
-    uint64_t one_vector = divide_up(code->vector_extent[0], launch->local_size[0]);
+    uint64_t one_vector = max_u64(divide_up(code->vector_extent[0], launch->local_size[0]), code->box_groups);
     return vectors <= largest ? vectors : max_u64(1, min_u64(one_vector, launch_group_count(launch) / cpus));
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { STREAMING_CACHE_MULTIPLE = 2, DISTINCT_BITS = 64 };
+enum { MAX_BOX_ITEMS = 64, MAX_BOX_LOCAL_BYTES = 256 << 10 };
 
 static cl_int prepare(struct command *command)
 {
@@ -132,6 +133,22 @@ static void describe_memory(const struct arguments *arguments)
     launch->streaming = total / STREAMING_CACHE_MULTIPLE > machine()->last_cache_bytes;
 }
 
+static void describe_boxes(const struct grid *grid, struct launch *launch)
+{
+    launch->box_groups = launch->box_stride = 0;
+    uint32_t items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
+    if (!(grid->kernel->info->flags & KERNEL_USES_GROUPS) || items > MAX_BOX_ITEMS / 2)
+        return;
+    uint64_t stride = kernel_box_stride(grid->kernel->info, grid->local_bytes);
+    uint64_t most = min_u64(launch->group_count[0], launch_group_count(launch) / machine()->cpu_count);
+    for (uint32_t groups = 2;
+         groups <= most && groups * items <= MAX_BOX_ITEMS && groups * stride <= MAX_BOX_LOCAL_BYTES;
+         groups *= 2) {
+        launch->box_groups = groups;
+        launch->box_stride = stride;
+    }
+}
+
 struct dispatch *dispatch_create(cl_kernel kernel, struct compiled_kernel *compiled,
                                  const struct arguments *arguments, const struct ndrange *range)
 {
@@ -155,6 +172,7 @@ struct dispatch *dispatch_create(cl_kernel kernel, struct compiled_kernel *compi
     }
     ndrange_write(range, dispatch->arguments.record);
     describe_memory(&dispatch->arguments);
+    describe_boxes(&dispatch->grid, dispatch->arguments.record);
     dispatch->arguments.record->program_data = compiled->executable->data.data;
     grid_open_libraries(&dispatch->grid);
     return dispatch;
