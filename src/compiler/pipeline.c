@@ -139,6 +139,7 @@ static const struct pass pipeline[] = {
     {"shared-code",        OPTIONAL, KERNEL, .technique = TECHNIQUE_SHARED_CODE},
     {"bundles",            OPTIONAL, KERNEL, .technique = TECHNIQUE_BUNDLES},
     {"blended-stores",     OPTIONAL, KERNEL, .technique = TECHNIQUE_BLENDED_STORES},
+    {"shared-indices",     TUNING,   KERNEL, .technique = TECHNIQUE_SHARED_INDICES},
     {"look-ups",           TUNING,   KERNEL, .technique = TECHNIQUE_LOOK_UPS},
     {"within-item",        TUNING,   KERNEL, .technique = TECHNIQUE_WITHIN_ITEM},
 

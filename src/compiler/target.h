@@ -23,6 +23,12 @@ struct timings {
     double gathered_lane, far_gathered_lane; /* from local or private memory, and from global memory */
 };
 
+/* How a core runs a stretch of code. */
+struct core {
+    double window;       /* instructions that can wait for their operands */
+    double spill_cycles; /* for each register too many, for each of its uses */
+};
+
 /* What an instruction takes after the primitive's own operands, or in place of its table. */
 enum { TAKES_MASK = 1, TAKES_ROUNDING = 2, TAKES_TABLE = 4 };
 
@@ -46,6 +52,7 @@ struct isa {
     /* Costs. Without them, the cost model takes those of a typical core with 16 registers. */
     unsigned spare_registers; /* the vector registers that can hold values throughout a loop */
     const struct timings *timings;
+    const struct core *in_loops; /* where most of what is spilled never changes, and is only loaded again */
 
     /* Masks. */
     bool has_mask_registers;       /* else a mask is a vector of words */

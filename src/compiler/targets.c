@@ -64,6 +64,7 @@ const struct isa isas[] = {
         .also_runs = "sse4.2",
         .imports = x86_imports,
         .spare_registers = 14,
+        .in_loops = &(const struct core){.window = 56, .spill_cycles = 0.3},
         .least_masked_bytes = 4,
         .has_gather = true,
         .permute = "llvm.x86.avx2.permd",

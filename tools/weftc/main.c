@@ -95,7 +95,7 @@ static void generate_for_binary(const struct arguments *arguments, struct genera
     generate(arguments, request, &(struct launch_facts){0}, bundle);
     generate(arguments, request, &(struct launch_facts){.narrow = true}, bundle);
     if (is_chosen && (facts->dimensions || facts->argument_count || facts->even || facts->distinct ||
-                      facts->padded || facts->streaming))
+                      facts->padded || facts->streaming || facts->box_groups))
         generate(arguments, request, facts, bundle);
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MAX_OPEN_BATCHES = 24 };
+enum { MAX_OPEN_BATCHES = 24, LEAST_SHARERS = 3 };
 
 struct access {
     LLVMValueRef instruction, pointer;
@@ -188,12 +188,47 @@ static void find_in_block(const struct shapes *shapes, LLVMBasicBlockRef block, 
     close_all(&finder);
 }
 
+static LLVMValueRef gathering_index(const struct shapes *shapes, const struct bundle *bundle)
+{
+    LLVMValueRef pointer = bundle ? LLVMIsAGetElementPtrInst(bundle->pointer) : NULL;
+    bool gathers = pointer && bundle->length == 1 && LLVMIsALoadInst(bundle->anchor) &&
+                   !LLVMGetVolatile(bundle->anchor) && !shape_has_base(shape_of(shapes, pointer));
+    return gathers && bundle_has_root(shapes, bundle) ? LLVMGetOperand(pointer, 1) : NULL;
+}
+
+static void find_shared_indices(const struct shapes *shapes, LLVMBasicBlockRef block, struct map *bundles)
+{
+    struct map counts = {.arena = bundles->arena};
+    FOR_EACH_INSTRUCTION(instruction, block) {
+        LLVMValueRef index = gathering_index(shapes, map_get(bundles, instruction));
+        if (index && !map_get(&counts, index))
+            map_put(&counts, index, ARENA_NEW(bundles->arena, unsigned, 1));
+        if (index)
+            ++*(unsigned *)map_get(&counts, index);
+    }
+    FOR_EACH_INSTRUCTION(instruction, block) {
+        struct bundle *bundle = map_get(bundles, instruction);
+        LLVMValueRef index = gathering_index(shapes, bundle);
+        if (index)
+            bundle->shares_index = *(unsigned *)map_get(&counts, index) >= LEAST_SHARERS;
+    }
+}
+
 struct map bundles_find(const struct shapes *shapes)
 {
     struct map bundles = {.arena = shapes->unit->arena};
-    FOR_EACH_BLOCK(block, shapes->flow->function)
+    FOR_EACH_BLOCK(block, shapes->flow->function) {
         find_in_block(shapes, block, &bundles);
+        if (plan_allows(shapes->unit->plan, TECHNIQUE_SHARED_INDICES))
+            find_shared_indices(shapes, block, &bundles);
+    }
     return bundles;
+}
+
+bool bundle_has_root(const struct shapes *shapes, const struct bundle *bundle)
+{
+    return LLVMIsAGetElementPtrInst(bundle->pointer) && LLVMGetNumOperands(bundle->pointer) == 2 &&
+           is_uniform(shapes, LLVMGetOperand(bundle->pointer, 0));
 }
 
 bool bundle_runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle)

@@ -16,6 +16,7 @@ struct bundle {
     int64_t offset;
     unsigned element_size, length;
     LLVMValueRef members[MAX_ROW_LENGTH]; /* NULL in a gap, which only loads have */
+    bool shares_index; /* it loads one element by a varying index, as several others of its block do */
 };
 
 /* A masked window costs several times a plain one. Rows that take more windows than this go lane by lane. */
@@ -26,6 +27,9 @@ static inline unsigned masked_window_limit(unsigned lanes, unsigned length)
 
 /* Maps each load and store that has a vector form to its bundle, perhaps of one. */
 struct map bundles_find(const struct shapes *shapes);
+
+/* Whether its pointer is a uniform one and an index. */
+bool bundle_has_root(const struct shapes *shapes, const struct bundle *bundle);
 
 /* Whether lanes lie far apart while each vector's lie just after the last one's, as in a transpose. */
 bool bundle_runs_across_vectors(const struct shapes *shapes, const struct bundle *bundle);

@@ -32,6 +32,8 @@ unsigned cost_choose_row_unrolling(const struct shapes *shapes, const struct loo
 /* Whether each loop that walks along rows is better vectorized along its own trips. */
 bool cost_leaves_rows_to_items(const struct shapes *shapes);
 
+enum { PREFETCH_ITEMS = 64 }; /* how far ahead to fetch for later tiles */
+
 /* How many bytes ahead of a load to prefetch; 0 for none. */
 int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct loop *loop,
                                       LLVMValueRef load);

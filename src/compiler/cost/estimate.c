@@ -14,15 +14,14 @@
 
 enum {
     MAX_TRIPS = 1024,
-    REORDER_WINDOW = 96, /* instructions that can wait for their operands */
     WORKING_REGISTERS = 4,
     MAX_FOLLOWED_PHIS = 8,
     FOLDED_LOAD_DISTANCE = 4, /* the back end leaves a load that is used this soon to its user */
 };
 
+static const struct core TYPICAL_CORE = {.window = 96, .spill_cycles = 0.6};
 static const double TRIP_CYCLES = 1;
 static const double TILE_CYCLES = 3;
-static const double SPILL_CYCLES = 0.6;       /* for each register too many, for each of its uses */
 static const double MISPREDICTION_CYCLES = 4; /* of a scalar branch on data, on average */
 static const double LEAST_USUAL_SHARE = 0.25; /* of a block that counts as always running */
 static const double WIDE_TRIP_FACTOR = 2;     /* a trip in vectors against a scalar one */
@@ -50,6 +49,7 @@ struct estimator {
 
 struct body {
     const struct loop *loop; /* NULL for the function's own */
+    const struct core *core;
     struct list instructions;
     double issue, inner, longest_chain, size;
     unsigned oldest;       /* the first instruction that is still in the window */
@@ -156,7 +156,7 @@ static double window_opens(struct estimator *estimator, struct body *body)
 {
     for (;; body->oldest++) {
         const struct value_facts *oldest = facts_of(estimator, body->instructions.items[body->oldest]);
-        if (body->size - oldest->size_before <= REORDER_WINDOW)
+        if (body->size - oldest->size_before <= body->core->window)
             return body->blocked_until;
         body->blocked_until = fmax(body->blocked_until, oldest->ready - oldest->latency);
     }
@@ -253,7 +253,8 @@ static double spill_cycles(struct estimator *estimator, const struct body *body)
         }
         live -= ending[i];
         if (live > available)
-            cycles += SPILL_CYCLES * registers * (live - available) / live * (live > 1.5 * available ? 2 : 1);
+            cycles += body->core->spill_cycles * registers * (live - available) / live *
+                      (live > 1.5 * available ? 2 : 1);
     }
     return cycles;
 }
@@ -300,7 +301,9 @@ static void add_branch(struct estimator *estimator, struct body *body, const str
 static double body_cycles(struct estimator *estimator, const struct loop *loop)
 {
     const struct flow *flow = estimator->shapes->flow;
-    struct body body = {.loop = loop, .instructions = {.arena = estimator->facts.arena}};
+    const struct core *core = loop ? unit_isa(estimator->shapes->unit)->in_loops : NULL;
+    struct body body = {
+        .loop = loop, .core = core ?: &TYPICAL_CORE, .instructions = {.arena = estimator->facts.arena}};
     for (unsigned index = loop ? loop->header->index : 0; index < (loop ? loop->end->index : flow->count);
          index++) {
         const struct node *node = flow->nodes[index];
@@ -330,7 +333,7 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     }
     double issue = body.issue + spill_cycles(estimator, &body) +
                    (loop ? TRIP_CYCLES + carried_spill_cycles(estimator, loop) : TILE_CYCLES);
-    double exposed = body.longest_chain * body.size / (body.size + REORDER_WINDOW);
+    double exposed = body.longest_chain * body.size / (body.size + body.core->window);
     /* A soft maximum: limits that are close get in each other's way. */
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));
 }

@@ -137,10 +137,12 @@ int64_t cost_choose_prefetch_distance(const struct shapes *shapes, const struct 
     const struct shape *shape = shape_of(shapes, pointer);
     if (ir_pointer_space(pointer) != SPACE_GLOBAL || !shape->offsets || has_distant_lanes(shape))
         return 0;
-    int64_t step = step_of_address(shapes->flow, loop, pointer);
-    bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
-    if (llabs(step) < FAR_STRIDE_BYTES || is_cached ||
-        examine(shapes->unit, shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
+    if (examine(shapes->unit, shapes->flow, loop).size > MAX_PREFETCHING_SIZE)
         return 0;
-    return PREFETCH_TRIPS * step;
+    int64_t step;
+    /* Nothing tells where the next trips go, but later tiles will read beside each of these. */
+    if (!step_find(shapes->flow, loop, pointer, &step))
+        return shapes->unit->plan->spans[0] ? PREFETCH_ITEMS * shape_offset(shape, 1) : 0;
+    bool is_cached = loop->trips && (uint64_t)llabs(step) * loop->trips < UNCACHED_BYTES;
+    return llabs(step) < FAR_STRIDE_BYTES || is_cached ? 0 : PREFETCH_TRIPS * step;
 }

@@ -7,8 +7,6 @@
 #include "compiler/cost/choices.h"
 #include "compiler/optimize/passes.h"
 
-enum { ITEMS_AHEAD = 64 };
-
 static void add_prefetch(struct unit *unit, LLVMValueRef access, int64_t distance, enum prefetch_kind kind)
 {
     LLVMValueRef bytes = ir_int64(unit->context, distance);
@@ -40,7 +38,8 @@ bool prefetch_ahead(struct unit *unit)
     const struct shapes *shapes = shapes_analyse(unit, flow, &unit->plan->vector);
     struct list streams = cost_find_untracked_streams(shapes);
     for (LLVMValueRef access; (access = list_pop(&streams));)
-        add_prefetch(unit, access, ITEMS_AHEAD * shape_offset(shape_of(shapes, ir_access_pointer(access)), 1),
+        add_prefetch(unit, access,
+                     PREFETCH_ITEMS * shape_offset(shape_of(shapes, ir_access_pointer(access)), 1),
                      PREFETCH_FOR_LATER);
     flow_count_trips(flow);
     for (unsigned i = 0; i < flow->loops.count; i++)

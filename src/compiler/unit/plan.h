@@ -29,7 +29,7 @@ struct synchronization {
 /* Optional ways within required passes. Each has a row in the pipeline, which may be skipped. */
 enum technique {
     NO_TECHNIQUE,
-    TECHNIQUE_SPANNING_BOXES = 1 << 0, /* groups/place.c */
+    TECHNIQUE_SPANNING_BOXES = 1 << 0, /* groups/boxes.c */
     TECHNIQUE_INTERLEAVING = 1 << 1,   /* groups/private_arrays.c */
     TECHNIQUE_SHARED_CODE = 1 << 2,    /* groups/regions.c */
     TECHNIQUE_BUNDLES = 1 << 3,        /* analysis/bundles.h */
@@ -37,6 +37,7 @@ enum technique {
     TECHNIQUE_LOOK_UPS = 1 << 5,       /* vectorize/memory/tables.h */
     TECHNIQUE_WITHIN_ITEM = 1 << 6,    /* optimize/within_item.c */
     TECHNIQUE_JOINED_GROUPS = 1 << 7,  /* groups/boxes.c */
+    TECHNIQUE_SHARED_INDICES = 1 << 8, /* vectorize/memory/accesses.c */
 };
 
 /* Memory that lasts from one region to the next. */

@@ -87,8 +87,11 @@ static bool names_distinct_places(const struct widener *widener, LLVMValueRef po
 static struct vectors update_distinct_places(struct widener *widener, LLVMValueRef atomic)
 {
     LLVMTypeRef type = LLVMTypeOf(atomic);
-    struct bundle bundle = {
-        atomic, LLVMGetOperand(atomic, 0), 0, LLVMStoreSizeOfType(widener->unit->layout, type), 1, {atomic}};
+    struct bundle bundle = {.anchor = atomic,
+                            .pointer = LLVMGetOperand(atomic, 0),
+                            .element_size = LLVMStoreSizeOfType(widener->unit->layout, type),
+                            .length = 1,
+                            .members = {atomic}};
     struct vectors operands = wide_vectors(widener, LLVMGetOperand(atomic, 1));
     struct vectors old = {0};
     struct columns columns = {0};

@@ -2,7 +2,9 @@
  *
  * Precondition of `blended-stores`, which loads, blends and stores in place of a masked store: no other
  * thread sees the memory, and all lanes' places exist. So it is a row of an interleaved private array, or
- * padded local memory. */
+ * padded local memory.
+ * Precondition of `shared-indices`, by which inactive lanes load what an active one does: the load is not
+ * volatile, and the tile has an active item, as it does at every gather. */
 #include "compiler/vectorize/memory/accesses.h"
 #include "compiler/analysis/shape_algebra.h"
 #include "compiler/vectorize/memory/rows.h"
@@ -19,8 +21,7 @@ static LLVMValueRef add_bytes(struct widener *widener, LLVMValueRef pointer, int
 static struct vectors row_pointers(struct widener *widener, const struct bundle *bundle)
 {
     LLVMValueRef pointer = bundle->pointer;
-    bool has_root = LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
-                    is_uniform(widener->shapes, LLVMGetOperand(pointer, 0));
+    bool has_root = bundle_has_root(widener->shapes, bundle);
     struct vectors vectors = wide_vectors(widener, has_root ? LLVMGetOperand(pointer, 1) : pointer);
     LLVMValueRef root =
         has_root ? add_bytes(widener, wide_base(widener, LLVMGetOperand(pointer, 0)), bundle->offset) : NULL;
@@ -29,6 +30,42 @@ static struct vectors row_pointers(struct widener *widener, const struct bundle 
                                                  &vectors.at[v], 1, "")
                                  : add_bytes(widener, vectors.at[v], bundle->offset);
     return vectors;
+}
+
+/* That of any active item, of which there must be one. */
+static LLVMValueRef active_value(struct widener *widener, LLVMValueRef original)
+{
+    LLVMBuilderRef builder = widener->builder;
+    struct vectors values = wide_vectors(widener, original);
+    LLVMValueRef value = values.at[0];
+    LLVMValueRef mask = widener->mask.at[0];
+    for (unsigned v = 1; v < widener->vectors; v++) {
+        value = wide_select(widener, widener->mask.at[v], values.at[v], value);
+        mask = LLVMBuildOr(builder, mask, widener->mask.at[v], "");
+    }
+    return LLVMBuildExtractElement(builder, value, mask_last_lane(builder, mask), "");
+}
+
+/* A gather takes the vector of indices apart each time. Here LLVM does so once for all that share it. */
+static void load_by_shared_index(struct widener *widener, const struct bundle *bundle, LLVMTypeRef element,
+                                 struct columns *columns)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef index = LLVMGetOperand(bundle->pointer, 1);
+    LLVMValueRef root =
+        add_bytes(widener, wide_base(widener, LLVMGetOperand(bundle->pointer, 0)), bundle->offset);
+    LLVMValueRef spare = wide_splat(widener, active_value(widener, index));
+    struct vectors indices = wide_vectors(widener, index);
+    for (unsigned v = 0; v < widener->vectors; v++) {
+        LLVMValueRef safe = wide_select(widener, widener->mask.at[v], indices.at[v], spare);
+        columns->at[v][0] = LLVMGetPoison(wide_type(widener, element));
+        for (unsigned lane = 0; lane < widener->lanes; lane++) {
+            LLVMValueRef place = LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(bundle->pointer), root,
+                                               &(LLVMValueRef){lanes_extract(builder, safe, lane)}, 1, "");
+            LLVMValueRef value = access_like(bundle->anchor, LLVMBuildLoad2(builder, element, place, ""));
+            columns->at[v][0] = lanes_insert(builder, columns->at[v][0], value, lane);
+        }
+    }
 }
 
 static void look_up_or_gather(struct widener *widener, const struct look_up *look_up, const struct rows *rows,
@@ -174,7 +211,10 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
             table = (struct table_plan){0};
         if (!table.pieces)
             unit_report(widener->unit, bundle->anchor, is_store ? "scatters" : "gathers");
-        move_scattered(widener, bundle, rows, table, columns);
+        if (!table.pieces && bundle->shares_index)
+            load_by_shared_index(widener, bundle, element, columns);
+        else
+            move_scattered(widener, bundle, rows, table, columns);
         return;
     }
     struct rows plain_rows = rows;
@@ -201,16 +241,7 @@ void bundle_move(struct widener *widener, const struct bundle *bundle, bool is_s
 /* Of the values that items store to one place, any active item's may stay. */
 static void store_to_one_place(struct widener *widener, LLVMValueRef store)
 {
-    LLVMBuilderRef builder = widener->builder;
-    struct vectors values = wide_vectors(widener, LLVMGetOperand(store, 0));
-    LLVMValueRef value = values.at[0];
-    LLVMValueRef mask = widener->mask.at[0];
-    for (unsigned v = 1; v < widener->vectors; v++) {
-        value = wide_select(widener, widener->mask.at[v], values.at[v], value);
-        mask = LLVMBuildOr(builder, mask, widener->mask.at[v], "");
-    }
-    LLVMValueRef last = mask_last_lane(builder, mask);
-    access_like(store, LLVMBuildStore(builder, LLVMBuildExtractElement(builder, value, last, ""),
+    access_like(store, LLVMBuildStore(widener->builder, active_value(widener, LLVMGetOperand(store, 0)),
                                       wide_base(widener, LLVMGetOperand(store, 1))));
 }
 

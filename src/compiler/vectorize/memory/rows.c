@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { LEAST_LANES_PER_SHARED_ROW = 4 };
+enum { LEAST_LANES_PER_SHARED_ROW = 4, WORD_BYTES = 4 };
 
 static bool share_root(LLVMValueRef pointers)
 {
@@ -225,28 +225,41 @@ static void move_by_lanes(struct widener *widener, const struct rows *rows, LLVM
     }
 }
 
-/* A row of a few bytes is one element, and shifts part it faster than shuffles do. */
+/* Shifts part the bytes of a word faster than shuffles do. But a transpose of rows that lie end to end is
+ * cheap, or cancels with another. */
+static bool suits_words(const struct widener *widener, const struct rows *rows)
+{
+    int64_t size = element_size(widener, rows), bytes = size * rows->length;
+    if (rows->length == 1 || rows->length != padded_length(rows) || size >= WORD_BYTES)
+        return false;
+    bool is_dense = rows->offsets && llabs(rows->offsets[widener->lanes > 1] - rows->offsets[0]) <= bytes;
+    return bytes <= WORD_BYTES ||
+           (!is_dense && widener->lanes * WORD_BYTES <= unit_isa(widener->unit)->register_bytes);
+}
+
 static void move_as_words(struct widener *widener, const struct rows *rows, LLVMValueRef *columns)
 {
     LLVMBuilderRef builder = widener->builder;
     uint64_t bits = 8 * element_size(widener, rows);
+    unsigned parts = MIN(rows->length, WORD_BYTES / element_size(widener, rows));
     struct rows words = *rows;
-    words.element = LLVMIntTypeInContext(widener->unit->context, bits * rows->length);
-    words.length = 1;
+    words.element = LLVMIntTypeInContext(widener->unit->context, bits * parts);
+    words.length = rows->length / parts;
     LLVMTypeRef type = wide_type(widener, words.element);
     LLVMTypeRef part_type = wide_type(widener, LLVMIntTypeInContext(widener->unit->context, bits));
-    LLVMValueRef word[MAX_ROW_LENGTH] = {LLVMConstNull(type)};
+    LLVMValueRef word[MAX_ROW_LENGTH] = {0};
     for (unsigned i = 0; rows->is_store && i < rows->length; i++) {
         LLVMValueRef part = LLVMBuildZExt(
             builder, LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, columns[i], ""), part_type, ""), type,
             "");
-        word[0] =
-            LLVMBuildOr(builder, word[0], LLVMBuildShl(builder, part, ir_integer(type, i * bits), ""), "");
+        part = LLVMBuildShl(builder, part, ir_integer(type, i % parts * bits), "");
+        word[i / parts] = i % parts ? LLVMBuildOr(builder, word[i / parts], part, "") : part;
     }
     rows_move(widener, &words, word);
     for (unsigned i = 0; !rows->is_store && i < rows->length; i++) {
         LLVMValueRef part = LLVMBuildTrunc(
-            builder, LLVMBuildLShr(builder, word[0], ir_integer(type, i * bits), ""), part_type, "");
+            builder, LLVMBuildLShr(builder, word[i / parts], ir_integer(type, i % parts * bits), ""),
+            part_type, "");
         columns[i] = LLVMBuildBitCast(builder, part, wide_type(widener, rows->element), "");
     }
 }
@@ -260,7 +273,7 @@ void rows_move(struct widener *widener, const struct rows *rows, LLVMValueRef *c
         rows_move(widener, &whole, columns);
         return;
     }
-    if (padded > 1 && padded == rows->length && padded * element_size(widener, rows) <= 4) {
+    if (suits_words(widener, rows)) {
         move_as_words(widener, rows, columns);
         return;
     }
