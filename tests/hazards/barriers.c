@@ -216,12 +216,49 @@ static void early_returns_beside_many_conditional_barriers(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
+/* So many and so small that a tuned variant runs several at once, unless they part at a barrier. */
+static void many_small_groups_keep_their_local_memory_apart(void **state)
+{
+    (void)state;
+    enum { MANY = 203, MOST_ITEMS = 16 };
+    const char *source = WITH_STEP(SOURCE(kernel void test(global uint * results, local uint * shared) {
+        local uint first[1] __attribute__((aligned(512)));
+        uint value = get_global_id(0), sum = 0;
+        if (get_local_id(0) == 0)
+            first[0] = get_group_id(0);
+        for (uint step = 0; step < 2 + get_group_id(0) % STEPS; step++)
+            value = exchange(shared, value, step);
+        for (uint i = 0; i < 100; i++)
+            sum = sum * 5 + (value ^ i);
+        results[get_global_id(0)] = sum + first[0] + (size_t)first % 512;
+    }));
+    for (size_t steps = 1; steps <= 2; steps++)
+        for (size_t size = 1; size <= MOST_ITEMS; size *= 4) {
+            cl_kernel kernel = build_kernel(source, steps == 1 ? "-DSTEPS=1" : "-DSTEPS=2", "test");
+            uint32_t results[MANY * MOST_ITEMS] = {0};
+            run_kernel(kernel, RANGE(MANY * size, size), ARRAY(results), LOCAL(size * sizeof(uint32_t)));
+            for (size_t number = 0; number < MANY; number++) {
+                struct group group = start_group(number, size);
+                for (size_t step = 0; step < 2 + number % steps; step++)
+                    exchange(&group, size, step);
+                for (size_t item = 0; item < size; item++) {
+                    uint32_t sum = 0;
+                    for (uint32_t i = 0; i < 100; i++)
+                        sum = sum * 5 + (group.values[item] ^ i);
+                    assert_int_equal(results[number * size + item], (uint32_t)(sum + number));
+                }
+            }
+            assert_ok(clReleaseKernel(kernel));
+        }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conditions_and_nested_loops),
         cmocka_unit_test(work_items_return_before_later_barriers),
         cmocka_unit_test(early_returns_beside_many_conditional_barriers),
+        cmocka_unit_test(many_small_groups_keep_their_local_memory_apart),
         cmocka_unit_test(compare_exchange_loops_lose_no_update),
         cmocka_unit_test(fused_values_keep_their_bits_across_barriers),
     };

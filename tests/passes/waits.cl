@@ -1,6 +1,6 @@
 // Loops whose exit may depend on another work-item's write take turns, and those that end by themselves do not.
-// RUN: for kernel in $(grep -o '^kernel void waits_[a-z_]*' %s | cut -c13-); do weftc --options -cl-std=CL3.0 --report --tuned --distinct --padded --kernel $kernel %s 2>&1 | FileCheck %s; done
-// RUN: for kernel in $(grep -o '^kernel void ends_[a-z_]*' %s | cut -c13-); do weftc --options -cl-std=CL3.0 --report --tuned --distinct --padded --kernel $kernel %s 2>&1 | FileCheck %s --check-prefix=ALONE --implicit-check-not=turns; done
+// RUN: for math in -w -cl-fast-relaxed-math; do for kernel in $(grep -o '^kernel void waits_[a-z_]*' %s | cut -c13-); do weftc --options "-cl-std=CL3.0 $math" --report --tuned --distinct --padded --kernel $kernel %s 2>&1 | FileCheck %s; done; done
+// RUN: for math in -w -cl-fast-relaxed-math; do for kernel in $(grep -o '^kernel void ends_[a-z_]*' %s | cut -c13-); do weftc --options "-cl-std=CL3.0 $math" --report --tuned --distinct --padded --kernel $kernel %s 2>&1 | FileCheck %s --check-prefix=ALONE --implicit-check-not=turns; done; done
 // RUN: weftc --options -cl-std=CL3.0 --report --tuned --kernel ends_with_its_edges %s 2>&1 | FileCheck %s
 // RUN: weftc --options -cl-std=CL3.0 --report --isa avx2 --kernel waits_after_work %s 2>&1 | FileCheck %s --check-prefix=PREFIX
 
@@ -27,6 +27,16 @@ kernel void ends_with_the_returned_value(global int *products, global const int 
         expected = seen;
         seen = atomic_cmpxchg(product, expected, 3 * expected);
     } while (seen != expected);
+}
+
+kernel void ends_after_a_first_attempt(global int *total, float x)
+{
+    int expected = *total, seen = atomic_cmpxchg(total, expected, as_int(as_float(expected) + x));
+    if (seen != expected)
+        do {
+            expected = seen;
+            seen = atomic_cmpxchg(total, expected, as_int(as_float(expected) + x));
+        } while (seen != expected);
 }
 
 kernel void ends_if_larger(global atomic_int *most)

@@ -13,12 +13,12 @@ FEATURES = {
     "goto_graphs": 0.1, "narrow_stores": 0.08, "punning": 0.1, "components": 0.05, "aligned_pointers": 0.05,
     "svm": 0.06, "routes": 0.1, "read_back": 0.1, "host": 0.03, "locks": 0.04, "item_waits": 0.03, "sub_groups": 0.06,
     "sub_group_jobs": 0.05, "sub_group_locks": 0.04, "sub_group_turns": 0.03, "mailboxes": 0.05, "group_waits": 0.02,
-    "near_misses": 0.3, "unset_arrays": 0.04, "calls": 0.15, "flushing": 0.06,
+    "near_misses": 0.3, "unset_arrays": 0.04, "calls": 0.15, "flushing": 0.06, "small_groups": 0.1,
 }
 OF_SUB_GROUPS = {"sub_groups", "sub_group_jobs", "sub_group_locks", "sub_group_turns", "mailboxes"}
 NEEDS = {"inexact": {"floats", "builtins"}, "flushing": {"floats"}, "host": {"svm"}, "read_back": {"svm"},
          **{name: {"groups"} for name in ("locks", "item_waits", "group_waits", *OF_SUB_GROUPS)}}
-OF_GROUPS = {"barriers", "collectives", "uneven_groups"}
+OF_GROUPS = {"barriers", "collectives", "uneven_groups", "small_groups"}
 # Width 1 has other sub-groups.
 CONFLICTS = {"inexact": OF_SUB_GROUPS, "flushing": OF_SUB_GROUPS,
              "divergent_return": {"collectives", "item_waits", *OF_SUB_GROUPS - {"sub_group_locks"}}}

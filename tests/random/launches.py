@@ -37,6 +37,13 @@ def pick_geometry(random: Random, dimensions: int, uneven: bool) -> tuple[tuple[
             return size, local
 
 
+def pick_small_groups(random: Random, dimensions: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """So many that several share a box."""
+    local = (random.choice((1, 1, 2, 4, 8)), random.choice((1, 1, 2, 3)), 1)[:dimensions]
+    counts = (random.choice((5, 8, 19, 33, 70)) if local[0] < 4 else random.choice((5, 8, 11)), random.choice((1, 2)), 1)
+    return tuple(n * count for n, count in zip(local, counts)), local
+
+
 def pick_scalars(random: Random, size: tuple[int, ...]) -> dict[str, float]:
     return {
         "n": max(1, random.choice((size[0], size[0] - 1, prod(size), prod(size) - 3, random.randrange(prod(size))))),
@@ -54,6 +61,8 @@ def pick_launches(random: Random, features: set[str]) -> list[Launch]:
 
     def pick() -> Launch:
         size, local = pick_geometry(random, dimensions, "uneven_groups" in features and random.random() < 0.7)
+        if "small_groups" in features:
+            size, local = pick_small_groups(random, dimensions)
         if "group_waits" in features:
             size = (local[0] * WAITING_GROUPS, *local[1:])
         return Launch(size, local, tuple(random.choice(offsets) for _ in size), pick_scalars(random, size),

@@ -286,7 +286,29 @@ def clamp_neighbour(scope: Scope) -> Node | None:
                      read(array, f"min(near, {count + 1})"), f"}}\n{BARRIER}\n}}")
 
 
+def share_index(scope: Scope) -> Node:
+    """Shared indices: an inactive lane may load from where an active one does, and from nowhere else."""
+    count, type = scope.pick((700, 1500)), scope.pick(ELEMENTS)
+    arrays = [data(scope, type, 3 * count) for _ in range(2)]
+    wild = f"(int)(((uint)id + word) * 2654435761u) >> {scope.pick((8, 18, 20))}"
+    reads = [read(scope.pick(arrays), f"at + {scope.pick((0, 1, 2)) * count}") for _ in range(scope.pick((3, 5)))]
+    return statement(f"{{\nint at = {wild};\nif (at >= 0 && at < {count} && ", condition(scope, depth=0), ") {\n",
+                     *reads, "}\n}")
+
+
+def space_narrow_rows(scope: Scope) -> Node | None:
+    """Rows as words: a row of bytes or shorts is whole words, at any alignment, and the gap after it stays."""
+    if scope.loops:
+        return None
+    type, length = Type(scope.pick(("char", "uchar", "short", "ushort"))), scope.pick((4, 8, 8, 16, 12))
+    stride = length + scope.pick((1, 3, 4))
+    array = data(scope, type, stride * scope.program.most("size"))
+    places = [f"id * {stride} + {k}" for k in range(length)]
+    return statement("if ", scope.pick((fixed("(1)"), condition(scope))), " {\n", *(read(array, at) for at in places),
+                     *(f"{array.name}[{at}] = trace >> {k};\n" for k, at in enumerate(places)), "}")
+
+
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
-               carry_along_row, clamp_neighbour,
+               carry_along_row, clamp_neighbour, share_index, space_narrow_rows,
                shuffle_row, shuffle_row, share_vector_length, break_pack, mix_atomics,
                copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value, skip_endless_loop)

@@ -94,7 +94,8 @@ static void join_groups(struct unit *unit)
 {
     unsigned groups = may_join(unit) ? cost_count_joined_groups(unit) : 1;
     double joined = groups > 1 ? try_joining(unit, groups) : INFINITY;
-    if (isinf(joined) || JOINING_MARGIN * joined > try_joining(unit, 1))
+    bool is_asked = unit->request->target.lanes; /* for so many lanes, which must then be filled */
+    if (isinf(joined) || (!is_asked && JOINING_MARGIN * joined > try_joining(unit, 1)))
         groups = 1;
     set_joined_groups(unit->plan, groups);
     if (groups > 1)
