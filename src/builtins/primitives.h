@@ -34,12 +34,13 @@ ulong __weft_vector_ballot(bool condition);
 
 /* shuffle: the `value` of lane `source`, which is taken modulo the size.
  * reduce:  the fold over each run of `cluster` lanes; 0 stands for the whole vector.
- * scan:    the fold over the lanes before this one.
- * Inactive lanes count as `identity`, and give a shuffle 0. `operation` must be a constant once inlined. */
+ * scan:    the fold over the lanes before this one, and over this one too if `is_inclusive`.
+ * Inactive lanes count as `identity`, and give a shuffle 0. `operation` and `is_inclusive` must be constants
+ * once inlined. */
 #define DECLARE_VECTOR_PRIMITIVES(T)                                               \
     T __weft_vector_shuffle_##T(T value, uint source);                             \
     T __weft_vector_reduce_##T(T value, T identity, uint operation, uint cluster); \
-    T __weft_vector_scan_##T(T value, T identity, uint operation);
+    T __weft_vector_scan_##T(T value, T identity, uint operation, bool is_inclusive);
 
 DECLARE_VECTOR_PRIMITIVES(uchar)
 DECLARE_VECTOR_PRIMITIVES(ushort)

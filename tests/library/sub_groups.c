@@ -52,6 +52,9 @@ static void folds_cover_the_active_lanes(void **state)
         CLAIM(sub_group_reduce_add((float)x) == sum_of(0, size, 1));
         CLAIM(sub_group_scan_inclusive_add((short)x) == sum_of(0, lane + 1, 1));
         CLAIM(sub_group_scan_exclusive_max(x) == max_of(lane));
+        CLAIM(sub_group_scan_inclusive_max(lane % 2 ? NAN : lane - 5.0f) == (lane & ~1) - 5.0f);
+        CLAIM(sub_group_scan_exclusive_min(2.0 - lane) == (lane ? 3.0 - lane : INFINITY));
+        CLAIM(signbit(sub_group_scan_inclusive_min(lane == 1 ? -0.0f : 0.0f)) == (lane > 0));
         CLAIM(sub_group_reduce_min((ulong)lane - 1) == (size > 1 ? 0 : ULONG_MAX));
         CLAIM(intel_sub_group_reduce_max((char)x) == max_of(size));
         CLAIM(sub_group_clustered_reduce_add(x, 4) == sum_of(lane & ~3, min((lane | 3) + 1, size), 1));

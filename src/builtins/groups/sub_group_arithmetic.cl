@@ -12,7 +12,8 @@
 
 #define REDUCE(operation, T, x, cluster) \
     VECTOR_PRIMITIVE(reduce, T, x, IDENTITY(operation, T), CODE_##operation(T), cluster)
-#define SCAN(operation, T, x) VECTOR_PRIMITIVE(scan, T, x, IDENTITY(operation, T), CODE_##operation(T))
+#define SCAN(operation, T, x, is_inclusive) \
+    VECTOR_PRIMITIVE(scan, T, x, IDENTITY(operation, T), CODE_##operation(T), is_inclusive)
 
 #define DEFINE_FAMILY(prefix, operation, T)                   \
     OVERLOAD T prefix##_reduce_##operation(T x)               \
@@ -21,11 +22,11 @@
     }                                                         \
     OVERLOAD T prefix##_scan_exclusive_##operation(T x)       \
     {                                                         \
-        return SCAN(operation, T, x);                         \
+        return SCAN(operation, T, x, false);                  \
     }                                                         \
     OVERLOAD T prefix##_scan_inclusive_##operation(T x)       \
     {                                                         \
-        return combine_##operation(SCAN(operation, T, x), x); \
+        return SCAN(operation, T, x, true);                   \
     }
 
 #define DEFINE_NON_UNIFORM(operation, T)                                 \

@@ -62,7 +62,7 @@ INLINE local void *outputs(void)
     {                                                                                \
         ((local T *)inputs())[get_local_linear_id()] = x;                            \
         __weft_barrier();                                                            \
-        if (get_local_linear_id() == 0)                                              \
+        if (__builtin_expect(get_local_linear_id() == 0, 0))                         \
             fold((local T *)outputs(), (local T##16 *)inputs(), group_item_count()); \
         __weft_barrier();                                                            \
         return ((local T *)outputs())[output_index];                                 \
