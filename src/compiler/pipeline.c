@@ -180,6 +180,7 @@ static const struct pass pipeline[] = {
     {"clean-up",           OPTIONAL, MODULE, .llvm = "function(sroa,early-cse,adce," COMBINE ",simplifycfg,"
                                                      "loop-mssa(licm))"},
     {"polish",             TUNING,   MODULE, .llvm = "function(early-cse<memssa>," COMBINE ",dse,simplifycfg)"},
+    {"in-words",           TUNING,   MODULE, .run = compute_in_words},
     {"wide-masks",         OPTIONAL, MODULE, .run = widen_masks},
     {"strength",           TUNING,   EACH,   .run = reduce_strength},
     {"large-code",         OPTIONAL, MODULE, .run = tame_large_code},

@@ -3,6 +3,7 @@
 #include "compiler/unit/unit.h"
 
 bool lower_lanewise(struct unit *unit);
+bool compute_in_words(struct unit *unit);
 bool widen_masks(struct unit *unit);
 bool reduce_strength(struct unit *unit);
 bool tame_large_code(struct unit *unit);
