@@ -1,4 +1,5 @@
 /* The integer functions. */
+#include "builtins/math/target.h"
 #include "builtins/ranges.h"
 
 /* ---- Those that read the same at every width ---- */
@@ -67,7 +68,7 @@ FOR_WIDTHS(DEFINE_24_BIT, uint)
 
 #define DEFINE_WIDENING(T, WIDE)                                                                 \
     DEFINE_BINARY(T, mul_hi, T, ((WIDE)x * (WIDE)y) >> BITS(T))                                  \
-    OVERLOAD T mad_sat(T x, T y, T z)                                                            \
+    INLINE T widened_mad_sat(T x, T y, T z)                                                      \
     {                                                                                            \
         return clamp((WIDE)((WIDE)x * (WIDE)y + z), (WIDE)INTEGER_MIN(T), (WIDE)INTEGER_MAX(T)); \
     }                                                                                            \
@@ -82,6 +83,27 @@ DEFINE_WIDENING(short, int)
 DEFINE_WIDENING(ushort, uint)
 DEFINE_WIDENING(int, long)
 DEFINE_WIDENING(uint, ulong)
+
+#define DEFINE_MAD_SAT(T)                \
+    OVERLOAD T mad_sat(T x, T y, T z)    \
+    {                                    \
+        return widened_mad_sat(x, y, z); \
+    }
+DEFINE_MAD_SAT(char)
+DEFINE_MAD_SAT(uchar)
+DEFINE_MAD_SAT(short)
+DEFINE_MAD_SAT(ushort)
+DEFINE_MAD_SAT(uint)
+
+/* Wrapping takes away a multiple of 2^32, so even a float tells whether it took any, and of which sign. */
+OVERLOAD int mad_sat(int x, int y, int z)
+{
+    if (__weft_target_has_saturating_narrowing())
+        return widened_mad_sat(x, y, z);
+    int wrapped = (uint)x * (uint)y + (uint)z;
+    float lost = (float)x * (float)y + ((float)z - (float)wrapped);
+    return lost > 0x1p31f ? INT_MAX : lost < -0x1p31f ? INT_MIN : wrapped;
+}
 
 /* From 32-bit products, which vector units have. */
 OVERLOAD ulong mul_hi(ulong x, ulong y)

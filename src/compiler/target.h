@@ -70,7 +70,8 @@ struct isa {
 
     /* Arithmetic. */
     bool has_fma;
-    bool has_long_arithmetic; /* it both multiplies and converts lanes of 64-bit integers */
+    bool has_long_arithmetic;      /* it both multiplies and converts lanes of 64-bit integers */
+    bool has_saturating_narrowing; /* one instruction clamps such lanes to 32 bits */
     /* It has a mode that flushes subnormal results, by x86's rule, and still reads subnormal operands. This
      * needs has_fma, since the C library's fma is not made for that mode. */
     bool can_flush_results;

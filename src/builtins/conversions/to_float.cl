@@ -53,6 +53,20 @@ INLINE float narrowed(double x, enum rounding rounding)
         return redirect(nearest, !fits | (back > x), back < x, rounding); \
     }
 
+/* Where vectors cannot convert 64 bits, each half of x becomes the fraction of a double. Their sum may be
+ * rounded twice, but is still a neighbour of x, and `miss` is exact. */
+#define DEFINE_LONG_STEP(TO, FROM)                                                      \
+    INLINE TO step_to_##TO(FROM x, enum rounding rounding)                              \
+    {                                                                                   \
+        if (rounding == TO_NEAREST_EVEN)                                                \
+            return (TO)x;                                                               \
+        double bias = 0x1p84 + (IS_SIGNED(FROM) ? 0x1p63 : 0);                          \
+        double upper = as_double((ulong)x >> 32 ^ as_ulong(bias)) - (bias + 0x1p52);    \
+        double lower = as_double((uint)x | as_ulong(0x1p52));                           \
+        TO neighbour = (TO)(upper + lower), miss = (TO)(upper - neighbour + lower);     \
+        return redirect(neighbour, miss < 0, miss > 0, rounding);                       \
+    }
+
 #define DIRECTED(TO, FROM, suffix) __weft_lanewise_from_##FROM##suffix##_##TO
 #define DEFINE_INEXACT(TO, FROM, DEFINE_STEP)                                         \
     DEFINE_STEP(TO, FROM)                                                             \
@@ -82,11 +96,11 @@ DEFINE_EXACT(double, uint)
 DEFINE_EXACT(double, double)
 DEFINE_INEXACT(float, int, DEFINE_INTEGER_STEP)
 DEFINE_INEXACT(float, uint, DEFINE_INTEGER_STEP)
-DEFINE_INEXACT(float, long, DEFINE_INTEGER_STEP)
-DEFINE_INEXACT(float, ulong, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(float, long, DEFINE_LONG_STEP)
+DEFINE_INEXACT(float, ulong, DEFINE_LONG_STEP)
 DEFINE_INEXACT(float, double, DEFINE_FLOAT_STEP)
-DEFINE_INEXACT(double, long, DEFINE_INTEGER_STEP)
-DEFINE_INEXACT(double, ulong, DEFINE_INTEGER_STEP)
+DEFINE_INEXACT(double, long, DEFINE_LONG_STEP)
+DEFINE_INEXACT(double, ulong, DEFINE_LONG_STEP)
 
 DEFINE_FLOAT_STEP(half, float)
 

@@ -17,6 +17,8 @@ PRIMITIVE_CONST bool __weft_target_has_math_tables(void);
 PRIMITIVE_CONST bool __weft_target_has_directed_conversions(void);
 /* This kernel's arithmetic gives 0 for a subnormal float or double. Operands are not flushed. */
 PRIMITIVE_CONST bool __weft_target_has_flushing(void);
+/* One instruction clamps lanes of 64 bits to 32. */
+PRIMITIVE_CONST bool __weft_target_has_saturating_narrowing(void);
 
 /* codegen/lower_lanewise.c makes these the instructions that the target's row names. */
 #define DECLARE_INSTRUCTIONS(T)                                                 \

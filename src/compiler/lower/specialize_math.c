@@ -85,6 +85,7 @@ bool fold_target_queries(struct unit *unit)
     answer(unit, CALL_TARGET_HAS "math_tables", isa->has_math_tables);
     answer(unit, CALL_TARGET_HAS "directed_conversions", isa->has_directed_conversions);
     answer(unit, CALL_TARGET_HAS "flushing", unit->code.flushes_subnormals);
+    answer(unit, CALL_TARGET_HAS "saturating_narrowing", isa->has_saturating_narrowing);
     FOR_EACH_FUNCTION(function, unit->module)
         if (LLVMIsDeclaration(function) && strstr(ir_name(function), CALL_LANEWISE))
             allow_hoisting(function);
