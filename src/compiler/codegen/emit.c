@@ -5,6 +5,7 @@
 #include "compiler/codegen/emit.h"
 #include "compiler/bridge/back_end.h"
 #include "compiler/codegen/image.h"
+#include "compiler/codegen/polynomials.h"
 #include "compiler/program/module.h"
 #include <llvm-c/Support.h>
 #include <pthread.h>
@@ -64,7 +65,11 @@ static bool is_wanted(void *data, const char *pass)
         "early-tailduplication", NULL};
     /* These repay their time only in hot code, and that time grows faster than the number of loops. */
     static const char *const costly[] = {"loop-reduce", "canon-freeze", "machine-sink", NULL};
-    const struct unit *unit = data;
+    struct unit *unit = data;
+    /* The vectorizer interleaves the chains of its vectors. To save registers, this would string them out
+     * further apart than a core looks ahead. */
+    if (strcmp(pass, "machine-scheduler") == 0)
+        return !is_crowded_by_polynomials(unit);
     bool affords_costly =
         unit->request->tuned && LLVMCountBasicBlocks(unit->kernel) <= MAX_BLOCKS_FOR_COSTLY_PASSES;
     return !has_name(never, pass) && (affords_costly || !has_name(costly, pass));
@@ -87,6 +92,9 @@ bool emit_object(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         if (!LLVMIsDeclaration(function))
             prepare_function(unit, function);
+    /* Only with a frame pointer are spilled vectors aligned. */
+    if (is_crowded_by_polynomials(unit))
+        function_set_text(unit->kernel, "frame-pointer", "all");
     if (unit->request->trace.assembly)
         log_assembly(unit);
     unit->job->frame_bytes = 0;
