@@ -73,6 +73,18 @@ static void familiar_results_are_exact(void **state)
         /* No double lies nearer to a multiple of pi / 2. */
         "fabs(cos(ldexp(6381956970095103.0 * one, 797)) / -0x1.14ae72e6ba22fp-61 - 1) < 0x1p-51",
         "4 * atan(one) == (T)M_PI",
+        "erf((6 + k) * one) == 1 && erf(-inf) == -1 && fabs(erf(x)) <= 1 && erfc(-inf) == 2",
+    };
+    check_claims(claims, COUNT_OF(claims));
+}
+
+/* There, the mantissa's logarithm is largest against the exponent. */
+static void powers_hold_around_the_root_of_two(void **state)
+{
+    (void)state;
+    static const char *const claims[] = {
+        "(second = (T)M_SQRT1_2 + (k - 32) * (nextafter(one, 2) - 1) / 2,"
+        " NEAR(powr(second, 120 * one) * 0x1p60f, powr(2 * second, 120 * one) * 0x1p-60f))",
     };
     check_claims(claims, COUNT_OF(claims));
 }
@@ -152,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(familiar_results_are_exact),
+        cmocka_unit_test(powers_hold_around_the_root_of_two),
         cmocka_unit_test(sines_never_pass_one),
         cmocka_unit_test(comparisons_and_common_functions_hold),
         cmocka_unit_test(geometry_neither_overflows_nor_underflows),

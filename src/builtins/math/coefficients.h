@@ -73,8 +73,8 @@ static constant real cosh_terms[] = {0x1p-1f, 0x1.5554e4p-5f, 0x1.6d515ep-10f};
 /* log1p(x) = x + x^2 P(x); error 2^-25 */
 static constant real log_terms[] = {-0x1.000014p-1f, 0x1.5555e6p-2f, -0x1.ffdddcp-3f, 0x1.99217cp-3f,
                                     -0x1.5884d2p-3f, 0x1.32dc62p-3f, -0x1.ee6364p-4f, 0x1.bbbd64p-5f};
-/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-35 */
-static constant real precise_log2_terms[] = {0x1.ec709cp-1f, 0x1.27786ap-1f, 0x1.a522fcp-2f, 0x1.641156p-2f};
+/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-36 */
+static constant real precise_log2_terms[] = {0x1.ec709ep-1f, 0x1.2776e8p-1f, 0x1.a5cac2p-2f, 0x1.5905e4p-2f};
 /* log2(1 + x) = x (L + P(x)) between entries, where L is M_LOG2E; error 2^-28 */
 static constant real short_log2_terms[] = {0x1.23a9a8p-26f, -0x1.715476p-1f, 0x1.ec83a6p-2f, -0x1.71655p-2f};
 /* (1 - x)^(-1/3) = 1 + x P(x); error 2^-18 */
@@ -86,10 +86,16 @@ static constant real cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.63f92c
 /* sinpi(x) = x P(x^2); error 2^-25 */
 static constant real sinpi_terms[] = {0x1.921fb6p1f, -0x1.4abbd8p2f, 0x1.466b26p1f, -0x1.328004p-1f,
                                       0x1.407998p-4f};
+/* tanpi(x) = x P(x^2) / (1/4 - x^2); error 2^-24 */
+static constant real tanpi_terms[] = {0x1.921fb4p-1f, -0x1.1d8ed2p-1f, -0x1.145e3ap-3f, -0x1.a0294p-5f,
+                                      -0x1.ee946cp-6f};
 /* 2^1 / pi, in pieces of 27 bits */
 static constant double two_over_pi_pieces[] = {0x1.45f306cp-1,   0x1.c9c882cp-29,  -0x1.ac07b14p-57,
                                                -0x1.05c1598p-85, 0x1.bb81b6cp-113, 0x1.4acc9e4p-143,
                                                -0x1.e37dfp-171};
+/* log1p(x) = x + x^2 P(x); error 2^-22 */
+static constant real rough_log_terms[] = {-0x1.000038p-1f, 0x1.554e7p-2f,  -0x1.ff9342p-3f, 0x1.9b8df6p-3f,
+                                          -0x1.6312a4p-3f, 0x1.21df04p-3f, -0x1.13405cp-4f};
 /* log2(1 + x) = x P(x); error 2^-22 */
 static constant real rough_log2_terms[] = {0x1.71547ap0f,  -0x1.7154dep-1f, 0x1.ec62fap-2f, -0x1.70fcbap-2f,
                                            0x1.29122cp-2f, -0x1.00a734p-2f, 0x1.a16ebp-3f,  -0x1.88669p-4f};
@@ -110,10 +116,12 @@ static constant real erf_terms[] = {0x1.20dd74p0f,  -0x1.81266p-2f, 0x1.ce077cp-
 /* erfc(1 + x) = exp2(P(x)); error 2^-22 */
 static constant real erf_tail_terms[] = {-0x1.558ebap1f, -0x1.e74f62p1f, -0x1.37b492p0f, -0x1.c7d756p-5f,
                                          0x1.1e4d14p-7f};
-/* erfc(x) exp(x^2) (x + k) = P((x - k) / (x + k)), where k is 2; error 2^-24 */
-static constant real erfc_terms[] = {0x1.058672p0f,  -0x1.5fd38cp-1f,  0x1.1e2d2cp-2f,
-                                     -0x1.2a7ep-5f,  -0x1.5ff424p-6f,  0x1.a66892p-8f,
-                                     0x1.86794cp-9f, -0x1.912f38p-11f, -0x1.e9e5a2p-12f};
+/* erfc(x) exp(x^2) = P(x) / Q(x); error 2^-26 */
+static constant real erfc_numerator_terms[] = {0x1p0f, 0x1.3f05a8p0f, 0x1.7ab226p-1f, 0x1.dd2cdp-3f,
+                                               0x1.12e956p-5f};
+/* its Q; error 2^-26 */
+static constant real erfc_denominator_terms[] = {0x1p0f,        0x1.2ff192p1f,  0x1.35a3p1f,
+                                                 0x1.572016p0f, 0x1.a6e8a2p-2f, 0x1.e7435cp-5f};
 /* tgamma(2 + x) = 1 + x P(x); error 2^-25 */
 static constant real gamma_terms[] = {0x1.b0ee62p-2f,   0x1.a5b978p-2f, 0x1.4e1f4cp-4f,  0x1.30221p-4f,
                                       -0x1.85dbf6p-13f, 0x1.6c12bap-7f, -0x1.b8092ap-9f, 0x1.37016p-9f};
@@ -221,10 +229,10 @@ static constant real cosh_terms[] = {0x1.000000000000bp-1, 0x1.5555555550243p-5,
 static constant real log_terms[] = {0x1.5555555555773p-1, 0x1.99999998f1715p-2, 0x1.249249b1b1f96p-2,
                                     0x1.c71c01a6b34d6p-3, 0x1.7474d8d52341fp-3, 0x1.385390f33c8acp-3,
                                     0x1.3ab8d260d29cep-3};
-/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2), from its second term; error 2^-62 */
-static constant real precise_log2_terms[] = {0x1.2776c50efa632p-1, 0x1.a61762a5853e8p-2, 0x1.484b153b6e25fp-2,
-                                             0x1.0c9a1097c6ff8p-2, 0x1.c6b9805822c96p-3, 0x1.85a34ff95d94ap-3,
-                                             0x1.968bc56b21c76p-3};
+/* 2 atanh(x) / log(2) = 2x / log(2) + x^3 P(x^2); error 2^-66 */
+static constant real precise_log2_terms[] = {0x1.ec709dc3a03fdp-1, 0x1.2776c50ef9e6ep-1, 0x1.a61762a72fa8ap-2,
+                                             0x1.484b14366cb59p-2, 0x1.0c9a5e2d0c8a2p-2, 0x1.c6a143cae36e9p-3,
+                                             0x1.878dd4537d2dfp-3, 0x1.870b118972d6bp-3};
 /* log2(1 + x) = x (L - L x / 2 + P(x)) between entries, where L is M_LOG2E; error 2^-61 */
 static constant real short_log2_terms[] = {
     0x1.7c64cbd520051p-56, -0x1.3976183fd121dp-57, 0x1.ec709dc3a031p-2,  -0x1.71547652b84b4p-2,
@@ -242,6 +250,11 @@ static constant real cos_terms[] = {-0x1.fffffffffff96p-2, 0x1.555555554f06ep-5,
 static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
                                       -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
                                       0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
+/* tanpi(x) = x P(x^2) / (1/4 - x^2); error 2^-54 */
+static constant real tanpi_terms[] = {0x1.921fb54442d18p-1,   -0x1.1d8f9b879ba56p-1,  -0x1.1401fac068fep-3,
+                                      -0x1.af330b174a05p-5,   -0x1.70da21f59c038p-6,  -0x1.43bd6c0248927p-7,
+                                      -0x1.1e9788df895c4p-8,  -0x1.fa72f56957836p-10, -0x1.d758f261aa357p-11,
+                                      -0x1.24dcbbeb8f0f3p-12, -0x1.54088ef71da54p-12};
 /* 2^257 / pi, in pieces of 53 bits */
 static constant double two_over_pi_pieces[] = {
     0x1.45f306dc9c883p255,   -0x1.6b01ec5417056p201,  -0x1.6447e493ad4cep147,  0x1.e21c820ff28b2p93,
@@ -271,14 +284,37 @@ static constant real erf_tail_terms[] = {
     0x1.da575dec8b453p-7,   -0x1.7603452f9e152p-9,  0x1.66efb6f9d35ecp-12,  0x1.3fb55df7e9498p-15,
     -0x1.4bd7dc8748fbbp-15, 0x1.e227286f534c6p-17,  -0x1.d1a3fcd9502e7p-19, 0x1.2fc347a593021p-21,
     -0x1.b2b8437033a93p-25, -0x1.673ad4881da1cp-31, 0x1.748ffe84f3e91p-31,  -0x1.c521af71bb893p-35};
-/* erfc(x) exp(x^2) (x + k) = P((x - k) / (x + k)), where k is 4; error 2^-52 */
-static constant real erfc_terms[] = {0x1.18932bf08e154p0,    -0x1.f3fe31ecb49e6p-1,  0x1.8be202d26c6ecp-1,
-                                     -0x1.14eacb1acf441p-1,  0x1.52cac23710c6ap-2,   -0x1.645fd8a528a08p-3,
-                                     0x1.38dbd2c88f1ddp-4,   -0x1.b00c04ff31da7p-6,  0x1.908f47779bbffp-8,
-                                     -0x1.269ba3bb3b427p-12, -0x1.dd287337d65c2p-12, 0x1.72d0653bbd111p-13,
-                                     -0x1.e773ad4a6a5e3p-19, -0x1.3ca84fc81c4b3p-16, 0x1.3a5755c4a0fbcp-18,
-                                     0x1.83f53343cc688p-20,  -0x1.bc2ecdd7ef5c4p-21, -0x1.935a0ae46c0b7p-24,
-                                     0x1.c35ba538622aep-24,  0x1.0c6a03cc68677p-27,  -0x1.bd98dae68aa08p-28};
+/* erfc(x) = (1 + x P(x) / 8)^-8; error 2^-53 */
+static constant real erf_root_terms[] = {
+    0x1.20dd750429b6dp0,    0x1.6eb167b830322p-1,  0x1.9209b30f636bep-3,   0x1.bd065ad363c4dp-6,
+    0x1.4d2ccc1ecbeb7p-7,   0x1.68816264b5b8p-9,   -0x1.e37984bcf8803p-13, 0x1.12b60c0db0bfp-13,
+    0x1.b9ef8f48bdf95p-15,  -0x1.bf55181ec839p-16, 0x1.4a82bc323f973p-18,  0x1.846b4568ea7cbp-19,
+    -0x1.5a3d54d756224p-19, 0x1.2fb69e026ae62p-20, -0x1.6926792898995p-22, 0x1.34faf48d11cd8p-24,
+    -0x1.74c94ff7c6445p-27, 0x1.1fd2cf6762584p-30, -0x1.713d31f93895fp-35, -0x1.c917d16824b01p-39,
+    0x1.1cde02ae4118fp-41,  -0x1.68eda66cd59f7p-46};
+/* erfc(x) exp(x^2) = P(x) / Q(x); error 2^-52 */
+static constant real erfc_numerator_terms[] = {0x1p0,
+                                               0x1.1814162227978p1,
+                                               0x1.2f2c91d631e77p1,
+                                               0x1.a0f138a7e8ffdp0,
+                                               0x1.8d75a0db83591p-1,
+                                               0x1.0f3915c349f8ep-2,
+                                               0x1.08eb404adbdb2p-4,
+                                               0x1.665311c8eb49cp-7,
+                                               0x1.32bcb78d46edcp-10,
+                                               0x1.00c2632b2fc3ep-14};
+/* its Q; error 2^-52 */
+static constant real erfc_denominator_terms[] = {0x1p0,
+                                                 0x1.a882d0a43c72bp1,
+                                                 0x1.47177bc3e22a2p2,
+                                                 0x1.35352eb325dd1p2,
+                                                 0x1.8e5400b7f5146p1,
+                                                 0x1.6ea5bfc9ce1ddp0,
+                                                 0x1.ea992c2f0473p-2,
+                                                 0x1.d9cdd902d33cep-4,
+                                                 0x1.3e7217389a516p-6,
+                                                 0x1.0fd6b7f0b9d28p-9,
+                                                 0x1.c7181406d91fbp-14};
 /* tgamma(2 + x) = 1 + x P(x); error 2^-55 */
 static constant real gamma_terms[] = {0x1.b0ee6072093cdp-2,   0x1.a5b978b96bebfp-2,   0x1.4e2399846576cp-4,
                                       0x1.301fbb0f256f8p-4,   -0x1.17f3743ccd53ep-12, 0x1.6d7eeacaa4838p-7,

@@ -29,6 +29,13 @@ OVERLOAD float native_log2(float x)
     return mul_add(POLYNOMIAL(rough_log2, parts.rest), parts.rest, parts.exponent);
 }
 
+OVERLOAD float native_log(float x)
+{
+    struct reduced parts = reduce_for_log(x);
+    return mul_add(POLYNOMIAL(rough_log, parts.rest), parts.rest * parts.rest,
+                   mul_add(parts.exponent, M_LN2_F, parts.rest));
+}
+
 /* The 11-bit estimates take subnormals for 0, as half_ functions may. */
 OVERLOAD float half_recip(float x)
 {
@@ -54,7 +61,6 @@ DEFINE_UNARY(float, native_tan, float, native_sin(x) / native_cos(x))
 DEFINE_UNARY(float, native_exp2, float, exp2(x))
 DEFINE_UNARY(float, native_exp, float, exp2(x * M_LOG2E_F))
 DEFINE_UNARY(float, native_exp10, float, exp2(x * LOG2_10))
-DEFINE_UNARY(float, native_log, float, native_log2(x) * M_LN2_F)
 DEFINE_UNARY(float, native_log10, float, native_log2(x) * (LOG10_2_HIGH + LOG10_2_LOW))
 DEFINE_UNARY(float, native_recip, float, 1 / x)
 DEFINE_UNARY(float, native_rsqrt, float, half_rsqrt(x))

@@ -2,28 +2,41 @@
 #pragma once
 #include "builtins/math/octaves.h"
 
-INLINE struct reduced reduce_normal_for_log(real x)
+/* Where a mantissa starts, as AVX-512's instruction has it. */
+#define LOWEST_MANTISSA 0.75f
+
+/* What to take from the bits of a normal x to scale it into [lowest, 2 lowest). */
+INLINE real_bits octaves_above(real x, real lowest)
 {
-    real_bits shifted = bits_of(x) + (bits_of(1) - bits_of(0.75f));
-    real mantissa = from_bits((shifted & (EXPONENT_UNIT - 1)) + bits_of(0.75f));
-    return (struct reduced){exponent_field(shifted) - EXPONENT_BIAS, mantissa - 1};
+    return (bits_of(x) - bits_of(lowest)) & -EXPONENT_UNIT;
 }
 
-/* x = 2^exponent (1 + rest), where -1/4 <= rest < 1/2. For 0 and infinity the exponent is infinite and
- * the rest is finite. Below 0 the exponent is a NaN. So logarithms need no special cases of their own. */
-INLINE struct reduced reduce_for_log(real x)
+INLINE struct reduced reduce_normal_for_log(real x, real lowest)
 {
-    if (__weft_target_has_exponent_instructions()) {
-        real mantissa = LANEWISE(getmant)(x);
-        return (struct reduced){LANEWISE(getexp)(x) - LANEWISE(getexp)(mantissa), mantissa - 1};
-    }
-    struct reduced parts = reduce_normal_for_log(x);
-    if (RARELY(!(x >= SMALLEST_NORMAL && x < INFINITY))) {
-        parts = reduce_normal_for_log(x * EXPONENT_UNIT);
+    return (struct reduced){signed_top_bits(bits_of(x) - bits_of(lowest)),
+                            from_bits(bits_of(x) - octaves_above(x, lowest)) - 1};
+}
+
+/* x = 2^exponent (1 + rest), where lowest <= 1 + rest < 2 lowest. For 0 and infinity the exponent is infinite
+ * and the rest is finite. Below 0 the exponent is a NaN. So logarithms need no special cases of their own. */
+INLINE struct reduced reduce_by_bits(real x, real lowest)
+{
+    struct reduced parts = reduce_normal_for_log(x, lowest);
+    if (RARELY(!lies_in(x, SMALLEST_NORMAL, INFINITY))) {
+        parts = reduce_normal_for_log(x * EXPONENT_UNIT, lowest);
         real exponent = x == 0 ? -INFINITY : x < INFINITY ? parts.exponent - FRACTION_BITS : x;
         parts.exponent = x >= 0 ? exponent : NAN;
     }
     return parts;
+}
+
+/* The same, where -1/4 <= rest < 1/2. */
+INLINE struct reduced reduce_for_log(real x)
+{
+    if (!__weft_target_has_exponent_instructions())
+        return reduce_by_bits(x, LOWEST_MANTISSA);
+    real mantissa = LANEWISE(getmant)(x);
+    return (struct reduced){LANEWISE(getexp)(x) - LANEWISE(getexp)(mantissa), mantissa - 1};
 }
 
 /* log1p(x) - x + addend, for x from -1/4 to 1/2. */
@@ -44,7 +57,16 @@ INLINE real log_of_parts(struct reduced parts)
 /* Reduces 1 + x without rounding the sum. */
 INLINE struct reduced reduce_for_log1p(real x)
 {
-    real exponent = reduce_for_log(1 + x).exponent;
-    real rest = scale(x, -exponent) + (scale(1, -exponent) - 1);
-    return (struct reduced){exponent, is_infinite(exponent) ? 0 : rest};
+    real sum = 1 + x;
+    if (__weft_target_has_exponent_instructions()) {
+        real exponent = reduce_for_log(sum).exponent;
+        real rest = scale(x, -exponent) + (scale(1, -exponent) - 1);
+        return (struct reduced){exponent, is_infinite(exponent) ? 0 : rest};
+    }
+    real factor = from_bits(bits_of(1) - octaves_above(sum, LOWEST_MANTISSA));
+    struct reduced parts = {reduce_normal_for_log(sum, LOWEST_MANTISSA).exponent,
+                            mul_add(x, factor, factor - 1)};
+    if (RARELY(!lies_in(sum, SMALLEST_NORMAL, 1 / SMALLEST_NORMAL)))
+        parts = reduce_for_log(sum);
+    return parts;
 }

@@ -88,6 +88,13 @@ INLINE bool is_infinite(real x)
     return magnitude(x) == INFINITY;
 }
 
+/* Whether low <= x < high, for positive bounds. The sum wraps, so that one signed comparison will do. */
+INLINE bool lies_in(real x, real low, real high)
+{
+    real_bits shift = SIGN_BIT - bits_of(high);
+    return (SIGNED(REAL))(bits_of(x) + shift) >= (SIGNED(REAL))(bits_of(low) + shift);
+}
+
 /* These two are one instruction each. If either operand is a NaN, they return x. */
 INLINE real at_most(real x, real limit)
 {
@@ -189,19 +196,28 @@ INLINE real scale(real x, real n)
     return __weft_target_has_exponent_instructions() ? LANEWISE(scalef)(x, n) : emulate_scale(x, n);
 }
 
-/* The exponent field of `bits`, without an integer conversion, which AVX2 lacks for 64 bits. */
-INLINE real exponent_field(real_bits bits)
+/* The signed integer above the fraction. AVX2 has neither the shift nor the conversion for 64 bits. */
+INLINE real signed_top_bits(real_bits bits)
 {
-    return from_bits(bits >> FRACTION_BITS | bits_of(ROUNDER)) - ROUNDER;
+    if (!IS_DOUBLE)
+        return (int)bits >> 23;
+    real zero = ROUNDER + (SIGN_BIT >> FRACTION_BITS);
+    return from_bits(bits >> FRACTION_BITS ^ bits_of(zero)) - zero;
+}
+
+INLINE real normal_exponent(real size)
+{
+    return signed_top_bits(bits_of(size) - bits_of(1));
 }
 
 static inline real emulate_exponent(real x)
 {
-    real size = magnitude(x);
-    bool is_subnormal = size < SMALLEST_NORMAL;
-    real field = exponent_field(bits_of(is_subnormal ? size * EXPONENT_UNIT : size));
-    real exponent = field - (is_subnormal ? EXPONENT_BIAS + FRACTION_BITS : (real)EXPONENT_BIAS);
-    return size == 0 ? -INFINITY : size < INFINITY ? exponent : size;
+    real size = magnitude(x), exponent = normal_exponent(size);
+    if (RARELY(!lies_in(size, SMALLEST_NORMAL, INFINITY))) {
+        real subnormal = normal_exponent(size * EXPONENT_UNIT) - FRACTION_BITS;
+        exponent = size == 0 ? -INFINITY : size < INFINITY ? subnormal : size;
+    }
+    return exponent;
 }
 
 /* floor(log2(|x|)), as logb gives it. */

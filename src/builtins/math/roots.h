@@ -43,8 +43,7 @@ INLINE real nearly_rounded_root(real x)
 /* Whether a sum of squares has neither overflowed nor lost bits to underflow. */
 INLINE bool is_safe_sum(real squares)
 {
-    real_bits lowest = bits_of(PICK(0x1p-100f, 0x1p-900));
-    return bits_of(squares) - lowest < bits_of(INFINITY) - lowest;
+    return lies_in(squares, PICK(0x1p-100f, 0x1p-900), INFINITY);
 }
 
 /* The power of 2 by which to multiply the terms of a sum that was not safe. Shrinking them any further

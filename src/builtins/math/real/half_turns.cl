@@ -1,41 +1,39 @@
 /* Sine, cosine and tangent of half turns. */
 #include "builtins/math/real.h"
 
-/* x less the nearest even integer. */
-INLINE real reduce_half_turns(real x)
+/* The top bit tells whether the nearest integer is odd, unless `size` is too large to have a fraction. */
+INLINE real_bits parity_of_nearest(real size)
 {
-    return mul_add(nearest_integer(0.5f * x), -2, x);
+    return bits_of(size + EXPONENT_UNIT) << (REAL_BITS - 1);
 }
 
-INLINE real sinpi_near_zero(real x)
+/* Adding 0 makes each zero positive. */
+INLINE real sinpi_near_zero(real x, real square)
 {
-    real sine = POLYNOMIAL(sinpi, x * x) * x;
+    real sine = mul_add(POLYNOMIAL(sinpi, square), x, 0);
     bool may_pass_one = IS_DOUBLE || !__weft_target_has_fma(); /* fused floats happen not to */
     return may_pass_one ? limit_size(sine, 1) : sine;
 }
 
-INLINE real sine_of_half_turns(real x)
-{
-    real rest = reduce_half_turns(magnitude(x));
-    return flip_sign(sinpi_near_zero(at_least(at_most(rest, 1 - rest), -1 - rest)), bits_of(x));
-}
-
-INLINE real cosine_of_half_turns(real x)
-{
-    return sinpi_near_zero(0.5f - magnitude(reduce_half_turns(x)));
-}
-
 OVERLOAD real sinpi(real x)
 {
-    return sine_of_half_turns(x);
+    real size = magnitude(x), rest = size - nearest_integer(size);
+    return flip_sign(sinpi_near_zero(flip_sign(rest, parity_of_nearest(size)), rest * rest), bits_of(x));
 }
 
 OVERLOAD real cospi(real x)
 {
-    return cosine_of_half_turns(x);
+    real rest = 0.5f - magnitude(mul_add(nearest_integer(0.5f * x), -2, x));
+    return sinpi_near_zero(rest, rest * rest);
 }
 
+/* Ties go to the even integer, which gives each pole its sign. */
 OVERLOAD real tanpi(real x)
 {
-    return sine_of_half_turns(x) / cosine_of_half_turns(x);
+    real size = magnitude(x), rest = size - nearest_integer(size);
+    real poles = __weft_target_has_fma() ? fused(-rest, rest, 0.25f) : (0.5f - rest) * (0.5f + rest);
+    real tangent = POLYNOMIAL(tanpi, rest * rest) * rest / flip_sign(poles, bits_of(x));
+    if (RARELY(rest == 0)) /* an odd integer gives the other zero */
+        tangent = nearest_integer(0.5f * size) == 0.5f * size ? tangent : -tangent;
+    return tangent;
 }

@@ -5,17 +5,21 @@
 /* From here on, x + 1 is x. */
 #define LARGE 0x1p60f
 
+/* Just past where cosh overflows. A quarter of its power of 2 is still finite. */
+#define OVERFLOWING PICK(89.5f, 710.5)
+
 /* (exp(size) + sign exp(-size)) / 2. The power of 2 comes in last, so nothing overflows early. */
 INLINE real mean_of_exponentials(real size, real sign)
 {
-    struct reduced parts = reduce_for_exp(at_most(size, EXP_LIMIT));
+    struct reduced parts = reduce_for_exp(at_most(size, OVERFLOWING));
     real square = parts.rest * parts.rest;
     real odd = mul_add(POLYNOMIAL(sinh, square), square * parts.rest, parts.rest);
     real even_less_one = POLYNOMIAL(cosh, square) * square;
-    real reflected = sign * power_of_two(-2 * at_most(parts.exponent, 32));
-    real even_weight = 1 + reflected, odd_weight = 1 - reflected;
+    real reflected = sign * power_of_two(mul_add(at_most(parts.exponent, 32), -2, 1));
+    real even_weight = 2 + reflected, odd_weight = 2 - reflected;
     real sum = mul_add(odd, odd_weight, mul_add(even_less_one, even_weight, even_weight));
-    return scale(sum, parts.exponent - 1);
+    return __weft_target_has_exponent_instructions() ? scale(sum, parts.exponent - 2)
+                                                     : sum * power_of_two(parts.exponent - 2);
 }
 
 OVERLOAD real sinh(real x)

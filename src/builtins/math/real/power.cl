@@ -3,40 +3,39 @@
 #include "builtins/math/logarithm.h"
 #include "builtins/math/small_power.h"
 
-/* The first two coefficients of log2((1 + x) / (1 - x)), each in two parts. */
+/* The first coefficient of log2((1 + x) / (1 - x)), in two parts. */
 #define LINEAR_HIGH PICK(0x1.715476p1f, 0x1.71547652b82fep1)
 #define LINEAR_LOW PICK(0x1.4ae0cp-25f, 0x1.777d0ffda0d24p-55)
-#define CUBIC_HIGH 0x1.ec709dc3a03fdp-1
-#define CUBIC_LOW 0x1.d27f05548af0cp-55
 
 /* A number that is kept as a sum. `low` is a small share of it. */
 struct sum {
     real high, low;
 };
 
-/* Adds a b, keeping what the high part loses. That part must be 0, or larger than the product. */
-INLINE struct sum add_product(struct sum sum, real a, real b)
+/* a b + c, keeping what rounding takes. c must be 0, or at least twice the product. */
+INLINE struct sum product_plus(real a, real b, real c)
 {
-    real product = a * b, high = sum.high + product;
-    return (struct sum){high, sum.low + fused(a, b, -product) + (sum.high - high + product)};
+    real high = mul_add(a, b, c);
+    return (struct sum){high, fused(a, b, c - high)};
 }
 
+/* The logarithm of the mantissa is ratio times a slope, of which a float's low part holds all but the first
+ * term. A double needs more of it in the high part. */
 INLINE struct sum log2_from_series(real x)
 {
-    struct reduced parts = reduce_for_log(x);
-    real inverse = 1 / (2 + parts.rest), ratio = parts.rest * inverse, square = ratio * ratio;
-    real ratio_error = fused(-ratio, parts.rest, mul_add(ratio, -2, parts.rest)) * inverse;
-    real correction = ratio_error * mul_add(square, LINEAR_HIGH, LINEAR_HIGH);
-    struct sum sum = add_product((struct sum){parts.exponent, correction}, ratio, LINEAR_HIGH);
+    struct reduced parts = reduce_by_bits(x, M_SQRT1_2); /* which keeps that logarithm within 1/2 */
+    real ratio = parts.rest / (2 + parts.rest), square = ratio * ratio;
     real higher_terms = POLYNOMIAL(precise_log2, square);
+    struct sum slope = {LINEAR_HIGH, mul_add(higher_terms, square, LINEAR_LOW)};
     if (IS_DOUBLE) {
-        real cube = ratio * square;
-        real cube_error = mul_add(ratio, fused(ratio, ratio, -square), fused(ratio, square, -cube));
-        sum = add_product(sum, cube, CUBIC_HIGH);
-        sum.low = mul_add(cube_error, CUBIC_HIGH, sum.low);
-        higher_terms = mul_add(higher_terms, square, CUBIC_LOW);
+        slope = product_plus(higher_terms, square, LINEAR_HIGH);
+        slope.low += mul_add(higher_terms, fused(ratio, ratio, -square), LINEAR_LOW);
     }
-    sum.low = mul_add(mul_add(higher_terms, square, LINEAR_LOW), ratio, sum.low);
+    struct sum sum = product_plus(slope.high, ratio, parts.exponent);
+    /* What the division left over counts by about LINEAR_HIGH / (2 + 2 ratio). */
+    real left_over = fused(-ratio, parts.rest, mul_add(ratio, -2, parts.rest));
+    real weight = mul_add(ratio, -LINEAR_HIGH / 2, LINEAR_HIGH / 2);
+    sum.low = mul_add(slope.low, ratio, mul_add(left_over, mul_add(weight, square, weight), sum.low));
     return sum;
 }
 
@@ -69,8 +68,9 @@ INLINE struct sum precise_log2(real x)
 /* 2^(y logarithm). It is a NaN where that product is 0 times infinity. */
 INLINE real raise(struct sum logarithm, real y)
 {
-    real low = at_most(1, logarithm.low); /* which is a NaN beside an infinity */
-    real rounded = mul_add(logarithm.high + low, y, EXP_ROUNDER);
+    bool is_low_tiny = IS_DOUBLE && !HAS_TABLES; /* then the exponent need not wait for it */
+    real low = is_low_tiny ? logarithm.low : at_most(1, logarithm.low); /* which is a NaN beside an infinity */
+    real rounded = mul_add(is_low_tiny ? logarithm.high : logarithm.high + low, y, EXP_ROUNDER);
     real rest = tame_rest(mul_add(low, y, fused(logarithm.high, y, -(rounded - EXP_ROUNDER))));
     return EXP_OF_PARTS(exp2, rounded, rest);
 }

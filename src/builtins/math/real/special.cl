@@ -2,7 +2,7 @@
 #include "builtins/math/exponential.h"
 #include "builtins/math/logarithm.h"
 
-#define ERFC_POLE PICK(2.0f, 4.0) /* the k of erfc_terms */
+#define ERF_LIMIT PICK(4, 6) /* from here on, erf rounds to 1 */
 #define STIRLING_START 8
 #define DUPLICATION_START (-150)
 #define HALF_LOG_TWO_PI 0.91893853320467274178
@@ -10,24 +10,54 @@
 /* Past this, the recurrence would gather too many rounding errors. */
 #define RECURRENCE_LIMIT 16
 
+INLINE real erf_in_two_ranges(real size)
+{
+    real beyond_one = at_most(size, ERF_LIMIT) - 1;
+    real large = 1 - binary_exponential(POLYNOMIAL(erf_tail, beyond_one));
+    real small = POLYNOMIAL(erf, size * size) * size;
+    return size < 1 ? small : large;
+}
+
+#if IS_DOUBLE
+/* 1 / erfc is a polynomial to the eighth power, as in formula 7.1.28 of Abramowitz and Stegun. The squarings
+ * keep its leading term apart, so that small results keep their digits. */
+INLINE real erf_in_one_range(real size)
+{
+    size = at_most(size, ERF_LIMIT);
+    real lead = 8, excess = POLYNOMIAL(erf_root, size) * size;
+#pragma unroll
+    for (int i = 0; i < 3; i++, lead *= lead)
+        excess *= excess + 2 * lead;
+    return excess / (excess + lead);
+}
+#endif
+
 OVERLOAD real erf(real x)
 {
-    real size = magnitude(x);
-    real beyond_one = at_most(size, PICK(4, 6)) - 1;
-    real large = 1 - binary_exponential(POLYNOMIAL(erf_tail, beyond_one));
-    real small = POLYNOMIAL(erf, x * x) * size;
-    return with_sign(size < 1 ? small : large, x);
+#if IS_DOUBLE
+    if (!HAS_TABLES) /* which would make the exponential cheaper than a division */
+        return with_sign(erf_in_one_range(magnitude(x)), x);
+#endif
+    return with_sign(erf_in_two_ranges(magnitude(x)), x);
+}
+
+/* factor exp(-size^2), where the result is not far below the subnormals. */
+INLINE real times_gaussian(real factor, real size)
+{
+    real square = size * size, excess = fused(-size, size, square);
+    if (HAS_TABLES)
+        return exponential(-square) * mul_add(excess, factor, factor);
+    /* A power of 2 in two parts needs no branch for underflow. */
+    struct reduced parts = reduce_for_exp(-square);
+    real rest = parts.rest + excess;
+    return mul_add(POLYNOMIAL(exp, rest), rest, 1) * power_of_two(parts.exponent + 64) * (factor * 0x1p-64f);
 }
 
 OVERLOAD real erfc(real x)
 {
     real size = at_most(magnitude(x), PICK(10.125f, 27.375));
-    real inverse = 1 / (size + ERFC_POLE);
-    real factor = POLYNOMIAL(erfc, (size - ERFC_POLE) * inverse) * inverse;
-    real square = size * size;
-    real rest = exponential(-square) * mul_add(fused(-size, size, square), factor, factor);
-    rest = size < PICK(0x1p-26f, 0x1p-55) ? 1 : rest;
-    return x < 0 ? 2 - rest : rest;
+    real tail = times_gaussian(POLYNOMIAL(erfc_numerator, size) / POLYNOMIAL(erfc_denominator, size), size);
+    return x < 0 ? 2 - tail : tail;
 }
 
 /* Gamma(x) is Gamma(2 + rest) times `product`, or over it if `is_below`. */

@@ -78,8 +78,8 @@ INLINE struct point point_on_circle(real x)
     reduced_angle reduced = reduce_angle(x);
     real_bits quarters = bits_of(reduced.s0);
     real angle = reduced.s1, square = angle * angle;
-    /* Adding 0 makes the product +0 where it would be -0, so that sin(-0) is -0. */
-    real sine = mul_add(mul_add(POLYNOMIAL(sin, square), square, 0), angle, angle);
+    /* Adding 0 makes the cube +0 where it would be -0, so that sin(-0) is -0. */
+    real sine = mul_add(POLYNOMIAL(sin, square), mul_add(square, angle, 0), angle);
     real cosine = mul_add(POLYNOMIAL(cos, square), square, 1);
     bool is_odd = quarters & 1;
     return (struct point){flip_sign(is_odd ? cosine : sine, quarters << (REAL_BITS - 2)),
