@@ -86,9 +86,9 @@ static constant real cos_terms[] = {-0x1.ffffa8p-2f, 0x1.553c7ep-5f, -0x1.63f92c
 /* sinpi(x) = x P(x^2); error 2^-25 */
 static constant real sinpi_terms[] = {0x1.921fb6p1f, -0x1.4abbd8p2f, 0x1.466b26p1f, -0x1.328004p-1f,
                                       0x1.407998p-4f};
-/* tanpi(x) = x P(x^2) / (1/4 - x^2); error 2^-24 */
-static constant real tanpi_terms[] = {0x1.921fb4p-1f, -0x1.1d8ed2p-1f, -0x1.145e3ap-3f, -0x1.a0294p-5f,
-                                      -0x1.ee946cp-6f};
+/* tanpi(x) = x P(x^2) / (1 - 4 x^2); error 2^-24 */
+static constant real tanpi_terms[] = {0x1.921fb4p1f, -0x1.1d8ed2p1f, -0x1.145e3ap-1f, -0x1.a0294p-3f,
+                                      -0x1.ee946cp-4f};
 /* 2^1 / pi, in pieces of 27 bits */
 static constant double two_over_pi_pieces[] = {0x1.45f306cp-1,   0x1.c9c882cp-29,  -0x1.ac07b14p-57,
                                                -0x1.05c1598p-85, 0x1.bb81b6cp-113, 0x1.4acc9e4p-143,
@@ -250,11 +250,11 @@ static constant real cos_terms[] = {-0x1.fffffffffff96p-2, 0x1.555555554f06ep-5,
 static constant real sinpi_terms[] = {0x1.921fb54442d18p1,   -0x1.4abbce625be39p2,   0x1.466bc67759fccp1,
                                       -0x1.32d2cce5e66ebp-1, 0x1.5078346ab756fp-4,   -0x1.e30741a6ba9a8p-8,
                                       0x1.e8f023f73b57cp-12, -0x1.6f0536efc7126p-16, 0x1.8f9e5a085c7aap-21};
-/* tanpi(x) = x P(x^2) / (1/4 - x^2); error 2^-54 */
-static constant real tanpi_terms[] = {0x1.921fb54442d18p-1,   -0x1.1d8f9b879ba56p-1,  -0x1.1401fac068fep-3,
-                                      -0x1.af330b174a05p-5,   -0x1.70da21f59c038p-6,  -0x1.43bd6c0248927p-7,
-                                      -0x1.1e9788df895c4p-8,  -0x1.fa72f56957836p-10, -0x1.d758f261aa357p-11,
-                                      -0x1.24dcbbeb8f0f3p-12, -0x1.54088ef71da54p-12};
+/* tanpi(x) = x P(x^2) / (1 - 4 x^2); error 2^-54 */
+static constant real tanpi_terms[] = {0x1.921fb54442d18p1,    -0x1.1d8f9b879ba56p1,  -0x1.1401fac068fep-1,
+                                      -0x1.af330b174a05p-3,   -0x1.70da21f59c038p-4, -0x1.43bd6c0248927p-5,
+                                      -0x1.1e9788df895c4p-6,  -0x1.fa72f56957836p-8, -0x1.d758f261aa357p-9,
+                                      -0x1.24dcbbeb8f0f3p-10, -0x1.54088ef71da54p-10};
 /* 2^257 / pi, in pieces of 53 bits */
 static constant double two_over_pi_pieces[] = {
     0x1.45f306dc9c883p255,   -0x1.6b01ec5417056p201,  -0x1.6447e493ad4cep147,  0x1.e21c820ff28b2p93,

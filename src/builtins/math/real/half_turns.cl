@@ -31,7 +31,7 @@ OVERLOAD real cospi(real x)
 OVERLOAD real tanpi(real x)
 {
     real size = magnitude(x), rest = size - nearest_integer(size);
-    real poles = __weft_target_has_fma() ? fused(-rest, rest, 0.25f) : (0.5f - rest) * (0.5f + rest);
+    real poles = __weft_target_has_fma() ? fused(-4 * rest, rest, 1) : (1 - 2 * rest) * (1 + 2 * rest);
     real tangent = POLYNOMIAL(tanpi, rest * rest) * rest / flip_sign(poles, bits_of(x));
     if (RARELY(rest == 0)) /* an odd integer gives the other zero */
         tangent = nearest_integer(0.5f * size) == 0.5f * size ? tangent : -tangent;
