@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { FEW_REGISTERS = 16 }; /* with no more vector registers than this, loops often spill */
 enum { MAX_LANES = 64, MAX_REGISTER_BYTES = 64, WIDEST_USUAL_SUB_GROUP = 16 };
 
 /* What an operation costs, in cycles. */

@@ -13,6 +13,7 @@
 
 /* For the red zone, a realigned frame, and the C and maths libraries. */
 enum { STACK_MARGIN_BYTES = 16 << 10 };
+enum { STACK_ALIGNMENT = 16 };
 enum { MAX_BLOCKS_FOR_COSTLY_PASSES = 1000 };
 
 static void register_targets(void)
@@ -57,6 +58,15 @@ static void prepare_function(struct unit *unit, LLVMValueRef function)
     LLVMSetLinkage(function, function == unit->kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
 }
 
+/* Only with a frame pointer are spilled vectors aligned. Else they may straddle cache lines, as the thread's
+ * stack happens to lie. That is worth a general register where vectors spill often. */
+static bool needs_aligned_spills(const struct unit *unit)
+{
+    const struct isa *isa = unit_isa(unit);
+    return unit->request->tuned && unit->code.lanes > 1 && isa->register_bytes > STACK_ALIGNMENT &&
+           isa->spare_registers <= FEW_REGISTERS;
+}
+
 static bool is_wanted(void *data, const char *pass)
 {
     /* These find next to nothing in vectorized code, and the first takes quadratic time. */
@@ -92,8 +102,7 @@ bool emit_object(struct unit *unit)
     FOR_EACH_FUNCTION(function, unit->module)
         if (!LLVMIsDeclaration(function))
             prepare_function(unit, function);
-    /* Only with a frame pointer are spilled vectors aligned. */
-    if (is_crowded_by_polynomials(unit))
+    if (needs_aligned_spills(unit))
         function_set_text(unit->kernel, "frame-pointer", "all");
     if (unit->request->trace.assembly)
         log_assembly(unit);

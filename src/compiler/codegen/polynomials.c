@@ -2,7 +2,7 @@
 #include "compiler/support/containers.h"
 #include "compiler/support/ir.h"
 
-enum { FEW_REGISTERS = 16, MANY_COEFFICIENTS = 6 };
+enum { MANY_COEFFICIENTS = 6 };
 
 static unsigned count_coefficients(struct unit *unit)
 {
