@@ -140,6 +140,7 @@ static const struct pass pipeline[] = {
     {"bundles",            OPTIONAL, KERNEL, .technique = TECHNIQUE_BUNDLES},
     {"blended-stores",     OPTIONAL, KERNEL, .technique = TECHNIQUE_BLENDED_STORES},
     {"shared-indices",     TUNING,   KERNEL, .technique = TECHNIQUE_SHARED_INDICES},
+    {"side-by-side",       TUNING,   KERNEL, .technique = TECHNIQUE_SIDE_BY_SIDE},
     {"look-ups",           TUNING,   KERNEL, .technique = TECHNIQUE_LOOK_UPS},
     {"within-item",        TUNING,   KERNEL, .technique = TECHNIQUE_WITHIN_ITEM},
 

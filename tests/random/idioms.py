@@ -161,6 +161,16 @@ def choose_best(scope: Scope) -> Node | None:
                      f"for (int k = 1; k < {end}; k++)\n    if ({test}) best = k;\ntrace = trace * 31 + best;\n}}")
 
 
+def chase_table(scope: Scope) -> Node | None:
+    """A checksum, each of whose look-ups needs the last."""
+    array = readable(scope, UINT, 4096)
+    if not array or array.type != UINT or scope.loops:
+        return None
+    end = scope.pick(("300", "40 * m", "id % 50"))
+    return statement(f"for (int k = 0; k < {end}; k++)\n",
+                     f"    trace = {array.name}[{array.name}[trace & 4095] + k & 4095] ^ trace >> 8;\n")
+
+
 IDIOMS: Makers = {walk_row: 3, walk_column: 1, multiply_matrices: 2, transpose: 2, look_up: 3, elementwise: 3,
                   update_fields: 3, resample: 3, compact: 2, walk_pointer: 3, read_records: 3, crowd_loop: 1,
-                  choose_best: 2}
+                  choose_best: 2, chase_table: 2}

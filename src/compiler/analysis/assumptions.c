@@ -65,7 +65,6 @@ static struct map find_useful_guesses(const struct shapes *shapes, const struct 
 
 bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile)
 {
-    bool assumes_comparisons = !unit->plan->synchronization.has_barriers;
     const struct shapes *shapes = shapes_analyse(unit, flow_describe(unit, function), tile);
     struct list instructions = ir_instructions(unit->arena, function);
     struct map useful = find_useful_guesses(shapes, &instructions);
@@ -75,7 +74,7 @@ bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct ti
     for (unsigned i = 0; i < candidates.count; i++) {
         LLVMValueRef candidate = candidates.items[i];
         if (LLVMIsAICmpInst(candidate)
-                ? assumes_comparisons && is_rarely_split(shapes, candidate)
+                ? is_rarely_split(shapes, candidate)
                 : shape_of(shapes, candidate)->is_tested && map_get(&useful, candidate))
             add_with_operands(&chosen, candidate, &movable);
     }

@@ -5,5 +5,5 @@
 #pragma once
 #include "compiler/unit/plan.h"
 
-/* Returns whether anything is assumed. In a kernel with barriers, comparisons are left alone. */
+/* Returns whether anything is assumed. */
 bool assumptions_hoist(struct unit *unit, LLVMValueRef function, const struct tile *tile);

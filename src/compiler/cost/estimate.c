@@ -44,7 +44,8 @@ struct estimator {
     struct map facts, bundles, callees;
     struct traits traits;
     double code_size;
-    bool has_gathers, has_divergent_loop;
+    bool has_gathers, has_divergent_loop, branches_in_loop;
+    bool ignores_latency;
 };
 
 struct body {
@@ -90,7 +91,7 @@ static double registers_of(struct estimator *estimator, LLVMValueRef value)
            timing_registers(estimator->shapes->unit, LLVMTypeOf(value), estimator->tile->lanes);
 }
 
-static struct estimate estimate_shapes(const struct shapes *shapes);
+static struct estimate estimate_shapes(const struct shapes *shapes, bool ignores_latency);
 
 /* The first call that is asked about stands for all with the same tile. */
 static struct estimate estimate_callee(const struct shapes *shapes, LLVMValueRef call,
@@ -109,7 +110,8 @@ static struct estimate estimate_callee(const struct shapes *shapes, LLVMValueRef
     flow_count_trips(flow);
     struct known_estimate *found = ARENA_NEW(unit->arena, struct known_estimate, 1);
     *found = (struct known_estimate){
-        *tile, estimate_shapes(shapes_analyse_callee(unit, flow, tile, shapes_of_arguments(shapes, call))),
+        *tile,
+        estimate_shapes(shapes_analyse_callee(unit, flow, tile, shapes_of_arguments(shapes, call)), false),
         latest};
     map_put(&unit->plan->call_estimates, kept_callee(call), found);
     return found->estimate;
@@ -122,6 +124,7 @@ static struct timing time_kept_call(struct estimator *estimator, LLVMValueRef ca
     double passing = LLVMGetNumArgOperands(call) * estimator->tile->vectors;
     estimator->has_gathers |= callee.has_gathers;
     estimator->has_divergent_loop |= callee.has_divergent_loop;
+    estimator->branches_in_loop |= callee.branches_in_loop;
     if (map_add(&estimator->callees, kept_callee(call)))
         estimator->code_size += callee.code_size;
     return (struct timing){callee.cycles_per_item * tile_items(estimator->tile) + passing, 0, 0, 1 + passing};
@@ -290,6 +293,7 @@ static void add_branch(struct estimator *estimator, struct body *body, const str
     if (node->successor_count < 2)
         return;
     LLVMValueRef condition = LLVMGetCondition(LLVMGetBasicBlockTerminator(node->block));
+    estimator->branches_in_loop |= body->loop && estimator->shapes->divergence[node->index].branches;
     bool is_loop_test = body->loop && node == body->loop->latch;
     if (estimator->tile->lanes == 1 && origin_of(&estimator->traits, condition).is_from_memory &&
         !is_loop_test)
@@ -333,12 +337,14 @@ static double body_cycles(struct estimator *estimator, const struct loop *loop)
     }
     double issue = body.issue + spill_cycles(estimator, &body) +
                    (loop ? TRIP_CYCLES + carried_spill_cycles(estimator, loop) : TILE_CYCLES);
+    if (estimator->ignores_latency)
+        return body.inner + issue;
     double exposed = body.longest_chain * body.size / (body.size + body.core->window);
     /* A soft maximum: limits that are close get in each other's way. */
     return body.inner + cbrt(pow(issue, 3) + pow(fmax(carried, exposed), 3));
 }
 
-static struct estimate estimate_shapes(const struct shapes *shapes)
+static struct estimate estimate_shapes(const struct shapes *shapes, bool ignores_latency)
 {
     const struct unit *unit = shapes->unit;
     const struct tile *tile = shapes->tile;
@@ -347,13 +353,20 @@ static struct estimate estimate_shapes(const struct shapes *shapes)
                                   .facts = {.arena = unit->arena},
                                   .bundles = bundles_find(shapes),
                                   .callees = {.arena = unit->arena},
-                                  .traits = traits_find(shapes)};
+                                  .traits = traits_find(shapes),
+                                  .ignores_latency = ignores_latency};
     double cycles = body_cycles(&estimator, NULL);
     return (struct estimate){cycles / tile_items(tile), estimator.code_size, estimator.has_gathers,
-                             estimator.has_divergent_loop};
+                             estimator.has_divergent_loop, estimator.branches_in_loop};
 }
 
 struct estimate estimate_tile(struct unit *unit, const struct flow *flow, const struct tile *tile)
 {
-    return estimate_shapes(shapes_analyse(unit, flow, tile));
+    return estimate_shapes(shapes_analyse(unit, flow, tile), false);
+}
+
+double estimate_stall_factor(struct unit *unit, const struct flow *flow, const struct tile *tile)
+{
+    const struct shapes *shapes = shapes_analyse(unit, flow, tile);
+    return estimate_shapes(shapes, false).cycles_per_item / estimate_shapes(shapes, true).cycles_per_item;
 }

@@ -3,12 +3,14 @@
 #include "compiler/cost/estimate.h"
 #include "compiler/cost/fit.h"
 #include <math.h>
+#include <sys/param.h>
 
 enum {
     TILE_PRIVATE_BYTES = 32 << 10, /* what the first cache holds */
     TILE_CODE_SIZE = 1600,         /* in instructions, for one region */
     KERNEL_CODE_SIZE = 4000,       /* for all together */
-    LONG_RUN_ITEMS = 64,           /* memory serves a longer run no faster */
+    MAX_SCALAR_ITEMS = 4,
+    LONG_RUN_ITEMS = 64, /* memory serves a longer run no faster */
 };
 
 /* How much better than the usual way another must look, given how rough the estimates are. */
@@ -19,6 +21,7 @@ static const double LARGE_CODE_FACTOR = 2.5;
 static const double HUGE_CODE_MARGIN = 2; /* for one of up to HUGE_CODE_FACTOR times */
 static const double HUGE_CODE_FACTOR = 8;
 static const double MORE_ROWS_MARGIN = 1.04;
+static const double STALL_MARGIN = 1.3;
 
 static const double UNTRACKED_STREAM_CYCLES = 60; /* each time that a tile comes to it */
 
@@ -107,16 +110,33 @@ static struct tile resize_tile(const struct tile_search *search, const struct ti
     return *tile;
 }
 
-static struct tile scalar_tile(const struct plan *plan)
+static struct tile scalar_tile(const struct plan *plan, unsigned items)
 {
-    return fit_make_tile(plan, 1, 1, 1, plan->vector.across);
+    return fit_make_tile(plan, 1, items, items, plan->vector.across);
+}
+
+/* How many work-items of scalar code can go through their loops in step, each in registers of its own. */
+static unsigned most_scalar_items(const struct tile_search *search)
+{
+    if (!plan_allows(search->unit->plan, TECHNIQUE_SIDE_BY_SIDE) || !search->flow->loops.count ||
+        search->single.branches_in_loop)
+        return 1;
+    unsigned items = MAX_SCALAR_ITEMS;
+    for (; items > 1; items /= 2) {
+        struct tile tile = scalar_tile(search->unit->plan, items);
+        if (share_of_whole_tiles(search->unit->plan, &tile, search->assumes) > 0.5 &&
+            items * search->single.code_size <= LARGE_CODE_FACTOR * search->code_size &&
+            items * fit_private_bytes(search->unit, search->flow->function) <= TILE_PRIVATE_BYTES)
+            break;
+    }
+    return items;
 }
 
 /* Of scalar code against vectors that take `cycles` for each work-item. */
 static double scalar_slowdown(struct unit *unit, const struct flow *flow, double cycles)
 {
     const struct plan *plan = unit->plan;
-    struct tile scalar = scalar_tile(plan);
+    struct tile scalar = scalar_tile(plan, 1);
     if (plan->is_flat || unit->request->target.lanes)
         return INFINITY;
     return SCALAR_MARGIN * estimate_tile(unit, flow, &scalar).cycles_per_item *
@@ -128,7 +148,7 @@ static struct tile choose_baseline_tile(struct unit *unit, const struct region *
 {
     const struct flow *flow = flow_describe(unit, region->function);
     struct estimate estimate = estimate_tile(unit, flow, &unit->plan->vector);
-    return scalar_slowdown(unit, flow, estimate.cycles_per_item) < 1 ? scalar_tile(unit->plan)
+    return scalar_slowdown(unit, flow, estimate.cycles_per_item) < 1 ? scalar_tile(unit->plan, 1)
                                                                      : unit->plan->vector;
 }
 
@@ -136,9 +156,17 @@ static struct tile choose_baseline_tile(struct unit *unit, const struct region *
 static void list_tiles(const struct tile_search *search, struct tile tiles[TILING_OPTION_COUNT])
 {
     const struct estimate *single = &search->single;
-    struct tile scalar = scalar_tile(search->unit->plan);
+    const struct plan *plan = search->unit->plan;
+    struct tile scalar = scalar_tile(plan, 1);
+    /* Others can run while one work-item waits for its own results. */
+    unsigned most = most_scalar_items(search), items = 1;
+    double stalls = most > 1 ? estimate_stall_factor(search->unit, search->flow, &scalar) : 1;
+    while (items < most && stalls > STALL_MARGIN * items)
+        items *= 2;
+    scalar = scalar_tile(plan, items);
     double slowdown =
-        scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles);
+        scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles) /
+        fmin(items, stalls);
     for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         tiles[i] = slowdown < 1 ? scalar : search->best;
 
@@ -149,6 +177,9 @@ static void list_tiles(const struct tile_search *search, struct tile tiles[TILIN
     if (slowdown >= 1 && (single->has_gathers || search->flow->loops.count)) {
         tiles[TILING_WIDER] = resize_tile(search, &search->best, true);
         tiles[TILING_NARROWER] = resize_tile(search, &search->best, false);
+    } else if (slowdown < 1) {
+        tiles[TILING_WIDER] = scalar_tile(plan, MIN(2 * items, most));
+        tiles[TILING_NARROWER] = scalar_tile(plan, MAX(items / 2, 1));
     }
 }
 
@@ -180,7 +211,7 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     list_tiles(&search, tiles);
     LLVMDeleteFunction(search.flow->function);
     for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
-        if (tile_items(&tiles[i]) != tile_items(&tiles[TILING_ESTIMATED]))
+        if (!tiles_are_equal(&tiles[i], &tiles[TILING_ESTIMATED]))
             unit->code.challengers |= 1 << i;
     return tiles[unit->request->tiling.tile];
 }

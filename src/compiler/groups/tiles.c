@@ -85,13 +85,17 @@ bool choose_vector(struct unit *unit)
     return true;
 }
 
+static struct tile single_item(const struct tile *tile)
+{
+    return (struct tile){.lanes = 1, .vectors = 1, .columns = 1, tile->across, tile->down};
+}
+
 /* Work-items take turns one by one, unless sub-group functions need them in vectors. */
 static bool choose_tiles_with_turns(struct unit *unit, struct region *region)
 {
     if (has_instruction(region->function, is_cross_lane))
         return run_in_sweeps(unit, region->function);
-    region->tile = region->edge_tile =
-        (struct tile){.lanes = 1, .vectors = 1, .columns = 1, region->tile.across, region->tile.down};
+    region->tile = region->edge_tile = single_item(&region->tile);
     return true;
 }
 
@@ -99,11 +103,13 @@ static void choose_vector_tiles(struct unit *unit, struct region *region)
 {
     region->tile = cost_choose_tile(unit, region);
     if (region->tile.lanes == 1) {
-        unit_report(unit, NULL, "vectors would not pay here, so work-items run one at a time");
-        region->edge_tile = region->tile;
-    } else if (unit->request->tuned || plan_is_filled_by(unit->plan, &region->tile)) {
-        region->tile_function = bridge_clone_function(region->function);
+        unit_report(unit, NULL, "vectors would not pay here, so work-items run %s",
+                    region->tile.vectors > 1 ? "side by side in scalar code" : "one at a time");
+        region->edge_tile = single_item(&region->tile);
     }
+    if (tile_items(&region->tile) > 1 &&
+        (unit->request->tuned || plan_is_filled_by(unit->plan, &region->tile)))
+        region->tile_function = bridge_clone_function(region->function);
 }
 
 bool choose_tiles(struct unit *unit, struct region *region)

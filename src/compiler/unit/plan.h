@@ -38,6 +38,7 @@ enum technique {
     TECHNIQUE_WITHIN_ITEM = 1 << 6,    /* optimize/within_item.c */
     TECHNIQUE_JOINED_GROUPS = 1 << 7,  /* groups/boxes.c */
     TECHNIQUE_SHARED_INDICES = 1 << 8, /* vectorize/memory/accesses.c */
+    TECHNIQUE_SIDE_BY_SIDE = 1 << 9,   /* cost/tiles.c: a tile of several vectors of one lane */
 };
 
 /* Memory that lasts from one region to the next. */

@@ -148,7 +148,7 @@ static LLVMValueRef lane_pointers(struct widener *widener, const struct rows *ro
 static bool has_gather_instruction(const struct widener *widener, const struct rows *rows)
 {
     return !rows->is_store && rows->length == 1 && (element_size(widener, rows) >= 4 || rows->is_padded) &&
-           unit_isa(widener->unit)->has_gather;
+           unit_isa(widener->unit)->has_gather && widener->lanes > 1;
 }
 
 /* An element smaller than a word comes with the bytes after it. */
@@ -171,6 +171,10 @@ static void unpack(struct widener *widener, LLVMValueRef vector, LLVMValueRef *s
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef element = ir_element_type(LLVMTypeOf(vector));
+    if (widener->lanes == 1) {
+        scalars[0] = lanes_extract(builder, vector, 0);
+        return;
+    }
     LLVMValueRef room = widener_scratch(widener);
     LLVMSetVolatile(LLVMBuildStore(builder, vector, room), true);
     for (unsigned i = 0; i < widener->lanes; i++) {
