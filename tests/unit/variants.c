@@ -111,9 +111,7 @@ static void a_changing_value_stops_costing_variants(void **state)
     assert_ok(clReleaseKernel(kernel));
 }
 
-/* Brings about a trial, and runs pairs of the given times until it is decided. Returns the challenger. */
-static struct variant *hold_trial(struct compiled_kernel *compiled, struct variant *incumbent,
-                                  uint64_t incumbent_time, uint64_t challenger_time)
+static struct variant *find_challenger(struct compiled_kernel *compiled, struct variant *incumbent)
 {
     tuning_seek_challenger(compiled, incumbent, (uint64_t)1000 * SECOND);
     while (compiled->is_tuning)
@@ -121,6 +119,14 @@ static struct variant *hold_trial(struct compiled_kernel *compiled, struct varia
     struct variant *challenger = incumbent->challenger;
     assert_non_null(challenger);
     assert_false(recipe_equals(challenger->recipe, incumbent->recipe));
+    return challenger;
+}
+
+/* Brings about a trial, and runs pairs of the given times until it is decided. Returns the challenger. */
+static struct variant *hold_trial(struct compiled_kernel *compiled, struct variant *incumbent,
+                                  uint64_t incumbent_time, uint64_t challenger_time)
+{
+    struct variant *challenger = find_challenger(compiled, incumbent);
     while (incumbent->challenger)
         tuning_add_pair(compiled, challenger, incumbent_time, challenger_time);
     return challenger;
@@ -141,6 +147,42 @@ static void a_challenger_takes_over_only_if_it_is_clearly_faster(void **state)
     cl_kernel later = make_scale(5);
     assert_true(recipe_equals(launch(later, 3, false)->recipe, winner->recipe));
     assert_ok(clReleaseKernel(later));
+    assert_ok(clReleaseKernel(kernel));
+}
+
+/* Returns how many of the launches the challenger ran. Their sizes take `sizes` values in turn. */
+static unsigned take_turns(struct compiled_kernel *compiled, struct variant *incumbent, unsigned sizes,
+                           double challenger_slowdown)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < 1000; i++) {
+        struct whole_turn turn = tuning_begin_turn(compiled, incumbent, 100 + i % sizes);
+        uint64_t time = (uint64_t)((MILLISECOND + i) * (turn.challenger ? challenger_slowdown : 1));
+        count += turn.challenger != NULL;
+        trial_budget_earn(&compiled->launches.budget, turn.challenger ? 0 : time);
+        tuning_end_turn(compiled, incumbent, turn, time);
+    }
+    return count;
+}
+
+static void whole_launches_hold_a_trial_within_the_budget(void **state)
+{
+    (void)state;
+    cl_kernel kernel = make_scale(11);
+    launch(kernel, 3, true);
+    struct variant *incumbent = launch(kernel, 3, false);
+    incumbent->code.info.challengers = 1 << TILING_WIDER | 1 << TILING_NARROWER;
+    find_challenger(kernel->compiled, incumbent);
+    assert_int_equal(take_turns(kernel->compiled, incumbent, 2, 0.5), 0);
+    kernel->compiled->launches.budget.balance = 0;
+    assert_in_range(take_turns(kernel->compiled, incumbent, 1, 11), 1, 3);
+    while (incumbent->challenger)
+        take_turns(kernel->compiled, incumbent, 1, 11);
+    assert_ptr_equal(launch(kernel, 3, false), incumbent);
+
+    struct variant *winner = find_challenger(kernel->compiled, incumbent);
+    take_turns(kernel->compiled, incumbent, 1, 0.8);
+    assert_ptr_equal(launch(kernel, 3, false), winner);
     assert_ok(clReleaseKernel(kernel));
 }
 
@@ -397,6 +439,7 @@ int main(void)
         cmocka_unit_test(alternating_values_share_a_variant_and_then_get_one_each),
         cmocka_unit_test(a_changing_value_stops_costing_variants),
         cmocka_unit_test(a_challenger_takes_over_only_if_it_is_clearly_faster),
+        cmocka_unit_test(whole_launches_hold_a_trial_within_the_budget),
         cmocka_unit_test(wins_in_different_choices_combine),
         cmocka_unit_test(tilings_are_read_from_lists_of_names),
         cmocka_unit_test(a_few_heavy_pairs_outweigh_many_light_ones),

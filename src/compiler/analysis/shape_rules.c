@@ -7,6 +7,8 @@
 #include "compiler/unit/plan.h"
 #include <sys/param.h>
 
+enum { SCRAMBLING_DEPTH = 6 };
+
 static bool can_be_affine(LLVMTypeRef type)
 {
     return ir_is_pointer(type) || (ir_is_integer(type) && bit_width(type) > 1 && bit_width(type) <= 64);
@@ -202,12 +204,24 @@ static bool is_multiple_of_item_count(LLVMValueRef value)
     return ir_calls(value, CALL_ITEM_COUNT);
 }
 
+/* Whether two values are mixed on the way to this one, as in a hash or a cipher. */
+static bool is_scrambled(LLVMValueRef value, unsigned depth)
+{
+    if (!depth || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value)))
+        return false;
+    bool has_two = LLVMIsABinaryOperator(value) && !LLVMIsAConstant(LLVMGetOperand(value, 1));
+    return (has_two && LLVMGetInstructionOpcode(value) == LLVMXor) ||
+           is_scrambled(LLVMGetOperand(value, 0), depth - 1) ||
+           (has_two && is_scrambled(LLVMGetOperand(value, 1), depth - 1));
+}
+
 /* An index into an interleaved private array is often alike for all, though it comes from memory: a length,
  * say. The test costs little beside the gather that it saves. */
 static bool scales_private_index(const struct shapes *shapes, LLVMValueRef instruction)
 {
     return shapes->unit->request->tuned && LLVMGetInstructionOpcode(instruction) == LLVMMul &&
-           is_multiple_of_item_count(LLVMGetOperand(instruction, 1));
+           is_multiple_of_item_count(LLVMGetOperand(instruction, 1)) &&
+           !is_scrambled(LLVMGetOperand(instruction, 0), SCRAMBLING_DEPTH);
 }
 
 /* For an integer or a pointer with some operand that is not uniform. */

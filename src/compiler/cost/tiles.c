@@ -2,13 +2,13 @@
 #include "compiler/cost/choices.h"
 #include "compiler/cost/estimate.h"
 #include "compiler/cost/fit.h"
+#include "compiler/cost/timings.h"
 #include <math.h>
 #include <sys/param.h>
 
 enum {
-    TILE_PRIVATE_BYTES = 32 << 10, /* what the first cache holds */
-    TILE_CODE_SIZE = 1600,         /* in instructions, for one region */
-    KERNEL_CODE_SIZE = 4000,       /* for all together */
+    TILE_CODE_SIZE = 1600,   /* in instructions, for one region */
+    KERNEL_CODE_SIZE = 4000, /* for all together */
     MAX_SCALAR_ITEMS = 4,
     LONG_RUN_ITEMS = 64, /* memory serves a longer run no faster */
 };
@@ -126,30 +126,33 @@ static unsigned most_scalar_items(const struct tile_search *search)
         struct tile tile = scalar_tile(search->unit->plan, items);
         if (share_of_whole_tiles(search->unit->plan, &tile, search->assumes) > 0.5 &&
             items * search->single.code_size <= LARGE_CODE_FACTOR * search->code_size &&
-            items * fit_private_bytes(search->unit, search->flow->function) <= TILE_PRIVATE_BYTES)
+            items * fit_private_bytes(search->unit, search->flow->function) <= FIRST_CACHE_BYTES)
             break;
     }
     return items;
 }
 
-/* Of scalar code against vectors that take `cycles` for each work-item. */
-static double scalar_slowdown(struct unit *unit, const struct flow *flow, double cycles)
+/* Of scalar code against vectors that take `cycles` for each work-item. Thousands of gathers must be far
+ * better, since they compile slowly and overflow the caches of instructions. */
+static double scalar_slowdown(struct unit *unit, const struct flow *flow, const struct estimate *single,
+                              double cycles)
 {
     const struct plan *plan = unit->plan;
     struct tile scalar = scalar_tile(plan, 1);
     if (plan->is_flat || unit->request->target.lanes)
         return INFINITY;
-    return SCALAR_MARGIN * estimate_tile(unit, flow, &scalar).cycles_per_item *
-           fit_coverage(plan, &plan->vector, ceil) / cycles;
+    bool is_huge = single->has_gathers && single->code_size > HUGE_CODE_FACTOR * TILE_CODE_SIZE;
+    return SCALAR_MARGIN / (is_huge ? HUGE_CODE_MARGIN : 1) *
+           estimate_tile(unit, flow, &scalar).cycles_per_item * fit_coverage(plan, &plan->vector, ceil) /
+           cycles;
 }
 
-/* Scalar code also compiles far sooner than gathers do. */
 static struct tile choose_baseline_tile(struct unit *unit, const struct region *region)
 {
     const struct flow *flow = flow_describe(unit, region->function);
     struct estimate estimate = estimate_tile(unit, flow, &unit->plan->vector);
-    return scalar_slowdown(unit, flow, estimate.cycles_per_item) < 1 ? scalar_tile(unit->plan, 1)
-                                                                     : unit->plan->vector;
+    return scalar_slowdown(unit, flow, &estimate, estimate.cycles_per_item) < 1 ? scalar_tile(unit->plan, 1)
+                                                                                : unit->plan->vector;
 }
 
 /* Writes the tile of each option. One that is not worth trying gets the estimated tile. */
@@ -165,7 +168,7 @@ static void list_tiles(const struct tile_search *search, struct tile tiles[TILIN
         items *= 2;
     scalar = scalar_tile(plan, items);
     double slowdown =
-        scalar_slowdown(search->unit, search->flow, search->least_cycles - search->stream_cycles) /
+        scalar_slowdown(search->unit, search->flow, single, search->least_cycles - search->stream_cycles) /
         fmin(items, stalls);
     for (unsigned i = 0; i < TILING_OPTION_COUNT; i++)
         tiles[i] = slowdown < 1 ? scalar : search->best;
@@ -201,7 +204,7 @@ struct tile cost_choose_tile(struct unit *unit, const struct region *region)
     search.most_vectors =
         fmin(fmin(MAX_VECTORS, (double)MAX_TILE_ITEMS / vector->lanes),
              fmin(1.5 * code_factor * search.code_size / search.single.code_size,
-                  TILE_PRIVATE_BYTES / (vector->lanes * (double)fit_private_bytes(unit, region->function))));
+                  FIRST_CACHE_BYTES / (vector->lanes * (double)fit_private_bytes(unit, region->function))));
     for (unsigned vectors = 1; vectors <= fmax(1, search.most_vectors); vectors *= 2)
         for (unsigned side_by_side = vector->columns == vector->lanes ? vectors : 1; side_by_side > 0;
              side_by_side /= 2)

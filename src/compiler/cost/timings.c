@@ -1,4 +1,5 @@
 #include "compiler/cost/timings.h"
+#include "compiler/analysis/objects.h"
 #include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/unit/flushing.h"
@@ -186,15 +187,24 @@ static double count_transposing_shuffles(const struct shapes *shapes, const stru
     return registers_per_column(shapes, bundle) * bundle->length * ceil(log2(bundle->length));
 }
 
+/* A work-item's own table may fit the first cache where those of all lanes do not. */
+static bool stays_near(const struct shapes *shapes, LLVMValueRef pointer)
+{
+    struct object object = object_of(shapes->unit, pointer);
+    bool is_own = object.kind == OBJECT_PRIVATE && LLVMIsAAllocaInst(object.root);
+    return is_local(pointer) && !(is_own && object.bound * shapes->tile->lanes > FIRST_CACHE_BYTES);
+}
+
 static struct timing time_gather(const struct shapes *shapes, const struct bundle *bundle)
 {
     const struct timings *timings = timings_of(shapes->unit);
     double lanes = shapes->tile->lanes;
+    bool is_near = stays_near(shapes, bundle->pointer);
     double shuffles = count_transposing_shuffles(shapes, bundle);
-    double cycles = lanes * (is_local(bundle->pointer) ? timings->gathered_lane : timings->far_gathered_lane);
+    double cycles = lanes * (is_near ? timings->gathered_lane : timings->far_gathered_lane);
     return (struct timing){cycles + shuffles * timings->shuffle,
-                           cycles + (is_local(bundle->pointer) ? VECTOR_ACCESS_LATENCY : FAR_GATHER_LATENCY),
-                           0, bundle->length > 1 ? 2 * lanes + shuffles : 4};
+                           cycles + (is_near ? VECTOR_ACCESS_LATENCY : FAR_GATHER_LATENCY), 0,
+                           bundle->length > 1 ? 2 * lanes + shuffles : 4};
 }
 
 static double window_cycles(const struct shapes *shapes, const struct bundle *bundle, bool is_dense)

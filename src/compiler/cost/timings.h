@@ -2,6 +2,8 @@
 #pragma once
 #include "compiler/analysis/bundles.h"
 
+enum { FIRST_CACHE_BYTES = 32 << 10 };
+
 /* No prefetcher follows a stride that is far, and a distant one soon leaves the caches behind. */
 enum { FAR_STRIDE_BYTES = 2048, DISTANT_STRIDE_BYTES = 32 << 10 };
 

@@ -29,6 +29,7 @@ enum {
 struct run {
     const struct grid *grid;
     struct variant *variant;     /* the best when the run began */
+    struct variant *challenger;  /* if not NULL, runs the whole launch in its place */
     uint64_t grain, first_slice; /* in groups */
     struct cpu_share cpus;
     unsigned threads;
@@ -164,7 +165,7 @@ static void run_groups(void *data, uint64_t first, uint64_t end)
 {
     struct run *run = data;
     const struct grid *grid = run->grid;
-    struct variant *variant = run->variant;
+    struct variant *variant = run->challenger ?: run->variant;
     uint64_t length = run->first_slice;
     if (atomic_load_explicit(&run->may_lose, memory_order_relaxed) > 0)
         first = try_challenger(run, first, end);
@@ -236,21 +237,29 @@ static void run_on_pool(void *data)
     run->grain = run->first_slice = range.grain;
     run->threads = plan.threads;
 
-    bool suits_challengers = plan.cost >= LEAST_CHALLENGER_COST &&
-                             range.count / range.grain / facts.cpus >= LEAST_CHALLENGER_STEPS;
-    if (suits_challengers && has_challenger) {
+    bool is_timed = plan.cost >= LEAST_CHALLENGER_COST;
+    bool takes_slices = is_timed && range.count / range.grain / facts.cpus >= LEAST_CHALLENGER_STEPS;
+    bool takes_turns = is_timed && !takes_slices && !code->can_wait;
+    struct whole_turn turn = {0};
+    if (takes_turns)
+        turn = tuning_begin_turn(kernel, run->variant, (uint64_t)facts.items);
+    run->challenger = turn.challenger;
+    if (takes_slices && has_challenger) {
         atomic_init(&run->may_lose, (int64_t)(plan.cost / LOSS_FRACTION));
         range.grain *= 2;
     }
-    if (plan.cost && (!is_final || suits_challengers)) {
+    if (plan.cost && (!is_final || takes_slices)) {
         double groups = (double)facts.groups * (double)min_u64(SLICE_TIME, plan.cost) / (double)plan.cost;
         run->first_slice = round_up((uint64_t)(groups < INT32_MAX ? groups : INT32_MAX) + 1, run->grain);
     }
     struct range_times times = pool_run(run->cpus, &range, &plan);
     if (code->can_wait)
         workspace_release(&run->reserve);
-    launch_cpus_learn(&kernel->launches, &facts, &plan, times);
-    if (suits_challengers)
+    if (!turn.challenger)
+        launch_cpus_learn(&kernel->launches, &facts, &plan, times);
+    if (takes_turns)
+        tuning_end_turn(kernel, run->variant, turn, times.elapsed);
+    if (takes_slices || takes_turns)
         tuning_seek_challenger(kernel, run->variant, times.busy);
 }
 

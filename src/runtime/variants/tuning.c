@@ -195,3 +195,25 @@ void tuning_add_pair(struct compiled_kernel *kernel, struct variant *challenger,
     challenger->has_won = challenger->incumbent->has_lost = true;
     recipes_add(kernel, challenger->recipe);
 }
+
+/* The risk is that of a launch which takes twice as long. */
+struct whole_turn tuning_begin_turn(struct compiled_kernel *kernel, struct variant *incumbent, uint64_t items)
+{
+    struct variant *challenger = incumbent->challenger;
+    uint64_t time = challenger ? atomic_exchange(&incumbent->last_time, 0) : 0;
+    bool is_due = time && incumbent->last_items == items && trial_toss(time) &&
+                  trial_budget_covers(&kernel->launches.budget, time);
+    return (struct whole_turn){is_due ? challenger : NULL, items, time};
+}
+
+void tuning_end_turn(struct compiled_kernel *kernel, struct variant *incumbent, struct whole_turn turn,
+                     uint64_t nanoseconds)
+{
+    if (turn.challenger) {
+        trial_budget_spend(&kernel->launches.budget, (int64_t)(nanoseconds - turn.incumbent_time));
+        tuning_add_pair(kernel, turn.challenger, turn.incumbent_time, nanoseconds);
+    } else if (incumbent->challenger) {
+        incumbent->last_items = turn.items;
+        incumbent->last_time = nanoseconds;
+    }
+}

@@ -32,3 +32,14 @@ void tuning_add_pair(struct compiled_kernel *kernel, struct variant *challenger,
 /* Counts time that a variant which is not final has run, and tunes in the background once it is hot. */
 void tuning_add_heat(struct compiled_kernel *kernel, struct variant *variant, const struct launch *launch,
                      uint64_t nanoseconds);
+
+/* A launch with too few groups to share between two variants runs wholly on one. */
+struct whole_turn {
+    struct variant *challenger; /* NULL if it is the incumbent's turn */
+    uint64_t items, incumbent_time;
+};
+
+struct whole_turn tuning_begin_turn(struct compiled_kernel *kernel, struct variant *incumbent,
+                                    uint64_t items);
+void tuning_end_turn(struct compiled_kernel *kernel, struct variant *incumbent, struct whole_turn turn,
+                     uint64_t nanoseconds);

@@ -18,6 +18,8 @@ struct variant {
     struct variant *incumbent;          /* if it is a challenger: the variant that it was made to challenge */
     struct trial trial;                 /* against that one */
     atomic_bool has_won, has_lost;
+    /* Of its last launch, if that had too few groups to share with a challenger. The time is used once. */
+    _Atomic uint64_t last_items, last_time;
 };
 
 static inline bool variant_is_final(const struct variant *variant)
