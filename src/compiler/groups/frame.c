@@ -30,6 +30,31 @@ static LLVMValueRef build_worker_field(struct unit *unit, size_t offset, enum ad
                                LLVMPointerTypeInContext(unit->context, space));
 }
 
+static bool fits_stack(const struct unit *unit, const struct storage *storage, uint64_t slots)
+{
+    return storage->is_per_item && slots && storage->alignment <= STORAGE_ALIGNMENT &&
+           LLVMABISizeOfType(unit->layout, storage->type) * slots <= MAX_STACK_STORAGE;
+}
+
+/* With a variable for each, LLVM would keep a pointer into each as it goes from tile to tile. */
+static void place_scalars_together(struct unit *unit, struct frame *frame, uint64_t slots)
+{
+    const struct list *storages = &unit->plan->storages;
+    uint64_t *offsets = ARENA_NEW(unit->arena, uint64_t, storages->count + 1);
+    for (unsigned i = 0; i < storages->count; i++) {
+        const struct storage *storage = storages->items[i];
+        bool joins = fits_stack(unit, storage, slots) && ir_is_scalar(storage->type);
+        uint64_t size = joins ? LLVMABISizeOfType(unit->layout, storage->type) * slots : 0;
+        offsets[i + 1] = offsets[i] + roundup(size, CACHE_LINE);
+    }
+    if (!offsets[storages->count])
+        return;
+    LLVMValueRef block = build_array(unit, LLVMInt8TypeInContext(unit->context), offsets[storages->count]);
+    for (unsigned i = 0; i < storages->count; i++)
+        if (offsets[i + 1] > offsets[i])
+            frame->storage[i] = ir_build_offset(unit->builder, block, ir_int64(unit->context, offsets[i]));
+}
+
 /* On the stack, LLVM can keep a small group's values in registers. The worker's memory takes the rest,
  * the most aligned first. */
 static void place_item_storage(struct unit *unit, struct frame *frame)
@@ -39,14 +64,15 @@ static void place_item_storage(struct unit *unit, struct frame *frame)
     LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
     LLVMValueRef slots = LLVMBuildZExt(builder, plan_build_slot_count(unit), word, "");
     LLVMValueRef memory = build_worker_field(unit, offsetof(struct worker, item_memory), SPACE_PRIVATE);
+    uint64_t known_slots = LLVMIsAConstantInt(slots) ? LLVMConstIntGetZExtValue(slots) : 0;
+    place_scalars_together(unit, frame, known_slots);
     for (unsigned i = 0; i < storages->count; i++) {
         const struct storage *storage = storages->items[i];
         uint64_t size = LLVMABISizeOfType(unit->layout, storage->type);
-        if (!storage->is_per_item)
+        if (frame->storage[i])
             continue;
-        if (LLVMIsAConstantInt(slots) && size * LLVMConstIntGetZExtValue(slots) <= MAX_STACK_STORAGE &&
-            storage->alignment <= STORAGE_ALIGNMENT) {
-            frame->storage[i] = build_array(unit, storage->type, LLVMConstIntGetZExtValue(slots));
+        if (fits_stack(unit, storage, known_slots)) {
+            frame->storage[i] = build_array(unit, storage->type, known_slots);
             continue;
         }
         unit->code.item_bytes = roundup(unit->code.item_bytes, storage->alignment);
