@@ -57,6 +57,9 @@ static void conversions_saturate(void **state)
     assert_results("result = (ulong)((id - 1.0) / n);", 0, id <= 1 ? 0 : UINT64_MAX);
     assert_results("result = (uint)(0x1p24f * id + 0x1p24f * n);", 1, id < 255 ? (id + 1) << 24 : UINT32_MAX);
     assert_results("result = (uchar)(float)(id * n);", -3, (uint8_t)(id * -3U));
+    assert_results("result = (ushort)((float)n * id);", 1 << 30, id < 2 ? 0 : 0xffff);
+    assert_results("result = (uchar)((double)n * id - 1);", -(1 << 30), id < 2 ? 0xff : 0);
+    assert_results("result = (uchar)(as_float(n) + id);", 0x7fc00000, 0);
     assert_results("result = (short)(1e10f * (id + n));", 1, -1);
     assert_results("result = (int)1e20f + (long)(uint)-5.0f;", 0, INT32_MAX);
 }

@@ -5,12 +5,18 @@
 // RUN: weftc --print-after conversions --kernel clamped_too_high %s 2>&1 | FileCheck %s --check-prefix=HIGH
 // RUN: weftc --print-after conversions --kernel there_and_back %s 2>&1 | FileCheck %s --check-prefix=BACK --implicit-check-not="= fptosi"
 // RUN: weftc --print-after conversions --kernel back_as_another_type %s 2>&1 | FileCheck %s
+// RUN: weftc --print-after conversions --kernel narrow %s 2>&1 | FileCheck %s --check-prefixes=HIGH,CHECK --implicit-check-not="select {{.*}} i32"
 
 // LOW: fcmp ogt float %{{.*}}, 0xC1E0000000000000
 // HIGH: fcmp oge float %{{.*}}, 0x41E0000000000000
 // NAN: fcmp ord
 // CHECK: fptosi
 kernel void unbounded(global int *out, float x)
+{
+    *out = x;
+}
+
+kernel void narrow(global uchar *out, float x)
 {
     *out = x;
 }

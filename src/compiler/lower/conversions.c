@@ -125,14 +125,38 @@ static LLVMValueRef build_limit(LLVMBuilderRef builder, LLVMValueRef real, LLVMR
     return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, keeps, real, constant, ""), real, constant, "");
 }
 
-static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef real, LLVMTypeRef type,
-                                     bool is_signed)
+static bool is_only_truncated(LLVMValueRef conversion)
 {
+    FOR_EACH_USE(use, conversion)
+        if (!LLVMIsATruncInst(LLVMGetUser(use)))
+            return false;
+    return true;
+}
+
+/* Below its sign, the least integer has the bits of 0 and the greatest those of -1. Choosing among reals
+ * keeps LLVM from narrowing the choice, and its masks with it. */
+static LLVMValueRef build_low_bits(LLVMBuilderRef builder, LLVMValueRef real, LLVMTypeRef type, double end)
+{
+    LLVMTypeRef from = LLVMTypeOf(real);
+    LLVMValueRef is_large = LLVMBuildFCmp(builder, LLVMRealOGE, real, LLVMConstReal(from, end), "");
+    LLVMValueRef is_above = LLVMBuildFCmp(builder, LLVMRealOGT, real, LLVMConstReal(from, -end), "");
+    real = LLVMBuildSelect(builder, is_above, real, LLVMConstNull(from), "");
+    return LLVMBuildFPToSI(builder, LLVMBuildSelect(builder, is_large, LLVMConstReal(from, -1), real, ""),
+                           type, "");
+}
+
+static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef conversion)
+{
+    LLVMValueRef real = LLVMGetOperand(conversion, 0);
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    bool is_signed = is_signed_conversion(conversion);
     struct bounds bounds = bounds_of(real, MAX_DEPTH);
     if (LLVMGetTypeKind(LLVMTypeOf(real)) == LLVMHalfTypeKind)
         real = LLVMBuildFPExt(builder, real, LLVMFloatTypeInContext(LLVMGetTypeContext(type)), "");
     double end = ldexp(1, (int)LLVMGetIntTypeWidth(type) - is_signed);
     double start = is_signed ? -end : 0;
+    if (is_signed && bounds.greatest >= end && is_only_truncated(conversion))
+        return build_low_bits(builder, real, type, end);
     LLVMValueRef raised = real;
     if (bounds.least < start || (bounds.may_be_nan && !is_signed))
         raised = build_limit(builder, real, LLVMRealOGT, start);
@@ -191,8 +215,7 @@ bool expand_conversions(struct unit *unit)
             ir_replace(way_back(call), build_round_trip(unit->builder, call));
             LLVMInstructionEraseFromParent(call);
         } else {
-            ir_replace(call, build_saturation(unit->builder, LLVMGetOperand(call, 0), LLVMTypeOf(call),
-                                              is_signed_conversion(call)));
+            ir_replace(call, build_saturation(unit->builder, call));
         }
     }
     return true;
