@@ -109,6 +109,7 @@ static void identities_flush_too(void **state)
                    {"a / b", TINY, 1, 0, TINY, 0}, {"a + b", TINY, -0.0, 0, TINY, 0},
                    {"b - a", TINY, -0.0, 0, -TINY, -0.0}, {"fma(a, b, c)", TINY, 1, -0.0, TINY, 0},
                    {"(c > 0 ? -a : c) * b", TINY, 1, 1, -TINY, -0.0}, {"(double)a * b", TINY, 1, 0, TINY, 0},
+                   {"a * b > c * b", TINY, 1, 0, 1, 0}, {"a * b == a", TINY, 1, 0, 1, 0},
                    {"c > 0 ? a + b : a", TINY, 1, 0, TINY, TINY},
                    {"sub_group_reduce_add(get_sub_group_local_id() ? b : a)", TINY, -0.0, 0, TINY, 0});
 }

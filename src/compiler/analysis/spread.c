@@ -1,6 +1,5 @@
 #include "compiler/analysis/spread.h"
 #include "compiler/bridge/analysis.h"
-#include "compiler/unit/flushing.h"
 #include <math.h>
 
 enum { MAX_DEPTH = 32, MAX_OPERANDS = 4 };
@@ -44,10 +43,9 @@ static double product_spread(LLVMValueRef product, const double *spreads)
 
 static double call_spread(LLVMValueRef call, const double *spreads)
 {
-    static const char *const keeping[] = {"llvm.smin",  "llvm.smax", "llvm.umin",    "llvm.umax",
-                                          "llvm.min",   "llvm.max",  "llvm.abs",     "llvm.fabs",
-                                          "llvm.floor", "llvm.ceil", "llvm.trunc",   "llvm.rint",
-                                          "llvm.round", "llvm.fpto", FLUSH_INTRINSIC};
+    static const char *const keeping[] = {"llvm.smin",  "llvm.smax", "llvm.umin",  "llvm.umax",  "llvm.min",
+                                          "llvm.max",   "llvm.abs",  "llvm.fabs",  "llvm.floor", "llvm.ceil",
+                                          "llvm.trunc", "llvm.rint", "llvm.round", "llvm.fpto",  CALL_FLUSH};
     if (ir_calls_prefix(call, "llvm.fma."))
         return product_spread(call, spreads) + spreads[2];
     for (size_t i = 0; i < COUNT_OF(keeping); i++)

@@ -54,7 +54,7 @@ static LLVMValueRef build_flush(struct unit *unit, LLVMValueRef guard)
 bool lower_flushes(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module)
-        while (has_prefix(ir_name(function), FLUSH_INTRINSIC) && LLVMGetFirstUse(function)) {
+        while (has_prefix(ir_name(function), CALL_FLUSH) && LLVMGetFirstUse(function)) {
             LLVMValueRef guard = LLVMGetUser(LLVMGetFirstUse(function));
             ir_replace(guard, build_flush(unit, guard));
         }

@@ -1,8 +1,8 @@
 /* Maps the library's lanewise primitives (builtins/math/target.h) to instructions and to SLEEF.
  *
  * Needs:  calls to __weft_lanewise_NAME_TYPE on scalars, or to __weft_lanewise_NAME_TYPE.vLANES.
- * Leaves: none. Operands are cut or padded to whole registers. Scalars take the same way, so a lane's
- *         bits never depend on the width.
+ * Leaves: none but CALL_FLUSH. Operands are cut or padded to whole registers. Scalars take the same way, so a
+ * lane's bits never depend on the width.
  *
  *   %y = call <16 x double> @__weft_lanewise_sleef_tgamma_u10_double.v16(%x)
  * becomes
@@ -144,7 +144,7 @@ static bool lower_call(struct unit *unit, LLVMValueRef call)
 bool lower_lanewise(struct unit *unit)
 {
     FOR_EACH_FUNCTION(function, unit->module) {
-        if (!has_prefix(ir_name(function), CALL_LANEWISE))
+        if (!has_prefix(ir_name(function), CALL_LANEWISE) || has_prefix(ir_name(function), CALL_FLUSH))
             continue;
         while (LLVMGetFirstUse(function))
             if (!lower_call(unit, LLVMGetUser(LLVMGetFirstUse(function))))

@@ -2,7 +2,6 @@
 #include "compiler/analysis/objects.h"
 #include "compiler/analysis/steps.h"
 #include "compiler/bridge/analysis.h"
-#include "compiler/unit/flushing.h"
 #include "compiler/vectorize/memory/tables.h"
 #include <math.h>
 #include <stdlib.h>
@@ -65,7 +64,7 @@ static bool is_local(LLVMValueRef pointer)
 
 static struct timing time_call(const struct timings *timings, LLVMValueRef call)
 {
-    if (is_flush(call))
+    if (ir_calls_prefix(call, CALL_FLUSH))
         return FREE;
     if (ir_calls_prefix(call, "llvm.sqrt"))
         return timings->division;

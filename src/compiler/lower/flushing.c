@@ -7,11 +7,11 @@
  *
  *     %x = load float, ptr %p            %x = load float, ptr %p
  *     %y = fmul float %x, %scale    ->   %t = fmul float %x, %scale
- *     %z = fadd float %y, 1.0            %y = call float @llvm.canonicalize(float %t)
+ *     %z = fadd float %y, 1.0            %y = call float @__weft_lanewise_flush_float(float %t)
  *                                        %z = fadd float %y, 1.0
  *
- * Needs: for `flush-mode`, none but the program's own functions. For `guard-flushes`, settled maths.
- * Leaves: guards, for `lower-flushes`. */
+ * Needs: for `flush-mode`, none but the program's own functions. For `guard-flushes`, settled maths on
+ * scalars. Leaves: guards, for `lower-flushes`. */
 #include "compiler/bridge/flushing.h"
 #include "compiler/lower/passes.h"
 #include "compiler/program/subnormals.h"
@@ -73,24 +73,32 @@ static struct map find_exposed(struct unit *unit, const struct list *instruction
     return exposed;
 }
 
-static LLVMValueRef build_unary(struct unit *unit, const char *intrinsic, LLVMValueRef operand)
+static LLVMValueRef build_guard(struct unit *unit, LLVMValueRef operand)
 {
-    return ir_build_intrinsic(unit->builder, intrinsic, LLVMTypeOf(operand), &operand, 1);
+    bool is_float = LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMFloatTypeKind;
+    return ir_build_pure_call(unit->builder, is_float ? CALL_FLUSH "float" : CALL_FLUSH "double",
+                              LLVMTypeOf(operand), &operand, 1);
+}
+
+static LLVMValueRef build_fence(struct unit *unit, LLVMValueRef operand)
+{
+    return ir_build_intrinsic(unit->builder, "llvm.arithmetic.fence", LLVMTypeOf(operand), &operand, 1);
 }
 
 static void guard_result(struct unit *unit, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(unit->builder, LLVMGetNextInstruction(instruction));
     LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
-    LLVMValueRef guard = build_unary(unit, FLUSH_INTRINSIC, instruction);
+    LLVMValueRef guard = build_guard(unit, instruction);
     LLVMReplaceAllUsesWith(instruction, guard);
     LLVMSetOperand(guard, 0, instruction);
 }
 
-static void wrap_operand(struct unit *unit, LLVMValueRef instruction, unsigned index, const char *intrinsic)
+static void wrap_operand(struct unit *unit, LLVMValueRef instruction, unsigned index,
+                         LLVMValueRef (*build)(struct unit *, LLVMValueRef))
 {
     LLVMPositionBuilderBefore(unit->builder, instruction);
-    LLVMSetOperand(instruction, index, build_unary(unit, intrinsic, LLVMGetOperand(instruction, index)));
+    LLVMSetOperand(instruction, index, build(unit, LLVMGetOperand(instruction, index)));
 }
 
 static bool is_atomic_sum(LLVMValueRef instruction)
@@ -102,23 +110,21 @@ static bool is_atomic_sum(LLVMValueRef instruction)
 
 static void guard(struct unit *unit, LLVMValueRef instruction, bool is_exposed)
 {
-    static const char hide[] = "llvm.arithmetic.fence";
     if (LLVMIsAFPTruncInst(instruction)) {
         /* Software narrows a `long double` and does not flush, so LLVM must not get an instruction to do it.
          */
         if (flushing_operation(instruction))
             guard_result(unit, instruction);
         else
-            wrap_operand(unit, instruction, 0, hide);
+            wrap_operand(unit, instruction, 0, build_fence);
     } else if (flushing_operation(instruction) && is_exposed) {
         guard_result(unit, instruction);
     } else if (is_atomic_sum(instruction)) {
         /* Here and below, the arithmetic is written later. This one's other operand is out of reach. */
-        wrap_operand(unit, instruction, 1, FLUSH_INTRINSIC);
-        wrap_operand(unit, instruction, 1, hide);
+        wrap_operand(unit, instruction, 1, build_guard);
     } else if ((ir_calls_prefix(instruction, CALL_REDUCE) || ir_calls_prefix(instruction, CALL_SCAN)) &&
                is_exposed) {
-        wrap_operand(unit, instruction, 0, FLUSH_INTRINSIC);
+        wrap_operand(unit, instruction, 0, build_guard);
     }
 }
 

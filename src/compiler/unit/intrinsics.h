@@ -75,6 +75,10 @@
 #define CALL_LANEWISE           "__weft_lanewise_"
 #define CALL_SLEEF              "__weft_lanewise_sleef_"
 
+/* Resolved by `lower-flushes`: its operand, or zero if that is subnormal. LLVM would take its own `canonicalize`
+ * out of comparisons. */
+#define CALL_FLUSH              "__weft_lanewise_flush_"
+
 /* For stepping through a kernel: see debug/passes.h. */
 #define CALL_DIRECTORY          "__weft_directory"          /* ptr: the work-item's */
 #define CALL_LINE               "__weft_line"               /* of a directory and an i32 line */
