@@ -75,8 +75,8 @@ static double try_joining(struct unit *unit, unsigned groups)
     LLVMValueRef kernel = unit->kernel;
     unit->kernel = bridge_clone_function(kernel);
     set_joined_groups(unit->plan, groups);
-    bool may_join = flow_prepare(unit, unit->kernel) && place_items(unit) && meets_at_every_barrier(unit);
-    double cycles = may_join ? cost_box_cycles(unit) : INFINITY;
+    bool is_allowed = flow_prepare(unit, unit->kernel) && place_items(unit) && meets_at_every_barrier(unit);
+    double cycles = is_allowed ? cost_box_cycles(unit) : INFINITY;
     LLVMDeleteFunction(unit->kernel);
     unit->kernel = kernel;
     return cycles;
