@@ -1,6 +1,6 @@
 /* The integer functions. */
-#include "builtins/math/target.h"
 #include "builtins/ranges.h"
+#include "builtins/target.h"
 
 /* ---- Those that read the same at every width ---- */
 

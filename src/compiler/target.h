@@ -33,7 +33,7 @@ struct core {
 /* What an instruction takes after the primitive's own operands, or in place of its table. */
 enum { TAKES_MASK = 1, TAKES_ROUNDING = 2, TAKES_TABLE = 4 };
 
-/* The instruction for a primitive of builtins/math/target.h, on one register. */
+/* The instruction for a primitive of builtins/target.h, on one register. */
 struct lanewise_instruction {
     const char *stem;                   /* how the primitive's name goes on after __weft_lanewise_ */
     const char *for_float, *for_double; /* LLVM's intrinsics, by the type of the result */
@@ -77,7 +77,7 @@ struct isa {
      * needs has_fma, since the C library's fma is not made for that mode. */
     bool can_flush_results;
 
-    /* Maths. Each ability promises the primitives that builtins/math/target.h lists under it. */
+    /* Maths. Each ability promises the primitives that builtins/target.h lists under it. */
     bool has_estimates;
     bool has_fine_estimates;
     bool has_exponent_instructions;

@@ -1,7 +1,7 @@
 /* Conversions to the floating-point types. Unless the instruction can be told which way to round, a directed
  * rounding is the nearest value, moved one step if that lies on the wrong side. */
 #include "builtins/conversions/conversion.h"
-#include "builtins/math/target.h"
+#include "builtins/target.h"
 
 /* `is_above` and `is_below` compare `nearest` with the exact value. */
 #define DEFINE_REDIRECT(T)                                                             \

@@ -1,8 +1,8 @@
 /* The type `real` and the steps that the functions are made of. Each file of real/ is built twice, with
  * REAL_BITS of 32 and of 64. Nothing is contracted unless it says so. */
 #pragma once
-#include "builtins/math/target.h"
 #include "builtins/overloads.h"
+#include "builtins/target.h"
 
 #define IS_DOUBLE (REAL_BITS == 64)
 #if IS_DOUBLE

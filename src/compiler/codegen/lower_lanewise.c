@@ -1,4 +1,4 @@
-/* Maps the library's lanewise primitives (builtins/math/target.h) to instructions and to SLEEF.
+/* Maps the library's lanewise primitives (builtins/target.h) to instructions and to SLEEF.
  *
  * Needs:  calls to __weft_lanewise_NAME_TYPE on scalars, or to __weft_lanewise_NAME_TYPE.vLANES.
  * Leaves: none but CALL_FLUSH. Operands are cut or padded to whole registers. Scalars take the same way, so a

@@ -74,7 +74,7 @@ static void allow_hoisting(LLVMValueRef primitive)
         ir_add_attribute(primitive, LLVMAttributeFunctionIndex, "speculatable", 0);
 }
 
-/* Answers the questions of builtins/math/target.h, so that the inliner copies only the paths that run. */
+/* Answers the questions of builtins/target.h, so that the inliner copies only the paths that run. */
 bool fold_target_queries(struct unit *unit)
 {
     const struct isa *isa = unit_isa(unit);

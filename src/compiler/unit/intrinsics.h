@@ -9,7 +9,7 @@
 /* Resolved while lowering. */
 #define CALL_CAST               "__weft_cast"               /* between a handle and a pointer */
 #define CALL_SERVICE            "__weft_service_"           /* a member of abi/services.h */
-#define CALL_TARGET_HAS         "__weft_target_has_"        /* builtins/math/target.h */
+#define CALL_TARGET_HAS         "__weft_target_has_"        /* builtins/target.h */
 
 /* Resolved by `check-races`. Their operand is a barrier's fence flags. */
 #define CALL_CHECK_FENCE        "__weft_check_fence"
@@ -71,7 +71,7 @@
 #define CALL_STORAGE            "__weft_storage"            /* ptr, of an index: where a struct storage lies */
 #define CALL_SHARED             "__weft_shared."            /* a shared storage's value; the name ends in its index */
 
-/* Resolved by `lower-lanewise`, at any width: see builtins/math/target.h. */
+/* Resolved by `lower-lanewise`, at any width: see builtins/target.h. */
 #define CALL_LANEWISE           "__weft_lanewise_"
 #define CALL_SLEEF              "__weft_lanewise_sleef_"
 

@@ -1,4 +1,4 @@
-/* What the maths asks of the target. */
+/* What the builtins ask of the target. */
 #pragma once
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
