@@ -40,7 +40,7 @@ def pick_geometry(random: Random, dimensions: int, uneven: bool) -> tuple[tuple[
 def pick_small_groups(random: Random, dimensions: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """So many that several share a box."""
     local = (random.choice((1, 1, 2, 4, 8)), random.choice((1, 1, 2, 3)), 1)[:dimensions]
-    counts = (random.choice((5, 8, 19, 33, 70)) if local[0] < 4 else random.choice((5, 8, 11)), random.choice((1, 2)), 1)
+    counts = (random.choice((5, 8, 19, 33, 70) if local[0] < 4 else (5, 8, 11)), random.choice((1, 2)), 1)
     return tuple(n * count for n, count in zip(local, counts)), local
 
 

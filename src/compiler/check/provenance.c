@@ -174,18 +174,13 @@ struct tracer *tracer_create(struct unit *unit)
     return tracer;
 }
 
-static LLVMValueRef build_address(struct unit *unit, LLVMValueRef pointer)
-{
-    return LLVMBuildPtrToInt(unit->builder, pointer, LLVMInt64TypeInContext(unit->context), "");
-}
-
 static struct provenance from_record(struct unit *unit, LLVMValueRef object, LLVMValueRef root)
 {
     LLVMTypeRef word = LLVMInt64TypeInContext(unit->context);
     LLVMValueRef start = check_read_field(unit, object, offsetof(struct check_object, start), word);
     return (struct provenance){object,
                                check_read_field(unit, object, offsetof(struct check_object, size), word),
-                               LLVMBuildSub(unit->builder, build_address(unit, root), start, "")};
+                               LLVMBuildSub(unit->builder, check_address(unit, root), start, "")};
 }
 
 static struct provenance build_root(struct tracer *tracer, LLVMValueRef root)
@@ -198,13 +193,13 @@ static struct provenance build_root(struct tracer *tracer, LLVMValueRef root)
         return (struct provenance){tracer->unknown, ir_int64(unit->context, UNKNOWN_OBJECT_SIZE),
                                    ir_int64(unit->context, UNKNOWN_OBJECT_SIZE / 2 + 1)};
     if (LLVMIsAConstant(root))
-        return (struct provenance){add_object_record(unit, &null), zero, build_address(unit, root)};
+        return (struct provenance){add_object_record(unit, &null), zero, check_address(unit, root)};
     if (ir_calls_prefix(root, CALL_CHECK_OBJECT))
         return (struct provenance){LLVMGetOperand(root, 1), LLVMGetOperand(root, 2), zero};
     LLVMTypeRef record = check_record_type(unit);
     if (origin->is_looked_up)
         return from_record(unit,
-                           CHECK_CALL(unit, "__weft_check_find_object", record, build_address(unit, root),
+                           CHECK_CALL(unit, "__weft_check_find_object", record, check_address(unit, root),
                                       ir_int32(unit->context, LLVMIsAIntToPtrInst(root) != NULL)),
                            root);
     LLVMValueRef first = check_read_worker_field(unit, offsetof(struct worker_checks, arguments), record);
@@ -220,7 +215,7 @@ static struct provenance build_root(struct tracer *tracer, LLVMValueRef root)
 static LLVMValueRef build_moved(struct unit *unit, LLVMValueRef address, LLVMValueRef from,
                                 LLVMValueRef offset)
 {
-    LLVMValueRef distance = LLVMBuildSub(unit->builder, address, build_address(unit, from), "");
+    LLVMValueRef distance = LLVMBuildSub(unit->builder, address, check_address(unit, from), "");
     return LLVMBuildAdd(unit->builder, offset, distance, "");
 }
 

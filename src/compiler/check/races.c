@@ -143,11 +143,6 @@ static void survey(struct race_pass *pass)
 
 /* ---- Accesses ---- */
 
-static LLVMValueRef build_address(struct unit *unit, LLVMValueRef pointer)
-{
-    return LLVMBuildPtrToInt(unit->builder, pointer, LLVMInt64TypeInContext(unit->context), "");
-}
-
 /* False if the value's elements are too odd to be compared. */
 static bool build_digest(struct unit *unit, LLVMValueRef value, LLVMValueRef *digest, unsigned *element_bytes)
 {
@@ -161,7 +156,7 @@ static bool build_digest(struct unit *unit, LLVMValueRef value, LLVMValueRef *di
                                    ? LLVMBuildExtractElement(builder, value, ir_int32(unit->context, i), "")
                                    : value;
         element = ir_is_pointer(element_type)
-                      ? build_address(unit, element)
+                      ? check_address(unit, element)
                       : LLVMBuildBitCast(builder, element, LLVMIntTypeInContext(unit->context, bits), "");
         *digest = check_digest(unit, *digest, LLVMBuildZExtOrBitCast(builder, element, word, ""));
     }
@@ -178,7 +173,7 @@ static unsigned build_value(struct unit *unit, LLVMValueRef write, LLVMValueRef 
                                                                                    : VALUE_UNKNOWN;
     LLVMValueRef source = LLVMGetOperand(write, 1);
     *value = LLVMIsAMemSetInst(write) ? LLVMBuildZExt(unit->builder, source, LLVMTypeOf(*value), "")
-                                      : build_address(unit, source);
+                                      : check_address(unit, source);
     return LLVMIsAMemSetInst(write) ? VALUE_REPEATS_BYTE : VALUE_AT_ADDRESS;
 }
 
@@ -218,8 +213,8 @@ static LLVMValueRef build_position(struct unit *unit, const struct access *acces
     LLVMValueRef worker = ir_build_pure_call(builder, CALL_WORKER, check_record_type(unit), NULL, 0);
     LLVMValueRef start = check_read_field(unit, worker, offsetof(struct worker, local_memory), word);
     if (!root || access->origin->is_looked_up)
-        return LLVMBuildSub(builder, build_address(unit, access->pointer), start, "");
-    return LLVMBuildAdd(builder, offset, LLVMBuildSub(builder, build_address(unit, root), start, ""), "");
+        return LLVMBuildSub(builder, check_address(unit, access->pointer), start, "");
+    return LLVMBuildAdd(builder, offset, LLVMBuildSub(builder, check_address(unit, root), start, ""), "");
 }
 
 static LLVMValueRef build_granule_count(struct unit *unit, LLVMValueRef position, struct span span,
@@ -244,7 +239,7 @@ static void watch_span(struct race_pass *pass, const struct access *access, enum
     unsigned shift = pass->needs->granule_shifts[space], form = VALUE_UNKNOWN;
     if (kind_of(pass, access) == RACE_WRITE) {
         form = build_value(unit, access->instruction, &value);
-        address = build_address(unit, access->pointer);
+        address = check_address(unit, access->pointer);
     }
     unsigned traits =
         pass->needs->race_traits | (ir_metadata(access->instruction, MARK_GROUP_COPY) ? RACES_BY_COPY : 0);

@@ -38,3 +38,8 @@ LLVMValueRef check_add_record(struct unit *unit, LLVMValueRef value, const char 
 
 /* `digest`, with one more i64 in it. */
 LLVMValueRef check_digest(struct unit *unit, LLVMValueRef digest, LLVMValueRef word);
+
+static inline LLVMValueRef check_address(struct unit *unit, LLVMValueRef pointer)
+{
+    return LLVMBuildPtrToInt(unit->builder, pointer, LLVMInt64TypeInContext(unit->context), "");
+}
