@@ -84,20 +84,22 @@ def underflow(scope: Scope) -> Node:
     least, last_bit = ("0x1p-126f", "0x1p-24f") if real.bits == 32 else ("0x1p-1022", "0x1p-53")
 
     def operand() -> Part:
-        return scope.pick((f"({real})k", f"-({real})k", f"({real})(k + 1)", f"-({real})(k + 1)", f"({real})m",
-                           f"(1 - k * {last_bit})", f"(k * {least})", f"({least} / m)", "-r", "fabs(r)",
-                           value(scope, real, depth=0)))
+        choices: tuple[Part, ...] = (
+            f"({real})k", f"-({real})k", f"({real})(k + 1)", f"-({real})(k + 1)", f"({real})m", f"(1 - k * {last_bit})",
+            f"(k * {least})", f"({least} / m)", "-r", "fabs(r)", value(scope, real, depth=0))
+        return scope.pick(choices)
 
     def outcome() -> Node:
         a, b, c = operand(), operand(), operand()
         forms: tuple[tuple[Part, ...], ...] = (
             *(("r ", sign, " ", a) for sign in "+-**/"), (a, f" {scope.pick('+-*/')} ", b),
             ("fma(r, ", a, ", ", b, ")"), (a, " < ", b, " ? r : r + ", c), ("(float)((double)r * ", a, ")"),
-            ("r - ", a, " == 0 ? ", b, " : r"))
+            ("r - ", a, " == 0 ? ", b, " : r"), ("r * ", a, " > ", b, " * ", c, " ? 1 : r"))
         return observed(fixed(*scope.pick(forms)), real)
 
     from_bits = "as_float((uint)id)" if real.bits == 32 else "as_double((ulong)id)"
-    start = scope.pick((from_bits, from_bits, value(scope, real, depth=0), f"{least} / m", least))
+    starts: tuple[Part, ...] = (from_bits, from_bits, value(scope, real, depth=0), f"{least} / m", least)
+    start = scope.pick(starts)
     return statement(f"for (int k = 0; k < {scope.pick(('2', '3', 'm'))}; k++) {{\n{real} r = ", start, ";\n",
                      *(outcome() for _ in range(scope.pick((2, 4, 6)))), "}")
 
