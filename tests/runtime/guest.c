@@ -312,29 +312,33 @@ static long page_faults(void)
     return usage.ru_minflt;
 }
 
-/* Its group keeps over 256 MiB across a barrier. */
+/* Its group keeps over 256 MiB across a barrier, and each round needs a little more, as a new variant may. */
 static void a_large_workspace_is_not_faulted_in_again(void)
 {
+    enum { FEW_FAULTS = 10000 }; /* of some 80,000 pages */
+    const char *source = SOURCE(kernel void k(global int *p, int step) {
+        int table[LENGTH];
+        for (int i = 0; i < LENGTH; i += step)
+            table[i] = i;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        p[get_global_id(0)] = table[p[get_global_id(0)]];
+    });
     setenv("WEFT_SPECIALIZE", "off", 1);
     open_device(NULL);
-    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *p, int step) {
-                                        int table[20000];
-                                        for (int i = 0; i < 20000; i += step)
-                                            table[i] = i;
-                                        barrier(CLK_GLOBAL_MEM_FENCE);
-                                        p[get_global_id(0)] = table[p[get_global_id(0)]];
-                                    }),
-                                    "", "k");
     cl_mem buffer = make_buffer(4096 * sizeof(int), NULL);
     /* A launch that is slow to be awaited may go to a worker, which has a workspace of its own. */
     long faults = LONG_MAX;
-    for (int round = 0; round < 6 && faults > 1000; round++) {
+    for (int round = 0; round < 6 && faults > FEW_FAULTS; round++) {
+        char options[32];
+        snprintf(options, sizeof options, "-DLENGTH=%d", 20000 + 64 * round);
+        cl_kernel kernel = build_kernel(source, options, "k");
         long before = page_faults();
         run_kernel(kernel, RANGE(4096, 4096), VALUE(buffer), VALUE((int){1000}));
         faults = page_faults() - before;
+        assert_ok(clReleaseKernel(kernel));
     }
-    assert_in_range(faults, 0, 1000);
-    assert_ok(clReleaseKernel(kernel) | clReleaseMemObject(buffer));
+    assert_in_range(faults, 0, FEW_FAULTS);
+    assert_ok(clReleaseMemObject(buffer));
 }
 
 int main(void)

@@ -12,6 +12,7 @@ enum {
     SERVICE_STACK = 256 << 10, /* for printf and its kin, and for the host's signal handlers */
     GUARD_BYTES = 64 << 10,
     SIZE_STEP = 256 << 10,
+    HEADROOM_DIVISOR = 16,
     MOST_OWN_STACK = 4 << 20,         /* the size of an unlimited stack is only a hope */
     MOST_BORROWED_STACK = 32 << 10,   /* of the application's: what any call of a library may take */
     MOST_KEPT_RESERVE = 2 << 20,      /* for each thread that it serves */
@@ -192,12 +193,19 @@ static bool map_reserve(struct workspace_reserve *reserve, unsigned count, size_
     return reserve->count;
 }
 
+/* A kernel's next variant may need a little more, and a new mapping would fault every page in again. */
+static size_t with_headroom(size_t bytes)
+{
+    return bytes + round_up(bytes / HEADROOM_DIVISOR, SIZE_STEP);
+}
+
 static bool grow(size_t stack_bytes, size_t scratch_bytes)
 {
     struct area area;
-    if (!size_area(&area, max_u64(stack_bytes, own.area.stack_bytes),
-                   max_u64(scratch_bytes, own.area.scratch_bytes)))
+    if (!size_area(&area, stack_bytes, scratch_bytes))
         return false;
+    area.stack_bytes = max_u64(with_headroom(area.stack_bytes), own.area.stack_bytes);
+    area.scratch_bytes = max_u64(with_headroom(area.scratch_bytes), own.area.scratch_bytes);
     area.mapping = map(GUARD_BYTES + area.stack_bytes + area.scratch_bytes, 0);
     if (!area.mapping)
         return false;
