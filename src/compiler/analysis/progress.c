@@ -87,7 +87,7 @@ static bool may_take_edge(const struct attempt *attempt, const struct node *from
         if ((taken == IS_TRUE || taken == IS_FALSE) && from->successors[taken == IS_FALSE] != to)
             return false;
     }
-    bool has_one_way_in = !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(from->block)));
+    bool has_one_way_in = ir_only_user(LLVMBasicBlockAsValue(from->block));
     return !depth || !has_one_way_in || may_take_edge(attempt, from->dominator, from, depth - 1);
 }
 

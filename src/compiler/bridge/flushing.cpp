@@ -1,7 +1,7 @@
 // LLVM folds some constants without regard to a function's mode for subnormals, and finds a result tiny by
-// another rule than x86's. All its folding comes down to a few operations, which the linker sends here. So it
-// does the question of that mode: an attribute would hold for halves too, and each new function would need
-// it.
+// another rule than x86's. All its folding comes down to a few operations, which the linker sends here.
+// LLVM's query of a function's mode comes here too: an attribute would also hold for halves, and each new
+// function would need it.
 #include "compiler/bridge/flushing.h"
 #include <llvm/ADT/APFloat.h>
 #include <llvm/IR/Function.h>

@@ -40,8 +40,7 @@ static LLVMValueRef base_of(const struct unit *unit, const struct access *access
 static bool only_notes_address(LLVMValueRef user)
 {
     if (LLVMIsAPtrToIntInst(user))
-        return LLVMGetFirstUse(user) && !LLVMGetNextUse(LLVMGetFirstUse(user)) &&
-               ir_calls(LLVMGetUser(LLVMGetFirstUse(user)), "__weft_check_store_pointer");
+        return ir_only_user(user) && ir_calls(ir_only_user(user), "__weft_check_store_pointer");
     LLVMValueRef target = LLVMIsAStoreInst(user) ? ir_access_pointer(user) : NULL;
     while (LLVMIsAGetElementPtrInst(target))
         target = LLVMGetOperand(target, 0);

@@ -51,7 +51,7 @@ static bool comes_from_words(LLVMValueRef value, unsigned depth)
         return element_bits(LLVMGetOperand(value, 0)) == WORD_BITS;
     if (!LLVMIsAInstruction(value))
         return splat_of(value);
-    return depth && is_operation(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
+    return depth && is_operation(value) && ir_only_user(value) &&
            comes_from_words(LLVMGetOperand(value, 0), depth - 1) &&
            comes_from_words(LLVMGetOperand(value, 1), depth - 1);
 }

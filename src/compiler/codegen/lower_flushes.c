@@ -6,14 +6,8 @@
 #include "compiler/codegen/passes.h"
 #include "compiler/support/emit.h"
 #include "compiler/unit/flushing.h"
-#include <string.h>
 
 enum { MOST_OPERANDS = 3 };
-
-static LLVMValueRef text_operand(struct unit *unit, const char *text)
-{
-    return LLVMMetadataAsValue(unit->context, LLVMMDStringInContext2(unit->context, text, strlen(text)));
-}
 
 static LLVMValueRef build_constrained(struct unit *unit, const char *operation, LLVMTypeRef type,
                                       const LLVMValueRef *operands, unsigned count)
@@ -21,8 +15,8 @@ static LLVMValueRef build_constrained(struct unit *unit, const char *operation, 
     LLVMValueRef arguments[MOST_OPERANDS + 2];
     for (unsigned i = 0; i < count; i++)
         arguments[i] = operands[i];
-    arguments[count] = text_operand(unit, "round.dynamic");
-    arguments[count + 1] = text_operand(unit, "fpexcept.ignore");
+    arguments[count] = LLVMMetadataAsValue(unit->context, ir_text(unit->context, "round.dynamic"));
+    arguments[count + 1] = LLVMMetadataAsValue(unit->context, ir_text(unit->context, "fpexcept.ignore"));
     return ir_build_intrinsic(unit->builder,
                               job_format(unit->job, "llvm.experimental.constrained.%s", operation), type,
                               arguments, count + 2);

@@ -74,7 +74,7 @@ static double share_of_node(const struct shapes *shapes, const struct traits *tr
     const struct node *parent = node->dominator;
     if (!node->block || parent->successor_count != 2 ||
         (parent->successors[0] != node && parent->successors[1] != node) ||
-        LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(node->block))))
+        !ir_only_user(LLVMBasicBlockAsValue(node->block)))
         return 1;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(parent->block);
     unsigned edge = parent->successors[1] == node;

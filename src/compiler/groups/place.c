@@ -33,6 +33,13 @@ static LLVMValueRef build_distance(struct unit *unit, unsigned dimension)
     return unit->plan->is_flat ? build_flat_local_id(unit, dimension) : plan_build_position(unit, dimension);
 }
 
+/* How many groups lie in `distance`. Where a box spans groups, their size is a known power of two. */
+static LLVMValueRef build_groups_within(struct unit *unit, unsigned dimension, LLVMValueRef distance)
+{
+    unsigned shift = __builtin_ctzll(unit->plan->facts.local_size[dimension]);
+    return LLVMBuildLShr(unit->builder, distance, ir_integer(LLVMTypeOf(distance), shift), "");
+}
+
 static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
 {
     LLVMBuilderRef builder = unit->builder;
@@ -46,10 +53,7 @@ static LLVMValueRef build_id(struct unit *unit, LLVMValueRef call)
     if (ir_calls_prefix(call, CALL_LOCAL_ID))
         return spans ? LLVMBuildAnd(builder, distance, ir_integer(type, known_size - 1), "") : distance;
     if (ir_calls_prefix(call, CALL_GROUP_ID))
-        return spans ? LLVMBuildAdd(builder, group,
-                                    LLVMBuildLShr(builder, distance,
-                                                  ir_integer(type, __builtin_ctzll(known_size)), ""),
-                                    "")
+        return spans ? LLVMBuildAdd(builder, group, build_groups_within(unit, dimension, distance), "")
                      : group;
     LLVMValueRef offset =
         plan_build_launch_field(unit, offsetof(struct launch, global_offset[dimension]), sizeof(uint64_t));
@@ -64,8 +68,7 @@ static void step_to_own_memory(struct unit *unit, LLVMValueRef call)
     const struct launch_facts *facts = &unit->plan->facts;
     LLVMValueRef first = LLVMInstructionClone(call);
     LLVMInsertIntoBuilder(builder, first);
-    LLVMValueRef group = LLVMBuildLShr(builder, plan_build_position(unit, 0),
-                                       ir_int32(unit->context, __builtin_ctzll(facts->local_size[0])), "");
+    LLVMValueRef group = build_groups_within(unit, 0, plan_build_position(unit, 0));
     LLVMTypeRef memory = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), facts->box_stride);
     ir_replace(call, LLVMBuildGEP2(builder, memory, first, &group, 1, ""));
 }

@@ -177,8 +177,7 @@ static LLVMValueRef build_saturation(LLVMBuilderRef builder, LLVMValueRef conver
 /* The conversion's one user, if that gives a float or double of the same type back; else NULL. */
 static LLVMValueRef way_back(LLVMValueRef conversion)
 {
-    LLVMUseRef use = LLVMGetFirstUse(conversion);
-    LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+    LLVMValueRef user = ir_only_user(conversion);
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(conversion, 0));
     bool has_same_sign = is_signed_conversion(conversion) ? LLVMIsASIToFPInst(user) : LLVMIsAUIToFPInst(user);
     return has_same_sign && LLVMTypeOf(user) == type && LLVMGetTypeKind(type) != LLVMHalfTypeKind &&

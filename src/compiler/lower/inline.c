@@ -86,12 +86,6 @@ static bool inline_into(struct unit *unit, struct inliner *inliner, LLVMValueRef
     return true;
 }
 
-static LLVMValueRef only_user(LLVMValueRef value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 /* A kernel hands its structs on to its body. As it has no other use for them, that needs no copy. */
 static void pass_own_structs_on(LLVMValueRef kernel)
 {
@@ -99,9 +93,9 @@ static void pass_own_structs_on(LLVMValueRef kernel)
         return;
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
         LLVMValueRef parameter = LLVMGetParam(kernel, i);
-        LLVMValueRef call = LLVMIsACallInst(only_user(parameter));
+        LLVMValueRef call = LLVMIsACallInst(ir_only_user(parameter));
         if (parameter_attribute(kernel, i, "byval") && *ir_callee_name(call) &&
-            only_user(LLVMGetCalledValue(call)) && i < LLVMGetNumArgOperands(call) &&
+            ir_only_user(LLVMGetCalledValue(call)) && i < LLVMGetNumArgOperands(call) &&
             LLVMGetOperand(call, i) == parameter) {
             LLVMRemoveCallSiteEnumAttribute(call, i + 1, ir_attribute_kind("byval"));
             LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(call), i + 1, ir_attribute_kind("byval"));

@@ -41,7 +41,7 @@ static LLVMValueRef contract(struct unit *unit, LLVMValueRef sum)
         return NULL;
     for (unsigned side = 0; side < 2; side++) {
         LLVMValueRef product = LLVMGetOperand(sum, side);
-        if (!is_contractable(product, LLVMFMul) || LLVMGetNextUse(LLVMGetFirstUse(product)))
+        if (!is_contractable(product, LLVMFMul) || !ir_only_user(product))
             continue;
         LLVMValueRef terms[2] = {LLVMGetOperand(sum, 0), LLVMGetOperand(sum, 1)};
         terms[side] = LLVMGetOperand(product, 0);

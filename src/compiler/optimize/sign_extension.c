@@ -54,10 +54,9 @@ static bool keeps_lower_half(LLVMValueRef value)
 
 static bool is_widened_counter(struct unit *unit, LLVMValueRef phi)
 {
-    LLVMUseRef use = LLVMGetFirstUse(phi);
+    LLVMValueRef user = ir_only_user(phi);
     return LLVMTypeOf(phi) == LLVMInt64TypeInContext(unit->context) && LLVMCountIncoming(phi) == 2 &&
-           LLVMGetIncomingBlock(phi, 0) != LLVMGetIncomingBlock(phi, 1) && use && !LLVMGetNextUse(use) &&
-           keeps_lower_half(LLVMGetUser(use));
+           LLVMGetIncomingBlock(phi, 0) != LLVMGetIncomingBlock(phi, 1) && user && keeps_lower_half(user);
 }
 
 /* Sums are redone in 32 bits. Truncating each incoming value would only make LLVM widen the counter again. */

@@ -170,8 +170,7 @@ static bool keeps_places(LLVMValueRef user, LLVMValueRef vector)
 static bool is_only_put_back(LLVMValueRef load)
 {
     LLVMValueRef value = load;
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(value)) && !LLVMGetNextUse(use); value = LLVMGetUser(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
+    for (LLVMValueRef user; (user = ir_only_user(value)); value = user) {
         if (LLVMIsAStoreInst(user))
             return value != load && LLVMGetOperand(user, 1) == LLVMGetOperand(load, 0);
         if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind || !keeps_places(user, value))

@@ -35,7 +35,7 @@ void variable_set_host_access(LLVMValueRef variable, struct host_access host)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(variable));
     LLVMMetadataRef parts[] = {
-        LLVMMDStringInContext2(context, host.name, strlen(host.name)),
+        ir_text(context, host.name),
         LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), host.access, false))};
     LLVMGlobalSetMetadata(variable, host_access_kind(variable),
                           LLVMMDNodeInContext2(context, parts, COUNT_OF(parts)));

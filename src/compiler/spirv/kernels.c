@@ -4,11 +4,6 @@
 #include "compiler/spirv/translate.h"
 #include <string.h>
 
-static LLVMMetadataRef text_node(struct reader *reader, const char *text)
-{
-    return LLVMMDStringInContext2(reader->context, text, strlen(text));
-}
-
 static void attach(struct reader *reader, LLVMValueRef kernel, const char *name, LLVMMetadataRef *items,
                    unsigned count)
 {
@@ -95,7 +90,7 @@ static void describe_parameters(struct reader *reader, LLVMValueRef kernel, cons
     LLVMMetadataRef *items = ARENA_NEW(reader->job->arena, LLVMMetadataRef, parameters->count);
     for (size_t column = 0; column < COUNT_OF(columns); column++) {
         for (unsigned i = 0; i < parameters->count; i++)
-            items[i] = text_node(reader, columns[column].describe(reader, parameters->items[i]));
+            items[i] = ir_text(reader->context, columns[column].describe(reader, parameters->items[i]));
         attach(reader, kernel, columns[column].name, items, parameters->count);
     }
     for (unsigned i = 0; i < parameters->count; i++) {

@@ -215,7 +215,7 @@ static bool rewrite(struct reader *reader, struct map *homes, LLVMValueRef instr
 static bool can_change_in_place(LLVMValueRef instruction)
 {
     LLVMValueRef whole = LLVMIsAInsertValueInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
-    return whole && LLVMIsAInstruction(whole) && !LLVMGetNextUse(LLVMGetFirstUse(whole)) &&
+    return whole && LLVMIsAInstruction(whole) && ir_only_user(whole) &&
            LLVMGetInstructionParent(whole) == LLVMGetInstructionParent(instruction);
 }
 

@@ -101,6 +101,17 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+LLVMValueRef ir_only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+LLVMMetadataRef ir_text(LLVMContextRef context, const char *text)
+{
+    return LLVMMDStringInContext2(context, text, strlen(text));
+}
+
 unsigned ir_pointer_space(LLVMValueRef pointer)
 {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));

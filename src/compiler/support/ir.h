@@ -54,6 +54,8 @@ unsigned ir_attribute_kind(const char *name);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+LLVMValueRef ir_only_user(LLVMValueRef value); /* NULL unless it has exactly one use */
+LLVMMetadataRef ir_text(LLVMContextRef context, const char *text);
 
 unsigned ir_pointer_space(LLVMValueRef pointer);
 
