@@ -308,7 +308,19 @@ def space_narrow_rows(scope: Scope) -> Node | None:
                      *(f"{array.name}[{at}] = trace >> {k};\n" for k, at in enumerate(places)), "}")
 
 
+def narrow_between_words(scope: Scope) -> Node:
+    """Bytes and shorts in words: no operation carries into a word's other parts, and only the last is used."""
+    type, lines = Type(scope.pick(("char", "uchar", "short", "ushort"))), []
+    for _ in range(scope.pick((1, 2, 4))):
+        other = f"({type})({scope.pick(('trace >> 3', 'word * (uint)id', '(ulong)id * trace >> 5', '127', '-3'))})"
+        lines.append(scope.pick((*(f"part = {name}(part, {other});\n" for name in ("add_sat", "sub_sat", "min", "max")),
+                                 *(f"part = (uint)part {operator} {other};\n" for operator in "+-*^|"),
+                                 "part >>= 1;\n", traced("(int)part"))))
+    return statement(f"{{\n{type} part = trace + (uint)id * 2654435761u;\n", *lines,
+                     observed(fixed("(int)part"), INT), "}")
+
+
 NEAR_MISSES = (wrap_index, wrap_index, wrap_index, cancel_offsets, index_table_edge, index_table_edge, bend_stride,
-               carry_along_row, clamp_neighbour, share_index, space_narrow_rows,
+               carry_along_row, clamp_neighbour, share_index, space_narrow_rows, narrow_between_words,
                shuffle_row, shuffle_row, share_vector_length, break_pack, mix_atomics,
                copy_block, overlap_rows, choose_zero, divide_closely, change_shared_value, skip_endless_loop)
