@@ -310,12 +310,13 @@ def space_narrow_rows(scope: Scope) -> Node | None:
 
 def narrow_between_words(scope: Scope) -> Node:
     """Bytes and shorts in words: no operation carries into a word's other parts, and only the last is used."""
-    type, lines = Type(scope.pick(("char", "uchar", "short", "ushort"))), []
+    type = Type(scope.pick(("char", "uchar", "short", "ushort")))
+    lines: list[Node] = []
     for _ in range(scope.pick((1, 2, 4))):
         other = f"({type})({scope.pick(('trace >> 3', 'word * (uint)id', '(ulong)id * trace >> 5', '127', '-3'))})"
-        lines.append(scope.pick((*(f"part = {name}(part, {other});\n" for name in ("add_sat", "sub_sat", "min", "max")),
-                                 *(f"part = (uint)part {operator} {other};\n" for operator in "+-*^|"),
-                                 "part >>= 1;\n", traced("(int)part"))))
+        step = scope.pick((*(f"{name}(part, {other})" for name in ("add_sat", "sub_sat", "min", "max")),
+                           *(f"(uint)part {operator} {other}" for operator in "+-*^|"), "part >> 1"))
+        lines += [statement(f"part = {step};"), *[traced("(int)part")] * scope.chance(0.1)]
     return statement(f"{{\n{type} part = trace + (uint)id * 2654435761u;\n", *lines,
                      observed(fixed("(int)part"), INT), "}")
 
