@@ -32,7 +32,8 @@ def environment(library: str, cache: str) -> dict[str, str]:
 class Table:
     """Samples by row and driver. A ratio is the faster peer's median over ours, and 0 if a run of ours failed."""
 
-    def __init__(self) -> None:
+    def __init__(self, peers: tuple[str, ...] = tuple(PEER_PACKAGES)) -> None:
+        self.peers = peers
         self.samples: dict[str, dict[str, list[float]]] = {}
 
     def record(self, row: str, driver: str, value: float) -> None:
@@ -46,7 +47,7 @@ class Table:
         ratios = {}
         for row in self.samples:
             medians = self.medians(row)
-            best = min(medians.get(peer, FAILED) for peer in PEER_PACKAGES)
+            best = min(medians.get(peer, FAILED) for peer in self.peers)
             if best != FAILED and medians.get("weft"):
                 ratios[row] = best / medians["weft"]
         return ratios

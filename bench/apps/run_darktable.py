@@ -1,6 +1,8 @@
 """darktable develops a raw picture through its default modules, with OpenCL and without."""
+import shutil
 import struct
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy
@@ -28,18 +30,25 @@ def write_dng(path: str, mosaic: numpy.ndarray) -> None:
     Path(path).write_bytes(b"II*\0" + struct.pack("<I", 8 + len(data)) + data + directory + bytes(4))
 
 
-def develop(opencl: str) -> tuple[numpy.ndarray, str]:
-    output = Path(f"{opencl}.pfm")
-    output.unlink(missing_ok=True)
-    log = subprocess.run(["darktable-cli", "in.dng", output, "--core", "-d", "perf", "--conf", f"opencl={opencl}"],
-                         capture_output=True, text=True, check=True).stdout
-    return numpy.frombuffer(output.read_bytes()[-WIDTH * HEIGHT * 12:], "<f4"), log
+def develop(opencl: str, copies: int = 1) -> tuple[numpy.ndarray, str]:
+    """The last picture, and the log."""
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = [shutil.copy("in.dng", f"{folder}/{copy}.dng") for copy in range(copies)]
+        log = subprocess.run(["darktable-cli", folder, f"{folder}/$(FILE_NAME).pfm", "--core", "-d", "perf", "--conf",
+                              f"opencl={opencl}"], capture_output=True, text=True, check=True).stdout
+        return numpy.frombuffer(Path(inputs[-1]).with_suffix(".pfm").read_bytes()[-WIDTH * HEIGHT * 12:], "<f4"), log
+
+
+def assert_agrees() -> None:
+    picture, log = develop("true")
+    wanted, _ = develop("false")
+    assert log.count("on GPU, blended") >= 7, log
+    difference = abs(picture - wanted).mean()
+    assert wanted.std() > 0.05 and difference < 1e-3, f"off by {difference} on average"
 
 
 y, x = numpy.mgrid[:HEIGHT, :WIDTH]
 scene = 3000 * (1.1 + numpy.sin(x / 90 + x % 2 + y % 2) * numpy.cos(y / 70)) * (1 + (x // 256 + y // 256) % 2)
 write_dng("in.dng", scene + numpy.random.default_rng(1).uniform(0, 100, scene.shape))
-picture, log = develop("true")
-wanted, _ = develop("false")
-assert log.count("on GPU, blended") >= 7, log
-assert wanted.std() > 0.05 and abs(picture - wanted).mean() < 1e-3, f"off by {abs(picture - wanted).mean()} on average"
+if __name__ == "__main__":
+    assert_agrees()

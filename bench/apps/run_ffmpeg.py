@@ -26,7 +26,15 @@ def last_luma(filters: str, frames: int, *options: str) -> numpy.ndarray:
     return luma[BORDER:-BORDER, BORDER:-BORDER].astype(int)
 
 
-for accelerated, twin, tolerance in FILTERS:
-    got = last_luma(f"hwupload,{accelerated},hwdownload", FRAMES, "-init_hw_device", "opencl")
-    difference = abs(got - last_luma(twin, 1)).mean()
+def on_device(filters: str, frames: int) -> numpy.ndarray:
+    return last_luma(f"hwupload,{filters},hwdownload", frames, "-init_hw_device", "opencl")
+
+
+def assert_agrees(accelerated: str, twin: str, tolerance: float) -> None:
+    difference = abs(on_device(accelerated, FRAMES) - last_luma(twin, 1)).mean()
     assert difference <= tolerance, f"wrong result: {accelerated} is off by {difference} on average"
+
+
+if __name__ == "__main__":
+    for pair in FILTERS:
+        assert_agrees(*pair)

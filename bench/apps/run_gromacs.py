@@ -12,11 +12,22 @@ def gmx(command: str, answers: str = "") -> None:
                    check=True, env=os.environ | {"GMX_GPU_DISABLE_COMPATIBILITY_CHECK": "1"})
 
 
+def simulate(device: str, options: str = "") -> None:
+    gmx(f"mdrun -nb {device} -pme {device} -ntmpi 1 -notunepme {options}")
+
+
 def energies_on(device: str) -> list[float]:
     """Four terms at every tenth step."""
-    gmx(f"mdrun -nb {device} -pme {device} -ntmpi 1 -notunepme")
+    simulate(device)
     gmx("energy -xvg none", "LJ-(SR)\nCoulomb-(SR)\nCoul.-recip.\nKinetic-En.\n")
     return [float(term) for row in Path("energy.xvg").read_text().splitlines() for term in row.split()[1:]]
+
+
+def assert_agrees() -> None:
+    found, wanted = energies_on("gpu"), energies_on("cpu")
+    assert len(found) == len(wanted) == 4 * (STEPS // 10 + 1)
+    for term, wanted_term in zip(found, wanted):
+        assert abs(term - wanted_term) < 1e-3 * abs(wanted_term), f"an energy is {term}, not {wanted_term}"
 
 
 gmx("solvate -cs spc216.gro -box 3.7242 -o conf.gro")
@@ -25,7 +36,5 @@ Path("topol.top").write_text('#include "oplsaa.ff/forcefield.itp"\n#include "opl
                              f"[system]\nwater\n[molecules]\nSOL {molecules}\n")
 Path("grompp.mdp").write_text(f"nsteps={STEPS}\ndt=0.001\ncoulombtype=PME\nnstenergy=10\nnstcalcenergy=10\n")
 gmx("grompp")
-found, wanted = energies_on("gpu"), energies_on("cpu")
-assert len(found) == len(wanted) == 4 * (STEPS // 10 + 1)
-for term, wanted_term in zip(found, wanted):
-    assert abs(term - wanted_term) < 1e-3 * abs(wanted_term), f"an energy is {term}, not {wanted_term}"
+if __name__ == "__main__":
+    assert_agrees()

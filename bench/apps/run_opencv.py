@@ -16,6 +16,7 @@ turn = cv2.getRotationMatrix2D((960, 540), 20, 1.5)
 # The input, the operation and the mean difference that rounding explains.
 OPERATIONS = {
     "colour": (colour, lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb), 0.1),
+    "lab": (colour, lambda image: cv2.cvtColor(image, cv2.COLOR_BGR2Lab), 0.1),
     "blur": (colour, lambda image: cv2.GaussianBlur(image, (11, 11), 2), 0.6),
     "median": (grey, lambda image: cv2.medianBlur(image, 5), 0),
     "bilateral": (grey, lambda image: cv2.bilateralFilter(image, 7, 30, 3), 0.6),
@@ -33,10 +34,20 @@ OPERATIONS = {
     "fourier": (real, lambda image: cv2.dft(image, flags=cv2.DFT_COMPLEX_OUTPUT), 1e-3),
 }
 
-for name, (image, operation, tolerance) in OPERATIONS.items():
-    on_device = cv2.UMat(image)
-    for _ in range(ROUNDS):
-        result = operation(on_device)
-        got = result.get() if isinstance(result, cv2.UMat) else result
-    difference = numpy.abs(numpy.subtract(got, operation(image), dtype=numpy.float32)).mean()
+
+def on_host(result: object) -> object:
+    return result.get() if isinstance(result, cv2.UMat) else result
+
+
+def assert_agrees(name: str, result: object) -> None:
+    image, operation, tolerance = OPERATIONS[name]
+    difference = numpy.abs(numpy.subtract(on_host(result), operation(image), dtype=numpy.float32)).mean()
     assert difference <= tolerance, f"wrong result: {name} is off by {difference} on average"
+
+
+if __name__ == "__main__":
+    for name, (image, operation, _) in OPERATIONS.items():
+        on_device = cv2.UMat(image)
+        for _ in range(ROUNDS):
+            got = on_host(operation(on_device))
+        assert_agrees(name, got)
