@@ -312,10 +312,19 @@ static long page_faults(void)
     return usage.ru_minflt;
 }
 
+/* The page faults of one launch, if they are fewer than `least`. */
+static long min_faults(long least, cl_kernel kernel, cl_mem buffer)
+{
+    long before = page_faults();
+    run_kernel(kernel, RANGE(4096, 4096), VALUE(buffer), VALUE((int){1000}));
+    long faults = page_faults() - before;
+    return faults < least ? faults : least;
+}
+
 /* Its group keeps over 256 MiB across a barrier, and each round needs a little more, as a new variant may. */
 static void a_large_workspace_is_not_faulted_in_again(void)
 {
-    enum { FEW_FAULTS = 10000 }; /* of some 80,000 pages */
+    enum { FEW_FAULTS = 1000, FEW_WITH_A_COMPILE = 10000 }; /* of some 80,000 pages */
     const char *source = SOURCE(kernel void k(global int *p, int step) {
         int table[LENGTH];
         for (int i = 0; i < LENGTH; i += step)
@@ -327,17 +336,17 @@ static void a_large_workspace_is_not_faulted_in_again(void)
     open_device(NULL);
     cl_mem buffer = make_buffer(4096 * sizeof(int), NULL);
     /* A launch that is slow to be awaited may go to a worker, which has a workspace of its own. */
-    long faults = LONG_MAX;
-    for (int round = 0; round < 6 && faults > FEW_FAULTS; round++) {
+    long first = LONG_MAX, again = LONG_MAX;
+    for (int round = 0; round < 6 && (first > FEW_WITH_A_COMPILE || again > FEW_FAULTS); round++) {
         char options[32];
         snprintf(options, sizeof options, "-DLENGTH=%d", 20000 + 64 * round);
         cl_kernel kernel = build_kernel(source, options, "k");
-        long before = page_faults();
-        run_kernel(kernel, RANGE(4096, 4096), VALUE(buffer), VALUE((int){1000}));
-        faults = page_faults() - before;
+        first = min_faults(first, kernel, buffer);
+        again = min_faults(again, kernel, buffer);
         assert_ok(clReleaseKernel(kernel));
     }
-    assert_in_range(faults, 0, FEW_FAULTS);
+    assert_in_range(first, 0, FEW_WITH_A_COMPILE);
+    assert_in_range(again, 0, FEW_FAULTS);
     assert_ok(clReleaseMemObject(buffer));
 }
 
